@@ -1,0 +1,82 @@
+package org.ciranda.event;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened in the grid.
+ *
+ * <p>Times are microseconds since 1970 and, within a job, all on its keeper's clock. A job's events come in order from
+ * one source, but may come again, and from several sources at once. A task's events may be missing when a transient
+ * job is watched from another machine; {@link JobEnded} always has the true counts. Node ids are 40 hex digits, their
+ * place on the ring.
+ */
+public sealed interface Event {
+    long time();
+
+    /**
+     * A node was seen in the grid. Every observer reports this.
+     *
+     * @param since when it started, by its own clock: with {@code node}, this names one stay in the grid
+     */
+    record NodeJoined(long time, String node, long since, String site, String address, int slots) implements Event {}
+
+    /** A node left or fell silent. If it was only cut off, a later {@link NodeJoined} has the same {@code since}. */
+    record NodeLeft(long time, String node, long since) implements Event {}
+
+    /** A job began. {@code policy} is its allocation policy. */
+    record JobStarted(long time, String job, String name, String policy, String site) implements Event {}
+
+    /** A node became the job's keeper. */
+    record KeeperChanged(long time, String job, String node) implements Event {}
+
+    /** The job now has the tasks 0 to {@code tasks} − 1. More may follow, unless this is the {@code last}. */
+    record TasksAdded(long time, String job, long tasks, boolean last) implements Event {}
+
+    /**
+     * All that is known of one attempt. A quick attempt is reported only once, when it has ended. A stolen attempt
+     * keeps its id and changes its node.
+     *
+     * @param attempt an arbitrary id, unique within the task
+     * @param started 0 if it has not started
+     * @param ended 0 if it has not ended
+     * @param copy whether it was made on purpose beside another attempt
+     * @param cause why it failed, was lost or was cancelled; otherwise empty
+     */
+    record AttemptChanged(
+            long time,
+            String job,
+            long task,
+            int attempt,
+            String node,
+            AttemptState state,
+            long queued,
+            long started,
+            long ended,
+            @Nullable String stolenFrom,
+            boolean copy,
+            String cause)
+            implements Event {}
+
+    /**
+     * A task has its one outcome.
+     *
+     * @param node where the deciding attempt ran, if one did
+     * @param took that attempt's length in microseconds
+     * @param error null for a result; otherwise a line that says why, and then any stack trace
+     */
+    record TaskEnded(
+            long time,
+            String job,
+            long task,
+            @Nullable String node,
+            long took,
+            @Nullable String error) implements Event {}
+
+    /**
+     * The job is over. Tasks that have no outcome by now share its fate, and attempts that have not ended are cancelled.
+     *
+     * @param cause why it was cancelled or failed as a whole; otherwise empty
+     */
+    record JobEnded(long time, String job, JobState state, long tasks, long done, long failed, String cause)
+            implements Event {}
+}
