@@ -1,0 +1,133 @@
+package org.ciranda.samples.airtraffic;
+
+import static org.ciranda.samples.BadInputException.quote;
+
+import com.google.common.primitives.Doubles;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.ciranda.samples.airtraffic.Table.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Airports by IATA and ICAO code. Immutable. */
+public final class Airports {
+    private static final String IATA = "iata(code)?|code";
+    private static final String ICAO = "icao(code)?";
+    private static final String LATITUDE = "lat(itude)?(deg)?";
+    private static final String LONGITUDE = "(lon|lng|long|longitude)(deg)?";
+    private static final String ZONE = "timezone|tz";
+
+    private final Map<String, Airport> byCode;
+
+    private Airports(Map<String, Airport> byCode) {
+        this.byCode = byCode;
+    }
+
+    /** The world's airports with scheduled flights. */
+    public static Airports bundled() {
+        return new Airports(Map.of()).with(Table.Source.bundled("airports.csv"));
+    }
+
+    /**
+     * These airports and those of a file, which wins where both have a code.
+     *
+     * @throws org.ciranda.samples.BadInputException if the file or one of its rows cannot be read
+     */
+    public Airports with(Path file) {
+        return with(Table.Source.of(file));
+    }
+
+    Optional<Airport> find(String code) {
+        return Optional.ofNullable(byCode.get(code.toUpperCase(Locale.ROOT)));
+    }
+
+    private Airports with(Table.Source source) {
+        Table table = Table.open(
+                source,
+                header -> header.has(IATA + "|" + ICAO, LATITUDE, LONGITUDE),
+                "the columns iata or icao, latitude and longitude");
+        var reader = new Reader(table);
+        table.forEach(reader::add);
+        // An airport that the file gives by one code is replaced under its other code too.
+        var merged = new HashMap<String, Airport>();
+        byCode.forEach((code, airport) -> merged.put(code, reader.replaced.getOrDefault(airport, airport)));
+        merged.putAll(reader.added);
+        return new Airports(merged);
+    }
+
+    private final class Reader {
+        private final Map<String, Airport> added = new HashMap<>();
+        private final Map<Airport, Airport> replaced = new HashMap<>();
+        private final Map<String, String> zoneNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        private final Table table;
+        private final int iataColumn;
+        private final int icaoColumn;
+        private final int latitudeColumn;
+        private final int longitudeColumn;
+        private final int zoneColumn;
+
+        Reader(Table table) {
+            this.table = table;
+            iataColumn = table.header().column(IATA);
+            icaoColumn = table.header().column(ICAO);
+            latitudeColumn = table.header().column(LATITUDE);
+            longitudeColumn = table.header().column(LONGITUDE);
+            zoneColumn = table.header().column(ZONE);
+            ZoneId.getAvailableZoneIds().forEach(name -> zoneNames.put(name, name));
+        }
+
+        void add(Row row) {
+            if (table.overflows(row)) {
+                throw table.error(row, "more cells than the header has columns");
+            }
+            String iata = row.get(iataColumn).toUpperCase(Locale.ROOT);
+            String icao = row.get(icaoColumn).toUpperCase(Locale.ROOT);
+            String identity = icao.isEmpty() ? iata : icao;
+            if (identity.isEmpty()) {
+                return; // No flight can name it.
+            }
+            Optional<Airport> known = find(identity);
+            var airport = new Airport(
+                    iata.isEmpty() ? known.map(Airport::code).orElse(icao) : iata,
+                    degrees(row, latitudeColumn, "latitude", 90),
+                    degrees(row, longitudeColumn, "longitude", 180),
+                    zone(row, known));
+            Airport earlier = added.put(identity, airport);
+            if (earlier != null && !earlier.equals(airport)) {
+                throw table.error(row, quote(identity) + " is listed twice, with different values");
+            }
+            // IATA codes move to new airports, so lists do give one to two: the first keeps it.
+            if (!iata.isEmpty()) {
+                added.putIfAbsent(iata, airport);
+            }
+            known.ifPresent(old -> replaced.put(old, airport));
+        }
+
+        private double degrees(Row row, int column, String what, int limit) {
+            String cell = row.get(column);
+            Double value = Doubles.tryParse(cell.replace(',', '.').replace('\u2212', '-'));
+            if (value == null || value.isNaN() || Math.abs(value) > limit) {
+                throw table.error(
+                        row,
+                        "the " + what + " must be in degrees from -" + limit + " to " + limit + ", not " + quote(cell));
+            }
+            return value;
+        }
+
+        private @Nullable ZoneId zone(Row row, Optional<Airport> known) {
+            String name = row.get(zoneColumn);
+            try {
+                return name.isEmpty()
+                        ? known.map(Airport::zone).orElse(null)
+                        : ZoneId.of(zoneNames.getOrDefault(name, name));
+            } catch (DateTimeException e) {
+                throw table.error(row, quote(name) + " is not a time zone such as America/Chicago or -03:00");
+            }
+        }
+    }
+}

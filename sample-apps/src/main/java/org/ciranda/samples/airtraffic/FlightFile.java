@@ -1,0 +1,127 @@
+package org.ciranda.samples.airtraffic;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.ciranda.samples.BadInputException;
+import org.ciranda.samples.airtraffic.Table.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flights in a file, and an account of its other rows.
+ *
+ * @param skipped how many rows were left out, by reason
+ * @param unknownAirports the codes that an airports file would have to add
+ */
+public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, SortedSet<String> unknownAirports) {
+    static final int MAX_ROWS = 10_000_000;
+
+    public static FlightFile bundled(Day day) {
+        return load(Table.Source.bundled("us-flights-" + day.date() + ".csv"), Airports.bundled());
+    }
+
+    /**
+     * Reads a plain table of departure, origin and destination, or a file from ANAC or the BTS.
+     *
+     * @throws BadInputException if the file is unreadable or ambiguous, or has no flight that can be used
+     */
+    public static FlightFile load(Path file, Airports airports) {
+        return load(Table.Source.of(file), airports);
+    }
+
+    private static FlightFile load(Table.Source source, Airports airports) {
+        Table table = Table.open(
+                source, Layout::isKnown, "the columns departure, origin and destination, or those of ANAC or the BTS");
+        var reader = new Reader(table, airports);
+        table.forEach(reader::accept);
+        return reader.finish();
+    }
+
+    /** The rows below the header that are not empty. Each is either used or skipped. */
+    public int read() {
+        return used() + skipped.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    public int used() {
+        return flights.size();
+    }
+
+    private static final class Reader {
+        private final Table table;
+        private final Layout layout;
+        private final Airports airports;
+        private final Flights.Builder flights = new Flights.Builder();
+        private final SortedMap<String, Integer> skipped = new TreeMap<>();
+        private final SortedSet<String> unknownAirports = new TreeSet<>();
+        private int rows;
+        private @Nullable BadInputException firstSkip;
+
+        Reader(Table table, Airports airports) {
+            this.table = table;
+            this.layout = Layout.of(table);
+            this.airports = airports;
+        }
+
+        void accept(Row row) {
+            if (++rows > MAX_ROWS) {
+                throw table.error(row, "a flights file has at most " + MAX_ROWS + " rows");
+            }
+            try {
+                add(row);
+            } catch (Unusable unusable) {
+                skipped.merge(unusable.reason(), 1, Integer::sum);
+                if (firstSkip == null) {
+                    firstSkip = table.error(row, unusable.getMessage() + "; no other row can be used either");
+                }
+            }
+        }
+
+        private void add(Row row) throws Unusable {
+            if (table.overflows(row)) {
+                throw new Unusable("more cells than columns");
+            }
+            layout.requireFlown(row);
+            String from = row.get(layout.originColumn());
+            String to = row.get(layout.destinationColumn());
+            if (from.isEmpty() || to.isEmpty()) {
+                throw new Unusable("no origin or destination");
+            }
+            if (from.equalsIgnoreCase(to)) {
+                throw new Unusable("lands where it started");
+            }
+            Airport origin = find(from);
+            Airport destination = find(to);
+            if (origin == null || destination == null) {
+                throw new Unusable("unknown airport", BadInputException.quote(origin == null ? from : to));
+            }
+            if (origin.equals(destination)) {
+                throw new Unusable("lands where it started");
+            }
+            flights.add(origin, destination, layout.departure(row, origin));
+        }
+
+        private @Nullable Airport find(String code) {
+            Airport airport = airports.find(code).orElse(null);
+            if (airport == null) {
+                unknownAirports.add(code);
+            }
+            return airport;
+        }
+
+        FlightFile finish() {
+            Flights used = flights.build();
+            if (used.size() == 0) {
+                throw firstSkip != null
+                        ? firstSkip
+                        : new BadInputException(table.name() + ": no rows below the header");
+            }
+            return new FlightFile(
+                    used,
+                    Collections.unmodifiableSortedMap(skipped),
+                    Collections.unmodifiableSortedSet(unknownAirports));
+        }
+    }
+}

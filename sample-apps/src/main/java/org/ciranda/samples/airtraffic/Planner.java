@@ -1,0 +1,96 @@
+package org.ciranda.samples.airtraffic;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.ciranda.samples.BadInputException;
+import org.ciranda.samples.maxflow.Algorithm;
+import org.ciranda.samples.maxflow.MaxFlow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Poses the questions of an air-traffic job, and answers them. Thread-safe, and needs only the JDK.
+ *
+ * <pre>{@code
+ * var planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), Assumptions.DEFAULT);
+ * Report report = Report.of(grid.map(planner.questions(90), planner::solve).await());
+ * }</pre>
+ */
+public final class Planner implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Flights flights;
+    private final Assumptions assumptions;
+    /** Larger than the flights, so each node works it out instead of being sent it. */
+    private transient @Nullable Traffic traffic;
+
+    public Planner(Flights flights, Assumptions assumptions) {
+        this.flights = flights;
+        this.assumptions = assumptions;
+    }
+
+    public Assumptions assumptions() {
+        return assumptions;
+    }
+
+    /**
+     * The inputs for a job of this many tasks: the busiest scenario with each algorithm, then the next busiest, and so
+     * on. There are fewer if the flights run out of scenarios; see {@link #shortfall}.
+     */
+    public List<Question> questions(int tasks) {
+        if (tasks < 1) {
+            throw new BadInputException("the number of tasks must be at least 1, not " + tasks);
+        }
+        return scenariosBusiestFirst().stream()
+                .flatMap(scenario -> Arrays.stream(Algorithm.values()).map(each -> new Question(scenario, each)))
+                .limit(tasks)
+                .toList();
+    }
+
+    /** A line for the user if the flights cannot fill a job of this many tasks. */
+    public Optional<String> shortfall(int tasks) {
+        int possible = questions(tasks).size();
+        return possible == tasks
+                ? Optional.empty()
+                : Optional.of("these flights make only " + possible + " tasks, not " + tasks
+                        + ": one for each hub, window and algorithm");
+    }
+
+    /** Builds and solves one scenario. The answer depends only on the flights, the assumptions and the question. */
+    public Answer solve(Question question) {
+        var airspace = new Airspace(question.scenario(), traffic(), assumptions);
+        MaxFlow flow = question.algorithm().solve(airspace.network());
+        return new Answer(
+                question.scenario(),
+                question.algorithm(),
+                airspace.demand(),
+                Math.toIntExact(flow.value()),
+                airspace.bottlenecks(flow));
+    }
+
+    synchronized Traffic traffic() {
+        if (traffic == null) {
+            traffic = new Traffic(flights, assumptions);
+        }
+        return traffic;
+    }
+
+    private List<Scenario> scenariosBusiestFirst() {
+        Traffic onTime = traffic();
+        int steps = assumptions.windowMinutes() / Assumptions.STEP_MINUTES;
+        var demand = new LinkedHashMap<Scenario, Integer>();
+        for (int flight = 0; flight < flights.size(); flight++) {
+            int firstStep = Math.floorDiv(onTime.landingStep(flight), steps) * steps;
+            demand.merge(new Scenario(flights.destination(flight), firstStep, steps), 1, Integer::sum);
+        }
+        return demand.entrySet().stream()
+                .sorted(Map.Entry.<Scenario, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry::getKey, Scenario.EARLIEST_FIRST))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}
