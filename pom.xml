@@ -16,7 +16,14 @@
   </licenses>
 
   <modules>
+    <module>communication-layer/api</module>
+    <module>communication-layer/tcp</module>
+    <module>p2p-layer</module>
+    <module>chord</module>
     <module>task-layer</module>
+    <module>policies</module>
+    <module>grid</module>
+    <module>simulator</module>
     <module>sample-apps</module>
   </modules>
 
@@ -24,7 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:CanonicalDuration:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -222,6 +229,12 @@
           <configuration>
             <!-- Tests are short: the quick compiler alone finishes them sooner. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <properties>
+              <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
+            </properties>
+            <systemPropertyVariables>
+              <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
       </plugins>
@@ -237,12 +250,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

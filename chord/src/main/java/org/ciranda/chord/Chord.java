@@ -1,0 +1,232 @@
+package org.ciranda.chord;
+
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import org.ciranda.comm.Bytes;
+import java.util.Collections;
+import java.util.function.Consumer;
+import org.ciranda.comm.Id;
+import com.google.common.collect.Iterables;
+import org.ciranda.p2p.Keys;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Messenger;
+import java.util.Optional;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
+import java.util.stream.Stream;
+import org.ciranda.chord.ChordMessages.AskDirections;
+import org.ciranda.chord.ChordMessages.AskNeighbours;
+import org.ciranda.chord.ChordMessages.Farewell;
+import org.ciranda.chord.ChordMessages.Item;
+import org.ciranda.chord.ChordMessages.Neighbours;
+import org.ciranda.chord.ChordMessages.Notify;
+import org.ciranda.chord.ChordMessages.Nudge;
+import org.ciranda.chord.ChordMessages.Store;
+
+/** One node's part in Chord: it joins the steps of the protocol to each other and to the messages. */
+final class Chord implements Overlay {
+    private final Messenger messenger;
+    private final RandomGenerator random;
+    private final Ring ring;
+    private final Stabilization stabilization;
+    private final Upkeep upkeep;
+    private final Reunion reunion;
+    private final Shelf shelf;
+    private final Pass spread;
+    private final List<Listener> listeners = new ArrayList<>();
+    private boolean onRing;
+    private Neighbours spreadLast;
+
+    Chord(Messenger messenger, RandomGenerator random, ChordProvider settings) {
+        this.messenger = messenger;
+        this.random = random;
+        spread = new Pass(messenger.loop(), this::spreadChange);
+        ring = new Ring(messenger.self(), settings.successors(), spread::request);
+        spreadLast = ring.neighbours();
+        stabilization = new Stabilization(messenger, ring, settings.patience(), this::dead);
+        upkeep = new Upkeep(this, ring, stabilization, messenger.loop(), random, settings);
+        reunion = new Reunion(messenger, ring, stabilization::consider);
+        shelf = new Shelf(messenger, (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
+
+        serve(AskNeighbours.class, (from, ask, reply) -> reply.send(ring.neighbours()));
+        serve(AskDirections.class, (from, ask, reply) -> reply.send(ring.directions(ask.key())));
+        serve(Store.class, (from, store, reply) -> {
+            shelf.store(store.items(), reply);
+            passOnKeys();
+        });
+        on(Notify.class, (from, notify) -> stabilization.notified(from));
+        on(Nudge.class, (from, nudge) -> nudged(from));
+        on(Farewell.class, this::farewell);
+        messenger.onLoss(this::linkLost);
+    }
+
+    @Override
+    public void create(List<String> addresses) {
+        onRing = true;
+        addresses.forEach(reunion::remember);
+        upkeep.start();
+    }
+
+    @Override
+    public void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed) {
+        Consumer<Neighbours> placed = successor -> {
+            ring.follow(successor.self(), successor.successors());
+            ring.setPredecessor(successor.predecessor()
+                    .filter(peer -> Keys.between(peer.id(), ring.self.id(), successor.self().id()))
+                    .orElse(null));
+            // Those that did not answer first may be in a ring of their own.
+            create(addresses);
+            stabilization.stabilize();
+            joined.run();
+        };
+        new Join(messenger, placed, failed).start(addresses);
+    }
+
+    @Override
+    public void assume(List<Peer> nodes) {
+        int size = nodes.size();
+        int at = ownerIn(nodes, ring.self.id());
+        if (size > 1) {
+            ring.follow(nodes.get((at + 1) % size), () -> IntStream.range(at + 2, at + size).mapToObj(i -> nodes.get(i % size)).iterator());
+            ring.setPredecessor(nodes.get((at + size - 1) % size));
+        }
+        for (int finger = upkeep.lowestFinger(); finger < Id.BITS; finger++) {
+            ring.fingers.set(finger, nodes.get(ownerIn(nodes, ring.fingers.start(finger))));
+        }
+        spreadLast = ring.neighbours();
+        create(List.of());
+    }
+
+    @Override
+    public void leave(Runnable left) {
+        onRing = false;
+        upkeep.close();
+        reunion.close();
+        Stream.concat(ring.predecessor().stream(), ring.successor().stream())
+                .distinct()
+                .forEach(neighbour -> messenger.tell(neighbour, new Farewell(ring.predecessor())));
+        ring.successor().ifPresentOrElse(heir -> shelf.handOver(heir, key -> true, left), left);
+    }
+
+    @Override
+    public void lookup(Id key, Consumer<Arc> found) {
+        Arc own = new Arc(Stream.concat(Stream.of(ring.self), ring.successors().stream()).toList(), 0);
+        if (key.equals(ring.self.id()) || ring.predecessor().filter(peer -> Keys.between(peer.id(), key, ring.self.id())).isPresent()) {
+            found.accept(own);
+        } else {
+            // When nobody answers, this node is the only one that it knows to be alive.
+            new Lookup(messenger, key, this::silent, arc -> found.accept(arc.orElse(own))).from(ring);
+        }
+    }
+
+    @Override
+    public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
+        Store store = new Store(List.of(new Item(key, value)));
+        lookup(key, arc -> messenger.ask(
+                arc.owner(), store, Shelf.PATIENCE, done -> stored.accept(true), failure -> stored.accept(false)));
+    }
+
+    @Override
+    public List<Peer> neighbours() {
+        return ring.known();
+    }
+
+    @Override
+    public void randomNode(Consumer<Optional<Peer>> drawn) {
+        new RandomDraw(this, ring, random, drawn).draw();
+    }
+
+    @Override
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Our predecessor's list is made from ours, so it should hear at once, and its own predecessor after it. */
+    private void spreadChange() {
+        Neighbours now = ring.neighbours();
+        if (!onRing || now.equals(spreadLast)) {
+            return;
+        }
+        spreadLast = now;
+        now.predecessor().ifPresent(predecessor -> messenger.tell(predecessor, new Nudge()));
+        passOnKeys();
+        upkeep.hurry();
+        listeners.forEach(Listener::neighboursChanged);
+    }
+
+    private void passOnKeys() {
+        ring.predecessor().ifPresent(predecessor ->
+                shelf.handOver(predecessor, key -> !Keys.within(predecessor.id(), key, ring.self.id()), () -> {}));
+    }
+
+    private void nudged(Peer sender) {
+        if (ring.isCloser(sender)) {
+            stabilization.consider(sender);
+        } else {
+            stabilization.stabilize();
+        }
+    }
+
+    private void farewell(Peer sender, Farewell farewell) {
+        boolean preceded = ring.predecessor().equals(Optional.of(sender));
+        ring.drop(sender);
+        // It may have been the only link to nodes that start again later, and find nobody else.
+        reunion.remember(sender.address());
+        if (preceded) {
+            ring.setPredecessor(farewell.predecessor().filter(peer -> !peer.id().equals(ring.self.id())).orElse(null));
+        }
+        stabilization.stabilize();
+    }
+
+    private void linkLost(Peer peer) {
+        if (onRing && ring.successor().equals(Optional.of(peer))) {
+            stabilization.stabilize();
+        }
+        if (onRing && ring.predecessor().equals(Optional.of(peer))) {
+            stabilization.checkPredecessor();
+        }
+    }
+
+    /** A lookup is in a hurry, so its word costs a node only its place among the fingers. */
+    private void silent(Peer peer) {
+        if (ring.fingers.nodes().anyMatch(peer::equals)) {
+            ring.fingers.drop(peer);
+            reunion.remember(peer.address());
+        }
+    }
+
+    private void dead(Peer peer) {
+        ring.drop(peer);
+        reunion.remember(peer.address());
+    }
+
+    private <R extends Record, Q extends Request<R>> void serve(Class<Q> type, Messenger.Handler<Q, R> handler) {
+        messenger.serve(type, (Peer from, Q request, Reply<R> reply) -> {
+            if (onRing) {
+                handler.handle(from, request, reply);
+            } else {
+                reply.refuse("it is not on the ring");
+            }
+        });
+    }
+
+    private <M extends Message> void on(Class<M> type, BiConsumer<Peer, M> handler) {
+        messenger.on(type, (from, message) -> {
+            if (onRing && !from.isClient() && !from.id().equals(ring.self.id())) {
+                handler.accept(from, message);
+            }
+        });
+    }
+
+    private static int ownerIn(List<Peer> nodes, Id key) {
+        int found = Collections.binarySearch(Lists.transform(nodes, Peer::id), key);
+        return found >= 0 ? found : (-found - 1) % nodes.size();
+    }
+}

@@ -1,0 +1,31 @@
+package org.ciranda.chord;
+
+import java.time.Duration;
+import org.ciranda.comm.Messenger;
+import org.ciranda.p2p.Overlay;
+import java.util.random.RandomGenerator;
+
+/**
+ * Offers Chord under the name {@code chord}.
+ *
+ * @param successors the length of each node's successor list
+ * @param quickest the time between two rounds of upkeep just after the ring has changed
+ * @param slowest the time that it backs off to while nothing changes
+ * @param patience how long a successor may take to answer before it counts as dead
+ */
+public record ChordProvider(int successors, Duration quickest, Duration slowest, Duration patience)
+        implements Overlay.Provider {
+    public ChordProvider() {
+        this(20, Duration.ofMillis(250), Duration.ofSeconds(8), Duration.ofSeconds(5));
+    }
+
+    @Override
+    public String name() {
+        return "chord";
+    }
+
+    @Override
+    public Overlay open(Messenger messenger, RandomGenerator random) {
+        return new Chord(messenger, random, this);
+    }
+}

@@ -1,0 +1,4 @@
+package org.ciranda.comm;
+
+/** The reply that only confirms. */
+public record Done() {}

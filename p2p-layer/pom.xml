@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.ciranda</groupId>
+    <artifactId>ciranda-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ciranda-p2p</artifactId>
+  <description>The overlay interface, and keys.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-communication</artifactId>
+    </dependency>
+  </dependencies>
+</project>

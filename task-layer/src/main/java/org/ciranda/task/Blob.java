@@ -1,0 +1,9 @@
+package org.ciranda.task;
+
+import org.ciranda.comm.Bytes;
+import java.util.List;
+
+/**
+ * Bytes of any length: a few that travel inline, or the SHA-256 of each of their chunks, which nodes fetch and cache.
+ */
+public record Blob(Bytes inline, List<Bytes> chunks) {}

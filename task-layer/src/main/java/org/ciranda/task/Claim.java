@@ -1,0 +1,25 @@
+package org.ciranda.task;
+
+import org.ciranda.comm.Id;
+import java.util.Optional;
+
+/**
+ * Names an attempt and says how it came to its node: enough for a keeper that has never heard of it.
+ *
+ * @param attempt random, and so unique within the task whoever makes it
+ * @param moves how often it was stolen; of two claims to one attempt, the one with more is the newer
+ */
+public record Claim(long task, int attempt, int moves, boolean copy, Optional<Id> stolenFrom) {
+    public Claim movedFrom(Id victim) {
+        return new Claim(task, attempt, moves + 1, copy, Optional.of(victim));
+    }
+
+    public Claim copiedFrom(Id victim, int id) {
+        return new Claim(task, id, 0, true, Optional.of(victim));
+    }
+
+    /** The same for every claim to this attempt. */
+    public long key() {
+        return task << 32 | Integer.toUnsignedLong(attempt);
+    }
+}

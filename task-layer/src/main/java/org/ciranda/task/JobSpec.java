@@ -1,0 +1,11 @@
+package org.ciranda.task;
+
+import org.ciranda.comm.Id;
+
+/**
+ * All that is fixed about a job when it is submitted.
+ *
+ * @param created microseconds since 1970, by the submitter's clock
+ */
+public record JobSpec(
+        JobId id, String name, Id site, String siteName, long created, boolean durable, Program program, Terms terms) {}

@@ -1,0 +1,11 @@
+package org.ciranda.task;
+
+import java.util.List;
+
+/**
+ * What a node declares about the machine that it runs on.
+ *
+ * @param memory bytes that one task may take
+ * @param steady whether the node is meant to stay, as {@code ciranda node} is and a program's embedded node is not
+ */
+public record Machine(int slots, int java, String os, long memory, List<String> labels, boolean steady) {}

@@ -1,0 +1,17 @@
+package org.ciranda.task;
+
+import org.ciranda.comm.Bytes;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a job's tasks run.
+ *
+ * @param code jars, in class-path order
+ * @param function serialized, with whatever it captures: this is how large shared inputs reach each node once
+ */
+public record Program(List<Blob> code, Blob function) {
+    public List<Bytes> chunks() {
+        return Stream.concat(code.stream(), Stream.of(function)).flatMap(blob -> blob.chunks().stream()).distinct().toList();
+    }
+}

@@ -1,0 +1,29 @@
+package org.ciranda.task;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a node must offer to be eligible for a job.
+ *
+ * @param java the oldest release that can load the job's code
+ * @param memory bytes that one task may take
+ * @param os {@code linux}, {@code windows} or {@code macos}; empty for any
+ */
+public record Requirements(int java, long memory, String os, List<String> labels) {
+    public static final Requirements NONE = new Requirements(0, 0, "", List.of());
+
+    /** What a machine lacks, if anything. */
+    public Optional<String> unmetBy(Machine machine) {
+        if (machine.java() < java) {
+            return Optional.of("Java " + java);
+        }
+        if (machine.memory() < memory) {
+            return Optional.of((memory >> 20) + " MB of memory for a task");
+        }
+        if (!os.isEmpty() && !os.equals(machine.os())) {
+            return Optional.of(os);
+        }
+        return labels.stream().filter(label -> !machine.labels().contains(label)).findFirst().map(label -> "the label " + label);
+    }
+}

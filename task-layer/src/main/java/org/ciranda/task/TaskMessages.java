@@ -1,0 +1,68 @@
+package org.ciranda.task;
+
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Done;
+import java.util.List;
+import org.ciranda.comm.Message;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+
+/** What a job's keeper and the nodes that run its tasks say to each other. */
+public interface TaskMessages {
+    /** A node is heard from once a beat, and names all that it holds once in this many. */
+    int BEATS_PER_VOUCH = 8;
+
+    /** A lease, in beats. Both sides count their own beats, so one that was frozen does not wake to blame the other. */
+    int BEATS_PER_LEASE = 32;
+
+    /**
+     * From the keeper: attempts to queue. It carries the job's spec until the node has been heard from.
+     *
+     * @param epoch rises with each keeper of a durable job
+     */
+    record Place(JobId job, long epoch, Optional<JobSpec> spec, List<Attempt> attempts) implements Message {}
+
+    /** From the keeper: these attempts, by {@link Claim#key}, are no longer needed. */
+    record Drop(JobId job, List<Long> attempts) implements Message {}
+
+    /** From the keeper: let a thief have some of your queue. */
+    record Yield(JobId job, Peer thief, int count) implements Message {}
+
+    /** From the keeper: the job is over. */
+    record Close(JobId job) implements Message {}
+
+    /** From a thief. Whatever it gets comes first, as a {@link Handover}, which counts however late it is. */
+    record StealRequest(JobId job, boolean copy, int count) implements Request<Done> {}
+
+    record Handover(JobId job, List<Attempt> attempts) implements Message {}
+
+    /** From a victim to the keeper: a thief now has these. */
+    record Stolen(JobId job, Peer thief, List<Claim> claims) implements Message {}
+
+    /**
+     * To the keeper: a sign of life, which renews the leases that it names.
+     *
+     * @param now microseconds on the node's clock
+     */
+    record Vouch(JobId job, long now, boolean leaving, List<Claim> held, List<Start> running)
+            implements Request<Receipt>, Message.Urgent {}
+
+    record Start(Claim claim, long started) {}
+
+    /** @param beatMillis a keeper of many nodes wants to hear from each less often */
+    record Receipt(boolean over, int beatMillis) {}
+
+    /** To the keeper: attempts that have ended. It confirms them once they are safe in the job's log. */
+    record Report(JobId job, long now, List<Result> results) implements Request<Done> {}
+
+    record Result(Claim claim, Finish finish) {}
+
+    /** To the keeper of a job whose tasks run at most once: may this attempt start? */
+    record AskToStart(JobId job, Claim claim) implements Request<Grant> {}
+
+    record Grant(boolean granted) {}
+
+    /** To the keeper: a checkpoint. */
+    record Save(JobId job, Claim claim, Bytes state) implements Request<Done> {}
+}

@@ -1,0 +1,25 @@
+package org.ciranda.task;
+
+/**
+ * How a job wants its tasks to be run.
+ *
+ * @param repeatable whether a task may be copied on purpose, and tried elsewhere when it throws
+ * @param retries how many attempts at a task may fail or be lost before the next decides; 0 means at most once
+ * @param timeoutMicros the longest that an attempt may run; 0 for no limit
+ * @param priority of one site's jobs on a node, the highest goes first
+ * @param deadline of those of equal priority, the earliest goes first; microseconds since 1970, or the largest long
+ */
+public record Terms(
+        String allocation, String verification, boolean repeatable, int retries, long timeoutMicros, int priority,
+        long deadline, Requirements requirements) {
+    public static final int DEFAULT_RETRIES = 2;
+
+    /** Whether a node needs the keeper's grant before it starts an attempt. */
+    public boolean atMostOnce() {
+        return retries == 0;
+    }
+
+    public boolean allowsCopies() {
+        return repeatable && !atMostOnce();
+    }
+}

@@ -1,0 +1,257 @@
+package org.ciranda.task.holder;
+
+import org.ciranda.task.holder.HolderMessages.Append;
+import org.ciranda.task.holder.HolderMessages.AskVote;
+import org.ciranda.task.log.JobMessages.Force;
+import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.log.JobMessages.Open;
+import org.ciranda.task.holder.HolderMessages.Pulse;
+import org.ciranda.task.log.JobMessages.Role;
+import org.ciranda.task.holder.HolderMessages.Sealed;
+import org.ciranda.comm.Alarm;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.ciranda.comm.Done;
+import java.time.Duration;
+import org.ciranda.task.store.Fetcher;
+import java.util.HashSet;
+import java.io.IOException;
+import org.ciranda.task.JobId;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.JobStatus;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.ciranda.task.log.LogReader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.store.Offload;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Reply;
+import org.ciranda.task.roster.Roster;
+import java.util.Set;
+import org.ciranda.task.store.Storage;
+import java.util.stream.Stream;
+
+/** All the durable jobs that this node holds, running or ended. It takes messages only from its own site. */
+public final class Holders {
+    private static final Logger LOG = LoggerFactory.getLogger(Holders.class);
+    private static final Duration AFTER_DISK_FAILURE = Duration.ofSeconds(5);
+    private static final Duration SWEEP = Duration.ofHours(1);
+
+    /** What holders need of their node. */
+    public record Host(Messenger messenger, RandomGenerator random, Roster roster, Fetcher fetcher, Storage storage, Offload offload) {
+        HolderLog newLog(JobId job) {
+            return new HolderLog(new LogFile(storage, job), messenger.loop(), offload);
+        }
+    }
+
+    /** The node's keepers. */
+    public interface Keepers {
+        /** This node is to keep a job. It calls {@code broken} if it cannot. */
+        void elected(JobId job, JobLog log, Consumer<String> broken);
+
+        void resigned(JobId job);
+
+        Optional<JobStatus> status(JobId job);
+    }
+
+    private final Host host;
+    private final Keepers keepers;
+    private final Archive archive;
+    private final Map<JobId, Replica> replicas = new LinkedHashMap<>();
+
+    /** Jobs whose logs cannot be used just now, and what there is to say of each. */
+    private final Map<JobId, Trouble> troubled = new LinkedHashMap<>();
+
+    private final Set<JobId> collected = new HashSet<>();
+    private final Alarm sweeper;
+    private final Alarm reloader;
+    
+    private boolean ready;
+    private boolean closed;
+
+    private record Trouble(String reason, Optional<Holding> holding) {}
+
+    public Holders(Host host, Keepers keepers) {
+        this.host = host;
+        this.keepers = keepers;
+        this.archive = new Archive(host);
+        Messenger messenger = host.messenger;
+        this.sweeper = new Alarm(messenger.loop(), this::sweep);
+        this.reloader = new Alarm(messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
+        messenger.serve(Open.class, (from, open, reply) -> route(from, open.job().id(), reply, replica -> replica.open(from, open, reply)));
+        messenger.serve(AskVote.class, (from, ask, reply) -> route(from, ask.job(), reply, replica -> replica.askVote(from, ask, reply)));
+        messenger.serve(Pulse.class, (from, pulse, reply) -> route(from, pulse.job(), reply, replica -> replica.pulse(from, pulse, reply)));
+        messenger.serve(Append.class, (from, append, reply) -> route(from, append.job(), reply, replica -> replica.append(from, append, reply)));
+        messenger.serve(Force.class, (from, force, reply) -> route(from, force.job(), reply, replica -> {
+            replica.log.job().ifPresent(job -> replica.force());
+            reply.send(new Done());
+        }));
+        messenger.on(Sealed.class, (from, sealed) -> {
+            if (ready && isOwn(from) && !troubled.containsKey(sealed.job())) {
+                seal(sealed.job(), sealed.seal(), false);
+            }
+        });
+        messenger.onLoss(peer -> replicas.values().forEach(replica -> replica.linkLost(peer)));
+    }
+
+    /** Reads what the node held when it last ran. Until that is done it answers for nothing. */
+    public void load(Runnable loaded, Consumer<IOException> failed) {
+        host.offload.call(this::readAll, logs -> {
+            logs.forEach(this::adopt);
+            ready = true;
+            sweep();
+            loaded.run();
+        }, failed);
+    }
+
+    public boolean isReady() {
+        return ready;
+    }
+
+    public boolean isIdle() {
+        return replicas.values().stream().allMatch(replica -> replica.log.length() == 0);
+    }
+
+    public Stream<JobId> jobs() {
+        return Stream.of(replicas.keySet(), troubled.keySet(), archive.jobs()).flatMap(Set::stream);
+    }
+
+    public Optional<Holding> holding(JobId job) {
+        return archive.holding(job)
+                .or(() -> Optional.ofNullable(replicas.get(job)).flatMap(Replica::holding))
+                .or(() -> Optional.ofNullable(troubled.get(job)).flatMap(Trouble::holding));
+    }
+
+    public boolean hasEnded(JobId job) {
+        return archive.seal(job).isPresent();
+    }
+
+    /** The log of a job that has ended, if it is all here. */
+    public Optional<LogReader> archived(JobId job) {
+        return archive.reader(job);
+    }
+
+    public void collected(JobId job) {
+        archive.seal(job).ifPresentOrElse(seal -> seal(job, seal.asCollected(), true), () -> {
+            if (replicas.containsKey(job)) {
+                collected.add(job);
+            }
+        });
+    }
+
+    public void close() {
+        closed = true;
+        sweeper.close();
+        reloader.close();
+        replicas.values().forEach(Replica::close);
+        replicas.clear();
+    }
+
+    void elected(JobId job, Leadership leadership) {
+        keepers.elected(job, leadership, reason -> fail(job, reason));
+    }
+
+    void resigned(JobId job) {
+        keepers.resigned(job);
+    }
+
+    Optional<JobStatus> keptStatus(JobId job) {
+        return keepers.status(job);
+    }
+
+    void seal(JobId job, Seal given, boolean spread) {
+        Seal seal = collected.remove(job) ? given.asCollected() : given;
+        if (!hasEnded(job)) {
+            Replica replica = replicas.remove(job);
+            archive.add(job, seal, replica == null ? null : replica.log);
+            if (replica != null) {
+                replica.close();
+            }
+        } else if (seal.collected()) {
+            archive.collected(job);
+        }
+        if (spread) {
+            seal.holders().forEach(holder -> host.messenger.tell(host.roster.locate(holder), new Sealed(job, seal)));
+        }
+    }
+
+    /** Blocks. */
+    private Map<JobId, HolderLog> readAll() throws IOException {
+        Map<JobId, HolderLog> logs = new LinkedHashMap<>();
+        // Sorted, so a job's .end comes before its .log.
+        for (String name : host.storage.list(LogFile.FOLDER)) {
+            if (name.matches("\\p{XDigit}{16}\\.(end|log)")) {
+                JobId job = JobId.parse(name.substring(0, name.indexOf('.')));
+                if (name.endsWith(Archive.SUFFIX)) {
+                    archive.load(job);
+                } else if (!hasEnded(job)) {
+                    logs.put(job, host.newLog(job).load());
+                }
+            }
+        }
+        return logs;
+    }
+
+    private void route(Peer from, JobId job, Reply<?> reply, Consumer<Replica> handler) {
+        if (!ready || closed || !isOwn(from)) {
+            reply.refuse(isOwn(from) ? "it is starting or stopping" : "it belongs to another site");
+        } else if (troubled.containsKey(job)) {
+            reply.refuse(troubled.get(job).reason);
+        } else if (hasEnded(job)) {
+            host.messenger.tell(from, new Sealed(job, archive.seal(job).orElseThrow()));
+            reply.refuse("the job has ended");
+        } else {
+            Replica replica = replicas.get(job);
+            handler.accept(replica != null ? replica : adopt(job, host.newLog(job)));
+        }
+    }
+
+    private boolean isOwn(Peer peer) {
+        return peer.site().equals(host.messenger.self().site());
+    }
+
+    private Replica adopt(JobId job, HolderLog log) {
+        Replica replica = new Replica(this, host, job, log);
+        log.onFailure(e -> fail(job, String.valueOf(e.getMessage())));
+        if (!closed) {
+            replicas.put(job, replica);
+        } else {
+            replica.close();
+        }
+        return replica;
+    }
+
+    /** As after a crash: forget what is in memory, and go on later from what reached the disk. */
+    private void fail(JobId job, String cause) {
+        Replica replica = replicas.remove(job);
+        if (replica != null) {
+            String reason = "node " + host.messenger.self().id().brief() + " cannot use its disk: " + cause;
+            LOG.warn("Job {}: {}", job, reason);
+            // The code must stay in the cache meanwhile.
+            replica.log.job().ifPresent(spec -> host.fetcher.pin(spec.program()));
+            troubled.put(job, new Trouble(reason, replica.holding().map(had ->
+                    new Holding(had.node(), Role.STRANDED, had.status().noting(reason), had.holders(), 0, 0))));
+            replica.close();
+            reloader.within(AFTER_DISK_FAILURE);
+        }
+    }
+
+    private void reload(JobId job) {
+        host.offload.call(host.newLog(job)::load, log -> {
+            if (troubled.remove(job) != null) {
+                adopt(job, log);
+                log.job().ifPresent(spec -> host.fetcher.unpin(spec.program()));
+            }
+        }, e -> reloader.within(AFTER_DISK_FAILURE));
+    }
+
+    private void sweep() {
+        archive.sweep();
+        sweeper.after(SWEEP);
+    }
+}

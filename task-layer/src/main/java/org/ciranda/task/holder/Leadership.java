@@ -1,0 +1,192 @@
+package org.ciranda.task.holder;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import org.ciranda.task.log.Entry;
+import org.ciranda.comm.Id;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.JobStatus;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.ciranda.comm.Loop;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.ciranda.task.log.Page;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+import org.ciranda.task.holder.Stored.Line;
+
+/** The log in the hands of this epoch's keeper. An entry is committed once a majority of the holders have synced it. */
+final class Leadership implements JobLog {
+    /** Ticks without a majority, after which another may have been elected. */
+    private static final int LONELY = 16;
+
+    /** Ticks for which slow holders may still catch up with a job that has ended. */
+    private static final int SEALING = 8;
+
+    private final Holders holders;
+    private final Holders.Host host;
+    private final Replica replica;
+    private final HolderLog log;
+    private final long epoch;
+    private final Map<Id, Follower> followers = new LinkedHashMap<>();
+    private final Succession succession;
+    private final Pass replicate;
+    private final Runnable unwatch;
+    private Pass announce;
+    private JobStatus status;
+    private @Nullable Seal seal;
+    private long synced;
+    private long committed;
+    private int sealingTicks;
+    private boolean closed;
+
+    Leadership(Holders holders, Holders.Host host, Replica replica, JobStatus status) {
+        this.holders = holders;
+        this.host = host;
+        this.replica = replica;
+        this.log = replica.log;
+        this.epoch = replica.epoch();
+        this.status = status;
+        Loop loop = host.messenger().loop();
+        replicate = new Pass(loop, this::replicate);
+        announce = new Pass(loop, () -> {});
+        succession = new Succession(host.messenger().self(), replica.id);
+        log.holders().forEach(this::follower);
+        unwatch = host.roster().watch(succession::roster);
+    }
+
+    JobStatus status() {
+        return holders.keptStatus(replica.id).orElse(status);
+    }
+
+    @Override
+    public long epoch() {
+        return epoch;
+    }
+
+    @Override
+    public long committed() {
+        return committed;
+    }
+
+    @Override
+    public long append(Entry entry) {
+        return write(List.of(), entry);
+    }
+
+    @Override
+    public void onCommit(Runnable listener) {
+        announce = new Pass(host.messenger().loop(), () -> {
+            if (!closed) {
+                listener.run();
+            }
+        });
+    }
+
+    @Override
+    public void read(long from, Consumer<Page> read, Consumer<String> failed) {
+        log.readPage(from, committed, page -> {
+            if (!closed) {
+                read.accept(page);
+            }
+        }, failed);
+    }
+
+    @Override
+    public void ended(long position, JobStatus end) {
+        seal = new Seal(position, log.epochAt(position), end, log.holders(), false);
+        replicate.request();
+    }
+
+    void tick() {
+        status = status();
+        followers.values().forEach(follower -> follower.tick(status));
+        sealingTicks += seal == null ? 0 : 1;
+        if (majority(follower -> -follower.silentTicks(), 0) < -LONELY) {
+            replica.resign();
+        } else if (seal != null) {
+            advance();
+        } else if (committed >= log.holdersPosition() && committed > 0) {
+            changeHolders();
+        }
+    }
+
+    void close() {
+        closed = true;
+        unwatch.run();
+        followers.values().forEach(Follower::close);
+    }
+
+    private long write(List<Peer> newHolders, Entry entry) {
+        checkState(!closed, "The keeper has been replaced");
+        log.write(Line.of(log.length() + 1, epoch, newHolders, entry));
+        replicate.request();
+        return log.length();
+    }
+
+    private void replicate() {
+        if (!closed) {
+            long length = log.length();
+            log.whenSynced(() -> {
+                synced = length;
+                advance();
+            });
+            followers.values().forEach(Follower::send);
+        }
+    }
+
+    private void advance() {
+        if (closed) {
+            return;
+        }
+        // Counting copies proves nothing of an earlier epoch's line: it is committed only with one of ours.
+        long safe = majority(Follower::matched, synced);
+        if (safe > committed && log.epochAt(safe) == epoch) {
+            committed = safe;
+            announce.request();
+        }
+        if (seal != null && (sealingTicks >= SEALING || haveAll(seal.position()))) {
+            holders.seal(replica.id, seal, true);
+        }
+    }
+
+    private boolean haveAll(long position) {
+        return synced >= position && followers.values().stream().allMatch(follower -> follower.matched() >= position);
+    }
+
+    /** The greatest value that a majority of the holders reach. */
+    private long majority(ToLongFunction<Follower> measure, long own) {
+        long[] values = new long[log.holders().size()];
+        for (int i = 0; i < values.length; i++) {
+            Follower follower = followers.get(log.holders().get(i).id());
+            values[i] = follower == null ? own : measure.applyAsLong(follower);
+        }
+        Arrays.sort(values);
+        return values[(values.length - 1) / 2];
+    }
+
+    private void changeHolders() {
+        Succession.Plan plan = succession.plan(log.holders(), followers, committed);
+        if (!plan.holders().equals(log.holders())) {
+            write(plan.holders(), new Entry.Progress(host.messenger().loop().wallMicros(), List.of(), List.of(), List.of()));
+        }
+        Set<Id> wanted = Stream.concat(plan.holders().stream(), plan.recruit().stream()).map(Peer::id).collect(Collectors.toSet());
+        for (Id gone : followers.keySet().stream().filter(id -> !wanted.contains(id)).toList()) {
+            requireNonNull(followers.remove(gone)).close();
+        }
+        plan.recruit().ifPresent(this::follower);
+    }
+
+    private void follower(Peer peer) {
+        if (!peer.id().equals(host.messenger().self().id())) {
+            followers.computeIfAbsent(peer.id(), unused -> new Follower(host, replica, peer, this::advance));
+        }
+    }
+}

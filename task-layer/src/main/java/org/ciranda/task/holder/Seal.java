@@ -1,0 +1,16 @@
+package org.ciranda.task.holder;
+
+import org.ciranda.task.JobStatus;
+import java.util.List;
+import org.ciranda.comm.Peer;
+
+/**
+ * The fact that a job's {@link Entry.Ended} is committed. A holder whose log has that entry has the whole job.
+ *
+ * @param collected whether a user has had all the results
+ */
+record Seal(long position, long epoch, JobStatus status, List<Peer> holders, boolean collected) {
+    Seal asCollected() {
+        return new Seal(position, epoch, status, holders, true);
+    }
+}

@@ -1,0 +1,33 @@
+package org.ciranda.task.holder;
+
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.log.Entry;
+import org.ciranda.comm.Id;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.wire.Wire;
+
+/** The records of a log file. */
+sealed interface Stored {
+    /** The holder's epoch, and whom it has voted for in it. */
+    record Promise(long epoch, Optional<Id> votedFor) implements Stored {}
+
+    /**
+     * One place in the log. It replaces whatever the file had at this position and after.
+     *
+     * @param holders empty, unless this changes them
+     * @param entry an {@link Entry}, which only a keeper or a reader needs to decode
+     */
+    record Line(long position, long epoch, List<Peer> holders, Bytes entry) implements Stored {
+        private record Envelope(Entry entry) {}
+
+        static Line of(long position, long epoch, List<Peer> holders, Entry entry) {
+            return new Line(position, epoch, holders, Bytes.wrap(Wire.encode(new Envelope(entry))));
+        }
+
+        Entry decode() {
+            return Wire.decode(entry.array(), Envelope.class).entry;
+        }
+    }
+}

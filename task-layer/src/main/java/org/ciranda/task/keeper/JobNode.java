@@ -1,0 +1,105 @@
+package org.ciranda.task.keeper;
+
+import org.ciranda.task.TaskMessages.Drop;
+import org.ciranda.task.TaskMessages.Place;
+import java.util.ArrayList;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import java.util.Collection;
+import org.ciranda.comm.Id;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.policy.NodeView;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import java.util.Set;
+
+/** A node, as one job's keeper knows it. */
+final class JobNode implements NodeView {
+    final Set<Lease> leases = new LinkedHashSet<>();
+    private final List<Attempt> placed = new ArrayList<>();
+    private final List<Long> dropped = new ArrayList<>();
+
+    NodeInfo info;
+
+    /** Whether it is on the roster, and meets the job's requirements. */
+    boolean fit;
+
+    boolean leaving;
+    boolean suspected;
+    boolean eligible;
+
+    /** Whether it has answered since it was last in doubt, and so surely has the job's spec. */
+    boolean heard;
+
+    int silentBeats;
+
+    /** Tasks in a row that failed here and then gave a result elsewhere. */
+    int strikes;
+
+    /** Beats for which a steal that it takes part in still counts as under way. */
+    int stealingBeats;
+
+    boolean changed;
+    boolean hasMail;
+
+    JobNode(NodeInfo info) {
+        this.info = info;
+    }
+
+    Id id() {
+        return info.id();
+    }
+
+    Peer peer() {
+        return info.peer();
+    }
+
+    void place(Attempt attempt) {
+        placed.add(attempt);
+    }
+
+    void drop(Claim claim) {
+        dropped.add(claim.key());
+    }
+
+    void sendMail(Messenger messenger, JobSpec job, long epoch) {
+        Optional<JobSpec> spec = heard ? Optional.empty() : Optional.of(job);
+        if (placed.isEmpty() && !heard && fit) {
+            messenger.tell(peer(), new Place(job.id(), epoch, spec, List.of()));
+        }
+        for (List<Attempt> batch : Limits.batches(placed, Attempt::weight)) {
+            messenger.tell(peer(), new Place(job.id(), epoch, spec, List.copyOf(batch)));
+        }
+        if (!dropped.isEmpty()) {
+            messenger.tell(peer(), new Drop(job.id(), List.copyOf(dropped)));
+        }
+        placed.clear();
+        dropped.clear();
+        hasMail = false;
+    }
+
+    @Override
+    public NodeInfo info() {
+        return info;
+    }
+
+    @Override
+    public boolean isEligible() {
+        return eligible;
+    }
+
+    @Override
+    public boolean isStealing() {
+        return stealingBeats > 0;
+    }
+
+    @Override
+    public Collection<Lease> attempts() {
+        return leases;
+    }
+}

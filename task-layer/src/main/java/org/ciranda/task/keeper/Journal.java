@@ -1,0 +1,94 @@
+package org.ciranda.task.keeper;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.ciranda.comm.Bytes;
+import java.util.Deque;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.log.Events;
+import org.ciranda.task.JobId;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.Limits;
+import java.util.List;
+import org.ciranda.comm.Loop;
+
+/** Gathers what the keeper decides into entries of the log, and runs what has to wait until they are committed. */
+final class Journal {
+    private record Waiter(long position, Runnable action) {}
+
+    private final JobId job;
+    private final JobLog log;
+    private final Loop loop;
+    private final EventSink sink;
+    private final Deque<Waiter> waiters = new ArrayDeque<>();
+    private final List<Runnable> afterNext = new ArrayList<>();
+    private List<Entry.Step> steps = new ArrayList<>();
+    private List<Entry.Verdict> verdicts = new ArrayList<>();
+    private List<Bytes> values = new ArrayList<>();
+    private long weight;
+    private long last;
+
+    Journal(JobId job, JobLog log, Loop loop, EventSink sink) {
+        this.job = job;
+        this.log = log;
+        this.loop = loop;
+        this.sink = sink;
+    }
+
+    void step(Lease lease, String cause) {
+        lease.logged = true;
+        steps.add(lease.step(cause));
+        grew(Limits.TASK_OVERHEAD);
+    }
+
+    void verdict(Entry.Verdict verdict, Bytes value) {
+        verdicts.add(verdict);
+        values.add(value);
+        grew(Limits.weigh(value) + verdict.error().length());
+    }
+
+    /** Appends an entry of its own, after what has been gathered. */
+    long append(Entry entry) {
+        flush();
+        write(entry);
+        return last;
+    }
+
+    /** Runs an action once everything decided so far is committed. */
+    void whenSafe(Runnable action) {
+        afterNext.add(action);
+    }
+
+    void flush() {
+        if (weight > 0) {
+            write(new Entry.Progress(loop.wallMicros(), steps, verdicts, values));
+            steps = new ArrayList<>();
+            verdicts = new ArrayList<>();
+            values = new ArrayList<>();
+            weight = 0;
+        }
+        afterNext.forEach(action -> waiters.add(new Waiter(last, action)));
+        afterNext.clear();
+    }
+
+    void runCommitted() {
+        while (!waiters.isEmpty() && waiters.element().position <= log.committed()) {
+            waiters.remove().action.run();
+        }
+    }
+
+    private void write(Entry entry) {
+        last = log.append(entry);
+        if (sink.isListening()) {
+            waiters.add(new Waiter(last, () -> Events.publish(job, entry, sink)));
+        }
+    }
+
+    private void grew(long bytes) {
+        weight += bytes;
+        if (weight >= Limits.BATCH_BYTES) {
+            flush();
+        }
+    }
+}

@@ -1,0 +1,346 @@
+package org.ciranda.task.keeper;
+
+import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.log.JobMessages.Cancel;
+import org.ciranda.task.log.JobMessages.CancelTask;
+import org.ciranda.task.TaskMessages.Close;
+import org.ciranda.task.log.JobMessages.Feed;
+import org.ciranda.task.TaskMessages.Grant;
+import org.ciranda.task.TaskMessages.Receipt;
+import org.ciranda.task.TaskMessages.Report;
+import org.ciranda.task.TaskMessages.Save;
+import org.ciranda.task.TaskMessages.Start;
+import org.ciranda.task.TaskMessages.Stolen;
+import org.ciranda.task.TaskMessages.Vouch;
+import org.ciranda.comm.Alarm;
+import org.ciranda.task.policy.AllocationPolicy;
+import java.util.function.Consumer;
+import org.ciranda.comm.Done;
+import java.time.Duration;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.JobSpec;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.ciranda.comm.Messenger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.policy.Policies;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Reply;
+import org.ciranda.task.roster.Roster;
+import org.ciranda.task.Terms;
+import org.ciranda.task.policy.VerificationPolicy;
+
+/** Keeps one job. Each message changes its state, and one later pass places tasks, logs and sends for them all. */
+public final class Keeper {
+    private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+    private static final int QUICKEST_BEAT_MILLIS = 250;
+    private static final int NODES_AT_QUICKEST_BEAT = 500;
+
+    /** How long a job with nothing left to run waits for a submitter that has not sent all its inputs. */
+    private static final Duration ABANDONED = Duration.ofMinutes(10);
+
+    /** What a keeper needs of its node. */
+    public record Host(Messenger messenger, RandomGenerator random, Roster roster, Policies policies, EventSink events) {}
+
+    private final Messenger messenger;
+    private final JobSpec job;
+    private final JobLog log;
+    private final Consumer<String> broken;
+    private final Journal journal;
+    private final JobNodes nodes;
+    private final Window window;
+    private final Leases leases;
+    private final Outcomes outcomes;
+    private final KeeperBoard board;
+    private final Pass pass;
+    private final Alarm beat;
+    private final boolean takenOver;
+    private AllocationPolicy.Allocator allocator = () -> {};
+    private VerificationPolicy.Verifier verifier = ballot -> {};
+    private Runnable unwatch = () -> {};
+    private Runnable onCommit = () -> {};
+    private @Nullable JobStatus end;
+    private boolean closed;
+    private long beats;
+    private long unfedMillis;
+
+    /**
+     * Takes over a log, new or not.
+     *
+     * @param broken hears when the log cannot be read, after which this node cannot keep the job
+     */
+    public static void start(Host host, JobLog log, Consumer<Keeper> started, Consumer<String> broken) {
+        Messenger messenger = host.messenger;
+        Consumer<Replay> replayed = past -> {
+            Keeper keeper = new Keeper(host, log, past, broken);
+            started.accept(keeper);
+            keeper.resume(host, past);
+        };
+        new Replay(log, host.events, replayed, broken)
+                .start(new Entry.Kept(messenger.loop().wallMicros(), messenger.self().id()));
+    }
+
+    private Keeper(Host host, JobLog log, Replay past, Consumer<String> broken) {
+        this.messenger = host.messenger;
+        this.job = past.job();
+        this.log = log;
+        this.broken = broken;
+        takenOver = past.keepers > 1 && past.tasks > 0;
+        journal = new Journal(job.id(), log, messenger.loop(), host.events);
+        nodes = new JobNodes(job);
+        window = new Window(job, log, journal, nodes, past);
+        leases = new Leases(job, journal, nodes, window, host.random);
+        outcomes = new Outcomes(past, journal, nodes, window, leases, ballot -> verifier.voted(ballot));
+        board = new KeeperBoard(job, messenger, host.random, nodes, leases);
+        pass = new Pass(messenger.loop(), this::pass);
+        beat = new Alarm(messenger.loop(), () -> handle(this::beat));
+    }
+
+    public JobSpec job() {
+        return job;
+    }
+
+    public JobLog log() {
+        return log;
+    }
+
+    public JobStatus status() {
+        return end != null ? end : status(JobState.RUNNING, nodes.whyNoneIsEligible());
+    }
+
+    public void onCommit(Runnable listener) {
+        onCommit = listener;
+    }
+
+    public void feed(Feed feed, Reply<Done> reply) {
+        unfedMillis = 0;
+        if (!handle(() -> window.feed(feed, leases.now(), reply))) {
+            reply.send(new Done());
+        }
+    }
+
+    public void cancel(Cancel cancel, Reply<Done> reply) {
+        handle(() -> end(cancel.state(), cancel.cause()));
+        confirm(reply);
+    }
+
+    public void cancel(CancelTask cancel, Reply<Done> reply) {
+        handle(() -> Optional.ofNullable(window.find(cancel.task())).ifPresent(outcomes::cancel));
+        confirm(reply);
+    }
+
+    public void vouch(Peer from, Vouch vouch, Reply<Receipt> reply) {
+        handle(from, node -> {
+            vouch.held().forEach(claim -> leases.vouched(node, claim));
+            for (Start start : vouch.running()) {
+                Lease lease = leases.vouched(node, start.claim());
+                if (lease != null) {
+                    leases.started(lease, start.started() + leases.now() - vouch.now());
+                }
+            }
+            if (vouch.leaving()) {
+                nodes.leaving(node);
+            }
+        });
+        reply.send(new Receipt(end != null, beatMillis()));
+    }
+
+    public void report(Peer from, Report report, Reply<Done> reply) {
+        if (handle(from, node -> report.results().forEach(result -> outcomes.reported(node, result, leases.now() - report.now())))) {
+            confirm(reply);
+        } else {
+            reply.refuse("the job does not know you");
+        }
+    }
+
+    public void stolen(Peer from, Stolen stolen) {
+        handle(from, victim -> {
+            victim.stealingBeats = 0;
+            JobNode thief = nodes.find(stolen.thief());
+            if (thief != null) {
+                thief.stealingBeats = 0;
+                stolen.claims().forEach(claim -> leases.vouched(thief, claim));
+            }
+        });
+    }
+
+    public void askToStart(Peer from, AskToStart ask, Reply<Grant> reply) {
+        handle(from, node -> {
+            Lease lease = leases.vouched(node, ask.claim());
+            if (lease != null && lease.task.granted == null) {
+                lease.task.granted = lease;
+                journal.append(new Entry.Granted(lease.claim, node.id()));
+                leases.started(lease, leases.now());
+            }
+            boolean granted = lease != null && lease.task.granted == lease;
+            journal.whenSafe(() -> reply.send(new Grant(granted)));
+        });
+    }
+
+    public void save(Peer from, Save save, Reply<Done> reply) {
+        handle(from, node -> {
+            Lease lease = leases.vouched(node, save.claim());
+            if (lease != null) {
+                lease.task.checkpoint = save.state();
+                journal.append(new Entry.Saved(lease.task.index, save.state()));
+            }
+        });
+        confirm(reply);
+    }
+
+    public void linkLost(Peer peer) {
+        JobNode node = nodes.find(peer);
+        if (node != null) {
+            handle(() -> {
+                nodes.suspect(node);
+                relieve(node);
+            });
+        }
+    }
+
+    /** Stops keeping the job, which another keeper may take over. */
+    public void close() {
+        closed = true;
+        stop();
+    }
+
+    private void resume(Host host, Replay past) {
+        log.onCommit(this::committed);
+        if (past.end != null) {
+            end = past.end.status();
+            log.ended(past.endPosition, end);
+            return;
+        }
+        beat.after(Duration.ofMillis(beatMillis()));
+        handle(() -> {
+            past.open.forEach(leases::resume);
+            Terms terms = job.terms();
+            verifier = host.policies.named(VerificationPolicy.class, terms.verification()).verifier(terms, host.random);
+            allocator = host.policies.named(AllocationPolicy.class, terms.allocation()).allocator(board);
+            leases.onEnd(allocator::ended);
+            unwatch = host.roster.watch(roster -> handle(() -> nodes.update(roster)));
+        });
+    }
+
+    private void beat() {
+        beats++;
+        for (JobNode node : nodes.all()) {
+            if (nodes.beat(node, takenOver && beats <= JobNodes.BEATS_TO_SUSPECT)) {
+                relieve(node);
+            }
+            // Attempts with large inputs may still be on their way.
+            if (!node.leases.isEmpty() && !messenger.isBusyWith(node.peer())) {
+                leases.age(node).stream().filter(Lease::isLive).forEach(outcomes::lost);
+            }
+        }
+        leases.tidy();
+        unfedMillis = isDrained() ? unfedMillis + beatMillis() : 0;
+        if (job.durable() && unfedMillis > ABANDONED.toMillis()) {
+            end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
+        }
+        beat.after(Duration.ofMillis(beatMillis()));
+    }
+
+    private void relieve(JobNode suspect) {
+        if (job.terms().allowsCopies()) {
+            leases.relieve(suspect, "its node fell silent");
+        }
+    }
+
+    private void pass() {
+        if (end == null) {
+            guarded(this::allocate);
+        }
+        if (!closed) {
+            journal.flush();
+            journal.runCommitted();
+        }
+    }
+
+    private void allocate() {
+        window.fill(pass::request, broken);
+        // A new keeper first lets the nodes say what they have.
+        if (!nodes.eligible().isEmpty() && !(takenOver && beats < JobNodes.BEATS_TO_SUSPECT)) {
+            board.placeParticular();
+            allocator.allocate();
+            if (leases.isEmpty()) {
+                verifier.stalled();
+            }
+        }
+        nodes.sendMail(messenger, log.epoch());
+        board.sendSteals();
+        if (window.isComplete() && isDrained()) {
+            end(JobState.FINISHED, "");
+        }
+    }
+
+    private void committed() {
+        if (!closed) {
+            onCommit.run();
+            pass();
+        }
+    }
+
+    private void end(JobState state, String cause) {
+        JobStatus status = status(state, cause);
+        end = status;
+        stop();
+        long position = journal.append(new Entry.Ended(leases.now(), status));
+        journal.whenSafe(() -> log.ended(position, status));
+        nodes.all().forEach(node -> messenger.tell(node.peer(), new Close(job.id())));
+    }
+
+    private void stop() {
+        beat.close();
+        unwatch.run();
+    }
+
+    private boolean handle(Peer from, Consumer<JobNode> event) {
+        JobNode node = nodes.heardFrom(from);
+        return node != null && handle(() -> event.accept(node));
+    }
+
+    /** Returns false if the job is over, and the event was not run. */
+    private boolean handle(Runnable event) {
+        pass.request();
+        return end == null && guarded(event);
+    }
+
+    /** Policies run in here, and one that throws fails its job, never the node. */
+    private boolean guarded(Runnable event) {
+        if (closed) {
+            return false;
+        }
+        leases.setTime(messenger.loop().wallMicros());
+        try {
+            event.run();
+        } catch (RuntimeException e) {
+            LOG.error("Job {} has failed", job.id(), e);
+            end(JobState.FAILED, "its keeper could not go on: " + e);
+        }
+        return true;
+    }
+
+    private void confirm(Reply<Done> reply) {
+        journal.whenSafe(() -> reply.send(new Done()));
+    }
+
+    private boolean isDrained() {
+        return outcomes.done() + outcomes.failed() == window.tasks();
+    }
+
+    private int beatMillis() {
+        return QUICKEST_BEAT_MILLIS * (1 + nodes.all().size() / NODES_AT_QUICKEST_BEAT);
+    }
+
+    private JobStatus status(JobState state, String note) {
+        return JobStatus.of(job, state, window.tasks(), window.isComplete(), outcomes.done(), outcomes.failed(), note);
+    }
+}

@@ -1,0 +1,141 @@
+package org.ciranda.task.keeper;
+
+import org.ciranda.task.TaskMessages.Yield;
+import java.util.ArrayList;
+import org.ciranda.task.policy.Board;
+import java.nio.ByteBuffer;
+import org.ciranda.comm.Id;
+import java.util.stream.IntStream;
+import org.ciranda.task.JobSpec;
+import java.util.List;
+import java.security.MessageDigest;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.policy.NodeView;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.ciranda.task.policy.TaskView;
+import org.ciranda.task.Terms;
+import static java.util.Objects.requireNonNull;
+import java.security.NoSuchAlgorithmException;
+
+/** Shows an allocation policy the job, and makes the moves that it asks for. */
+final class KeeperBoard implements Board {
+    private final JobSpec job;
+    private final Messenger messenger;
+    private final RandomGenerator random;
+    private final JobNodes nodes;
+    private final Leases leases;
+    private final MessageDigest sha1;
+    private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
+    private final List<Runnable> steals = new ArrayList<>();
+
+    KeeperBoard(JobSpec job, Messenger messenger, RandomGenerator random, JobNodes nodes, Leases leases) {
+        this.job = job;
+        this.messenger = messenger;
+        this.random = random;
+        this.nodes = nodes;
+        this.leases = leases;
+        try {
+            // One digest for all tasks: Guava's would make a new one for each.
+            this.sha1 = MessageDigest.getInstance("SHA-1");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-1", e);
+        }
+    }
+
+    /** Places retries and further votes on the first node after their key that suits. A retry makes do with any. */
+    void placeParticular() {
+        List<JobNode> ring = nodes.eligible();
+        for (Task task : leases.particular()) {
+            int owner = ownerOf(task);
+            IntStream.range(owner, owner + ring.size())
+                    .mapToObj(place -> ring.get(place % ring.size()))
+                    .filter(task::suits)
+                    .findFirst()
+                    .or(() -> task.votes == null ? Optional.of(ring.get(owner)) : Optional.empty())
+                    .ifPresent(node -> leases.place(task, node));
+        }
+    }
+
+    /** After the mail, so that a victim has the tasks that it is asked to yield. */
+    void sendSteals() {
+        steals.forEach(Runnable::run);
+        steals.clear();
+    }
+
+    @Override
+    public Terms terms() {
+        return job.terms();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public long now() {
+        return leases.now();
+    }
+
+    @Override
+    public List<JobNode> nodes() {
+        return nodes.eligible();
+    }
+
+    @Override
+    public List<JobNode> changed() {
+        return nodes.takeChanged();
+    }
+
+    @Override
+    public Iterable<Task> waiting() {
+        return leases.waiting();
+    }
+
+    @Override
+    public JobNode owner(TaskView task) {
+        return nodes.eligible().get(ownerOf((Task) task));
+    }
+
+    @Override
+    public void place(TaskView view, NodeView node) {
+        Task task = (Task) view;
+        if (task.waiting && node.isEligible()) {
+            leases.place(task, (JobNode) node);
+        }
+    }
+
+    @Override
+    public boolean copy(TaskView view, NodeView target) {
+        Task task = (Task) view;
+        JobNode node = (JobNode) target;
+        boolean allowed = job.terms().allowsCopies() && !task.ended && task.input != null && node.eligible
+                && task.suits(node) && !task.hasLive(lease -> lease.node == node);
+        if (allowed) {
+            leases.place(task, node);
+        }
+        return allowed;
+    }
+
+    @Override
+    public boolean steal(NodeView from, NodeView to, int count) {
+        JobNode victim = (JobNode) from;
+        JobNode thief = (JobNode) to;
+        if (victim == thief || !thief.eligible || !thief.heard || victim.isStealing() || thief.isStealing()) {
+            return false;
+        }
+        victim.stealingBeats = JobNodes.BEATS_TO_SUSPECT;
+        thief.stealingBeats = JobNodes.BEATS_TO_SUSPECT;
+        steals.add(() -> messenger.tell(victim.peer(), new Yield(job.id(), thief.peer(), count)));
+        return true;
+    }
+
+    private int ownerOf(Task task) {
+        if (nodes.eligible().size() == 1) {
+            return 0;
+        }
+        sha1.update(prefix.clear().putLong(job.id().value()).putLong(task.index).flip());
+        return nodes.ownerOf(Id.of(sha1.digest(requireNonNull(task.input).array())));
+    }
+}

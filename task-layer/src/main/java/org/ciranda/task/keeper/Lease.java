@@ -1,0 +1,75 @@
+package org.ciranda.task.keeper;
+
+import org.ciranda.event.AttemptState;
+import org.ciranda.task.policy.AttemptView;
+import org.ciranda.task.Claim;
+import org.ciranda.task.log.Entry;
+
+/** The keeper's record of an attempt: where it is, and until when its node's word for that holds. */
+final class Lease implements AttemptView {
+    final Task task;
+    final long queued;
+    JobNode node;
+    Claim claim;
+    AttemptState state = AttemptState.QUEUED;
+    long started;
+    long ended;
+
+    /** Beats since its node last vouched for it. */
+    int age;
+
+    /** Whether the log knows where it is. A quick attempt is logged only once, at its end. */
+    boolean logged;
+
+    boolean voted;
+
+    Lease(Task task, JobNode node, Claim claim, long queued) {
+        this.task = task;
+        this.node = node;
+        this.claim = claim;
+        this.queued = queued;
+    }
+
+    boolean isLive() {
+        return state == AttemptState.QUEUED || state == AttemptState.RUNNING;
+    }
+
+    Entry.Step step(String cause) {
+        return new Entry.Step(claim, node.id(), state, queued, started, ended, cause);
+    }
+
+    @Override
+    public Task task() {
+        return task;
+    }
+
+    @Override
+    public JobNode node() {
+        return node;
+    }
+
+    @Override
+    public AttemptState state() {
+        return state;
+    }
+
+    @Override
+    public boolean isCopy() {
+        return claim.copy();
+    }
+
+    @Override
+    public long queued() {
+        return queued;
+    }
+
+    @Override
+    public long started() {
+        return started;
+    }
+
+    @Override
+    public long ended() {
+        return ended;
+    }
+}

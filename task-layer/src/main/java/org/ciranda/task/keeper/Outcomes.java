@@ -1,0 +1,204 @@
+package org.ciranda.task.keeper;
+
+import java.util.function.Consumer;
+import org.ciranda.task.TaskMessages.Result;
+import org.ciranda.event.AttemptState;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Ending;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.Finish;
+import java.util.Optional;
+import org.ciranda.task.Terms;
+import org.ciranda.task.policy.VerificationPolicy;
+
+/**
+ * Decides what the end of an attempt means for its task.
+ *
+ * <pre>
+ * a result              is provisional, until the verification policy accepts it
+ * threw                 repeatable: a try, and on to a node that has not had it; otherwise the task fails
+ * node unfit            a try, and on to a node that has not had it
+ * crashed, or lost      a try if it had started, and on to any node
+ * timed out, unsendable the task fails
+ * returned              placed again, at no cost
+ * </pre>
+ *
+ * A task fails when its tries are spent, or it has no node to go on to.
+ */
+final class Outcomes {
+    private final Terms terms;
+    private final Journal journal;
+    private final JobNodes nodes;
+    private final Window window;
+    private final Leases leases;
+    private final Consumer<Votes> verifier;
+    private long done;
+    private long failed;
+
+    Outcomes(Replay past, Journal journal, JobNodes nodes, Window window, Leases leases, Consumer<Votes> verifier) {
+        this.terms = past.job().terms();
+        this.journal = journal;
+        this.nodes = nodes;
+        this.window = window;
+        this.leases = leases;
+        this.verifier = verifier;
+        this.done = past.done;
+        this.failed = past.failed;
+    }
+
+    long done() {
+        return done;
+    }
+
+    long failed() {
+        return failed;
+    }
+
+    /** @param offset from the node's clock to ours */
+    void reported(JobNode node, Result result, long offset) {
+        Lease lease = leases.renew(node, result.claim());
+        if (lease == null || lease.voted) {
+            return;
+        }
+        Finish finish = result.finish();
+        boolean wasLive = lease.isLive();
+        if (wasLive) {
+            end(lease, finish, offset);
+        }
+        if (finish.ending() == Ending.RESULT) {
+            // As good as any other, even from an attempt that had been given up.
+            vote(lease, finish);
+        } else if (wasLive) {
+            afterFailure(lease, finish);
+        }
+    }
+
+    void lost(Lease lease) {
+        Task task = lease.task;
+        String cause = "node " + lease.node.id().brief() + " stopped vouching for it";
+        leases.end(lease, AttemptState.LOST, leases.now(), cause);
+        if (lease.started != 0) {
+            task.triedOn(lease.node.id());
+        }
+        if (task.granted == lease) {
+            fail(lease, "outcome unknown: " + cause);
+        } else if (isSpent(task) && !task.hasLive(other -> true)) {
+            fail(lease, gaveUp(task, cause));
+        } else {
+            leases.reconsider(task);
+        }
+    }
+
+    void cancel(Task task) {
+        settle(task, new Entry.Verdict(task.index, Optional.empty(), false, 0, "cancelled"), Bytes.EMPTY);
+    }
+
+    
+
+    void reopen(Task task) {
+        leases.reconsider(task);
+    }
+
+    void accept(Lease lease, Finish finish) {
+        if (lease.task.ended) {
+            return;
+        }
+        settle(lease, finish, "");
+        nodes.succeeded(lease.node);
+        for (Lease other : lease.task.leases) {
+            if (other.state == AttemptState.FAILED && other.node != lease.node && nodes.strike(other.node) && terms.allowsCopies()) {
+                leases.relieve(other.node, "its node was set aside, for failing tasks that others ran");
+            }
+        }
+    }
+
+    private void end(Lease lease, Finish finish, long offset) {
+        AttemptState state = switch (finish.ending()) {
+            case RESULT -> AttemptState.DONE;
+            case RETURNED -> AttemptState.CANCELLED;
+            default -> AttemptState.FAILED;
+        };
+        if (state == AttemptState.CANCELLED) {
+            leases.end(lease, state, leases.now(), finish.error());
+        } else {
+            lease.started = Math.max(lease.queued, finish.started() + offset);
+            leases.end(lease, state, lease.started + finish.took(), firstLine(finish.error()));
+        }
+    }
+
+    private void vote(Lease lease, Finish finish) {
+        Task task = lease.task;
+        lease.voted = true;
+        if (task.votes == null) {
+            task.votes = new Votes(task, this);
+        }
+        task.votes.add(lease, finish);
+        verifier.accept(task.votes);
+    }
+
+    private void afterFailure(Lease lease, Finish finish) {
+        Task task = lease.task;
+        Ending ending = finish.ending();
+        if (ending != Ending.RETURNED) {
+            task.triedOn(lease.node.id());
+        }
+        boolean goesOn = switch (ending) {
+            case RETURNED -> task.granted != lease;
+            case CRASHED -> !isSpent(task);
+            case UNFIT -> !isSpent(task) && hasOtherNode(task);
+            case THREW -> terms.repeatable() && !isSpent(task) && hasOtherNode(task);
+            default -> false;
+        };
+        if (goesOn) {
+            leases.reconsider(task);
+        } else if (ending == Ending.RETURNED) {
+            fail(lease, "outcome unknown: " + finish.error());
+        } else {
+            settle(lease, finish, ending == Ending.CRASHED ? gaveUp(task, finish.error()) : finish.error());
+        }
+    }
+
+    private boolean isSpent(Task task) {
+        return task.tried.size() > terms.retries();
+    }
+
+    private boolean hasOtherNode(Task task) {
+        return nodes.eligible().stream().anyMatch(task::suits);
+    }
+
+    private void fail(Lease lease, String error) {
+        settle(lease, Finish.without(Ending.CRASHED, 0, 0, error), error);
+    }
+
+    private void settle(Lease lease, Finish finish, String error) {
+        boolean stolen = lease.claim.stolenFrom().isPresent();
+        settle(lease.task, new Entry.Verdict(lease.task.index, Optional.of(lease.node.id()), stolen, finish.took(), error), finish.value());
+    }
+
+    private void settle(Task task, Entry.Verdict verdict, Bytes value) {
+        for (Lease other : task.leases) {
+            if (other.isLive()) {
+                leases.cancel(other, "its task has ended");
+            }
+        }
+        task.ended = true;
+        leases.reconsider(task);
+        window.remove(task);
+        journal.verdict(verdict, value);
+        if (verdict.error().isEmpty()) {
+            done++;
+        } else {
+            failed++;
+        }
+    }
+
+    private static String gaveUp(Task task, String cause) {
+        int tries = task.tried.size();
+        return "gave up after " + tries + (tries == 1 ? " try: " : " tries: ") + cause;
+    }
+
+    private static String firstLine(String text) {
+        int end = text.indexOf('\n');
+        return end < 0 ? text : text.substring(0, end);
+    }
+}

@@ -1,0 +1,82 @@
+package org.ciranda.task.keeper;
+
+import java.util.ArrayList;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.ciranda.task.policy.TaskView;
+
+/** A task that has no outcome yet. */
+final class Task implements TaskView {
+    final long index;
+    final List<Lease> leases = new ArrayList<>(1);
+
+    /** Null until it has been read from the log: after a takeover, nodes may speak of a task before that. */
+    @Nullable Bytes input;
+
+    double cost = 1;
+    Bytes checkpoint = Bytes.EMPTY;
+
+    /** The nodes where it failed or was lost, one for each try. */
+    List<Id> tried = List.of();
+
+    /** The attempt that was granted its one start, if the job's tasks run at most once. */
+    @Nullable Lease granted;
+
+    @Nullable Votes votes;
+    boolean waiting;
+    boolean ended;
+
+    Task(long index) {
+        this.index = index;
+    }
+
+    @Override
+    public long index() {
+        return index;
+    }
+
+    @Override
+    public double cost() {
+        return cost;
+    }
+
+    @Override
+    public List<Lease> attempts() {
+        return leases;
+    }
+
+    @Nullable Lease lease(int attempt) {
+        for (Lease lease : leases) {
+            if (lease.claim.attempt() == attempt) {
+                return lease;
+            }
+        }
+        return null;
+    }
+
+    boolean hasLive(Predicate<Lease> test) {
+        for (Lease lease : leases) {
+            if (lease.isLive() && test.test(lease)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void triedOn(Id node) {
+        tried = Stream.concat(tried.stream(), Stream.of(node)).toList();
+    }
+
+    /** The nodes that have had their say, and should not get it again while there are others. */
+    List<Id> avoided() {
+        return votes == null ? tried : Stream.concat(tried.stream(), votes.voters()).distinct().toList();
+    }
+
+    boolean suits(JobNode node) {
+        return !avoided().contains(node.id()) && (votes == null || votes.accepts(node.info()));
+    }
+}

@@ -1,0 +1,98 @@
+package org.ciranda.task.log;
+
+import org.ciranda.event.AttemptState;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Claim;
+import org.ciranda.comm.Id;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.JobStatus;
+import org.ciranda.task.Limits;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+
+/** One entry of a job's log. Times are microseconds since 1970, on the keeper's clock. These records are stored. */
+public sealed interface Entry {
+    /** Roughly its bytes. */
+    default long weight() {
+        return Limits.TASK_OVERHEAD;
+    }
+
+    /** Without users' values: enough to say what happened. */
+    default Entry brief() {
+        return this;
+    }
+
+    /** The first entry of every log. */
+    record Opened(JobSpec job) implements Entry {}
+
+    /** Each keeper's first entry. */
+    record Kept(long time, Id node) implements Entry {}
+
+    /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
+    record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs) implements Entry {
+        @Override
+        public long weight() {
+            return Limits.TASK_OVERHEAD + weigh(values);
+        }
+
+        @Override
+        public Entry brief() {
+            return new Inputs(time, first, count, last, List.of(), List.of());
+        }
+    }
+
+    /** What became of attempts and tasks. Each outcome has its value: a result, what was thrown, or nothing. */
+    record Progress(long time, List<Step> steps, List<Verdict> verdicts, List<Bytes> values) implements Entry {
+        @Override
+        public long weight() {
+            long weight = (long) Limits.TASK_OVERHEAD * steps.size() + weigh(values);
+            for (Verdict verdict : verdicts) {
+                weight += verdict.error().length();
+            }
+            return weight;
+        }
+
+        @Override
+        public Entry brief() {
+            return new Progress(time, steps, verdicts, List.of());
+        }
+    }
+
+    /** The one start of a task that runs at most once. */
+    record Granted(Claim claim, Id node) implements Entry {}
+
+    /** A task's checkpoint. */
+    record Saved(long task, Bytes state) implements Entry {
+        @Override
+        public long weight() {
+            return Limits.weigh(state);
+        }
+
+        @Override
+        public Entry brief() {
+            return new Saved(task, Bytes.EMPTY);
+        }
+    }
+
+    /** The last entry that counts. */
+    record Ended(long time, JobStatus status) implements Entry {}
+
+    /** An attempt after a change. A time is 0 for what has not happened. */
+    record Step(Claim claim, Id node, AttemptState state, long queued, long started, long ended, String cause) {}
+
+    /**
+     * A task's one outcome.
+     *
+     * @param error empty for a result
+     */
+    record Verdict(long task, Optional<Id> node, boolean stolen, long took, String error) {}
+
+    private static long weigh(List<Bytes> values) {
+        long weight = 0;
+        for (Bytes value : values) {
+            weight += Limits.weigh(value);
+        }
+        return weight;
+    }
+}

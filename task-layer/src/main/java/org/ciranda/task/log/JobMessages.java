@@ -1,0 +1,66 @@
+package org.ciranda.task.log;
+
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Done;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobStatus;
+import java.util.List;
+import org.ciranda.comm.Message;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+
+/** What a submitter says to the nodes of its site. Each request may be sent any number of times. */
+public interface JobMessages {
+    /** To one of a new durable job's holders. Each would start the same log from it. */
+    record Open(JobSpec job, List<Peer> holders) implements Request<Done> {}
+
+    /** To the keeper: the next inputs. The reply says that they are safe, and that there is room for more. */
+    record Feed(JobId job, long first, List<Bytes> values, List<Double> costs, boolean last) implements Request<Done> {}
+
+    /**
+     * Reads the log. With nothing new, the reply waits a while for something.
+     *
+     * @param results whether results are wanted, or only what happened
+     */
+    record Collect(JobId job, long from, boolean results) implements Request<News> {}
+
+    /** @param waiting why the job is not making progress; empty if it is */
+    record News(Page page, String waiting) {}
+
+    /** A user has had all of a durable job's results, so they need not be kept for ever. */
+    record Collected(JobId job) implements Message {}
+
+    /** To the keeper: end the job now. */
+    record Cancel(JobId job, JobState state, String cause) implements Request<Done> {}
+
+    record CancelTask(JobId job, long task) implements Request<Done> {}
+
+    /** What do you know of this job, or of all jobs? */
+    record Find(Optional<JobId> job) implements Request<Found>, Message.Urgent {}
+
+    record Found(List<Holding> jobs) {}
+
+    /**
+     * What one node has of a job.
+     *
+     * @param epoch that of its last entry; with {@code length}, this says whose log is the most complete
+     */
+    record Holding(Peer node, Role role, JobStatus status, List<Peer> holders, long epoch, long length) {}
+
+    /** In rising order of what a node can do for a submitter. */
+    enum Role {
+        /** It has part of the log, and no keeper to follow. */
+        STRANDED,
+        FOLLOWER,
+        /** It knows how the job ended, but has no results. */
+        WITNESS,
+        /** It is the keeper, or has the whole log of a job that is over. */
+        SERVER
+    }
+
+    /** To a holder that has no majority: go on alone. */
+    record Force(JobId job) implements Request<Done> {}
+}

@@ -1,0 +1,77 @@
+package org.ciranda.task.node;
+
+import org.ciranda.task.log.JobMessages.Collect;
+import org.ciranda.task.log.JobMessages.News;
+import java.util.ArrayList;
+import java.time.Duration;
+import org.ciranda.task.log.Entry;
+import java.util.HashMap;
+import org.ciranda.task.JobId;
+import java.util.List;
+import org.ciranda.task.log.LogReader;
+import org.ciranda.comm.Loop;
+import java.util.Map;
+import org.ciranda.task.log.Page;
+import org.ciranda.comm.Reply;
+import java.util.function.Supplier;
+
+/** Serves those who read jobs' logs. A reader that has had everything waits here for more. */
+final class Readers {
+    /** Well within the reader's deadline. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    private final Loop loop;
+    private final Map<JobId, List<Waiter>> waiting = new HashMap<>();
+
+    Readers(Loop loop) {
+        this.loop = loop;
+    }
+
+    void collect(Collect collect, LogReader log, Supplier<String> note, Reply<News> reply) {
+        Waiter waiter = new Waiter(collect, log, note, reply);
+        if (collect.from() <= log.committed()) {
+            waiter.answer();
+        } else {
+            waiting.computeIfAbsent(collect.job(), job -> new ArrayList<>()).add(waiter);
+            waiter.timer = loop.schedule(LONGEST_WAIT, () -> wake(collect.job()));
+        }
+    }
+
+    void wake(JobId job) {
+        List<Waiter> waiters = waiting.remove(job);
+        if (waiters != null) {
+            waiters.forEach(Waiter::answer);
+        }
+    }
+
+    private static final class Waiter {
+        final Collect collect;
+        final LogReader log;
+        final Supplier<String> note;
+        final Reply<News> reply;
+        Loop.Timer timer = Loop.Timer.NONE;
+
+        Waiter(Collect collect, LogReader log, Supplier<String> note, Reply<News> reply) {
+            this.collect = collect;
+            this.log = log;
+            this.note = note;
+            this.reply = reply;
+        }
+
+        void answer() {
+            timer.cancel();
+            if (collect.from() > log.committed()) {
+                reply.send(new News(new Page(List.of(), collect.from()), note.get()));
+            } else {
+                log.read(Math.max(1, collect.from()), this::send, reply::refuse);
+            }
+        }
+
+        private void send(Page page) {
+            List<Entry> entries = page.entries().stream()
+                    .map(entry -> collect.results() && entry instanceof Entry.Progress ? entry : entry.brief())
+                    .toList();
+            reply.send(new News(new Page(entries, page.next()), ""));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package org.ciranda.task.node;
+
+import org.ciranda.comm.Alarm;
+import java.util.function.Consumer;
+import java.time.Duration;
+import org.ciranda.task.store.Fetcher;
+import org.ciranda.task.roster.Gateway;
+import org.ciranda.task.holder.Holders;
+import java.io.IOException;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.keeper.Keeper;
+import java.util.List;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.roster.Roster;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.policy.SharingPolicy;
+import org.ciranda.task.roster.Sightings;
+import org.ciranda.task.queue.Slots;
+import org.ciranda.task.submit.Submitter;
+
+/** The task layer of one node. Used on the loop alone. */
+public final class TaskLayer {
+    /** How long running attempts get to finish when their node leaves, and then their keepers to confirm. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final World world;
+    private final NodeInfo self;
+    private final Roster roster;
+    private final Keepers keepers;
+    private final Slots slots;
+    private final Submitter submitter;
+
+    public TaskLayer(World world, Messenger messenger, Overlay overlay, Runner runner, NodeInfo self, SharingPolicy sharing) {
+        this.world = world;
+        this.self = self;
+        Fetcher fetcher = new Fetcher(messenger, world.chunks(), world.offload());
+        roster = new Roster(messenger, overlay, self);
+        keepers = new Keepers(
+                new Keeper.Host(messenger, world.random(), roster, world.policies(), world.events()),
+                new Holders.Host(messenger, world.random(), roster, fetcher, world.storage(), world.offload()));
+        slots = new Slots(new Slots.Host(messenger, world.random(), overlay, world.policies(), fetcher, runner), self.machine().slots(), sharing);
+        submitter = new Submitter(messenger, roster, world.events(), new Submitter.Transients() {
+            @Override
+            public void open(JobSpec job) {
+                keepers.openTransient(job);
+            }
+
+            @Override
+            public void close(JobId job) {
+                keepers.closeTransient(job);
+            }
+        });
+    }
+
+    /** The task layer of a client, which only submits, and serves its programs' chunks. */
+    public static Submitter client(World world, Messenger messenger, List<String> addresses) {
+        new Fetcher(messenger, world.chunks(), world.offload());
+        Gateway gateway = new Gateway(messenger, addresses, new Sightings(world.loop(), world.events()));
+        return new Submitter(messenger, gateway, world.events(), null);
+    }
+
+    /** Takes up the durable jobs that the node held when it last ran. */
+    public void load(Runnable loaded, Consumer<IOException> failed) {
+        keepers.holders().load(loaded, failed);
+    }
+
+    /** The node is on the ring. */
+    public void joined() {
+        if (world.events().isListening()) {
+            roster.observe(new Sightings(world.loop(), world.events()));
+            roster.nodes(nodes -> {}, reason -> {});
+        }
+    }
+
+    public Submitter submitter() {
+        return submitter;
+    }
+
+    /** Whether no job has anything left here: no lease, queue or log that is not sealed. */
+    public boolean isIdle() {
+        return slots.isEmpty() && keepers.isIdle();
+    }
+
+    /** Gives its attempts back, so that none costs its task a try, and then stops. */
+    public void leave(Runnable left) {
+        Alarm evict = new Alarm(world.loop(), slots::evict);
+        Runnable stop = new Runnable() {
+            private boolean stopped;
+
+            @Override
+            public void run() {
+                if (!stopped) {
+                    stopped = true;
+                    evict.close();
+                    close();
+                    left.run();
+                }
+            }
+        };
+        evict.after(GRACE);
+        Loop.Timer deadline = world.loop().schedule(GRACE.multipliedBy(2), stop);
+        slots.leave(() -> {
+            deadline.cancel();
+            stop.run();
+        });
+    }
+
+    public void close() {
+        slots.close();
+        keepers.close();
+        roster.close();
+        long now = world.loop().wallMicros();
+        world.events().publish(() -> List.of(Sightings.left(now, self)));
+    }
+}

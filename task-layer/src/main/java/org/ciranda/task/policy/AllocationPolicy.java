@@ -1,0 +1,30 @@
+package org.ciranda.task.policy;
+
+import java.util.Optional;
+
+/** Where does a task go, and what does an idle node do? Chosen for each job. */
+public interface AllocationPolicy extends Policy {
+    /** The keeper's half, made once for each job that it keeps. Unless overridden, a task goes to its key's owner. */
+    default Allocator allocator(Board board) {
+        return () -> board.waiting().forEach(task -> board.place(task, board.owner(task)));
+    }
+
+    /**
+     * The idle node's half: asked when it has a free slot and nothing queued. Unless overridden, it waits.
+     *
+     * @param misses how many steals in a row have found nothing
+     */
+    default Optional<Steal> whenIdle(int misses) {
+        return Optional.empty();
+    }
+
+    /** Allocates one job's tasks. */
+    @FunctionalInterface
+    interface Allocator {
+        /** Called after each batch of events and once a beat, while the job has an eligible node. */
+        void allocate();
+
+        /** Hears of each attempt that has ended, however it did. */
+        default void ended(AttemptView attempt) {}
+    }
+}

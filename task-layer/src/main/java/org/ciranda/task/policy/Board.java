@@ -1,0 +1,36 @@
+package org.ciranda.task.policy;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.ciranda.task.Terms;
+
+/** A job as its keeper sees it, and the moves that an allocation policy may make. A move that is not allowed is refused. */
+public interface Board {
+    Terms terms();
+
+    RandomGenerator random();
+
+    /** Microseconds, on the clock of the attempts' times. */
+    long now();
+
+    /** The nodes that are eligible and not under suspicion, in the order of their ids. */
+    List<? extends NodeView> nodes();
+
+    /** Those that have become eligible, or gained or lost an attempt, since the last call. */
+    List<? extends NodeView> changed();
+
+    /** The tasks that need a node, oldest first. One that is not placed goes on waiting. */
+    Iterable<? extends TaskView> waiting();
+
+    /** The first of {@link #nodes} at or after the SHA-1 of the task's job, index and input. */
+    NodeView owner(TaskView task);
+
+    /** Puts a waiting task at the end of a node's queue. */
+    void place(TaskView task, NodeView node);
+
+    /** Gives a node a further attempt at a task, if the job is repeatable and the node has not had one. */
+    boolean copy(TaskView task, NodeView node);
+
+    /** Has a thief take up to so many tasks from the tail of a victim's queue, if neither is in a steal already. */
+    boolean steal(NodeView victim, NodeView thief, int count);
+}

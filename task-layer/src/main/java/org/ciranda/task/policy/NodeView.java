@@ -1,0 +1,22 @@
+package org.ciranda.task.policy;
+
+import java.util.Collection;
+import org.ciranda.task.NodeInfo;
+
+/** A node, as one job's keeper sees it. */
+public interface NodeView {
+    NodeInfo info();
+
+    /** Whether it is among {@link Board#nodes}. */
+    boolean isEligible();
+
+    /** Whether it is the thief or the victim of a steal that is under way. */
+    boolean isStealing();
+
+    /** The job's attempts that are queued or running there, oldest first. */
+    Collection<? extends AttemptView> attempts();
+
+    default int slots() {
+        return info().machine().slots();
+    }
+}

@@ -1,0 +1,9 @@
+package org.ciranda.task.policy;
+
+/** Found by name through {@link ServiceLoader}. Each node has its own instance, which may remember from job to job. */
+public interface Policy {
+    String name();
+
+    /** One line. */
+    String description();
+}

@@ -1,0 +1,247 @@
+package org.ciranda.task.queue;
+
+import org.ciranda.task.TaskMessages.Handover;
+import org.ciranda.task.TaskMessages.Place;
+import org.ciranda.task.TaskMessages.Stolen;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import java.util.Deque;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import java.util.HashSet;
+import org.ciranda.comm.Id;
+import java.util.Iterator;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import java.util.List;
+import org.ciranda.comm.Peer;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.task.Terms;
+
+/** One job's attempts on this node: first in, first out, with thieves served from the tail. */
+final class JobQueue {
+    /** A batch is meant to take this long, which makes the hand-over to its thread a small part of it. */
+    private static final long BATCH_MICROS = 2_000;
+
+    private static final int LARGEST_BATCH = 1024;
+
+    /** An attempt that has moved this often stays, so that none goes round for ever. */
+    private static final int MAX_MOVES = 8;
+
+    private final Slots.Host host;
+    private final Slots slots;
+    private final JobSpec job;
+    private final Reporter reporter;
+    private final Thief thief;
+    private final Supply supply;
+    private final Deque<Attempt> queue = new ArrayDeque<>();
+    private final List<Slot> running = new ArrayList<>();
+
+    /** The queued attempts that a thief has a copy of, so that the next thief gets another. */
+    private final Set<Claim> copied = new HashSet<>();
+
+    private long epoch = -1;
+    private int batchSize = 1;
+    private long lastServed;
+    private boolean leaving;
+
+    JobQueue(Slots.Host host, Slots slots, JobSpec job, Peer keeper) {
+        this.host = host;
+        this.slots = slots;
+        this.job = job;
+        this.reporter = new Reporter(host.messenger(), job, this, keeper);
+        this.thief = new Thief(host, job, slots::changed);
+        this.supply = new Supply(host, job, reporter, slots::changed, this::unfit);
+    }
+
+    Terms terms() {
+        return job.terms();
+    }
+
+    Id site() {
+        return job.site();
+    }
+
+    Peer keeper() {
+        return reporter.keeper();
+    }
+
+    List<Slot> running() {
+        return running;
+    }
+
+    long lastServed() {
+        return lastServed;
+    }
+
+    boolean hasQueued() {
+        return !queue.isEmpty();
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    boolean isDrained() {
+        return running.isEmpty() && reporter.isDrained();
+    }
+
+    int busySlots() {
+        int busy = 0;
+        for (Slot slot : running) {
+            busy += slot.isWaiting() ? 0 : 1;
+        }
+        return busy;
+    }
+
+    Stream<Claim> claims() {
+        return Stream.concat(queue.stream(), running.stream().flatMap(Slot::attempts)).map(Attempt::claim);
+    }
+
+    void placed(Peer from, Place place) {
+        if (place.epoch() < epoch || !from.site().equals(job.site())) {
+            return;
+        }
+        boolean introduced = place.epoch() > epoch || (place.spec().isPresent() && place.attempts().isEmpty());
+        epoch = place.epoch();
+        add(place.attempts());
+        if (introduced) {
+            reporter.follow(from);
+        }
+    }
+
+    void add(List<Attempt> attempts) {
+        queue.addAll(attempts);
+        thief.fed();
+        supply.fetch();
+        if (leaving) {
+            giveBack();
+        }
+        slots.changed();
+    }
+
+    void drop(List<Long> keys) {
+        Set<Long> unwanted = new HashSet<>(keys);
+        List.copyOf(running).forEach(slot -> slot.drop(unwanted));
+        for (Iterator<Attempt> tail = queue.descendingIterator(); !unwanted.isEmpty() && tail.hasNext(); ) {
+            Claim claim = tail.next().claim();
+            if (unwanted.remove(claim.key())) {
+                tail.remove();
+                copied.remove(claim);
+            }
+        }
+    }
+
+    /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
+    boolean canStart() {
+        return hasQueued() && running.size() < slots.count() && supply.isReady() && reporter.hasRoom();
+    }
+
+    void startNext(long turn) {
+        lastServed = turn;
+        int size = Math.min(batchSize, (queue.size() + slots.count() - 1) / slots.count());
+        List<Attempt> batch = new ArrayList<>(size);
+        for (long weight = 0; batch.size() < size && weight < Limits.BATCH_BYTES; ) {
+            Attempt next = queue.remove();
+            batch.add(next);
+            weight += next.weight();
+            if (!copied.isEmpty()) {
+                copied.remove(next.claim());
+            }
+        }
+        Slot slot = new Slot(host.messenger().loop(), job.terms(), this, reporter, batch);
+        running.add(slot);
+        slot.start(supply.session());
+    }
+
+    /** The node has a free slot, and nothing that it can start. */
+    void idle() {
+        if (!hasQueued() && !leaving && running.size() < slots.count() && supply.isReady() && reporter.hasRoom()) {
+            thief.prowl();
+        }
+    }
+
+    void yieldTo(Peer taker, boolean wantsCopies, int count) {
+        boolean copy = wantsCopies && job.terms().allowsCopies();
+        Id self = host.messenger().self().id();
+        Deque<Attempt> loot = new ArrayDeque<>();
+        long weight = 0;
+        for (Iterator<Attempt> tail = queue.descendingIterator(); tail.hasNext() && loot.size() < count && weight < Limits.BATCH_BYTES; ) {
+            Attempt attempt = tail.next();
+            Claim claim = attempt.claim();
+            if (claim.moves() >= MAX_MOVES || attempt.avoid().contains(taker.id()) || (copy && (claim.copy() || !copied.add(claim)))) {
+                continue;
+            }
+            if (!copy) {
+                tail.remove();
+            }
+            loot.addFirst(attempt.with(copy ? claim.copiedFrom(self, host.random().nextInt()) : claim.movedFrom(self)));
+            weight += attempt.weight();
+        }
+        if (!loot.isEmpty()) {
+            host.messenger().tell(taker, new Handover(job.id(), List.copyOf(loot)));
+            host.messenger().tell(keeper(), new Stolen(job.id(), taker, loot.stream().map(Attempt::claim).toList()));
+        }
+    }
+
+    /** A slot has finished some attempts, which says how many to give the next one. */
+    void measured(int attempts, long micros) {
+        long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
+        batchSize = job.terms().atMostOnce() ? 1 : (int) Math.max(1, Math.min(fitting, Math.min(LARGEST_BATCH, 4L * batchSize)));
+    }
+
+    /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
+    void requeue(Attempt attempt) {
+        batchSize = 1;
+        queue.addFirst(attempt);
+        if (leaving) {
+            giveBack();
+        }
+    }
+
+    void freed(Slot slot) {
+        running.remove(slot);
+        changed();
+    }
+
+    void changed() {
+        slots.changed();
+    }
+
+    void leave() {
+        leaving = true;
+        reporter.vouchSoon();
+        giveBack();
+    }
+
+    void evict() {
+        List.copyOf(running).forEach(slot -> slot.abort(Ending.RETURNED, "its node left the grid"));
+    }
+
+    void close() {
+        queue.clear();
+        running.forEach(Slot::kill);
+        running.clear();
+        reporter.close();
+        thief.close();
+        supply.close();
+        slots.closed(job.id());
+    }
+
+    private void giveBack() {
+        finishQueued(Ending.RETURNED, "its node left the grid");
+    }
+
+    private void unfit(String reason) {
+        finishQueued(Ending.UNFIT, "node " + host.messenger().self().id().brief() + " could not get the job's code: " + reason);
+    }
+
+    private void finishQueued(Ending ending, String error) {
+        queue.forEach(attempt -> reporter.add(attempt.claim(), Finish.without(ending, reporter.now(), 0, error)));
+        queue.clear();
+        copied.clear();
+    }
+}

@@ -1,0 +1,204 @@
+package org.ciranda.task.queue;
+
+import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Receipt;
+import org.ciranda.task.TaskMessages.Report;
+import org.ciranda.task.TaskMessages.Result;
+import org.ciranda.task.TaskMessages.Save;
+import org.ciranda.task.TaskMessages.Start;
+import org.ciranda.task.TaskMessages.Vouch;
+import org.ciranda.comm.Alarm;
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Claim;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.time.Duration;
+import org.ciranda.task.Finish;
+import java.util.IdentityHashMap;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import java.util.List;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.task.TaskMessages;
+
+/** All that a node says to one job's keeper. It keeps each result until the keeper confirms it. */
+final class Reporter {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration GRANT_PAUSE = Duration.ofMillis(250);
+
+    /** With this much unconfirmed, the node starts no more of the job: a slow reader slows the whole grid down. */
+    private static final long UNCONFIRMED_BYTES = 4 << 20;
+
+    /** How long to wait for a silent keeper. A durable job's may be replaced; either kind can start afresh later. */
+    private static final Duration TRANSIENT_ORPHAN = Duration.ofSeconds(30);
+
+    private static final Duration DURABLE_ORPHAN = Duration.ofMinutes(5);
+
+    private final Messenger messenger;
+    private final JobSpec job;
+    private final JobQueue queue;
+    private final Pass send;
+    private final Alarm beat;
+    private final List<List<Result>> sent = new ArrayList<>();
+    private final List<Result> refused = new ArrayList<>();
+    private List<Result> unsent = new ArrayList<>();
+    private Peer keeper;
+    private Duration interval = Duration.ofMillis(250);
+    private long bytes;
+    private long beats;
+    private int silentBeats;
+    private boolean vouchDue;
+    private boolean fullVouchDue;
+    private boolean closed;
+
+    Reporter(Messenger messenger, JobSpec job, JobQueue queue, Peer keeper) {
+        this.messenger = messenger;
+        this.job = job;
+        this.queue = queue;
+        this.keeper = keeper;
+        this.send = new Pass(messenger.loop(), this::send);
+        this.beat = new Alarm(messenger.loop(), this::beat);
+        beat.after(interval);
+    }
+
+    Peer keeper() {
+        return keeper;
+    }
+
+    /** Microseconds on this node's clock. */
+    long now() {
+        return messenger.loop().nanos() / 1_000;
+    }
+
+    boolean isInTouch() {
+        return silentBeats <= 2;
+    }
+
+    /** Past its lease, what is queued here has been placed elsewhere. */
+    boolean hasRoom() {
+        return bytes < UNCONFIRMED_BYTES && silentBeats < TaskMessages.BEATS_PER_LEASE;
+    }
+
+    boolean isDrained() {
+        return bytes == 0;
+    }
+
+    /** A keeper is new, or in doubt about us: tell it everything. */
+    void follow(Peer introduced) {
+        keeper = introduced;
+        silentBeats = 0;
+        sent.forEach(unsent::addAll);
+        sent.clear();
+        fullVouchDue = true;
+        vouchSoon();
+    }
+
+    void add(Claim claim, Finish finish) {
+        unsent.add(new Result(claim, finish));
+        bytes += finish.weight();
+        send.request();
+    }
+
+    void vouchSoon() {
+        vouchDue = true;
+        send.request();
+    }
+
+    /** Asks whoever is the keeper, again and again while the answer is wanted. */
+    void askToStart(Claim claim, BooleanSupplier wanted, Consumer<Boolean> answered) {
+        if (wanted.getAsBoolean()) {
+            messenger.ask(keeper, new AskToStart(job.id(), claim), PATIENCE, grant -> {
+                if (wanted.getAsBoolean()) {
+                    answered.accept(grant.granted());
+                }
+            }, failure -> messenger.loop().schedule(GRANT_PAUSE, () -> askToStart(claim, wanted, answered)));
+        }
+    }
+
+    /** A checkpoint that cannot be stored is not worth holding the task up for: the next may be. */
+    void save(Claim claim, Bytes state, Runnable then) {
+        messenger.ask(keeper, new Save(job.id(), claim, state), PATIENCE, done -> then.run(), failure -> then.run());
+    }
+
+    void close() {
+        closed = true;
+        beat.close();
+    }
+
+    private void beat() {
+        beat.after(interval);
+        if (interval.multipliedBy(++silentBeats).compareTo(job.durable() ? DURABLE_ORPHAN : TRANSIENT_ORPHAN) > 0
+                && silentBeats > TaskMessages.BEATS_PER_LEASE) {
+            queue.close();
+            return;
+        }
+        boolean full = ++beats % TaskMessages.BEATS_PER_VOUCH == 0;
+        fullVouchDue |= full;
+        if (full || silentBeats < TaskMessages.BEATS_PER_LEASE) {
+            vouchSoon();
+        }
+    }
+
+    private void send() {
+        if (closed) {
+            return;
+        }
+        if (vouchDue) {
+            vouch();
+        }
+        List<Result> results = unsent;
+        unsent = new ArrayList<>();
+        Limits.batches(results, result -> result.finish().weight()).forEach(this::report);
+    }
+
+    private void vouch() {
+        List<Claim> held = List.of();
+        if (fullVouchDue) {
+            Stream<Result> results = Stream.concat(sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), refused.stream()));
+            held = Stream.concat(queue.claims(), results.map(Result::claim)).toList();
+        }
+        vouchDue = false;
+        fullVouchDue = false;
+        List<Start> running = queue.running().stream().flatMap(slot -> slot.settled().stream()).toList();
+        messenger.ask(keeper, new Vouch(job.id(), now(), queue.isLeaving(), held, running), PATIENCE, this::received, failure -> {});
+    }
+
+    private void received(Receipt receipt) {
+        if (closed) {
+            return;
+        }
+        silentBeats = 0;
+        interval = Duration.ofMillis(receipt.beatMillis());
+        if (receipt.over()) {
+            queue.close();
+            return;
+        }
+        if (!refused.isEmpty()) {
+            unsent.addAll(refused);
+            refused.clear();
+            send.request();
+        }
+        queue.changed();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The same results may be sent twice, and each answer is for one sending.
+    private void report(List<Result> batch) {
+        sent.add(batch);
+        messenger.ask(keeper, new Report(job.id(), now(), batch), PATIENCE, done -> {
+            if (sent.removeIf(each -> each == batch)) {
+                batch.forEach(result -> bytes -= result.finish().weight());
+                queue.changed();
+            }
+        }, failure -> {
+            if (sent.removeIf(each -> each == batch)) {
+                refused.addAll(batch);
+            }
+        });
+    }
+}

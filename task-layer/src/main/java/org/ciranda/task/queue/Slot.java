@@ -1,0 +1,178 @@
+package org.ciranda.task.queue;
+
+import org.ciranda.task.TaskMessages.Start;
+import org.ciranda.comm.Alarm;
+import java.util.ArrayDeque;
+import org.ciranda.task.Attempt;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Claim;
+import java.util.Deque;
+import java.time.Duration;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import java.util.HashSet;
+import java.util.List;
+import org.ciranda.comm.Loop;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ciranda.task.run.Runner;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.task.Terms;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One batch of attempts in one slot. Most batches end within a moment. One that does not is trimmed to the attempt that
+ * is taking long, which then <i>settles</i>: the keeper hears that it runs, and its time-out begins to count.
+ */
+final class Slot implements Runner.Observer {
+    private static final Duration MOMENT = Duration.ofMillis(10);
+
+    private final Terms terms;
+    private final JobQueue queue;
+    private final Reporter reporter;
+    private final Deque<Attempt> batch;
+    private final Alarm alarm;
+    private Set<Long> unwanted = Set.of();
+    private Runner.@Nullable Run run;
+    private @Nullable Start settled;
+    private boolean waiting;
+    private boolean over;
+
+    Slot(Loop loop, Terms terms, JobQueue queue, Reporter reporter, List<Attempt> batch) {
+        this.terms = terms;
+        this.queue = queue;
+        this.reporter = reporter;
+        this.batch = new ArrayDeque<>(batch);
+        this.alarm = new Alarm(loop, this::overdue);
+    }
+
+    Stream<Attempt> attempts() {
+        return batch.stream();
+    }
+
+    Optional<Start> settled() {
+        return Optional.ofNullable(settled);
+    }
+
+    boolean isWaiting() {
+        return waiting;
+    }
+
+    void start(Runner.Session session) {
+        if (!terms.atMostOnce()) {
+            run(session);
+            return;
+        }
+        reporter.askToStart(batch.element().claim(), () -> !over, granted -> {
+            if (granted) {
+                run(session);
+            } else {
+                abort(Ending.RETURNED, "it was not granted a start");
+            }
+        });
+    }
+
+    /** Takes those of the keys that are here. */
+    void drop(Set<Long> keys) {
+        for (Attempt attempt : batch) {
+            if (keys.remove(attempt.claim().key())) {
+                unwanted = unwanted.isEmpty() ? new HashSet<>() : unwanted;
+                unwanted.add(attempt.claim().key());
+            }
+        }
+        if (unwanted.size() >= batch.size()) {
+            free();
+        }
+    }
+
+    void abort(Ending ending, String error) {
+        long started = settled == null ? reporter.now() : settled.started();
+        for (Attempt attempt : batch) {
+            reporter.add(attempt.claim(), Finish.without(ending, started, reporter.now() - started, error));
+        }
+        free();
+    }
+
+    void kill() {
+        over = true;
+        alarm.close();
+        if (run != null) {
+            run.kill();
+        }
+    }
+
+    @Override
+    public void status(Runner.Status status) {
+        if (over) {
+            return;
+        }
+        long offset = reporter.now() - status.now();
+        long took = 0;
+        for (Finish finish : status.finished()) {
+            reporter.add(batch.remove().claim(), finish.shifted(offset));
+            took += finish.took();
+        }
+        queue.measured(status.finished().size(), took);
+        int kept = status.runningSince().isPresent() ? 1 : 0;
+        while (batch.size() > kept) {
+            Attempt unstarted = batch.removeLast();
+            if (!unwanted.contains(unstarted.claim().key())) {
+                queue.requeue(unstarted);
+            }
+        }
+        if (kept == 0) {
+            run = null;
+            free();
+        } else {
+            settle(status.runningSince().orElseThrow() + offset);
+        }
+    }
+
+    @Override
+    public void checkpoint(Bytes state, Runnable stored) {
+        if (!over) {
+            reporter.save(batch.element().claim(), state, stored);
+        }
+    }
+
+    @Override
+    public void waiting(boolean now) {
+        waiting = now;
+        queue.changed();
+    }
+
+    private void run(Runner.Session session) {
+        run = session.start(List.copyOf(batch), this);
+        alarm.after(MOMENT);
+    }
+
+    private void settle(long started) {
+        Claim claim = batch.element().claim();
+        if (unwanted.contains(claim.key())) {
+            free();
+            return;
+        }
+        unwanted = Set.of();
+        settled = new Start(claim, started);
+        alarm.cancel();
+        if (terms.timeoutMicros() > 0) {
+            alarm.after(Duration.ofNanos(1_000 * Math.max(0, started + terms.timeoutMicros() - reporter.now())));
+        }
+        reporter.vouchSoon();
+        queue.changed();
+    }
+
+    private void overdue() {
+        if (settled != null) {
+            abort(Ending.TIMED_OUT, "timed out after " + terms.timeoutMicros() / 1_000 + " ms");
+        } else {
+            requireNonNull(run).trim();
+        }
+    }
+
+    private void free() {
+        kill();
+        queue.freed(this);
+    }
+}

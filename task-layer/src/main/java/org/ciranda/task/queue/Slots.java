@@ -1,0 +1,154 @@
+package org.ciranda.task.queue;
+
+import org.ciranda.task.TaskMessages.Close;
+import org.ciranda.task.TaskMessages.Drop;
+import org.ciranda.task.TaskMessages.Handover;
+import org.ciranda.task.TaskMessages.Place;
+import org.ciranda.task.TaskMessages.StealRequest;
+import org.ciranda.task.TaskMessages.Yield;
+import java.util.Comparator;
+import org.ciranda.comm.Done;
+import org.ciranda.task.store.Fetcher;
+import org.ciranda.comm.Id;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ciranda.comm.Messenger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.policy.Policies;
+import java.util.random.RandomGenerator;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.policy.SharingPolicy;
+
+/** A node's slots, and the jobs that have queues here. It decides whose task runs next. */
+public final class Slots {
+    /** What the queues need of their node. */
+    public record Host(
+            Messenger messenger, RandomGenerator random, Overlay overlay, Policies policies, Fetcher fetcher, Runner runner) {}
+
+    /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
+    private static final Comparator<JobQueue> TURN = Comparator.<JobQueue>comparingLong(job -> -(long) job.terms().priority())
+            .thenComparingLong(job -> job.terms().deadline())
+            .thenComparingInt(job -> job.running().size())
+            .thenComparingLong(JobQueue::lastServed);
+
+    private final Host host;
+    private final int count;
+    private final SharingPolicy sharing;
+    private final Map<JobId, JobQueue> jobs = new LinkedHashMap<>();
+    private final Pass dispatch;
+    private long turns;
+    private @Nullable Runnable left;
+    private boolean leaving;
+
+    public Slots(Host host, int count, SharingPolicy sharing) {
+        this.host = host;
+        this.count = count;
+        this.sharing = sharing;
+        Messenger messenger = host.messenger;
+        this.dispatch = new Pass(messenger.loop(), this::dispatch);
+        messenger.on(Place.class, this::place);
+        messenger.on(Drop.class, (from, drop) -> keptBy(from, drop.job()).ifPresent(job -> job.drop(drop.attempts())));
+        messenger.on(Close.class, (from, close) -> keptBy(from, close.job()).ifPresent(JobQueue::close));
+        messenger.on(Yield.class, (from, order) ->
+                keptBy(from, order.job()).ifPresent(job -> job.yieldTo(order.thief(), false, order.count())));
+        messenger.on(Handover.class, (from, handover) ->
+                trusting(from, handover.job()).ifPresent(job -> job.add(handover.attempts())));
+        messenger.serve(StealRequest.class, (from, steal, reply) -> {
+            trusting(from, steal.job()).filter(JobQueue::hasQueued).ifPresent(job -> job.yieldTo(from, steal.copy(), steal.count()));
+            reply.send(new Done());
+        });
+    }
+
+    public boolean isEmpty() {
+        return jobs.isEmpty();
+    }
+
+    /** Gives back what is queued, and calls back once nothing runs and the keepers have confirmed everything. */
+    public void leave(Runnable done) {
+        leaving = true;
+        left = done;
+        jobs.values().forEach(JobQueue::leave);
+        dispatch.request();
+    }
+
+    /** Gives back what still runs, too. */
+    public void evict() {
+        jobs.values().forEach(JobQueue::evict);
+    }
+
+    public void close() {
+        List.copyOf(jobs.values()).forEach(JobQueue::close);
+    }
+
+    int count() {
+        return count;
+    }
+
+    void changed() {
+        dispatch.request();
+    }
+
+    void closed(JobId job) {
+        jobs.remove(job);
+        changed();
+    }
+
+    private void place(Peer from, Place place) {
+        JobQueue job = jobs.get(place.job());
+        if (job == null) {
+            JobSpec spec = place.spec().orElse(null);
+            if (spec == null || !spec.site().equals(from.site())) {
+                return;
+            }
+            job = new JobQueue(host, this, spec, from);
+            jobs.put(place.job(), job);
+            if (leaving) {
+                job.leave();
+            }
+        }
+        job.placed(from, place);
+    }
+
+    private Optional<JobQueue> keptBy(Peer keeper, JobId id) {
+        return Optional.ofNullable(jobs.get(id)).filter(job -> job.keeper().equals(keeper));
+    }
+
+    private Optional<JobQueue> trusting(Peer node, JobId id) {
+        return Optional.ofNullable(jobs.get(id)).filter(job -> !node.isClient() && job.site().equals(node.site()));
+    }
+
+    private void dispatch() {
+        int free = count;
+        for (JobQueue job : jobs.values()) {
+            free -= job.busySlots();
+        }
+        for (JobQueue next; free > 0 && (next = choose()) != null; free--) {
+            next.startNext(++turns);
+        }
+        if (free > 0) {
+            jobs.values().forEach(JobQueue::idle);
+        }
+        if (left != null && jobs.values().stream().allMatch(JobQueue::isDrained)) {
+            Runnable done = left;
+            left = null;
+            done.run();
+        }
+    }
+
+    private @Nullable JobQueue choose() {
+        Map<Id, JobQueue> bySite = new LinkedHashMap<>();
+        for (JobQueue job : jobs.values()) {
+            if (job.canStart()) {
+                bySite.merge(job.site(), job, (a, b) -> TURN.compare(a, b) <= 0 ? a : b);
+            }
+        }
+        return bySite.isEmpty() ? null : bySite.get(sharing.choose(host.messenger.self().site(), List.copyOf(bySite.keySet())));
+    }
+}

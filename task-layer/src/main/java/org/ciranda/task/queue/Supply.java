@@ -1,0 +1,87 @@
+package org.ciranda.task.queue;
+
+import org.ciranda.comm.Alarm;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.time.Duration;
+import org.ciranda.task.store.Fetcher;
+import org.ciranda.task.JobSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.run.Runner;
+import static java.util.Objects.requireNonNull;
+
+/** Gets a job's program onto this node, from a neighbour if that has it and else from the keeper, and opens it. */
+final class Supply {
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final int TRIES = 10;
+
+    private final Slots.Host host;
+    private final JobSpec job;
+    private final Reporter reporter;
+    private final Runnable ready;
+    private final Consumer<String> hopeless;
+    private final Alarm again;
+    private Runner.@Nullable Session session;
+    private boolean fetching;
+    private boolean closed;
+    private int failures;
+
+    Supply(Slots.Host host, JobSpec job, Reporter reporter, Runnable ready, Consumer<String> hopeless) {
+        this.host = host;
+        this.job = job;
+        this.reporter = reporter;
+        this.ready = ready;
+        this.hopeless = hopeless;
+        this.again = new Alarm(host.messenger().loop(), this::fetch);
+        host.fetcher().pin(job.program());
+    }
+
+    boolean isReady() {
+        return session != null;
+    }
+
+    Runner.Session session() {
+        return requireNonNull(session);
+    }
+
+    void fetch() {
+        if (session == null && !fetching) {
+            fetching = true;
+            List<Peer> sources = new ArrayList<>();
+            List<Peer> near = host.overlay().neighbours();
+            if (!near.isEmpty()) {
+                sources.add(near.get(host.random().nextInt(near.size())));
+            }
+            sources.remove(reporter.keeper());
+            sources.add(reporter.keeper());
+            host.fetcher().obtain(job.program(), sources, this::fetched, this::failed);
+        }
+    }
+
+    void close() {
+        closed = true;
+        again.close();
+        if (session != null) {
+            session.close();
+        }
+        host.fetcher().unpin(job.program());
+    }
+
+    private void fetched() {
+        if (!closed) {
+            session = host.runner().open(job);
+            ready.run();
+        }
+    }
+
+    private void failed(Fetcher.Problem problem) {
+        fetching = false;
+        again.after(PAUSE);
+        // While the keeper is being replaced, nobody is at fault.
+        if (!closed && (problem.local() || (reporter.isInTouch() && ++failures >= TRIES))) {
+            hopeless.accept(problem.reason());
+        }
+    }
+}

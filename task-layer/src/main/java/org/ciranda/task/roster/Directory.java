@@ -1,0 +1,11 @@
+package org.ciranda.task.roster;
+
+import java.util.function.Consumer;
+import java.util.List;
+import org.ciranda.task.NodeInfo;
+
+/** Knows the grid's nodes: a node through its overlay, a client through some node. */
+public interface Directory {
+    /** Gives a recent list, in the order of the ids; or else says why there is none. */
+    void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed);
+}

@@ -1,0 +1,46 @@
+package org.ciranda.task.roster;
+
+import java.util.function.Consumer;
+import org.ciranda.event.Event;
+import org.ciranda.task.EventSink;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.ciranda.comm.Loop;
+import org.ciranda.task.NodeInfo;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns one list of the nodes after another into events. */
+public final class Sightings implements Consumer<List<NodeInfo>> {
+    private final Loop loop;
+    private final EventSink sink;
+    private Set<NodeInfo> present = Set.of();
+
+    public Sightings(Loop loop, EventSink sink) {
+        this.loop = loop;
+        this.sink = sink;
+    }
+
+    @Override
+    public void accept(List<NodeInfo> nodes) {
+        Set<NodeInfo> before = present;
+        Set<NodeInfo> after = new LinkedHashSet<>(nodes);
+        present = after;
+        long now = loop.wallMicros();
+        if (!before.equals(after)) {
+            sink.publish(() -> Stream.concat(
+                            before.stream().filter(node -> !after.contains(node)).map(node -> left(now, node)),
+                            after.stream().filter(node -> !before.contains(node)).map(node -> joined(now, node)))
+                    .toList());
+        }
+    }
+
+    public static Event left(long time, NodeInfo node) {
+        return new Event.NodeLeft(time, node.id().toString(), node.since());
+    }
+
+    private static Event joined(long time, NodeInfo node) {
+        return new Event.NodeJoined(
+                time, node.id().toString(), node.since(), node.siteName(), node.peer().address(), node.machine().slots());
+    }
+}

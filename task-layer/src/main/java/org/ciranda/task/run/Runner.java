@@ -1,0 +1,55 @@
+package org.ciranda.task.run;
+
+import org.ciranda.task.Attempt;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobSpec;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs attempts: in threads, in worker processes, or in virtual time. Called on the loop, and calls back on it, never
+ * from within a call.
+ */
+public interface Runner {
+    /** Makes ready for a job whose program is in the node's chunk store. */
+    Session open(JobSpec job);
+
+    /** One job's use of the runner. */
+    interface Session {
+        /** Runs attempts one after another in one slot. Short ones come many at a time, to share one hand-over. */
+        Run start(List<Attempt> batch, Observer observer);
+
+        /** Follows the end, or the killing, of every run. */
+        void close();
+    }
+
+    /** One batch, running. */
+    interface Run {
+        /** The batch is taking long: finish the present attempt, and give up the rest. Answered with a {@link Status}. */
+        void trim();
+
+        /** Stops it as well as this runner can. The observer hears no more. */
+        void kill();
+    }
+
+    /** Hears from one run. Checkpoints and waits come only after the status that a {@link Run#trim} would give. */
+    interface Observer {
+        void status(Status status);
+
+        /** @param stored lets the task go on */
+        void checkpoint(Bytes state, Runnable stored);
+
+        /** The task waits for other tasks, and can spare its slot; or no longer does. */
+        void waiting(boolean waiting);
+    }
+
+    /**
+     * Where a run stands. The batch's attempts are, in order: those finished, the one running if any, and those given up.
+     *
+     * @param now microseconds on the clock of these times
+     * @param finished those since the last status
+     * @param runningSince empty if the run is over
+     */
+    record Status(long now, List<Finish> finished, Optional<Long> runningSince) {}
+}

@@ -1,0 +1,147 @@
+package org.ciranda.task.store;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.ciranda.comm.Bytes;
+import java.util.function.Consumer;
+import java.util.Deque;
+import java.time.Duration;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.Program;
+import org.ciranda.comm.Request;
+import static java.util.Objects.requireNonNull;
+
+/** Brings the chunks of programs here from whoever has them, each once, and serves ours in turn. */
+public final class Fetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final int AT_ONCE = 4;
+
+    record Fetch(Bytes digest) implements Request<Chunk> {}
+
+    record Chunk(Bytes bytes) {}
+
+    private final Messenger messenger;
+    private final ChunkStore store;
+    private final Offload offload;
+
+    /** Who waits for each chunk that is on its way. */
+    private final Map<Bytes, List<Download>> underWay = new HashMap<>();
+
+    public Fetcher(Messenger messenger, ChunkStore store, Offload offload) {
+        this.messenger = messenger;
+        this.store = store;
+        this.offload = offload;
+        messenger.serve(Fetch.class, (from, fetch, reply) -> offload.call(
+                () -> store.get(fetch.digest),
+                chunk -> reply.send(new Chunk(Bytes.wrap(chunk))),
+                missing -> reply.refuse("it lacks a chunk")));
+    }
+
+    /** Keeps a program's chunks, those that are here and those that come, until {@link #unpin}. */
+    public void pin(Program program) {
+        offload.run(() -> store.pin(program.chunks()), () -> {}, Fetcher::warn);
+    }
+
+    public void unpin(Program program) {
+        offload.run(() -> store.unpin(program.chunks()), () -> {}, Fetcher::warn);
+    }
+
+    /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn. */
+    public void obtain(Program program, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+        List<Bytes> chunks = program.chunks();
+        if (chunks.isEmpty()) {
+            done.run();
+        } else {
+            offload.call(
+                    () -> store.missing(chunks),
+                    missing -> new Download(missing, sources, done, failed).next(),
+                    e -> failed.accept(Problem.of(e)));
+        }
+    }
+
+    /** @param local whether this node is at fault, as when its disk is full, rather than its sources */
+    public record Problem(boolean local, String reason) {
+        static Problem of(IOException e) {
+            return new Problem(true, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void warn(IOException e) {
+        LOG.warn("The code cache has failed: {}", e.getMessage());
+    }
+
+    private final class Download {
+        private final Deque<Bytes> missing;
+        private final Deque<Peer> sources;
+        private final Runnable done;
+        private final Consumer<Problem> failed;
+        private int awaited;
+        private boolean over;
+
+        Download(List<Bytes> missing, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+            this.missing = new ArrayDeque<>(missing);
+            this.sources = new ArrayDeque<>(sources);
+            this.done = done;
+            this.failed = failed;
+        }
+
+        void next() {
+            while (!over && awaited < AT_ONCE && !missing.isEmpty()) {
+                Bytes digest = missing.remove();
+                awaited++;
+                List<Download> waiters = underWay.computeIfAbsent(digest, unused -> new ArrayList<>());
+                waiters.add(this);
+                if (waiters.size() == 1) {
+                    ask(digest);
+                }
+            }
+            if (!over && awaited == 0) {
+                over = true;
+                done.run();
+            }
+        }
+
+        private void ask(Bytes digest) {
+            Peer source = sources.element();
+            messenger.ask(source, new Fetch(digest), PATIENCE, chunk -> keep(digest, chunk), failure -> {
+                if (sources.size() == 1 && source.equals(sources.element())) {
+                    end(digest, waiter -> waiter.fail(new Problem(false, source + ": " + failure.reason())));
+                } else {
+                    sources.remove(source);
+                    ask(digest);
+                }
+            });
+        }
+
+        private void keep(Bytes digest, Chunk chunk) {
+            offload.run(
+                    () -> store.put(digest, chunk.bytes.array()),
+                    () -> end(digest, Download::arrived),
+                    e -> end(digest, waiter -> waiter.fail(Problem.of(e))));
+        }
+
+        private void end(Bytes digest, Consumer<Download> tell) {
+            requireNonNull(underWay.remove(digest)).forEach(tell);
+        }
+
+        private void arrived() {
+            awaited--;
+            next();
+        }
+
+        private void fail(Problem problem) {
+            if (!over) {
+                over = true;
+                failed.accept(problem);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package org.ciranda.task.store;
+
+import java.util.function.Consumer;
+import java.util.concurrent.Executor;
+import java.io.IOException;
+import org.ciranda.comm.wire.MalformedException;
+
+/** Runs work that blocks away from the loop, one piece at a time and in order, and brings the outcome back to it. */
+public interface Offload {
+    <T> void call(Work<T> work, Consumer<T> done, Consumer<IOException> failed);
+
+    default void run(Action action, Runnable done, Consumer<IOException> failed) {
+        call(() -> {
+            action.run();
+            return true;
+        }, unused -> done.run(), failed);
+    }
+
+    @FunctionalInterface
+    interface Work<T> {
+        T get() throws IOException;
+    }
+
+    @FunctionalInterface
+    interface Action {
+        void run() throws IOException;
+    }
+
+    /** Offloads to an executor that keeps order. */
+    static Offload to(Executor executor, Executor loop) {
+        return new Offload() {
+            @Override
+            public <T> void call(Work<T> work, Consumer<T> done, Consumer<IOException> failed) {
+                executor.execute(() -> {
+                    try {
+                        T value = work.get();
+                        loop.execute(() -> done.accept(value));
+                    } catch (IOException e) {
+                        loop.execute(() -> failed.accept(e));
+                    } catch (MalformedException e) {
+                        loop.execute(() -> failed.accept(new IOException("a file is damaged: " + e.getMessage(), e)));
+                    }
+                });
+            }
+        };
+    }
+}

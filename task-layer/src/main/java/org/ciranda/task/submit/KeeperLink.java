@@ -1,0 +1,150 @@
+package org.ciranda.task.submit;
+
+import org.ciranda.comm.Message;
+import org.ciranda.task.log.JobMessages.Find;
+import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.log.JobMessages.Role;
+import org.ciranda.comm.Alarm;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.HashSet;
+import org.ciranda.task.JobId;
+import java.util.List;
+import org.ciranda.comm.Messenger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gets requests to a job's keeper, whoever that is by now. When one fails it looks for the keeper, and sends it again. */
+final class KeeperLink {
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+
+    /** After so many rounds of asking the holders in vain, and so many again, the whole site is asked. */
+    private static final int ROUNDS_TO_WIDEN = 8;
+
+    final JobId job;
+    private final Submitter submitter;
+    private final Messenger messenger;
+    private final Consumer<String> waiting;
+    private final Alarm search;
+    private final List<Runnable> parked = new ArrayList<>();
+    private final Set<Peer> asking = new HashSet<>();
+    private List<Peer> holders = List.of();
+    private @Nullable Peer keeper;
+    private int rounds;
+    private boolean widening;
+    private boolean closed;
+
+    KeeperLink(Submitter submitter, JobId job, Consumer<String> waiting) {
+        this.submitter = submitter;
+        this.messenger = submitter.messenger;
+        this.job = job;
+        this.waiting = waiting;
+        this.search = new Alarm(messenger.loop(), this::search);
+    }
+
+    /** @param likely the likeliest keeper first */
+    void start(List<Peer> likely) {
+        holders = likely;
+        found(likely.get(0));
+    }
+
+    boolean isLocal() {
+        return messenger.self().equals(keeper);
+    }
+
+    <R extends Record> void call(Request<R> request, Consumer<R> onReply) {
+        Peer asked = keeper;
+        if (closed) {
+            return;
+        }
+        if (asked == null) {
+            parked.add(() -> call(request, onReply));
+            return;
+        }
+        messenger.ask(asked, request, PATIENCE, reply -> {
+            rounds = 0;
+            if (!closed) {
+                onReply.accept(reply);
+            }
+        }, failure -> {
+            if (asked.equals(keeper)) {
+                keeper = null;
+                search.within(pause());
+            }
+            call(request, onReply);
+        });
+    }
+
+    void tell(Message message) {
+ if (keeper != null) { messenger.tell(keeper, message); }
+}
+
+void close() {
+        closed = true;
+        search.close();
+        parked.clear();
+    }
+
+    private void search() {
+        rounds++;
+        search.after(pause());
+        for (Peer holder : holders) {
+            if (asking.add(holder)) {
+                messenger.ask(holder, new Find(Optional.of(job)), PATIENCE, answer -> {
+                    asking.remove(holder);
+                    answer.jobs().forEach(this::consider);
+                }, failure -> asking.remove(holder));
+            }
+        }
+        if (rounds % ROUNDS_TO_WIDEN == 0 && !widening) {
+            widening = true;
+            submitter.find(Optional.of(job), this::widened, reason -> widened("the grid cannot be reached: " + reason));
+        }
+    }
+
+    private void widened(List<JobReport> reports) {
+        for (JobReport report : reports) {
+            holders = report.holdings().stream().map(Holding::node).toList();
+            consider(report.holdings().get(0));
+        }
+        widened(reports.stream()
+                .filter(report -> report.role() != Role.WITNESS)
+                .map(report -> report.status().note())
+                .findFirst()
+                .orElse("no node that holds it can be reached"));
+    }
+
+    private void widened(String why) {
+        widening = false;
+        if (keeper == null && !closed) {
+            waiting.accept(why);
+        }
+    }
+
+    private void consider(Holding holding) {
+        if (holding.role() == Role.SERVER && keeper == null) {
+            holders = Stream.concat(Stream.of(holding.node()), holding.holders().stream()).distinct().toList();
+            found(holding.node());
+        }
+    }
+
+    private void found(Peer server) {
+        keeper = server;
+        search.cancel();
+        List<Runnable> calls = List.copyOf(parked);
+        parked.clear();
+        calls.forEach(Runnable::run);
+    }
+
+    /** A new job's first keeper is ready within milliseconds; a new keeper for an old one takes a second or two. */
+    private Duration pause() {
+        return Collections.min(List.of(Duration.ofMillis(5L << Math.min(rounds, 10)), LONGEST_PAUSE));
+    }
+}

@@ -1,0 +1,73 @@
+package org.ciranda.task.submit;
+
+import org.ciranda.task.log.JobMessages.Open;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.time.Duration;
+import org.ciranda.task.JobSpec;
+import java.util.List;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.holder.Succession;
+
+/** Gets a durable job started: list the site's nodes, choose the holders, and have one of them open the log. */
+final class Opening {
+    /** Long, since the holder first fetches the job's code from us. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final int ROUNDS = 5;
+
+    private final Submitter submitter;
+    private final JobSpec job;
+    private final Consumer<List<Peer>> opened;
+    private final Consumer<String> failed;
+    private List<Peer> holders = List.of();
+    private int asked;
+    private int rounds;
+
+    Opening(Submitter submitter, JobSpec job, Consumer<List<Peer>> opened, Consumer<String> failed) {
+        this.submitter = submitter;
+        this.job = job;
+        this.opened = opened;
+        this.failed = failed;
+    }
+
+    void start() {
+        submitter.directory.nodes(this::choose, reason -> later(this::start, reason));
+    }
+
+    private void choose(List<NodeInfo> nodes) {
+        holders = Succession.first(job.id(), job.site(), nodes);
+        if (holders.isEmpty()) {
+            failed.accept("its site has no node to keep it");
+        } else {
+            ask();
+        }
+    }
+
+    /** The holders never change from here on: one that did not answer may still have started the log. */
+    private void ask() {
+        Peer holder = holders.get(asked % holders.size());
+        submitter.messenger.ask(holder, new Open(job, holders), PATIENCE, done -> {
+            List<Peer> order = new ArrayList<>(holders);
+            Collections.swap(order, 0, holders.indexOf(holder));
+            opened.accept(order);
+        }, failure -> {
+            if (++asked % holders.size() == 0) {
+                later(this::ask, holder.address() + ": " + failure.reason());
+            } else {
+                ask();
+            }
+        });
+    }
+
+    private void later(Runnable step, String reason) {
+        if (++rounds < ROUNDS) {
+            submitter.messenger.loop().schedule(PAUSE, step);
+        } else {
+            failed.accept("no node would take it (" + reason + ")");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package org.ciranda.task.submit;
+
+import org.ciranda.task.log.JobMessages.Cancel;
+import org.ciranda.task.log.JobMessages.CancelTask;
+import org.ciranda.task.log.JobMessages.Collect;
+import org.ciranda.task.log.JobMessages.Collected;
+import org.ciranda.task.log.JobMessages.Feed;
+import org.ciranda.task.log.JobMessages.News;
+import java.util.ArrayList;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.log.Events;
+import org.ciranda.event.JobState;
+import java.util.List;
+
+/** One job, as its submitter feeds and reads it. Both are by request, so neither side can swamp the other. */
+public final class Submission {
+    /** Hears of the job, on the loop. */
+    public interface Listener {
+        /** The next entries of its log. No more come before {@link #readOn}, and none after {@link Entry.Ended}. */
+        void entries(List<Entry> entries);
+
+        /** Why it is not making progress; empty when it is again. */
+        void waiting(String reason);
+
+        /** It could not be started. */
+        void failed(String reason);
+    }
+
+    private final KeeperLink link;
+    private final boolean results;
+    private final EventSink events;
+    private final Listener listener;
+    private final Runnable onEnd;
+    private long position = 1;
+    private long fed;
+    private boolean reading;
+    private boolean ended;
+
+    Submission(KeeperLink link, boolean results, EventSink events, Listener listener, Runnable onEnd) {
+        this.link = link;
+        this.results = results;
+        this.events = events;
+        this.listener = listener;
+        this.onEnd = onEnd;
+    }
+
+    /**
+     * Sends the next inputs. Not to be called again before they are {@code taken}.
+     *
+     * @param costs one for each input, or none
+     */
+    public void feed(List<Bytes> inputs, List<Double> costs, boolean last, Runnable taken) {
+        link.call(new Feed(link.job, fed, inputs, costs, last), done -> taken.run());
+        fed += inputs.size();
+    }
+
+    /** Asks for the next entries, starting with the first. */
+    public void readOn() {
+        if (!reading && !ended) {
+            reading = true;
+            link.call(new Collect(link.job, position, results), this::read);
+        }
+    }
+
+    public void cancel(JobState state, String cause, Runnable done) {
+        link.call(new Cancel(link.job, state, cause), reply -> done.run());
+    }
+
+    /** For a task whose input has been taken. */
+    public void cancel(long task) {
+        link.call(new CancelTask(link.job, task), reply -> {});
+    }
+
+    /** Says that a user has had all the results, and closes. */
+    public void collected() {
+        link.tell(new Collected(link.job));
+        close();
+    }
+
+    /** Stops following. A durable job goes on. */
+    public void close() {
+        link.close();
+    }
+
+    private void read(News news) {
+        reading = false;
+        position = news.page().next();
+        listener.waiting(news.waiting());
+        List<Entry> entries = new ArrayList<>();
+        for (Entry entry : news.page().entries()) {
+            if (!ended) {
+                entries.add(entry);
+                ended = entry instanceof Entry.Ended;
+                // A keeper on this node has told the listeners already.
+                if (!link.isLocal()) {
+                    Events.publish(link.job, entry, events);
+                }
+            }
+        }
+        if (ended) {
+            onEnd.run();
+        }
+        if (entries.isEmpty()) {
+            readOn();
+        } else {
+            listener.entries(entries);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.ciranda.task.submit;
+
+import org.ciranda.task.log.JobMessages.Find;
+import org.ciranda.task.log.JobMessages.Force;
+import org.ciranda.task.log.JobMessages.Holding;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import org.ciranda.task.roster.Directory;
+import java.time.Duration;
+import org.ciranda.task.EventSink;
+import org.ciranda.comm.Gather;
+import org.ciranda.comm.Id;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import java.util.List;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.NodeInfo;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ciranda.comm.Peer;
+import static java.util.Objects.requireNonNull;
+
+/** Starts jobs, finds those of its site, and follows them. */
+public final class Submitter {
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** A node's way to keep a job in its own memory. */
+    public interface Transients {
+        void open(JobSpec job);
+
+        void close(JobId job);
+    }
+
+    final Messenger messenger;
+    final Directory directory;
+    final EventSink events;
+    private final @Nullable Transients transients;
+
+    public Submitter(Messenger messenger, Directory directory, EventSink events, @Nullable Transients transients) {
+        this.messenger = messenger;
+        this.directory = directory;
+        this.events = events;
+        this.transients = transients;
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    /** Starts a job whose program is in this peer's chunk store. */
+    public Submission submit(JobSpec job, Submission.Listener listener) {
+        if (job.durable()) {
+            KeeperLink link = new KeeperLink(this, job.id(), listener::waiting);
+            new Opening(this, job, link::start, listener::failed).start();
+            return new Submission(link, true, events, listener, () -> {});
+        }
+        Transients local = requireNonNull(transients, "A client's jobs are durable");
+        local.open(job);
+        KeeperLink link = new KeeperLink(this, job.id(), listener::waiting);
+        link.start(List.of(messenger.self()));
+        return new Submission(link, true, events, listener, () -> local.close(job.id()));
+    }
+
+    /** Follows a job from its first entry, with its results or only to see what happens. */
+    public Submission attach(JobReport job, boolean results, Submission.Listener listener) {
+        KeeperLink link = new KeeperLink(this, job.status().id(), listener::waiting);
+        link.start(job.holdings().stream().map(Holding::node).toList());
+        return new Submission(link, results, events, listener, () -> {});
+    }
+
+    /** Asks every node of the site about one job, or all. The newest come first. */
+    public void find(Optional<JobId> job, Consumer<List<JobReport>> found, Consumer<String> failed) {
+        site(nodes -> Gather.from(messenger, nodes, new Find(job), PATIENCE, answers -> {
+            if (answers.isEmpty()) {
+                failed.accept("no node of the site answers");
+            } else {
+                found.accept(JobReport.merge(answers.values()));
+            }
+        }), failed);
+    }
+
+    /** Has the holder with the most complete log go on without a majority. */
+    public void force(JobReport job, Runnable done, Consumer<String> failed) {
+        Holding best = Collections.max(job.holdings(), Comparator.comparingLong(Holding::epoch).thenComparingLong(Holding::length));
+        messenger.ask(best.node(), new Force(job.status().id()), PATIENCE, reply -> done.run(), failure -> failed.accept(failure.reason()));
+    }
+
+    void site(Consumer<List<Peer>> listed, Consumer<String> failed) {
+        Id site = messenger.self().site();
+        directory.nodes(nodes -> listed.accept(nodes.stream().map(NodeInfo::peer).filter(peer -> peer.site().equals(site)).toList()), failed);
+    }
+}
