@@ -1,25 +1,14 @@
 package org.ciranda.chord;
 
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import org.ciranda.comm.Bytes;
-import java.util.Collections;
-import java.util.function.Consumer;
-import org.ciranda.comm.Id;
-import com.google.common.collect.Iterables;
-import org.ciranda.p2p.Keys;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.ciranda.comm.Message;
-import org.ciranda.comm.Messenger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
-import org.ciranda.comm.Reply;
-import org.ciranda.comm.Request;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.chord.ChordMessages.AskDirections;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
@@ -29,6 +18,16 @@ import org.ciranda.chord.ChordMessages.Neighbours;
 import org.ciranda.chord.ChordMessages.Notify;
 import org.ciranda.chord.ChordMessages.Nudge;
 import org.ciranda.chord.ChordMessages.Store;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
+import org.ciranda.p2p.Keys;
+import org.ciranda.p2p.Overlay;
 
 /** One node's part in Chord: it joins the steps of the protocol to each other and to the messages. */
 final class Chord implements Overlay {
@@ -78,8 +77,10 @@ final class Chord implements Overlay {
     public void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed) {
         Consumer<Neighbours> placed = successor -> {
             ring.follow(successor.self(), successor.successors());
-            ring.setPredecessor(successor.predecessor()
-                    .filter(peer -> Keys.between(peer.id(), ring.self.id(), successor.self().id()))
+            ring.setPredecessor(successor
+                    .predecessor()
+                    .filter(peer -> Keys.between(
+                            peer.id(), ring.self.id(), successor.self().id()))
                     .orElse(null));
             // Those that did not answer first may be in a ring of their own.
             create(addresses);
@@ -94,7 +95,11 @@ final class Chord implements Overlay {
         int size = nodes.size();
         int at = ownerIn(nodes, ring.self.id());
         if (size > 1) {
-            ring.follow(nodes.get((at + 1) % size), () -> IntStream.range(at + 2, at + size).mapToObj(i -> nodes.get(i % size)).iterator());
+            ring.follow(
+                    nodes.get((at + 1) % size),
+                    () -> IntStream.range(at + 2, at + size)
+                            .mapToObj(i -> nodes.get(i % size))
+                            .iterator());
             ring.setPredecessor(nodes.get((at + size - 1) % size));
         }
         for (int finger = upkeep.lowestFinger(); finger < Id.BITS; finger++) {
@@ -117,8 +122,12 @@ final class Chord implements Overlay {
 
     @Override
     public void lookup(Id key, Consumer<Arc> found) {
-        Arc own = new Arc(Stream.concat(Stream.of(ring.self), ring.successors().stream()).toList(), 0);
-        if (key.equals(ring.self.id()) || ring.predecessor().filter(peer -> Keys.between(peer.id(), key, ring.self.id())).isPresent()) {
+        Arc own = new Arc(
+                Stream.concat(Stream.of(ring.self), ring.successors().stream()).toList(), 0);
+        if (key.equals(ring.self.id())
+                || ring.predecessor()
+                        .filter(peer -> Keys.between(peer.id(), key, ring.self.id()))
+                        .isPresent()) {
             found.accept(own);
         } else {
             // When nobody answers, this node is the only one that it knows to be alive.
@@ -129,8 +138,14 @@ final class Chord implements Overlay {
     @Override
     public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
         Store store = new Store(List.of(new Item(key, value)));
-        lookup(key, arc -> messenger.ask(
-                arc.owner(), store, Shelf.PATIENCE, done -> stored.accept(true), failure -> stored.accept(false)));
+        lookup(
+                key,
+                arc -> messenger.ask(
+                        arc.owner(),
+                        store,
+                        Shelf.PATIENCE,
+                        done -> stored.accept(true),
+                        failure -> stored.accept(false)));
     }
 
     @Override
@@ -162,8 +177,9 @@ final class Chord implements Overlay {
     }
 
     private void passOnKeys() {
-        ring.predecessor().ifPresent(predecessor ->
-                shelf.handOver(predecessor, key -> !Keys.within(predecessor.id(), key, ring.self.id()), () -> {}));
+        ring.predecessor()
+                .ifPresent(predecessor -> shelf.handOver(
+                        predecessor, key -> !Keys.within(predecessor.id(), key, ring.self.id()), () -> {}));
     }
 
     private void nudged(Peer sender) {
@@ -180,7 +196,9 @@ final class Chord implements Overlay {
         // It may have been the only link to nodes that start again later, and find nobody else.
         reunion.remember(sender.address());
         if (preceded) {
-            ring.setPredecessor(farewell.predecessor().filter(peer -> !peer.id().equals(ring.self.id())).orElse(null));
+            ring.setPredecessor(farewell.predecessor()
+                    .filter(peer -> !peer.id().equals(ring.self.id()))
+                    .orElse(null));
         }
         stabilization.stabilize();
     }

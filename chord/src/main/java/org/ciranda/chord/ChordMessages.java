@@ -1,11 +1,11 @@
 package org.ciranda.chord;
 
+import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
-import java.util.List;
 import org.ciranda.comm.Message;
-import java.util.Optional;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 

@@ -1,9 +1,9 @@
 package org.ciranda.chord;
 
 import java.time.Duration;
+import java.util.random.RandomGenerator;
 import org.ciranda.comm.Messenger;
 import org.ciranda.p2p.Overlay;
-import java.util.random.RandomGenerator;
 
 /**
  * Offers Chord under the name {@code chord}.

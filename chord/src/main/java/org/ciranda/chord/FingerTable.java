@@ -1,11 +1,11 @@
 package org.ciranda.chord;
 
-import org.ciranda.comm.Id;
-import org.ciranda.p2p.Keys;
 import java.util.NavigableMap;
-import org.ciranda.comm.Peer;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
 
 /**
  * Finger i is the owner of the key 2<sup>i</sup> past this node. Only those beyond the successor list are kept, which

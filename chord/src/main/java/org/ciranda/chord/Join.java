@@ -1,16 +1,16 @@
 package org.ciranda.chord;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.time.Duration;
-import org.ciranda.comm.Failure;
+import java.util.ArrayList;
 import java.util.List;
-import org.ciranda.comm.Messenger;
 import java.util.Optional;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Peer;
+import java.util.function.Consumer;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Neighbours;
+import org.ciranda.comm.Failure;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Overlay;
 
 /** Finds a newcomer's place: greet every address, look up our own id through the first to answer, and meet its owner. */
 final class Join {
@@ -39,7 +39,11 @@ final class Join {
             fail("no address of another node is known");
         }
         for (String address : addresses) {
-            messenger.ask(Peer.at(address), new AskNeighbours(), PATIENCE, this::greeted,
+            messenger.ask(
+                    Peer.at(address),
+                    new AskNeighbours(),
+                    PATIENCE,
+                    this::greeted,
                     failure -> unreachable(address, failure));
         }
     }
@@ -55,7 +59,9 @@ final class Join {
         if (!introduced) {
             introduced = true;
             // The ring may still list this node's former life, at this address.
-            new Lookup(messenger, self.id(), silent -> {}, this::found).avoiding(self).through(node.self());
+            new Lookup(messenger, self.id(), silent -> {}, this::found)
+                    .avoiding(self)
+                    .through(node.self());
         }
     }
 
@@ -68,7 +74,11 @@ final class Join {
         if (owner.id().equals(self.id())) {
             failed.accept(new Overlay.JoinFailure(true, "the live node at " + owner.address() + " has the same id"));
         } else {
-            messenger.ask(owner, new AskNeighbours(), PATIENCE, placed,
+            messenger.ask(
+                    owner,
+                    new AskNeighbours(),
+                    PATIENCE,
+                    placed,
                     failure -> fail(owner.address() + ": " + failure.reason()));
         }
     }

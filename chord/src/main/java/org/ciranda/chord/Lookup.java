@@ -1,24 +1,24 @@
 package org.ciranda.chord;
 
-import java.util.Comparator;
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
-import org.ciranda.comm.Id;
-import org.ciranda.p2p.Keys;
-import org.ciranda.comm.Messenger;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Peer;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ciranda.chord.ChordMessages.AskDirections;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Directions;
 import org.ciranda.chord.ChordMessages.Neighbours;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.ciranda.p2p.Overlay;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a key's owner. It asks the known node that most closely precedes the key for directions, until some node's
@@ -46,7 +46,8 @@ final class Lookup {
         this.key = key;
         this.onSilent = onSilent;
         this.done = done;
-        Comparator<Peer> clockwise = Comparator.comparing(Peer::id, Keys.clockwiseFrom(key)).thenComparing(Peer::address);
+        Comparator<Peer> clockwise =
+                Comparator.comparing(Peer::id, Keys.clockwiseFrom(key)).thenComparing(Peer::address);
         this.ways = new TreeSet<>(clockwise);
         this.owners = new TreeSet<>(clockwise);
     }
@@ -92,10 +93,15 @@ final class Lookup {
 
     private void ask(Peer node) {
         asked.add(node);
-        messenger.ask(node, new AskDirections(key), HOP, directions -> {
-            hops++;
-            follow(directions);
-        }, failure -> silent(node));
+        messenger.ask(
+                node,
+                new AskDirections(key),
+                HOP,
+                directions -> {
+                    hops++;
+                    follow(directions);
+                },
+                failure -> silent(node));
     }
 
     private void confirm(Peer owner) {
@@ -108,7 +114,8 @@ final class Lookup {
         best = owner;
         hops += owner.self().equals(messenger.self()) ? 0 : 1;
         Optional<Peer> earlier = owner.predecessor()
-                .filter(peer -> Keys.clockwiseFrom(key).compare(peer.id(), owner.self().id()) < 0)
+                .filter(peer ->
+                        Keys.clockwiseFrom(key).compare(peer.id(), owner.self().id()) < 0)
                 .filter(peer -> !tried.contains(peer) && tried.size() < MAX_REQUESTS);
         earlier.ifPresentOrElse(this::confirm, this::finish);
     }
@@ -124,7 +131,10 @@ final class Lookup {
     }
 
     private void finish() {
-        done.accept(Optional.ofNullable(best).map(owner -> new Overlay.Arc(
-                Stream.concat(Stream.of(owner.self()), owner.successors().stream()).toList(), hops)));
+        done.accept(Optional.ofNullable(best)
+                .map(owner -> new Overlay.Arc(
+                        Stream.concat(Stream.of(owner.self()), owner.successors().stream())
+                                .toList(),
+                        hops)));
     }
 }

@@ -1,14 +1,13 @@
 package org.ciranda.chord;
 
-import java.util.function.Consumer;
-import org.ciranda.comm.Id;
-import com.google.common.collect.Iterables;
-import org.ciranda.p2p.Keys;
 import java.util.List;
 import java.util.Optional;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Peer;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.ciranda.p2p.Overlay;
 
 /**
  * Draws a node uniformly. The owner of a random key would favour nodes with long arcs; but every node is equally
@@ -39,7 +38,7 @@ final class RandomDraw {
             drawn.accept(Optional.of(successors.get(random.nextInt(successors.size()))));
         } else {
             // Half of our own list's span: a window then seldom holds more than r nodes.
-            double width = Keys.distance(ring.self.id(), Iterables.getLast(successors).id()) / 2;
+            double width = Keys.distance(ring.self.id(), ring.lastSuccessor().id()) / 2;
             Id key = Id.random(random);
             int place = random.nextInt(successors.size());
             overlay.lookup(key, arc -> pick(arc.nodes(), key, width, place));

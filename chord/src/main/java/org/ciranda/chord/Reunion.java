@@ -1,16 +1,16 @@
 package org.ciranda.chord;
 
-import org.ciranda.comm.Alarm;
-import java.util.Collections;
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.comm.Peer;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Notify;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
 
 /**
  * Merges rings that a partition or a wrong suspicion has split. It remembers where lost nodes were and calls there now
@@ -53,8 +53,12 @@ final class Reunion {
 
     private void callAll() {
         for (String address : lost) {
-            messenger.ask(Peer.at(address), new AskNeighbours(), PATIENCE,
-                    node -> lookUpSelf(address, node.self()), failure -> {});
+            messenger.ask(
+                    Peer.at(address),
+                    new AskNeighbours(),
+                    PATIENCE,
+                    node -> lookUpSelf(address, node.self()),
+                    failure -> {});
         }
         if (!lost.isEmpty()) {
             pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LATEST));

@@ -1,18 +1,18 @@
 package org.ciranda.chord;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.ciranda.comm.Id;
-import com.google.common.collect.Iterables;
-import org.ciranda.p2p.Keys;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.ciranda.comm.Peer;
 import java.util.stream.Stream;
 import org.ciranda.chord.ChordMessages.Directions;
 import org.ciranda.chord.ChordMessages.Neighbours;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.jspecify.annotations.Nullable;
 
 /** What one node knows of the ring: its predecessor, its successor list and its fingers. */
 final class Ring {
@@ -39,6 +39,10 @@ final class Ring {
 
     Optional<Peer> successor() {
         return successors.stream().findFirst();
+    }
+
+    Peer lastSuccessor() {
+        return successors.isEmpty() ? self : successors.get(successors.size() - 1);
     }
 
     Optional<Peer> predecessor() {

@@ -1,19 +1,19 @@
 package org.ciranda.chord;
 
-import java.util.function.BiConsumer;
-import org.ciranda.comm.Bytes;
-import org.ciranda.comm.Done;
 import java.time.Duration;
-import org.ciranda.comm.Id;
 import java.util.List;
 import java.util.Map;
-import org.ciranda.comm.Messenger;
-import org.ciranda.comm.Peer;
-import java.util.function.Predicate;
-import org.ciranda.comm.Reply;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.ciranda.chord.ChordMessages.Item;
 import org.ciranda.chord.ChordMessages.Store;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
 
 /** The inserted values that this node holds. It lets go of one only when its next owner has confirmed. */
 final class Shelf {
@@ -50,15 +50,21 @@ final class Shelf {
     }
 
     void handOver(Peer heir, Predicate<Id> keys, Runnable then) {
-        List<Item> leaving = items.values().stream().filter(item -> keys.test(item.key())).toList();
+        List<Item> leaving =
+                items.values().stream().filter(item -> keys.test(item.key())).toList();
         if (leaving.isEmpty()) {
             then.run();
             return;
         }
-        messenger.ask(heir, new Store(leaving), PATIENCE, done -> {
-            leaving.forEach(item -> bytes -= items.remove(item.key(), item) ? size(item) : 0);
-            then.run();
-        }, failure -> then.run());
+        messenger.ask(
+                heir,
+                new Store(leaving),
+                PATIENCE,
+                done -> {
+                    leaving.forEach(item -> bytes -= items.remove(item.key(), item) ? size(item) : 0);
+                    then.run();
+                },
+                failure -> then.run());
     }
 
     private static long size(Item item) {

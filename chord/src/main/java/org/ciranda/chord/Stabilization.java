@@ -1,16 +1,16 @@
 package org.ciranda.chord;
 
-import java.util.function.Consumer;
 import java.time.Duration;
-import org.ciranda.p2p.Keys;
-import org.ciranda.comm.Messenger;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.ciranda.comm.Peer;
+import java.util.function.Consumer;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Neighbours;
 import org.ciranda.chord.ChordMessages.Notify;
 import org.ciranda.chord.ChordMessages.Nudge;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the successor list and the predecessor right, which is all that lookups need to be correct. */
 final class Stabilization {
@@ -41,12 +41,15 @@ final class Stabilization {
     /** Takes a node as the first successor if it is closer than the present one, and answers. */
     void consider(Peer candidate) {
         if (ring.isCloser(candidate)) {
-            ask(candidate, answer -> {
-                if (ring.isCloser(answer.self())) {
-                    ring.follow(answer.self(), answer.successors());
-                    stabilize();
-                }
-            }, () -> {});
+            ask(
+                    candidate,
+                    answer -> {
+                        if (ring.isCloser(answer.self())) {
+                            ring.follow(answer.self(), answer.successors());
+                            stabilize();
+                        }
+                    },
+                    () -> {});
         }
     }
 
@@ -130,12 +133,17 @@ final class Stabilization {
     }
 
     private void ask(Peer node, Consumer<Neighbours> answered, Runnable silent) {
-        messenger.ask(node, new AskNeighbours(), patience, answer -> {
-            if (answer.self().equals(node)) {
-                answered.accept(answer);
-            } else {
-                silent.run();
-            }
-        }, failure -> silent.run());
+        messenger.ask(
+                node,
+                new AskNeighbours(),
+                patience,
+                answer -> {
+                    if (answer.self().equals(node)) {
+                        answered.accept(answer);
+                    } else {
+                        silent.run();
+                    }
+                },
+                failure -> silent.run());
     }
 }

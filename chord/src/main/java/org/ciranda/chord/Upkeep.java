@@ -1,14 +1,13 @@
 package org.ciranda.chord;
 
-import org.ciranda.comm.Alarm;
-import java.util.Collections;
 import java.time.Duration;
-import org.ciranda.comm.Id;
-import com.google.common.collect.Iterables;
+import java.util.Collections;
 import java.util.List;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
 import org.ciranda.p2p.Overlay;
-import java.util.random.RandomGenerator;
 
 /** Runs Chord's periodic work: often just after a change, and ever more seldom while the ring is stable. */
 final class Upkeep {
@@ -21,7 +20,13 @@ final class Upkeep {
     private Duration pause;
     private boolean fixing;
 
-    Upkeep(Overlay overlay, Ring ring, Stabilization stabilization, Loop loop, RandomGenerator random, ChordProvider settings) {
+    Upkeep(
+            Overlay overlay,
+            Ring ring,
+            Stabilization stabilization,
+            Loop loop,
+            RandomGenerator random,
+            ChordProvider settings) {
         this.overlay = overlay;
         this.ring = ring;
         this.stabilization = stabilization;
@@ -46,7 +51,9 @@ final class Upkeep {
 
     /** The first finger that the successor list does not make needless. */
     int lowestFinger() {
-        return ring.knowsAll() ? Id.BITS : ring.fingers.lowestBeyond(Iterables.getLast(ring.successors()).id());
+        return ring.knowsAll()
+                ? Id.BITS
+                : ring.fingers.lowestBeyond(ring.lastSuccessor().id());
     }
 
     private void round() {

@@ -1,13 +1,13 @@
 package org.ciranda.p2p;
 
-import org.ciranda.comm.Bytes;
-import java.util.function.Consumer;
-import org.ciranda.comm.Id;
 import java.util.List;
-import org.ciranda.comm.Messenger;
 import java.util.Optional;
-import org.ciranda.comm.Peer;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
 
 /**
  * Arranges the nodes on a ring of keys. A key's <i>owner</i> is the first node at or after it.

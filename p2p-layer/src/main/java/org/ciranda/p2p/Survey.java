@@ -1,11 +1,11 @@
 package org.ciranda.p2p;
 
-import java.util.function.Consumer;
-import org.ciranda.comm.Id;
 import java.util.List;
 import java.util.Map;
-import org.ciranda.comm.Peer;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
 
 /** Lists the whole ring by going round it: each lookup starts where the stretch that the last one found ends. */
 public final class Survey {
