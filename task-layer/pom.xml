@@ -13,8 +13,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-p2p</artifactId>
     </dependency>
   </dependencies>
 </project>

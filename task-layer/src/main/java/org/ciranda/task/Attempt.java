@@ -1,8 +1,8 @@
 package org.ciranda.task;
 
+import java.util.List;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
-import java.util.List;
 
 /**
  * A task on its way to a node, or in its queue. An attempt is only ever at one node: whoever hands it on forgets it.

@@ -1,7 +1,7 @@
 package org.ciranda.task;
 
-import org.ciranda.comm.Id;
 import java.util.Optional;
+import org.ciranda.comm.Id;
 
 /**
  * Names an attempt and says how it came to its node: enough for a keeper that has never heard of it.

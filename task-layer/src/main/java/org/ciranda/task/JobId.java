@@ -1,7 +1,8 @@
 package org.ciranda.task;
 
-import java.util.HexFormat;
 import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.HexFormat;
 
 /** Names a job throughout the grid, as 16 hex digits. */
 public record JobId(long value) {

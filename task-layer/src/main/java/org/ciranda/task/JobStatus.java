@@ -9,11 +9,31 @@ import org.ciranda.event.JobState;
  * @param note why a running job waits, or why one that is over ended early; otherwise empty
  */
 public record JobStatus(
-        JobId id, String name, String allocation, long created, boolean durable, JobState state, long tasks,
-        boolean complete, long done, long failed, String note) {
-    public static JobStatus of(JobSpec job, JobState state, long tasks, boolean complete, long done, long failed, String note) {
-        return new JobStatus(job.id(), job.name(), job.terms().allocation(), job.created(), job.durable(), state, tasks,
-                complete, done, failed, note);
+        JobId id,
+        String name,
+        String allocation,
+        long created,
+        boolean durable,
+        JobState state,
+        long tasks,
+        boolean complete,
+        long done,
+        long failed,
+        String note) {
+    public static JobStatus of(
+            JobSpec job, JobState state, long tasks, boolean complete, long done, long failed, String note) {
+        return new JobStatus(
+                job.id(),
+                job.name(),
+                job.terms().allocation(),
+                job.created(),
+                job.durable(),
+                state,
+                tasks,
+                complete,
+                done,
+                failed,
+                note);
     }
 
     public JobStatus noting(String other) {

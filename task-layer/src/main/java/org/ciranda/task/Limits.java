@@ -1,9 +1,9 @@
 package org.ciranda.task;
 
 import java.util.ArrayList;
-import org.ciranda.comm.Bytes;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import org.ciranda.comm.Bytes;
 
 /** The sizes past which the task layer refuses, or makes a sender wait. */
 public final class Limits {

@@ -1,8 +1,8 @@
 package org.ciranda.task;
 
-import org.ciranda.comm.Bytes;
 import java.util.List;
 import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 
 /**
  * What a job's tasks run.
@@ -12,6 +12,9 @@ import java.util.stream.Stream;
  */
 public record Program(List<Blob> code, Blob function) {
     public List<Bytes> chunks() {
-        return Stream.concat(code.stream(), Stream.of(function)).flatMap(blob -> blob.chunks().stream()).distinct().toList();
+        return Stream.concat(code.stream(), Stream.of(function))
+                .flatMap(blob -> blob.chunks().stream())
+                .distinct()
+                .toList();
     }
 }

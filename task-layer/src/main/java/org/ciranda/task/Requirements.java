@@ -24,6 +24,9 @@ public record Requirements(int java, long memory, String os, List<String> labels
         if (!os.isEmpty() && !os.equals(machine.os())) {
             return Optional.of(os);
         }
-        return labels.stream().filter(label -> !machine.labels().contains(label)).findFirst().map(label -> "the label " + label);
+        return labels.stream()
+                .filter(label -> !machine.labels().contains(label))
+                .findFirst()
+                .map(label -> "the label " + label);
     }
 }

@@ -1,10 +1,10 @@
 package org.ciranda.task;
 
+import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
-import java.util.List;
 import org.ciranda.comm.Message;
-import java.util.Optional;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 
@@ -50,8 +50,11 @@ public interface TaskMessages {
 
     record Start(Claim claim, long started) {}
 
-    /** @param beatMillis a keeper of many nodes wants to hear from each less often */
-    record Receipt(boolean over, int beatMillis) {}
+    /**
+     * @param eligible whether the node may steal
+     * @param beatMillis a keeper of many nodes wants to hear from each less often
+     */
+    record Receipt(boolean over, boolean eligible, int beatMillis) {}
 
     /** To the keeper: attempts that have ended. It confirms them once they are safe in the job's log. */
     record Report(JobId job, long now, List<Result> results) implements Request<Done> {}

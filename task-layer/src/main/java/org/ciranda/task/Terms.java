@@ -10,8 +10,14 @@ package org.ciranda.task;
  * @param deadline of those of equal priority, the earliest goes first; microseconds since 1970, or the largest long
  */
 public record Terms(
-        String allocation, String verification, boolean repeatable, int retries, long timeoutMicros, int priority,
-        long deadline, Requirements requirements) {
+        String allocation,
+        String verification,
+        boolean repeatable,
+        int retries,
+        long timeoutMicros,
+        int priority,
+        long deadline,
+        Requirements requirements) {
     public static final int DEFAULT_RETRIES = 2;
 
     /** Whether a node needs the keeper's grant before it starts an attempt. */

@@ -1,22 +1,23 @@
 package org.ciranda.task.holder;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.task.JobId;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.Role;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.ciranda.task.store.Format;
-import java.io.IOException;
-import org.ciranda.task.JobId;
-import java.util.LinkedHashMap;
 import org.ciranda.task.log.LogReader;
+import org.ciranda.task.log.Page;
+import org.ciranda.task.store.Format;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.task.log.Page;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The jobs that have ended. Results are kept until a user has collected them, and for a week after; the fact that the
@@ -62,7 +63,13 @@ final class Archive {
     Optional<Holding> holding(JobId job) {
         return Optional.ofNullable(jobs.get(job)).map(closed -> {
             Seal seal = closed.seal;
-            return new Holding(host.messenger().self(), closed.whole ? Role.SERVER : Role.WITNESS, seal.status(), seal.holders(), seal.epoch(), seal.position());
+            return new Holding(
+                    host.messenger().self(),
+                    closed.whole ? Role.SERVER : Role.WITNESS,
+                    seal.status(),
+                    seal.holders(),
+                    seal.epoch(),
+                    seal.position());
         });
     }
 
@@ -81,8 +88,14 @@ final class Archive {
     void collected(JobId job) {
         Closed closed = jobs.get(job);
         if (closed != null && !closed.seal.collected()) {
-            jobs.put(job, new Closed(closed.seal.asCollected(), closed.whole, host.messenger().loop().wallMicros()));
-            Optional.ofNullable(opened.get(job)).ifPresentOrElse(log -> log.whenSynced(() -> save(job)), () -> save(job));
+            jobs.put(
+                    job,
+                    new Closed(
+                            closed.seal.asCollected(),
+                            closed.whole,
+                            host.messenger().loop().wallMicros()));
+            Optional.ofNullable(opened.get(job))
+                    .ifPresentOrElse(log -> log.whenSynced(() -> save(job)), () -> save(job));
         }
     }
 
@@ -118,16 +131,20 @@ final class Archive {
             then.accept(ready);
             return;
         }
-        host.offload().call(host.newLog(job)::load, log -> {
-            if (log.has(seal.position(), seal.epoch())) {
-                keepOpen(job, log);
-                then.accept(log);
-            } else {
-                // Another holder may have it whole; the damaged file stays for its owner to look at.
-                jobs.put(job, new Closed(seal, false, 0));
-                failed.accept("its copy of the job's log is damaged");
-            }
-        }, e -> failed.accept(String.valueOf(e.getMessage())));
+        host.offload()
+                .call(
+                        host.newLog(job)::load,
+                        log -> {
+                            if (log.has(seal.position(), seal.epoch())) {
+                                keepOpen(job, log);
+                                then.accept(log);
+                            } else {
+                                // Another holder may have it whole; the damaged file stays for its owner to look at.
+                                jobs.put(job, new Closed(seal, false, 0));
+                                failed.accept("its copy of the job's log is damaged");
+                            }
+                        },
+                        e -> failed.accept(String.valueOf(e.getMessage())));
     }
 
     private void keepOpen(JobId job, HolderLog log) {
@@ -140,12 +157,16 @@ final class Archive {
 
     private void save(JobId job) {
         Closed closed = requireNonNull(jobs.get(job));
-        host.offload().run(() -> {
-            host.storage().replace(name(job), FORMAT.encode(closed));
-            if (!closed.whole) {
-                new LogFile(host.storage(), job).delete();
-            }
-        }, () -> {}, e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
+        host.offload()
+                .run(
+                        () -> {
+                            host.storage().replace(name(job), FORMAT.encode(closed));
+                            if (!closed.whole) {
+                                new LogFile(host.storage(), job).delete();
+                            }
+                        },
+                        () -> {},
+                        e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
     }
 
     private static String name(JobId job) {

@@ -1,9 +1,9 @@
 package org.ciranda.task.holder;
 
-import org.ciranda.task.holder.HolderMessages.AskVote;
-import org.ciranda.task.holder.HolderMessages.Voted;
 import java.time.Duration;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.holder.HolderMessages.AskVote;
+import org.ciranda.task.holder.HolderMessages.Voted;
 
 /** One round of asking the holders for their votes. */
 final class Election {

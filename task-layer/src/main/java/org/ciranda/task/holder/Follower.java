@@ -1,11 +1,11 @@
 package org.ciranda.task.holder;
 
+import java.time.Duration;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.JobStatus;
 import org.ciranda.task.holder.HolderMessages.Append;
 import org.ciranda.task.holder.HolderMessages.Appended;
 import org.ciranda.task.holder.HolderMessages.Pulse;
-import java.time.Duration;
-import org.ciranda.task.JobStatus;
-import org.ciranda.comm.Peer;
 
 /** The keeper's link to another holder: it sends the lines that that one lacks, one batch at a time. */
 final class Follower {
@@ -48,10 +48,16 @@ final class Follower {
     void tick(JobStatus status) {
         silentTicks++;
         resting = false;
-        host.messenger().ask(peer(), new Pulse(replica.id, epoch, status), PATIENCE, felt -> {
-            silentTicks = 0;
-            replica.observe(felt.epoch());
-        }, failure -> {});
+        host.messenger()
+                .ask(
+                        peer(),
+                        new Pulse(replica.id, epoch, status),
+                        PATIENCE,
+                        felt -> {
+                            silentTicks = 0;
+                            replica.observe(felt.epoch());
+                        },
+                        failure -> {});
         send();
     }
 
@@ -61,10 +67,14 @@ final class Follower {
             sending = true;
             long after = next - 1;
             long afterEpoch = log.epochAt(after);
-            log.read(next, log.length(), lines -> {
-                Append append = new Append(replica.id, epoch, after, afterEpoch, lines);
-                host.messenger().ask(peer(), append, PATIENCE, this::answered, failure -> rest());
-            }, e -> rest());
+            log.read(
+                    next,
+                    log.length(),
+                    lines -> {
+                        Append append = new Append(replica.id, epoch, after, afterEpoch, lines);
+                        host.messenger().ask(peer(), append, PATIENCE, this::answered, failure -> rest());
+                    },
+                    e -> rest());
         }
     }
 

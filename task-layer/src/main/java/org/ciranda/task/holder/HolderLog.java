@@ -1,24 +1,24 @@
 package org.ciranda.task.holder;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.store.Format;
 import java.io.IOException;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
+import java.util.ArrayList;
 import java.util.List;
-import org.ciranda.comm.Loop;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import org.ciranda.task.store.Offload;
 import java.util.Optional;
-import org.ciranda.task.log.Page;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.ciranda.comm.Loop;
 import org.ciranda.comm.Pass;
 import org.ciranda.comm.Peer;
-import java.util.TreeMap;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
 import org.ciranda.task.holder.Stored.Line;
 import org.ciranda.task.holder.Stored.Promise;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.Page;
+import org.ciranda.task.store.Format;
+import org.ciranda.task.store.Offload;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One holder's copy of a log. In memory it has only where each line lies, and the newest lines. Changes take effect at
@@ -132,17 +132,22 @@ final class HolderLog {
             read.accept(List.copyOf(cache.subMap(from, from + spans.size()).values()));
             return;
         }
-        offload.call(() -> {
-            List<Line> lines = new ArrayList<>();
-            for (LogFile.Span span : spans) {
-                lines.add(file.read(span));
-            }
-            return lines;
-        }, read, broken);
+        offload.call(
+                () -> {
+                    List<Line> lines = new ArrayList<>();
+                    for (LogFile.Span span : spans) {
+                        lines.add(file.read(span));
+                    }
+                    return lines;
+                },
+                read,
+                broken);
     }
 
     void readPage(long from, long to, Consumer<Page> read, Consumer<String> broken) {
-        read(from, to,
+        read(
+                from,
+                to,
                 lines -> read.accept(new Page(lines.stream().map(Line::decode).toList(), from + lines.size())),
                 e -> broken.accept(String.valueOf(e.getMessage())));
     }
@@ -178,16 +183,19 @@ final class HolderLog {
         writing = true;
         long from = written;
         long to = end;
-        offload.run(() -> file.write(from, frames), () -> {
-            writing = false;
-            written = to;
-            evict();
-            served.forEach(Runnable::run);
-            flush();
-        }, e -> {
-            failed = true;
-            onFailure.accept(e);
-        });
+        offload.run(
+                () -> file.write(from, frames),
+                () -> {
+                    writing = false;
+                    written = to;
+                    evict();
+                    served.forEach(Runnable::run);
+                    flush();
+                },
+                e -> {
+                    failed = true;
+                    onFailure.accept(e);
+                });
     }
 
     private void evict() {

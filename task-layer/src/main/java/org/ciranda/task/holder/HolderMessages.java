@@ -1,15 +1,16 @@
 package org.ciranda.task.holder;
 
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobStatus;
 import java.util.List;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Request;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobStatus;
 
 /** What a job's holders say to each other. */
 interface HolderMessages {
     /** @param trial a pre-vote: would you, if I asked? It changes nothing, so a holder that was cut off disturbs nobody */
-    record AskVote(JobId job, long epoch, boolean trial, long length, long lastEpoch) implements Request<Voted>, Message.Urgent {}
+    record AskVote(JobId job, long epoch, boolean trial, long length, long lastEpoch)
+            implements Request<Voted>, Message.Urgent {}
 
     record Voted(long epoch, boolean granted) {}
 
@@ -19,7 +20,8 @@ interface HolderMessages {
     record Felt(long epoch) {}
 
     /** Lines to put after the one at {@code after}, provided that it has that epoch. */
-    record Append(JobId job, long epoch, long after, long afterEpoch, List<Stored.Line> lines) implements Request<Appended> {}
+    record Append(JobId job, long epoch, long after, long afterEpoch, List<Stored.Line> lines)
+            implements Request<Appended> {}
 
     /** @param length if they were taken, how far the log now matches on disk; if not, where to try next */
     record Appended(long epoch, boolean taken, long length) {}

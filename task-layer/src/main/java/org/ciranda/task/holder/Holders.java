@@ -1,40 +1,39 @@
 package org.ciranda.task.holder;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobStatus;
 import org.ciranda.task.holder.HolderMessages.Append;
 import org.ciranda.task.holder.HolderMessages.AskVote;
+import org.ciranda.task.holder.HolderMessages.Pulse;
+import org.ciranda.task.holder.HolderMessages.Sealed;
+import org.ciranda.task.log.JobLog;
 import org.ciranda.task.log.JobMessages.Force;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.Open;
-import org.ciranda.task.holder.HolderMessages.Pulse;
 import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.task.holder.HolderMessages.Sealed;
-import org.ciranda.comm.Alarm;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.ciranda.comm.Done;
-import java.time.Duration;
-import org.ciranda.task.store.Fetcher;
-import java.util.HashSet;
-import java.io.IOException;
-import org.ciranda.task.JobId;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobStatus;
-import java.util.LinkedHashMap;
-import java.util.List;
 import org.ciranda.task.log.LogReader;
+import org.ciranda.task.roster.Roster;
+import org.ciranda.task.store.Fetcher;
+import org.ciranda.task.store.Offload;
+import org.ciranda.task.store.Storage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.store.Offload;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import java.util.random.RandomGenerator;
-import org.ciranda.comm.Reply;
-import org.ciranda.task.roster.Roster;
-import java.util.Set;
-import org.ciranda.task.store.Storage;
-import java.util.stream.Stream;
 
 /** All the durable jobs that this node holds, running or ended. It takes messages only from its own site. */
 public final class Holders {
@@ -43,7 +42,13 @@ public final class Holders {
     private static final Duration SWEEP = Duration.ofHours(1);
 
     /** What holders need of their node. */
-    public record Host(Messenger messenger, RandomGenerator random, Roster roster, Fetcher fetcher, Storage storage, Offload offload) {
+    public record Host(
+            Messenger messenger,
+            RandomGenerator random,
+            Roster roster,
+            Fetcher fetcher,
+            Storage storage,
+            Offload offload) {
         HolderLog newLog(JobId job) {
             return new HolderLog(new LogFile(storage, job), messenger.loop(), offload);
         }
@@ -70,7 +75,7 @@ public final class Holders {
     private final Set<JobId> collected = new HashSet<>();
     private final Alarm sweeper;
     private final Alarm reloader;
-    
+
     private boolean ready;
     private boolean closed;
 
@@ -82,18 +87,30 @@ public final class Holders {
         this.archive = new Archive(host);
         Messenger messenger = host.messenger;
         this.sweeper = new Alarm(messenger.loop(), this::sweep);
-        this.reloader = new Alarm(messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
-        messenger.serve(Open.class, (from, open, reply) -> route(from, open.job().id(), reply, replica -> replica.open(from, open, reply)));
-        messenger.serve(AskVote.class, (from, ask, reply) -> route(from, ask.job(), reply, replica -> replica.askVote(from, ask, reply)));
-        messenger.serve(Pulse.class, (from, pulse, reply) -> route(from, pulse.job(), reply, replica -> replica.pulse(from, pulse, reply)));
-        messenger.serve(Append.class, (from, append, reply) -> route(from, append.job(), reply, replica -> replica.append(from, append, reply)));
-        messenger.serve(Force.class, (from, force, reply) -> route(from, force.job(), reply, replica -> {
-            replica.log.job().ifPresent(job -> replica.force());
-            reply.send(new Done());
-        }));
-        messenger.on(Sealed.class, (from, sealed) -> {
-            if (ready && isOwn(from) && !troubled.containsKey(sealed.job())) {
-                seal(sealed.job(), sealed.seal(), false);
+        this.reloader =
+                new Alarm(messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
+        messenger.serve(
+                Open.class,
+                (from, open, reply) -> route(from, open.job().id(), reply, replica -> replica.open(from, open, reply)));
+        messenger.serve(
+                AskVote.class,
+                (from, ask, reply) -> route(from, ask.job(), reply, replica -> replica.askVote(from, ask, reply)));
+        messenger.serve(
+                Pulse.class,
+                (from, pulse, reply) -> route(from, pulse.job(), reply, replica -> replica.pulse(from, pulse, reply)));
+        messenger.serve(
+                Append.class,
+                (from, append, reply) ->
+                        route(from, append.job(), reply, replica -> replica.append(from, append, reply)));
+        messenger.serve(
+                Force.class,
+                (from, force, reply) -> route(from, force.job(), reply, replica -> {
+                    replica.log.job().ifPresent(job -> replica.force());
+                    reply.send(new Done());
+                }));
+        messenger.on(Sealed.class, (from, news) -> {
+            if (ready && isOwn(from) && !troubled.containsKey(news.job())) {
+                seal(news.job(), news.seal(), false);
             }
         });
         messenger.onLoss(peer -> replicas.values().forEach(replica -> replica.linkLost(peer)));
@@ -101,12 +118,15 @@ public final class Holders {
 
     /** Reads what the node held when it last ran. Until that is done it answers for nothing. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        host.offload.call(this::readAll, logs -> {
-            logs.forEach(this::adopt);
-            ready = true;
-            sweep();
-            loaded.run();
-        }, failed);
+        host.offload.call(
+                this::readAll,
+                logs -> {
+                    logs.forEach(this::adopt);
+                    ready = true;
+                    sweep();
+                    loaded.run();
+                },
+                failed);
     }
 
     public boolean isReady() {
@@ -234,20 +254,33 @@ public final class Holders {
             LOG.warn("Job {}: {}", job, reason);
             // The code must stay in the cache meanwhile.
             replica.log.job().ifPresent(spec -> host.fetcher.pin(spec.program()));
-            troubled.put(job, new Trouble(reason, replica.holding().map(had ->
-                    new Holding(had.node(), Role.STRANDED, had.status().noting(reason), had.holders(), 0, 0))));
-            replica.close();
+            troubled.put(
+                    job,
+                    new Trouble(
+                            reason,
+                            replica.holding()
+                                    .map(had -> new Holding(
+                                            had.node(),
+                                            Role.STRANDED,
+                                            had.status().noting(reason),
+                                            had.holders(),
+                                            0,
+                                            0))));
+            replica.fail(reason);
             reloader.within(AFTER_DISK_FAILURE);
         }
     }
 
     private void reload(JobId job) {
-        host.offload.call(host.newLog(job)::load, log -> {
-            if (troubled.remove(job) != null) {
-                adopt(job, log);
-                log.job().ifPresent(spec -> host.fetcher.unpin(spec.program()));
-            }
-        }, e -> reloader.within(AFTER_DISK_FAILURE));
+        host.offload.call(
+                host.newLog(job)::load,
+                log -> {
+                    if (troubled.remove(job) != null) {
+                        adopt(job, log);
+                        log.job().ifPresent(spec -> host.fetcher.unpin(spec.program()));
+                    }
+                },
+                e -> reloader.within(AFTER_DISK_FAILURE));
     }
 
     private void sweep() {

@@ -1,26 +1,27 @@
 package org.ciranda.task.holder;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.ciranda.task.log.Entry;
-import org.ciranda.comm.Id;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobStatus;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.ciranda.comm.Loop;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.ciranda.task.log.Page;
-import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.ToLongFunction;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.JobStatus;
 import org.ciranda.task.holder.Stored.Line;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.log.Page;
+import org.jspecify.annotations.Nullable;
 
 /** The log in the hands of this epoch's keeper. An entry is committed once a majority of the holders have synced it. */
 final class Leadership implements JobLog {
@@ -92,11 +93,15 @@ final class Leadership implements JobLog {
 
     @Override
     public void read(long from, Consumer<Page> read, Consumer<String> failed) {
-        log.readPage(from, committed, page -> {
-            if (!closed) {
-                read.accept(page);
-            }
-        }, failed);
+        log.readPage(
+                from,
+                committed,
+                page -> {
+                    if (!closed) {
+                        read.accept(page);
+                    }
+                },
+                failed);
     }
 
     @Override
@@ -175,10 +180,15 @@ final class Leadership implements JobLog {
     private void changeHolders() {
         Succession.Plan plan = succession.plan(log.holders(), followers, committed);
         if (!plan.holders().equals(log.holders())) {
-            write(plan.holders(), new Entry.Progress(host.messenger().loop().wallMicros(), List.of(), List.of(), List.of()));
+            write(
+                    plan.holders(),
+                    new Entry.Progress(host.messenger().loop().wallMicros(), List.of(), List.of(), List.of()));
         }
-        Set<Id> wanted = Stream.concat(plan.holders().stream(), plan.recruit().stream()).map(Peer::id).collect(Collectors.toSet());
-        for (Id gone : followers.keySet().stream().filter(id -> !wanted.contains(id)).toList()) {
+        Set<Id> wanted = Stream.concat(plan.holders().stream(), plan.recruit().stream())
+                .map(Peer::id)
+                .collect(Collectors.toSet());
+        for (Id gone :
+                followers.keySet().stream().filter(id -> !wanted.contains(id)).toList()) {
             requireNonNull(followers.remove(gone)).close();
         }
         plan.recruit().ifPresent(this::follower);

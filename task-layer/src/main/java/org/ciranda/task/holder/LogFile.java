@@ -1,17 +1,17 @@
 package org.ciranda.task.holder;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import org.ciranda.task.store.Format;
 import java.io.IOException;
-import org.ciranda.task.JobId;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
-import org.ciranda.comm.Message;
 import java.util.Optional;
-import org.ciranda.task.store.Storage;
+import java.util.function.BiConsumer;
+import java.util.zip.CRC32C;
+import org.ciranda.comm.Message;
 import org.ciranda.comm.wire.Wire;
+import org.ciranda.task.JobId;
+import org.ciranda.task.store.Format;
+import org.ciranda.task.store.Storage;
 
 /**
  * A log's file: a {@link Format} header, then frames of a length, a CRC-32C and a {@link Stored} record. The file ends at
@@ -39,7 +39,11 @@ final class LogFile {
 
     static byte[] frame(Stored stored) {
         byte[] body = Wire.encode(new Envelope(stored));
-        return ByteBuffer.allocate(FRAME_HEADER + body.length).putInt(body.length).putInt(checksum(body)).put(body).array();
+        return ByteBuffer.allocate(FRAME_HEADER + body.length)
+                .putInt(body.length)
+                .putInt(checksum(body))
+                .put(body)
+                .array();
     }
 
     /** Visits every whole record, and returns where they end: 0 if the file has none. */
@@ -51,7 +55,8 @@ final class LogFile {
         FORMAT.check(storage.read(name, 0, Format.HEADER_BYTES), name);
         long offset = Format.HEADER_BYTES;
         while (offset + FRAME_HEADER <= size) {
-            int length = ByteBuffer.wrap(storage.read(name, offset, FRAME_HEADER)).getInt();
+            int length =
+                    ByteBuffer.wrap(storage.read(name, offset, FRAME_HEADER)).getInt();
             if (length <= 0 || length > Math.min(Message.MAX_BYTES, size - offset - FRAME_HEADER)) {
                 break;
             }

@@ -1,30 +1,31 @@
 package org.ciranda.task.holder;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.JobStatus;
+import org.ciranda.task.Program;
 import org.ciranda.task.holder.HolderMessages.Append;
 import org.ciranda.task.holder.HolderMessages.Appended;
 import org.ciranda.task.holder.HolderMessages.AskVote;
 import org.ciranda.task.holder.HolderMessages.Felt;
-import org.ciranda.task.log.JobMessages.Holding;
-import org.ciranda.task.log.JobMessages.Open;
 import org.ciranda.task.holder.HolderMessages.Pulse;
-import org.ciranda.task.log.JobMessages.Role;
 import org.ciranda.task.holder.HolderMessages.Voted;
-import org.ciranda.comm.Alarm;
-import org.ciranda.comm.Done;
-import java.time.Duration;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import org.ciranda.task.Program;
-import org.ciranda.comm.Reply;
 import org.ciranda.task.holder.Stored.Line;
 import org.ciranda.task.holder.Stored.Promise;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.log.JobMessages.Open;
+import org.ciranda.task.log.JobMessages.Role;
+import org.jspecify.annotations.Nullable;
 
 /** One holder's part in a running job: it follows a keeper, votes for one, or stands itself when there is none. */
 final class Replica {
@@ -44,6 +45,7 @@ final class Replica {
     private final Holders holders;
     private final Holders.Host host;
     private final Alarm ticker;
+    private final List<Reply<Done>> opening = new ArrayList<>();
     private @Nullable Leadership leadership;
     private @Nullable Election election;
     private @Nullable Peer keeper;
@@ -71,7 +73,13 @@ final class Replica {
         return log.job().map(job -> {
             boolean led = leadership != null || (keeper != null && silentTicks < PATIENCE);
             JobStatus known = status != null ? status : JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, "");
-            return new Holding(host.messenger().self(), led ? Role.FOLLOWER : Role.STRANDED, known, log.holders(), log.lastEpoch(), log.length());
+            return new Holding(
+                    host.messenger().self(),
+                    led ? Role.FOLLOWER : Role.STRANDED,
+                    known,
+                    log.holders(),
+                    log.lastEpoch(),
+                    log.length());
         });
     }
 
@@ -83,19 +91,26 @@ final class Replica {
                 postpone();
                 stand(false);
             }
-            log.whenSynced(() -> reply.send(new Done()));
+            opening.add(reply);
+            log.whenSynced(() -> {
+                opening.remove(reply);
+                reply.send(new Done());
+            });
         });
     }
 
     void askVote(Peer candidate, AskVote ask, Reply<Voted> reply) {
         boolean loyal = leadership != null || (keeper != null && silentTicks < LOYALTY);
-        boolean complete = ask.lastEpoch() != log.lastEpoch() ? ask.lastEpoch() > log.lastEpoch() : ask.length() >= log.length();
+        boolean complete =
+                ask.lastEpoch() != log.lastEpoch() ? ask.lastEpoch() > log.lastEpoch() : ask.length() >= log.length();
         if (ask.trial() || loyal) {
             reply.send(new Voted(epoch(), !loyal && complete && ask.epoch() > epoch()));
             return;
         }
         observe(ask.epoch());
-        boolean granted = complete && ask.epoch() == epoch() && log.promise().votedFor().orElse(candidate.id()).equals(candidate.id());
+        boolean granted = complete
+                && ask.epoch() == epoch()
+                && log.promise().votedFor().orElse(candidate.id()).equals(candidate.id());
         if (granted) {
             log.write(new Promise(epoch(), Optional.of(candidate.id())));
             postpone();
@@ -113,7 +128,11 @@ final class Replica {
 
     void append(Peer from, Append append, Reply<Appended> reply) {
         if (append.after() == 0 && log.length() == 0) {
-            withProgram(((Entry.Opened) append.lines().get(0).decode()).job(), from, reply, () -> take(from, append, reply));
+            withProgram(
+                    ((Entry.Opened) append.lines().get(0).decode()).job(),
+                    from,
+                    reply,
+                    () -> take(from, append, reply));
         } else {
             take(from, append, reply);
         }
@@ -124,7 +143,11 @@ final class Replica {
             Peer self = host.messenger().self();
             observe(epoch() + FORCED_EPOCHS);
             log.write(new Promise(epoch(), Optional.of(self.id())));
-            log.write(Line.of(log.length() + 1, epoch(), List.of(self), new Entry.Kept(host.messenger().loop().wallMicros(), self.id())));
+            log.write(Line.of(
+                    log.length() + 1,
+                    epoch(),
+                    List.of(self),
+                    new Entry.Kept(host.messenger().loop().wallMicros(), self.id())));
             lead();
         }
     }
@@ -156,6 +179,12 @@ final class Replica {
         }
     }
 
+    /** The disk has failed, and a submitter should hear why rather than wait. */
+    void fail(String reason) {
+        opening.forEach(reply -> reply.refuse(reason));
+        close();
+    }
+
     void close() {
         closed = true;
         resign();
@@ -169,7 +198,8 @@ final class Replica {
     void stand(boolean trial) {
         endElection();
         if (!trial) {
-            log.write(new Promise(epoch() + 1, Optional.of(host.messenger().self().id())));
+            log.write(
+                    new Promise(epoch() + 1, Optional.of(host.messenger().self().id())));
         }
         keeper = null;
         election = new Election(host, this, trial, trial ? () -> stand(false) : this::lead);
@@ -194,7 +224,8 @@ final class Replica {
         }
         postpone();
         // Our epoch as it is then: a newer keeper may replace these lines before they are synced.
-        log.whenSynced(() -> reply.send(new Appended(epoch(), true, append.after() + append.lines().size())));
+        log.whenSynced(() -> reply.send(
+                new Appended(epoch(), true, append.after() + append.lines().size())));
     }
 
     /** Skips the whole epoch that does not match, rather than a line at a time. */
@@ -221,11 +252,16 @@ final class Replica {
     /** A holder has the job's code before its first line, so that it can keep the job when all others are gone. */
     private void withProgram(JobSpec job, Peer source, Reply<?> reply, Runnable then) {
         pin(job.program());
-        host.fetcher().obtain(job.program(), List.of(source), () -> {
-            if (!closed) {
-                then.run();
-            }
-        }, problem -> reply.refuse(problem.reason()));
+        host.fetcher()
+                .obtain(
+                        job.program(),
+                        List.of(source),
+                        () -> {
+                            if (!closed) {
+                                then.run();
+                            }
+                        },
+                        problem -> reply.refuse(problem.reason()));
     }
 
     private void pin(Program program) {

@@ -1,8 +1,8 @@
 package org.ciranda.task.holder;
 
-import org.ciranda.task.JobStatus;
 import java.util.List;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.JobStatus;
 
 /**
  * The fact that a job's {@link Entry.Ended} is committed. A holder whose log has that entry has the whole job.

@@ -1,12 +1,12 @@
 package org.ciranda.task.holder;
 
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.log.Entry;
-import org.ciranda.comm.Id;
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.wire.Wire;
+import org.ciranda.task.log.Entry;
 
 /** The records of a log file. */
 sealed interface Stored {

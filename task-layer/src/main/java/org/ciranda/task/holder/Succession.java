@@ -1,17 +1,18 @@
 package org.ciranda.task.holder;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
-import org.ciranda.comm.Id;
-import org.ciranda.task.JobId;
-import org.ciranda.p2p.Keys;
 import java.util.List;
 import java.util.Map;
-import org.ciranda.task.NodeInfo;
 import java.util.Optional;
-import org.ciranda.comm.Peer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.ciranda.task.JobId;
+import org.ciranda.task.NodeInfo;
 
 /**
  * Who should hold a job: an odd number of its site's nodes, up to five. A holder that has long been silent is replaced,
@@ -27,9 +28,9 @@ public final class Succession {
     private static final int GONE = 60;
 
     /** A recruit this few lines behind a busy log is as good as level. */
- private static final int CLOSE_BEHIND = 16;
+    private static final int CLOSE_BEHIND = 16;
 
-record Plan(List<Peer> holders, Optional<Peer> recruit) {}
+    record Plan(List<Peer> holders, Optional<Peer> recruit) {}
 
     private final Peer self;
     private final JobId job;
@@ -51,10 +52,15 @@ record Plan(List<Peer> holders, Optional<Peer> recruit) {}
     }
 
     Plan plan(List<Peer> holders, Map<Id, Follower> followers, long committed) {
-        Predicate<Peer> isGone = peer -> followers.containsKey(peer.id()) && requireNonNull(followers.get(peer.id())).silentTicks() > GONE;
+        Predicate<Peer> isGone = peer -> followers.containsKey(peer.id())
+                && requireNonNull(followers.get(peer.id())).silentTicks() > GONE;
         Optional<Peer> gone = holders.stream().filter(isGone).findFirst();
         if (gone.isPresent() && holders.size() > FEWEST_AFTER_LOSS) {
-            return new Plan(holders.stream().filter(holder -> !holder.equals(gone.get())).toList(), Optional.empty());
+            return new Plan(
+                    holders.stream()
+                            .filter(holder -> !holder.equals(gone.get()))
+                            .toList(),
+                    Optional.empty());
         }
         List<Peer> spares = candidates.stream()
                 .filter(node -> !node.id().equals(self.id()) && !isGone.test(node))
@@ -64,18 +70,20 @@ record Plan(List<Peer> holders, Optional<Peer> recruit) {}
         if (spares.isEmpty() || live >= wanted(live + spares.size())) {
             return new Plan(holders, Optional.empty());
         }
-        Peer recruit = spares.stream().filter(spare -> followers.containsKey(spare.id())).findFirst().orElse(spares.get(0));
+        Peer recruit = spares.stream()
+                .filter(spare -> followers.containsKey(spare.id()))
+                .findFirst()
+                .orElse(spares.get(0));
         Follower progress = followers.get(recruit.id());
         return progress != null && progress.matched() >= committed - CLOSE_BEHIND && progress.matched() > 0
                 ? new Plan(Stream.concat(holders.stream(), Stream.of(recruit)).toList(), Optional.empty())
                 : new Plan(holders, Optional.of(recruit));
     }
 
-    
-
     /** Clockwise from the job's id, to spread the work. Embedded nodes come and go, so they serve only if there are no others. */
     private static List<Peer> candidates(JobId job, Id site, List<NodeInfo> nodes) {
-        List<NodeInfo> own = nodes.stream().filter(node -> node.peer().site().equals(site)).toList();
+        List<NodeInfo> own =
+                nodes.stream().filter(node -> node.peer().site().equals(site)).toList();
         boolean anySteady = own.stream().anyMatch(node -> node.machine().steady());
         return own.stream()
                 .filter(node -> node.machine().steady() || !anySteady)

@@ -1,22 +1,22 @@
 package org.ciranda.task.keeper;
 
-import org.ciranda.task.TaskMessages.Drop;
-import org.ciranda.task.TaskMessages.Place;
 import java.util.ArrayList;
-import org.ciranda.task.Attempt;
-import org.ciranda.task.Claim;
 import java.util.Collection;
-import org.ciranda.comm.Id;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.NodeInfo;
-import org.ciranda.task.policy.NodeView;
 import java.util.Optional;
-import org.ciranda.comm.Peer;
 import java.util.Set;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.TaskMessages.Drop;
+import org.ciranda.task.TaskMessages.Place;
+import org.ciranda.task.policy.NodeView;
 
 /** A node, as one job's keeper knows it. */
 final class JobNode implements NodeView {

@@ -1,23 +1,23 @@
 package org.ciranda.task.keeper;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ciranda.comm.Id;
-import org.ciranda.task.JobSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.ciranda.task.Machine;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import java.util.TreeMap;
 
 /** The nodes that a job has to do with, and which of them may be given tasks now. */
 final class JobNodes {
@@ -47,7 +47,8 @@ final class JobNodes {
     }
 
     /** The sender of a message, which is thereby alive; null for one that the job does not know. */
-    @Nullable JobNode heardFrom(Peer sender) {
+    @Nullable
+    JobNode heardFrom(Peer sender) {
         JobNode node = find(sender);
         if (node != null) {
             node.silentBeats = 0;
@@ -58,15 +59,18 @@ final class JobNodes {
         return node;
     }
 
-    @Nullable JobNode find(Peer peer) {
+    @Nullable
+    JobNode find(Peer peer) {
         JobNode node = all.get(peer.id());
         return node != null && node.peer().equals(peer) ? node : null;
     }
 
     /** A node that an earlier keeper logged, and that may be gone. */
     JobNode remembered(Id id) {
-        return all.computeIfAbsent(id, unused -> new JobNode(
-                new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, new Machine(0, 0, "", 0, List.of(), false))));
+        return all.computeIfAbsent(
+                id,
+                unused -> new JobNode(
+                        new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, new Machine(0, 0, "", 0, List.of(), false))));
     }
 
     void update(List<NodeInfo> newRoster) {
@@ -134,7 +138,8 @@ final class JobNodes {
                     .filter(node -> node.fit && !node.suspected && !node.leaving)
                     .sorted(Comparator.comparing(JobNode::id))
                     .toList();
-            List<JobNode> sound = live.stream().filter(node -> node.strikes < STRIKES).toList();
+            List<JobNode> sound =
+                    live.stream().filter(node -> node.strikes < STRIKES).toList();
             List<JobNode> before = eligible;
             eligible = sound.isEmpty() ? live : sound;
             eligible.stream().filter(node -> !node.eligible).forEach(this::changed);
@@ -143,6 +148,12 @@ final class JobNodes {
             slots = eligible.stream().mapToLong(JobNode::slots).sum();
         }
         return eligible;
+    }
+
+    boolean isEligible(Peer peer) {
+        eligible();
+        JobNode node = find(peer);
+        return node != null && node.eligible;
     }
 
     long slots() {
@@ -203,6 +214,8 @@ final class JobNodes {
         if (!node.peer().site().equals(job.site())) {
             return Optional.of("the job's trust");
         }
-        return node.machine().slots() == 0 ? Optional.of("slots") : job.terms().requirements().unmetBy(node.machine());
+        return node.machine().slots() == 0
+                ? Optional.of("slots")
+                : job.terms().requirements().unmetBy(node.machine());
     }
 }

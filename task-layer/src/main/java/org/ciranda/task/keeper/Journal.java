@@ -2,16 +2,16 @@ package org.ciranda.task.keeper;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.ciranda.comm.Bytes;
 import java.util.Deque;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.EventSink;
-import org.ciranda.task.log.Events;
-import org.ciranda.task.JobId;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.Limits;
 import java.util.List;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.JobId;
+import org.ciranda.task.Limits;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.Events;
+import org.ciranda.task.log.JobLog;
 
 /** Gathers what the keeper decides into entries of the log, and runs what has to wait until they are committed. */
 final class Journal {

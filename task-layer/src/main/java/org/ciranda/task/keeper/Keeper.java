@@ -1,10 +1,21 @@
 package org.ciranda.task.keeper;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.event.JobState;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.JobStatus;
 import org.ciranda.task.TaskMessages.AskToStart;
-import org.ciranda.task.log.JobMessages.Cancel;
-import org.ciranda.task.log.JobMessages.CancelTask;
 import org.ciranda.task.TaskMessages.Close;
-import org.ciranda.task.log.JobMessages.Feed;
 import org.ciranda.task.TaskMessages.Grant;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
@@ -12,30 +23,19 @@ import org.ciranda.task.TaskMessages.Save;
 import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.TaskMessages.Stolen;
 import org.ciranda.task.TaskMessages.Vouch;
-import org.ciranda.comm.Alarm;
-import org.ciranda.task.policy.AllocationPolicy;
-import java.util.function.Consumer;
-import org.ciranda.comm.Done;
-import java.time.Duration;
+import org.ciranda.task.Terms;
 import org.ciranda.task.log.Entry;
-import org.ciranda.task.EventSink;
 import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobSpec;
-import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
+import org.ciranda.task.log.JobMessages.Cancel;
+import org.ciranda.task.log.JobMessages.CancelTask;
+import org.ciranda.task.log.JobMessages.Feed;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.VerificationPolicy;
+import org.ciranda.task.roster.Roster;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.ciranda.comm.Messenger;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
-import org.ciranda.task.policy.Policies;
-import java.util.random.RandomGenerator;
-import org.ciranda.comm.Reply;
-import org.ciranda.task.roster.Roster;
-import org.ciranda.task.Terms;
-import org.ciranda.task.policy.VerificationPolicy;
 
 /** Keeps one job. Each message changes its state, and one later pass places tasks, logs and sends for them all. */
 public final class Keeper {
@@ -47,7 +47,8 @@ public final class Keeper {
     private static final Duration ABANDONED = Duration.ofMinutes(10);
 
     /** What a keeper needs of its node. */
-    public record Host(Messenger messenger, RandomGenerator random, Roster roster, Policies policies, EventSink events) {}
+    public record Host(
+            Messenger messenger, RandomGenerator random, Roster roster, Policies policies, EventSink events) {}
 
     private final Messenger messenger;
     private final JobSpec job;
@@ -84,7 +85,8 @@ public final class Keeper {
             keeper.resume(host, past);
         };
         new Replay(log, host.events, replayed, broken)
-                .start(new Entry.Kept(messenger.loop().wallMicros(), messenger.self().id()));
+                .start(new Entry.Kept(
+                        messenger.loop().wallMicros(), messenger.self().id()));
     }
 
     private Keeper(Host host, JobLog log, Replay past, Consumer<String> broken) {
@@ -149,11 +151,14 @@ public final class Keeper {
                 nodes.leaving(node);
             }
         });
-        reply.send(new Receipt(end != null, beatMillis()));
+        reply.send(new Receipt(end != null, nodes.isEligible(from), beatMillis()));
     }
 
     public void report(Peer from, Report report, Reply<Done> reply) {
-        if (handle(from, node -> report.results().forEach(result -> outcomes.reported(node, result, leases.now() - report.now())))) {
+        if (handle(
+                from,
+                node -> report.results()
+                        .forEach(result -> outcomes.reported(node, result, leases.now() - report.now())))) {
             confirm(reply);
         } else {
             reply.refuse("the job does not know you");
@@ -222,8 +227,12 @@ public final class Keeper {
         handle(() -> {
             past.open.forEach(leases::resume);
             Terms terms = job.terms();
-            verifier = host.policies.named(VerificationPolicy.class, terms.verification()).verifier(terms, host.random);
-            allocator = host.policies.named(AllocationPolicy.class, terms.allocation()).allocator(board);
+            verifier = host.policies
+                    .named(VerificationPolicy.class, terms.verification())
+                    .verifier(terms, host.random);
+            allocator = host.policies
+                    .named(AllocationPolicy.class, terms.allocation())
+                    .allocator(board);
             leases.onEnd(allocator::ended);
             unwatch = host.roster.watch(roster -> handle(() -> nodes.update(roster)));
         });

@@ -1,22 +1,23 @@
 package org.ciranda.task.keeper;
 
-import org.ciranda.task.TaskMessages.Yield;
-import java.util.ArrayList;
-import org.ciranda.task.policy.Board;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
-import org.ciranda.comm.Id;
-import java.util.stream.IntStream;
-import org.ciranda.task.JobSpec;
-import java.util.List;
 import java.security.MessageDigest;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.policy.NodeView;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
-import org.ciranda.task.policy.TaskView;
+import java.util.stream.IntStream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.Terms;
-import static java.util.Objects.requireNonNull;
-import java.security.NoSuchAlgorithmException;
+import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.NodeView;
+import org.ciranda.task.policy.TaskView;
 
 /** Shows an allocation policy the job, and makes the moves that it asks for. */
 final class KeeperBoard implements Board {
@@ -110,8 +111,12 @@ final class KeeperBoard implements Board {
     public boolean copy(TaskView view, NodeView target) {
         Task task = (Task) view;
         JobNode node = (JobNode) target;
-        boolean allowed = job.terms().allowsCopies() && !task.ended && task.input != null && node.eligible
-                && task.suits(node) && !task.hasLive(lease -> lease.node == node);
+        boolean allowed = job.terms().allowsCopies()
+                && !task.ended
+                && task.input != null
+                && node.eligible
+                && task.suits(node)
+                && !task.hasLive(lease -> lease.node == node);
         if (allowed) {
             leases.place(task, node);
         }

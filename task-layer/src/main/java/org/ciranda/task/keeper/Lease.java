@@ -1,9 +1,9 @@
 package org.ciranda.task.keeper;
 
 import org.ciranda.event.AttemptState;
-import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.Claim;
 import org.ciranda.task.log.Entry;
+import org.ciranda.task.policy.AttemptView;
 
 /** The keeper's record of an attempt: where it is, and until when its node's word for that holds. */
 final class Lease implements AttemptView {

@@ -1,23 +1,24 @@
 package org.ciranda.task.keeper;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.ciranda.task.Attempt;
-import org.ciranda.event.AttemptState;
-import org.ciranda.task.Claim;
-import java.util.function.Consumer;
 import java.util.Deque;
-import org.ciranda.task.log.Entry;
-import com.google.common.collect.Iterables;
-import org.ciranda.task.JobSpec;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.random.RandomGenerator;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.ciranda.event.AttemptState;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages;
-import static java.util.Objects.requireNonNull;
+import org.ciranda.task.log.Entry;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which node has which attempt. One rule covers every lost message, crash and failed steal: a task that no live node
@@ -108,7 +109,8 @@ final class Leases {
     }
 
     /** Takes a node's word that it has an attempt, or had it. Null if the task has ended. */
-    @Nullable Lease renew(JobNode node, Claim claim) {
+    @Nullable
+    Lease renew(JobNode node, Claim claim) {
         Task task = window.find(claim.task());
         if (task == null) {
             return null;
@@ -131,7 +133,8 @@ final class Leases {
     }
 
     /** As {@link #renew}, but tells the node to drop what is not wanted, and then returns null. */
-    @Nullable Lease vouched(JobNode node, Claim claim) {
+    @Nullable
+    Lease vouched(JobNode node, Claim claim) {
         Lease lease = renew(node, claim);
         if (lease == null || !lease.isLive()) {
             nodes.mail(node).drop(claim);
@@ -189,7 +192,8 @@ final class Leases {
 
     /** Has a task wait for a node if it needs one, and not otherwise. */
     void reconsider(Task task) {
-        boolean covered = task.hasLive(lease -> !lease.node.suspected || !job.terms().allowsCopies());
+        boolean covered =
+                task.hasLive(lease -> !lease.node.suspected || !job.terms().allowsCopies());
         boolean needed = task.votes == null ? !covered : task.votes.wantAnother(covered);
         if (!needed || task.ended || task.input == null) {
             stopWaiting(task);

@@ -1,15 +1,14 @@
 package org.ciranda.task.keeper;
 
-import java.util.function.Consumer;
-import org.ciranda.task.TaskMessages.Result;
-import org.ciranda.event.AttemptState;
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.Ending;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.Finish;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.event.AttemptState;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.TaskMessages.Result;
 import org.ciranda.task.Terms;
-import org.ciranda.task.policy.VerificationPolicy;
+import org.ciranda.task.log.Entry;
 
 /**
  * Decides what the end of an attempt means for its task.
@@ -93,8 +92,6 @@ final class Outcomes {
         settle(task, new Entry.Verdict(task.index, Optional.empty(), false, 0, "cancelled"), Bytes.EMPTY);
     }
 
-    
-
     void reopen(Task task) {
         leases.reconsider(task);
     }
@@ -106,7 +103,10 @@ final class Outcomes {
         settle(lease, finish, "");
         nodes.succeeded(lease.node);
         for (Lease other : lease.task.leases) {
-            if (other.state == AttemptState.FAILED && other.node != lease.node && nodes.strike(other.node) && terms.allowsCopies()) {
+            if (other.state == AttemptState.FAILED
+                    && other.node != lease.node
+                    && nodes.strike(other.node)
+                    && terms.allowsCopies()) {
                 leases.relieve(other.node, "its node was set aside, for failing tasks that others ran");
             }
         }
@@ -132,8 +132,11 @@ final class Outcomes {
         if (task.votes == null) {
             task.votes = new Votes(task, this);
         }
-        task.votes.add(lease, finish);
-        verifier.accept(task.votes);
+        if (task.votes.add(lease, finish)) {
+            verifier.accept(task.votes);
+        } else {
+            leases.reconsider(task);
+        }
     }
 
     private void afterFailure(Lease lease, Finish finish) {
@@ -172,7 +175,10 @@ final class Outcomes {
 
     private void settle(Lease lease, Finish finish, String error) {
         boolean stolen = lease.claim.stolenFrom().isPresent();
-        settle(lease.task, new Entry.Verdict(lease.task.index, Optional.of(lease.node.id()), stolen, finish.took(), error), finish.value());
+        settle(
+                lease.task,
+                new Entry.Verdict(lease.task.index, Optional.of(lease.node.id()), stolen, finish.took(), error),
+                finish.value());
     }
 
     private void settle(Task task, Entry.Verdict verdict, Bytes value) {

@@ -1,25 +1,26 @@
 package org.ciranda.task.keeper;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.ciranda.event.AttemptState;
 import java.util.BitSet;
-import org.ciranda.comm.Bytes;
-import java.util.function.Consumer;
 import java.util.Deque;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.EventSink;
-import org.ciranda.task.log.Events;
-import org.ciranda.comm.Id;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.ciranda.task.log.Page;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.event.AttemptState;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.Events;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.log.Page;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a keeper starts: it logs that it has, and once that is committed, so is all that earlier keepers logged. Reading

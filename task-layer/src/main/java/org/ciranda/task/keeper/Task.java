@@ -1,13 +1,13 @@
 package org.ciranda.task.keeper;
 
 import java.util.ArrayList;
-import org.ciranda.comm.Bytes;
-import org.ciranda.comm.Id;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
 import org.ciranda.task.policy.TaskView;
+import org.jspecify.annotations.Nullable;
 
 /** A task that has no outcome yet. */
 final class Task implements TaskView {
@@ -15,7 +15,8 @@ final class Task implements TaskView {
     final List<Lease> leases = new ArrayList<>(1);
 
     /** Null until it has been read from the log: after a takeover, nodes may speak of a task before that. */
-    @Nullable Bytes input;
+    @Nullable
+    Bytes input;
 
     double cost = 1;
     Bytes checkpoint = Bytes.EMPTY;
@@ -24,9 +25,12 @@ final class Task implements TaskView {
     List<Id> tried = List.of();
 
     /** The attempt that was granted its one start, if the job's tasks run at most once. */
-    @Nullable Lease granted;
+    @Nullable
+    Lease granted;
 
-    @Nullable Votes votes;
+    @Nullable
+    Votes votes;
+
     boolean waiting;
     boolean ended;
 
@@ -49,7 +53,8 @@ final class Task implements TaskView {
         return leases;
     }
 
-    @Nullable Lease lease(int attempt) {
+    @Nullable
+    Lease lease(int attempt) {
         for (Lease lease : leases) {
             if (lease.claim.attempt() == attempt) {
                 return lease;
@@ -73,7 +78,9 @@ final class Task implements TaskView {
 
     /** The nodes that have had their say, and should not get it again while there are others. */
     List<Id> avoided() {
-        return votes == null ? tried : Stream.concat(tried.stream(), votes.voters()).distinct().toList();
+        return votes == null
+                ? tried
+                : Stream.concat(tried.stream(), votes.voters()).distinct().toList();
     }
 
     boolean suits(JobNode node) {

@@ -1,15 +1,15 @@
 package org.ciranda.task.keeper;
 
-import java.util.ArrayList;
-import org.ciranda.task.Finish;
-import org.ciranda.comm.Id;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.ciranda.task.NodeInfo;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.task.Finish;
+import org.ciranda.task.NodeInfo;
 import org.ciranda.task.policy.VerificationPolicy;
+import org.jspecify.annotations.Nullable;
 
 /** One task's provisional results. */
 final class Votes implements VerificationPolicy.Ballot {
@@ -28,9 +28,13 @@ final class Votes implements VerificationPolicy.Ballot {
         this.outcomes = outcomes;
     }
 
-    void add(Lease lease, Finish finish) {
+    /** Returns false if the node has voted already, as one that stole a copy may have. */
+    boolean add(Lease lease, Finish finish) {
         int group = groups;
         for (Cast cast : casts) {
+            if (cast.lease.node == lease.node) {
+                return false;
+            }
             if (cast.finish.value().equals(finish.value())) {
                 group = cast.group;
             }
@@ -38,6 +42,7 @@ final class Votes implements VerificationPolicy.Ballot {
         groups = Math.max(groups, group + 1);
         owed = Math.max(0, owed - 1);
         casts.add(new Cast(lease, finish, group));
+        return true;
     }
 
     Stream<Id> voters() {

@@ -1,17 +1,17 @@
 package org.ciranda.task.keeper;
 
-import org.ciranda.task.log.JobMessages.Feed;
 import java.util.BitSet;
-import java.util.function.Consumer;
 import java.util.Deque;
-import org.ciranda.comm.Done;
-import org.ciranda.task.log.Entry;
 import java.util.HashMap;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobSpec;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import org.ciranda.comm.Done;
 import org.ciranda.comm.Reply;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.JobLog;
+import org.ciranda.task.log.JobMessages.Feed;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks in flight. The inputs beyond them wait in the log, or with the submitter, until there is room. */
 final class Window {
@@ -61,7 +61,8 @@ final class Window {
     }
 
     /** Null if the task has ended, or there is none such. */
-    @Nullable Task find(long index) {
+    @Nullable
+    Task find(long index) {
         Task task = open.get(index);
         if (task == null && index >= read && index < tasks && !endedAhead.get((int) index)) {
             task = new Task(index);
@@ -86,7 +87,8 @@ final class Window {
             return;
         }
         if (feed.first() == tasks && !complete) {
-            Entry.Inputs inputs = new Entry.Inputs(now, tasks, feed.values().size(), feed.last(), feed.values(), feed.costs());
+            Entry.Inputs inputs =
+                    new Entry.Inputs(now, tasks, feed.values().size(), feed.last(), feed.values(), feed.costs());
             Replay.Batch batch = new Replay.Batch(journal.append(inputs), tasks, inputs.count());
             tasks += inputs.count();
             complete = feed.last();
@@ -111,12 +113,15 @@ final class Window {
         }
         if (!reading && !backlog.isEmpty() && hasRoom() && backlog.element().position() <= log.committed()) {
             reading = true;
-            log.read(backlog.element().position(), page -> {
-                reading = false;
-                backlog.remove();
-                admit((Entry.Inputs) page.entries().get(0));
-                filled.run();
-            }, broken);
+            log.read(
+                    backlog.element().position(),
+                    page -> {
+                        reading = false;
+                        backlog.remove();
+                        admit((Entry.Inputs) page.entries().get(0));
+                        filled.run();
+                    },
+                    broken);
         }
     }
 

@@ -1,15 +1,14 @@
 package org.ciranda.task.log;
 
-import org.ciranda.event.AttemptState;
+import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
-import org.ciranda.task.Claim;
 import org.ciranda.comm.Id;
+import org.ciranda.event.AttemptState;
+import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.Limits;
-import java.util.List;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
 
 /** One entry of a job's log. Times are microseconds since 1970, on the keeper's clock. These records are stored. */
 public sealed interface Entry {
@@ -30,7 +29,8 @@ public sealed interface Entry {
     record Kept(long time, Id node) implements Entry {}
 
     /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
-    record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs) implements Entry {
+    record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs)
+            implements Entry {
         @Override
         public long weight() {
             return Limits.TASK_OVERHEAD + weigh(values);

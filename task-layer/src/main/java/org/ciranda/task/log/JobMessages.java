@@ -1,16 +1,16 @@
 package org.ciranda.task.log;
 
+import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
-import java.util.List;
 import org.ciranda.comm.Message;
-import java.util.Optional;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.JobStatus;
 
 /** What a submitter says to the nodes of its site. Each request may be sent any number of times. */
 public interface JobMessages {

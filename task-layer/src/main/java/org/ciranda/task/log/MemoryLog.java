@@ -1,15 +1,16 @@
 package org.ciranda.task.log;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Pass;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
-import java.util.List;
-import org.ciranda.comm.Loop;
-import java.util.Map;
-import org.ciranda.comm.Pass;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A transient job's log. An entry is committed at once, unless the submitter is far behind: that holds back the

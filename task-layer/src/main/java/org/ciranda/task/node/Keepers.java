@@ -1,6 +1,30 @@
 package org.ciranda.task.node;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.JobStatus;
 import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Receipt;
+import org.ciranda.task.TaskMessages.Report;
+import org.ciranda.task.TaskMessages.Save;
+import org.ciranda.task.TaskMessages.Stolen;
+import org.ciranda.task.TaskMessages.Vouch;
+import org.ciranda.task.holder.Holders;
+import org.ciranda.task.keeper.Keeper;
+import org.ciranda.task.log.JobLog;
 import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.CancelTask;
 import org.ciranda.task.log.JobMessages.Collect;
@@ -10,32 +34,8 @@ import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Found;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.News;
-import org.ciranda.task.TaskMessages.Receipt;
-import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.task.TaskMessages.Save;
-import org.ciranda.task.TaskMessages.Stolen;
-import org.ciranda.task.TaskMessages.Vouch;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.ciranda.comm.Done;
-import org.ciranda.task.holder.Holders;
-import org.ciranda.task.JobId;
-import org.ciranda.task.log.JobLog;
-import org.ciranda.task.JobSpec;
-import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
-import org.ciranda.task.keeper.Keeper;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.ciranda.task.log.MemoryLog;
-import org.ciranda.comm.Messenger;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import org.ciranda.comm.Reply;
-import org.ciranda.comm.Request;
-import java.util.stream.Stream;
 
 /** The jobs that this node keeps. It passes each message to its job's keeper, and answers for jobs that have none here. */
 final class Keepers implements Holders.Keepers {
@@ -60,19 +60,32 @@ final class Keepers implements Holders.Keepers {
         this.readers = new Readers(messenger.loop());
 
         messenger.serve(Vouch.class, this::vouch);
-        messenger.serve(Report.class, (from, report, reply) -> kept(report.job(), reply, keeper -> keeper.report(from, report, reply)));
-        messenger.serve(AskToStart.class, (from, ask, reply) -> kept(ask.job(), reply, keeper -> keeper.askToStart(from, ask, reply)));
-        messenger.serve(Save.class, (from, save, reply) -> kept(save.job(), reply, keeper -> keeper.save(from, save, reply)));
-        messenger.on(Stolen.class, (from, stolen) -> keeper(stolen.job()).ifPresent(keeper -> keeper.stolen(from, stolen)));
+        messenger.serve(
+                Report.class,
+                (from, report, reply) -> kept(report.job(), reply, keeper -> keeper.report(from, report, reply)));
+        messenger.serve(
+                AskToStart.class,
+                (from, ask, reply) -> kept(ask.job(), reply, keeper -> keeper.askToStart(from, ask, reply)));
+        messenger.serve(
+                Save.class, (from, save, reply) -> kept(save.job(), reply, keeper -> keeper.save(from, save, reply)));
+        messenger.on(
+                Stolen.class, (from, stolen) -> keeper(stolen.job()).ifPresent(keeper -> keeper.stolen(from, stolen)));
         messenger.onLoss(peer -> keepers.values().forEach(keeper -> keeper.linkLost(peer)));
 
         serveSite(Feed.class, (from, feed, reply) -> change(feed.job(), reply, keeper -> keeper.feed(feed, reply)));
-        serveSite(Cancel.class, (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
-        serveSite(CancelTask.class, (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
+        serveSite(
+                Cancel.class,
+                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
+        serveSite(
+                CancelTask.class,
+                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
         serveSite(Collect.class, this::collect);
         serveSite(Find.class, (from, find, reply) -> reply.send(find(find)));
         messenger.on(Collected.class, (from, collected) -> {
- if (holders.isReady() && from.site().equals(messenger.self().site())) { holders.collected(collected.job()); } });
+            if (holders.isReady() && from.site().equals(messenger.self().site())) {
+                holders.collected(collected.job());
+            }
+        });
     }
 
     Holders holders() {
@@ -95,7 +108,11 @@ final class Keepers implements Holders.Keepers {
             remembered.put(job, new Remembered(keeper.status(), log));
             resigned(job);
         }
-        while (remembered.size() > LISTED || remembered.values().stream().mapToLong(each -> each.log.weight()).sum() > REMEMBERED_BYTES) {
+        while (remembered.size() > LISTED
+                || remembered.values().stream()
+                                .mapToLong(each -> each.log.weight())
+                                .sum()
+                        > REMEMBERED_BYTES) {
             remembered.remove(remembered.keySet().iterator().next());
         }
     }
@@ -107,10 +124,14 @@ final class Keepers implements Holders.Keepers {
 
     @Override
     public void elected(JobId job, JobLog log, Consumer<String> broken) {
-        Keeper.start(host, log, keeper -> {
-            keepers.put(job, keeper);
-            keeper.onCommit(() -> readers.wake(job));
-        }, broken);
+        Keeper.start(
+                host,
+                log,
+                keeper -> {
+                    keepers.put(job, keeper);
+                    keeper.onCommit(() -> readers.wake(job));
+                },
+                broken);
     }
 
     @Override
@@ -129,7 +150,7 @@ final class Keepers implements Holders.Keepers {
 
     private void vouch(Peer from, Vouch vouch, Reply<Receipt> reply) {
         if (hasEnded(vouch.job())) {
-            reply.send(new Receipt(true, 0));
+            reply.send(new Receipt(true, false, 0));
         } else {
             kept(vouch.job(), reply, keeper -> keeper.vouch(from, vouch, reply));
         }
@@ -146,13 +167,20 @@ final class Keepers implements Holders.Keepers {
             return;
         }
         holders.archived(job)
-                .or(() -> Optional.ofNullable(remembered.get(job)).filter(ended -> !collect.results()).map(Remembered::log))
-                .ifPresentOrElse(log -> readers.collect(collect, log, () -> "", reply), () -> reply.refuse("it cannot serve the job"));
+                .or(() -> Optional.ofNullable(remembered.get(job))
+                        .filter(ended -> !collect.results())
+                        .map(Remembered::log))
+                .ifPresentOrElse(
+                        log -> readers.collect(collect, log, () -> "", reply),
+                        () -> reply.refuse("it cannot serve the job"));
     }
 
     private Found find(Find find) {
-        Stream<JobId> jobs = find.job().map(Stream::of).orElseGet(() ->
-                Stream.of(keepers.keySet().stream(), remembered.keySet().stream(), holders.jobs()).flatMap(ids -> ids).distinct());
+        Stream<JobId> jobs = find.job()
+                .map(Stream::of)
+                .orElseGet(() -> Stream.of(keepers.keySet().stream(), remembered.keySet().stream(), holders.jobs())
+                        .flatMap(ids -> ids)
+                        .distinct());
         return new Found(jobs.flatMap(job -> holding(job).stream())
                 .sorted(Comparator.comparing((Holding each) -> each.status().state() != JobState.RUNNING)
                         .thenComparingLong(each -> -each.status().created()))
@@ -164,8 +192,13 @@ final class Keepers implements Holders.Keepers {
         Optional<Holding> held = holders.holding(job);
         return status(job)
                 .or(() -> Optional.ofNullable(remembered.get(job)).map(Remembered::status))
-                .map(status -> new Holding(messenger.self(), Role.SERVER, status, held.map(Holding::holders).orElse(List.of()),
-                        held.map(Holding::epoch).orElse(0L), held.map(Holding::length).orElse(0L)))
+                .map(status -> new Holding(
+                        messenger.self(),
+                        Role.SERVER,
+                        status,
+                        held.map(Holding::holders).orElse(List.of()),
+                        held.map(Holding::epoch).orElse(0L),
+                        held.map(Holding::length).orElse(0L)))
                 .or(() -> held);
     }
 

@@ -1,19 +1,19 @@
 package org.ciranda.task.node;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Reply;
+import org.ciranda.task.JobId;
+import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.JobMessages.Collect;
 import org.ciranda.task.log.JobMessages.News;
-import java.util.ArrayList;
-import java.time.Duration;
-import org.ciranda.task.log.Entry;
-import java.util.HashMap;
-import org.ciranda.task.JobId;
-import java.util.List;
 import org.ciranda.task.log.LogReader;
-import org.ciranda.comm.Loop;
-import java.util.Map;
 import org.ciranda.task.log.Page;
-import org.ciranda.comm.Reply;
-import java.util.function.Supplier;
 
 /** Serves those who read jobs' logs. A reader that has had everything waits here for more. */
 final class Readers {

@@ -1,25 +1,26 @@
 package org.ciranda.task.node;
 
-import org.ciranda.comm.Alarm;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.ciranda.task.store.Fetcher;
-import org.ciranda.task.roster.Gateway;
-import org.ciranda.task.holder.Holders;
 import java.io.IOException;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.keeper.Keeper;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
-import org.ciranda.task.NodeInfo;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.task.roster.Roster;
-import org.ciranda.task.run.Runner;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.holder.Holders;
+import org.ciranda.task.keeper.Keeper;
 import org.ciranda.task.policy.SharingPolicy;
-import org.ciranda.task.roster.Sightings;
 import org.ciranda.task.queue.Slots;
+import org.ciranda.task.roster.Gateway;
+import org.ciranda.task.roster.Roster;
+import org.ciranda.task.roster.Sightings;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.store.Fetcher;
 import org.ciranda.task.submit.Submitter;
 
 /** The task layer of one node. Used on the loop alone. */
@@ -34,7 +35,8 @@ public final class TaskLayer {
     private final Slots slots;
     private final Submitter submitter;
 
-    public TaskLayer(World world, Messenger messenger, Overlay overlay, Runner runner, NodeInfo self, SharingPolicy sharing) {
+    public TaskLayer(
+            World world, Messenger messenger, Overlay overlay, Runner runner, NodeInfo self, SharingPolicy sharing) {
         this.world = world;
         this.self = self;
         Fetcher fetcher = new Fetcher(messenger, world.chunks(), world.offload());
@@ -42,7 +44,10 @@ public final class TaskLayer {
         keepers = new Keepers(
                 new Keeper.Host(messenger, world.random(), roster, world.policies(), world.events()),
                 new Holders.Host(messenger, world.random(), roster, fetcher, world.storage(), world.offload()));
-        slots = new Slots(new Slots.Host(messenger, world.random(), overlay, world.policies(), fetcher, runner), self.machine().slots(), sharing);
+        slots = new Slots(
+                new Slots.Host(messenger, world.random(), overlay, world.policies(), fetcher, runner),
+                self.machine().slots(),
+                sharing);
         submitter = new Submitter(messenger, roster, world.events(), new Submitter.Transients() {
             @Override
             public void open(JobSpec job) {
@@ -114,6 +119,6 @@ public final class TaskLayer {
         keepers.close();
         roster.close();
         long now = world.loop().wallMicros();
-        world.events().publish(() -> List.of(Sightings.left(now, self)));
+        world.events().publish(Limits.TASK_OVERHEAD, () -> List.of(Sightings.left(now, self)));
     }
 }

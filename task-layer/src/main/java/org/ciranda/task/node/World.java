@@ -1,11 +1,11 @@
 package org.ciranda.task.node;
 
-import org.ciranda.task.store.ChunkStore;
-import org.ciranda.task.EventSink;
-import org.ciranda.comm.Loop;
-import org.ciranda.task.store.Offload;
-import org.ciranda.task.policy.Policies;
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Loop;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.store.ChunkStore;
+import org.ciranda.task.store.Offload;
 import org.ciranda.task.store.Storage;
 
 /**
@@ -14,4 +14,11 @@ import org.ciranda.task.store.Storage;
  *
  * @param chunks in {@code storage}
  */
-public record World(Loop loop, RandomGenerator random, Storage storage, ChunkStore chunks, Offload offload, Policies policies, EventSink events) {}
+public record World(
+        Loop loop,
+        RandomGenerator random,
+        Storage storage,
+        ChunkStore chunks,
+        Offload offload,
+        Policies policies,
+        EventSink events) {}

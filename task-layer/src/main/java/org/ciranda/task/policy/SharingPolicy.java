@@ -1,7 +1,7 @@
 package org.ciranda.task.policy;
 
-import org.ciranda.comm.Id;
 import java.util.List;
+import org.ciranda.comm.Id;
 
 /** Whose task gets this slot? Asked by every node. Among one site's jobs the node shares by itself. */
 public interface SharingPolicy extends Policy {

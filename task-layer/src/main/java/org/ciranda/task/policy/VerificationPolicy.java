@@ -1,10 +1,10 @@
 package org.ciranda.task.policy;
 
-import org.ciranda.comm.Id;
 import java.util.List;
-import org.ciranda.task.NodeInfo;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Id;
+import org.ciranda.task.NodeInfo;
 import org.ciranda.task.Terms;
 
 /** Is this result good enough, and if not who runs the task next? Chosen for each job, and asked by its keeper. */

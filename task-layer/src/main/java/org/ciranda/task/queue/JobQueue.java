@@ -1,24 +1,24 @@
 package org.ciranda.task.queue;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
 import org.ciranda.task.TaskMessages.Handover;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.Stolen;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.ciranda.task.Attempt;
-import org.ciranda.task.Claim;
-import java.util.Deque;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import java.util.HashSet;
-import org.ciranda.comm.Id;
-import java.util.Iterator;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import java.util.List;
-import org.ciranda.comm.Peer;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.ciranda.task.Terms;
 
 /** One job's attempts on this node: first in, first out, with thieves served from the tail. */
@@ -98,23 +98,32 @@ final class JobQueue {
     }
 
     Stream<Claim> claims() {
-        return Stream.concat(queue.stream(), running.stream().flatMap(Slot::attempts)).map(Attempt::claim);
+        return Stream.concat(queue.stream(), running.stream().flatMap(Slot::attempts))
+                .map(Attempt::claim);
     }
 
     void placed(Peer from, Place place) {
         if (place.epoch() < epoch || !from.site().equals(job.site())) {
             return;
         }
-        boolean introduced = place.epoch() > epoch || (place.spec().isPresent() && place.attempts().isEmpty());
+        boolean takenOver = epoch >= 0 && place.epoch() > epoch;
         epoch = place.epoch();
         add(place.attempts());
-        if (introduced) {
-            reporter.follow(from);
+        if (place.spec().isPresent()) {
+            reporter.follow(from, takenOver);
         }
     }
 
     void add(List<Attempt> attempts) {
-        queue.addAll(attempts);
+        for (Attempt attempt : attempts) {
+            // A retry has had its turn in a queue, and tells the keeper soonest whether the task or the node was at
+            // fault.
+            if (attempt.avoid().isEmpty()) {
+                queue.addLast(attempt);
+            } else {
+                queue.addFirst(attempt);
+            }
+        }
         thief.fed();
         supply.fetch();
         if (leaving) {
@@ -135,9 +144,8 @@ final class JobQueue {
         }
     }
 
-    /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
     boolean canStart() {
-        return hasQueued() && running.size() < slots.count() && supply.isReady() && reporter.hasRoom();
+        return hasQueued() && couldStart();
     }
 
     void startNext(long turn) {
@@ -159,7 +167,7 @@ final class JobQueue {
 
     /** The node has a free slot, and nothing that it can start. */
     void idle() {
-        if (!hasQueued() && !leaving && running.size() < slots.count() && supply.isReady() && reporter.hasRoom()) {
+        if (!hasQueued() && !leaving && reporter.isEligible() && couldStart()) {
             thief.prowl();
         }
     }
@@ -169,28 +177,40 @@ final class JobQueue {
         Id self = host.messenger().self().id();
         Deque<Attempt> loot = new ArrayDeque<>();
         long weight = 0;
-        for (Iterator<Attempt> tail = queue.descendingIterator(); tail.hasNext() && loot.size() < count && weight < Limits.BATCH_BYTES; ) {
+        for (Iterator<Attempt> tail = queue.descendingIterator();
+                tail.hasNext() && loot.size() < count && weight < Limits.BATCH_BYTES; ) {
             Attempt attempt = tail.next();
             Claim claim = attempt.claim();
-            if (claim.moves() >= MAX_MOVES || attempt.avoid().contains(taker.id()) || (copy && (claim.copy() || !copied.add(claim)))) {
+            if (claim.moves() >= MAX_MOVES
+                    || attempt.avoid().contains(taker.id())
+                    || (copy && (claim.copy() || !copied.add(claim)))) {
                 continue;
             }
             if (!copy) {
                 tail.remove();
             }
-            loot.addFirst(attempt.with(copy ? claim.copiedFrom(self, host.random().nextInt()) : claim.movedFrom(self)));
+            loot.addFirst(
+                    attempt.with(copy ? claim.copiedFrom(self, host.random().nextInt()) : claim.movedFrom(self)));
             weight += attempt.weight();
         }
         if (!loot.isEmpty()) {
             host.messenger().tell(taker, new Handover(job.id(), List.copyOf(loot)));
-            host.messenger().tell(keeper(), new Stolen(job.id(), taker, loot.stream().map(Attempt::claim).toList()));
+            host.messenger()
+                    .tell(
+                            keeper(),
+                            new Stolen(
+                                    job.id(),
+                                    taker,
+                                    loot.stream().map(Attempt::claim).toList()));
         }
     }
 
     /** A slot has finished some attempts, which says how many to give the next one. */
     void measured(int attempts, long micros) {
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
-        batchSize = job.terms().atMostOnce() ? 1 : (int) Math.max(1, Math.min(fitting, Math.min(LARGEST_BATCH, 4L * batchSize)));
+        batchSize = job.terms().atMostOnce()
+                ? 1
+                : (int) Math.max(1, Math.min(fitting, Math.min(LARGEST_BATCH, 4L * batchSize)));
     }
 
     /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
@@ -231,12 +251,19 @@ final class JobQueue {
         slots.closed(job.id());
     }
 
+    /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
+    private boolean couldStart() {
+        return running.size() < slots.count() && supply.isReady() && reporter.hasRoom();
+    }
+
     private void giveBack() {
         finishQueued(Ending.RETURNED, "its node left the grid");
     }
 
     private void unfit(String reason) {
-        finishQueued(Ending.UNFIT, "node " + host.messenger().self().id().brief() + " could not get the job's code: " + reason);
+        finishQueued(
+                Ending.UNFIT,
+                "node " + host.messenger().self().id().brief() + " could not get the job's code: " + reason);
     }
 
     private void finishQueued(Ending ending, String error) {

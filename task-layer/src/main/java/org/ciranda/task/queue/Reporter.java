@@ -1,5 +1,21 @@
 package org.ciranda.task.queue;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.Claim;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
@@ -7,25 +23,6 @@ import org.ciranda.task.TaskMessages.Result;
 import org.ciranda.task.TaskMessages.Save;
 import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.TaskMessages.Vouch;
-import org.ciranda.comm.Alarm;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.Claim;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.ciranda.task.Finish;
-import java.util.IdentityHashMap;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.ciranda.task.TaskMessages;
 
 /** All that a node says to one job's keeper. It keeps each result until the keeper confirms it. */
 final class Reporter {
@@ -53,6 +50,7 @@ final class Reporter {
     private long bytes;
     private long beats;
     private int silentBeats;
+    private boolean eligible;
     private boolean vouchDue;
     private boolean fullVouchDue;
     private boolean closed;
@@ -85,17 +83,23 @@ final class Reporter {
         return bytes < UNCONFIRMED_BYTES && silentBeats < TaskMessages.BEATS_PER_LEASE;
     }
 
+    boolean isEligible() {
+        return eligible;
+    }
+
     boolean isDrained() {
         return bytes == 0;
     }
 
-    /** A keeper is new, or in doubt about us: tell it everything. */
-    void follow(Peer introduced) {
+    /** A keeper is in doubt about us. One that has taken over needs to hear everything. */
+    void follow(Peer introduced, boolean newEpoch) {
+        if (!introduced.equals(keeper)) {
+            sent.forEach(unsent::addAll);
+            sent.clear();
+        }
+        fullVouchDue |= newEpoch;
         keeper = introduced;
         silentBeats = 0;
-        sent.forEach(unsent::addAll);
-        sent.clear();
-        fullVouchDue = true;
         vouchSoon();
     }
 
@@ -113,11 +117,16 @@ final class Reporter {
     /** Asks whoever is the keeper, again and again while the answer is wanted. */
     void askToStart(Claim claim, BooleanSupplier wanted, Consumer<Boolean> answered) {
         if (wanted.getAsBoolean()) {
-            messenger.ask(keeper, new AskToStart(job.id(), claim), PATIENCE, grant -> {
-                if (wanted.getAsBoolean()) {
-                    answered.accept(grant.granted());
-                }
-            }, failure -> messenger.loop().schedule(GRANT_PAUSE, () -> askToStart(claim, wanted, answered)));
+            messenger.ask(
+                    keeper,
+                    new AskToStart(job.id(), claim),
+                    PATIENCE,
+                    grant -> {
+                        if (wanted.getAsBoolean()) {
+                            answered.accept(grant.granted());
+                        }
+                    },
+                    failure -> messenger.loop().schedule(GRANT_PAUSE, () -> askToStart(claim, wanted, answered)));
         }
     }
 
@@ -160,13 +169,21 @@ final class Reporter {
     private void vouch() {
         List<Claim> held = List.of();
         if (fullVouchDue) {
-            Stream<Result> results = Stream.concat(sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), refused.stream()));
+            Stream<Result> results = Stream.concat(
+                    sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), refused.stream()));
             held = Stream.concat(queue.claims(), results.map(Result::claim)).toList();
         }
         vouchDue = false;
         fullVouchDue = false;
-        List<Start> running = queue.running().stream().flatMap(slot -> slot.settled().stream()).toList();
-        messenger.ask(keeper, new Vouch(job.id(), now(), queue.isLeaving(), held, running), PATIENCE, this::received, failure -> {});
+        List<Start> running = queue.running().stream()
+                .flatMap(slot -> slot.settled().stream())
+                .toList();
+        messenger.ask(
+                keeper,
+                new Vouch(job.id(), now(), queue.isLeaving(), held, running),
+                PATIENCE,
+                this::received,
+                failure -> {});
     }
 
     private void received(Receipt receipt) {
@@ -174,6 +191,7 @@ final class Reporter {
             return;
         }
         silentBeats = 0;
+        eligible = receipt.eligible();
         interval = Duration.ofMillis(receipt.beatMillis());
         if (receipt.over()) {
             queue.close();
@@ -190,15 +208,20 @@ final class Reporter {
     @SuppressWarnings("ReferenceEquality") // The same results may be sent twice, and each answer is for one sending.
     private void report(List<Result> batch) {
         sent.add(batch);
-        messenger.ask(keeper, new Report(job.id(), now(), batch), PATIENCE, done -> {
-            if (sent.removeIf(each -> each == batch)) {
-                batch.forEach(result -> bytes -= result.finish().weight());
-                queue.changed();
-            }
-        }, failure -> {
-            if (sent.removeIf(each -> each == batch)) {
-                refused.addAll(batch);
-            }
-        });
+        messenger.ask(
+                keeper,
+                new Report(job.id(), now(), batch),
+                PATIENCE,
+                done -> {
+                    if (sent.removeIf(each -> each == batch)) {
+                        batch.forEach(result -> bytes -= result.finish().weight());
+                        queue.changed();
+                    }
+                },
+                failure -> {
+                    if (sent.removeIf(each -> each == batch)) {
+                        refused.addAll(batch);
+                    }
+                });
     }
 }

@@ -1,25 +1,26 @@
 package org.ciranda.task.queue;
 
-import org.ciranda.task.TaskMessages.Start;
-import org.ciranda.comm.Alarm;
-import java.util.ArrayDeque;
-import org.ciranda.task.Attempt;
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.Claim;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import org.ciranda.comm.Loop;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.ciranda.task.run.Runner;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Loop;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Claim;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.Terms;
-import static java.util.Objects.requireNonNull;
+import org.ciranda.task.run.Runner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One batch of attempts in one slot. Most batches end within a moment. One that does not is trimmed to the attempt that

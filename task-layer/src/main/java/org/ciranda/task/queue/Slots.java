@@ -1,39 +1,45 @@
 package org.ciranda.task.queue;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Pass;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages.Close;
 import org.ciranda.task.TaskMessages.Drop;
 import org.ciranda.task.TaskMessages.Handover;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.StealRequest;
 import org.ciranda.task.TaskMessages.Yield;
-import java.util.Comparator;
-import org.ciranda.comm.Done;
-import org.ciranda.task.store.Fetcher;
-import org.ciranda.comm.Id;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.ciranda.comm.Messenger;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
 import org.ciranda.task.policy.Policies;
-import java.util.random.RandomGenerator;
-import org.ciranda.task.run.Runner;
 import org.ciranda.task.policy.SharingPolicy;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.store.Fetcher;
+import org.jspecify.annotations.Nullable;
 
 /** A node's slots, and the jobs that have queues here. It decides whose task runs next. */
 public final class Slots {
     /** What the queues need of their node. */
     public record Host(
-            Messenger messenger, RandomGenerator random, Overlay overlay, Policies policies, Fetcher fetcher, Runner runner) {}
+            Messenger messenger,
+            RandomGenerator random,
+            Overlay overlay,
+            Policies policies,
+            Fetcher fetcher,
+            Runner runner) {}
 
     /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
-    private static final Comparator<JobQueue> TURN = Comparator.<JobQueue>comparingLong(job -> -(long) job.terms().priority())
+    private static final Comparator<JobQueue> TURN = Comparator.<JobQueue>comparingLong(
+                    job -> -(long) job.terms().priority())
             .thenComparingLong(job -> job.terms().deadline())
             .thenComparingInt(job -> job.running().size())
             .thenComparingLong(JobQueue::lastServed);
@@ -56,12 +62,17 @@ public final class Slots {
         messenger.on(Place.class, this::place);
         messenger.on(Drop.class, (from, drop) -> keptBy(from, drop.job()).ifPresent(job -> job.drop(drop.attempts())));
         messenger.on(Close.class, (from, close) -> keptBy(from, close.job()).ifPresent(JobQueue::close));
-        messenger.on(Yield.class, (from, order) ->
-                keptBy(from, order.job()).ifPresent(job -> job.yieldTo(order.thief(), false, order.count())));
-        messenger.on(Handover.class, (from, handover) ->
-                trusting(from, handover.job()).ifPresent(job -> job.add(handover.attempts())));
+        messenger.on(
+                Yield.class,
+                (from, order) ->
+                        keptBy(from, order.job()).ifPresent(job -> job.yieldTo(order.thief(), false, order.count())));
+        messenger.on(
+                Handover.class,
+                (from, handover) -> trusting(from, handover.job()).ifPresent(job -> job.add(handover.attempts())));
         messenger.serve(StealRequest.class, (from, steal, reply) -> {
-            trusting(from, steal.job()).filter(JobQueue::hasQueued).ifPresent(job -> job.yieldTo(from, steal.copy(), steal.count()));
+            trusting(from, steal.job())
+                    .filter(JobQueue::hasQueued)
+                    .ifPresent(job -> job.yieldTo(from, steal.copy(), steal.count()));
             reply.send(new Done());
         });
     }
@@ -121,7 +132,8 @@ public final class Slots {
     }
 
     private Optional<JobQueue> trusting(Peer node, JobId id) {
-        return Optional.ofNullable(jobs.get(id)).filter(job -> !node.isClient() && job.site().equals(node.site()));
+        return Optional.ofNullable(jobs.get(id))
+                .filter(job -> !node.isClient() && job.site().equals(node.site()));
     }
 
     private void dispatch() {
@@ -149,6 +161,8 @@ public final class Slots {
                 bySite.merge(job.site(), job, (a, b) -> TURN.compare(a, b) <= 0 ? a : b);
             }
         }
-        return bySite.isEmpty() ? null : bySite.get(sharing.choose(host.messenger.self().site(), List.copyOf(bySite.keySet())));
+        return bySite.isEmpty()
+                ? null
+                : bySite.get(sharing.choose(host.messenger.self().site(), List.copyOf(bySite.keySet())));
     }
 }

@@ -1,16 +1,17 @@
 package org.ciranda.task.queue;
 
-import org.ciranda.comm.Alarm;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.ciranda.task.store.Fetcher;
-import org.ciranda.task.JobSpec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.ciranda.comm.Peer;
-import org.ciranda.task.run.Runner;
 import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.store.Fetcher;
+import org.jspecify.annotations.Nullable;
 
 /** Gets a job's program onto this node, from a neighbour if that has it and else from the keeper, and opens it. */
 final class Supply {

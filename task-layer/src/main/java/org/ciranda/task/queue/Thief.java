@@ -1,17 +1,17 @@
 package org.ciranda.task.queue;
 
-import org.ciranda.task.TaskMessages.StealRequest;
-import org.ciranda.comm.Alarm;
-import org.ciranda.task.policy.AllocationPolicy;
 import java.time.Duration;
-import org.ciranda.task.JobSpec;
 import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.TaskMessages.StealRequest;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.Steal;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import org.ciranda.task.policy.Steal;
 
 /** An idle node's steals for one job, one at a time: ask the policy, wait, draw a victim, and ask that. */
 final class Thief {
@@ -71,7 +71,8 @@ final class Thief {
     private Optional<Steal> decide() {
         try {
             if (policy == null) {
-                policy = host.policies().named(AllocationPolicy.class, job.terms().allocation());
+                policy = host.policies()
+                        .named(AllocationPolicy.class, job.terms().allocation());
             }
             return policy.whenIdle(misses);
         } catch (RuntimeException e) {
@@ -89,7 +90,11 @@ final class Thief {
             host.overlay().randomNode(victim -> ask(victim, steal));
         } else {
             List<Peer> near = host.overlay().neighbours();
-            ask(near.isEmpty() ? Optional.empty() : Optional.of(near.get(host.random().nextInt(near.size()))), steal);
+            ask(
+                    near.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(near.get(host.random().nextInt(near.size()))),
+                    steal);
         }
     }
 

@@ -1,7 +1,7 @@
 package org.ciranda.task.roster;
 
-import java.util.function.Consumer;
 import java.util.List;
+import java.util.function.Consumer;
 import org.ciranda.task.NodeInfo;
 
 /** Knows the grid's nodes: a node through its overlay, a client through some node. */

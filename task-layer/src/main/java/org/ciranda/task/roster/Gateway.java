@@ -1,18 +1,18 @@
 package org.ciranda.task.roster;
 
-import org.ciranda.comm.Alarm;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.NodeInfo;
-import org.jspecify.annotations.Nullable;
-import org.ciranda.comm.Peer;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.NodeInfo;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
+import org.jspecify.annotations.Nullable;
 
 /** A client's directory. It asks the node that answered last, and failing that every address that it knows. */
 public final class Gateway implements Directory {
@@ -87,7 +87,10 @@ public final class Gateway implements Directory {
                 answered = true;
                 widen.close();
                 favourite = address;
-                seen = reply.nodes().stream().limit(REMEMBERED).map(node -> node.peer().address()).toList();
+                seen = reply.nodes().stream()
+                        .limit(REMEMBERED)
+                        .map(node -> node.peer().address())
+                        .toList();
                 observer.accept(reply.nodes());
                 listed.accept(reply.nodes());
             }

@@ -1,26 +1,26 @@
 package org.ciranda.task.roster;
 
-import org.ciranda.comm.Alarm;
+import com.google.common.collect.Lists;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.NodeInfo;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.ciranda.p2p.Overlay;
-import org.ciranda.comm.Peer;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.Survey;
+import org.ciranda.task.NodeInfo;
 import org.ciranda.task.roster.RosterMessages.Describe;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ring as this node last surveyed it, with what each node offers. A keeper places all of a job's tasks by it, so
@@ -56,7 +56,8 @@ public final class Roster implements Directory {
         this.deadline = new Alarm(messenger.loop(), this::publish);
         described.put(self.peer(), self);
         messenger.serve(Describe.class, (from, request, reply) -> reply.send(self));
-        messenger.serve(ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all)), reply::refuse));
+        messenger.serve(
+                ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all)), reply::refuse));
         messenger.onLoss(peer -> {
             // It may be dead, or come back with other slots.
             if (described.remove(peer) != null) {
@@ -73,7 +74,9 @@ public final class Roster implements Directory {
 
     @Override
     public void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
-        if (!stale && !surveying && messenger.loop().nanos() - surveyed < lifetime().toNanos()) {
+        if (!stale
+                && !surveying
+                && messenger.loop().nanos() - surveyed < lifetime().toNanos()) {
             listed.accept(nodes);
         } else {
             waiting.add(listed);
@@ -85,11 +88,13 @@ public final class Roster implements Directory {
     public Runnable watch(Consumer<List<NodeInfo>> watcher) {
         watchers.add(watcher);
         again.within(lifetime());
-        nodes(all -> {
-            if (watchers.contains(watcher)) {
-                watcher.accept(all);
-            }
-        }, reason -> {});
+        nodes(
+                all -> {
+                    if (watchers.contains(watcher)) {
+                        watcher.accept(all);
+                    }
+                },
+                reason -> {});
         return () -> watchers.remove(watcher);
     }
 
@@ -138,7 +143,8 @@ public final class Roster implements Directory {
                 if (!silent.contains(peer)) {
                     awaited.add(peer);
                 }
-                messenger.ask(peer, new Describe(), PATIENCE, info -> answered(peer, info), failure -> answered(peer, null));
+                messenger.ask(
+                        peer, new Describe(), PATIENCE, info -> answered(peer, info), failure -> answered(peer, null));
             }
         }
         if (awaited.isEmpty()) {
@@ -170,7 +176,8 @@ public final class Roster implements Directory {
         awaited.clear();
         surveying = false;
         surveyed = messenger.loop().nanos();
-        List<NodeInfo> fresh = ring.stream().map(described::get).filter(Objects::nonNull).toList();
+        List<NodeInfo> fresh =
+                ring.stream().map(described::get).filter(Objects::nonNull).toList();
         if (!fresh.equals(nodes)) {
             nodes = fresh;
             List.copyOf(watchers).forEach(watcher -> watcher.accept(fresh));

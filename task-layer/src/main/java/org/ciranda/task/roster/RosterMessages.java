@@ -2,8 +2,8 @@ package org.ciranda.task.roster;
 
 import java.util.List;
 import org.ciranda.comm.Message;
-import org.ciranda.task.NodeInfo;
 import org.ciranda.comm.Request;
+import org.ciranda.task.NodeInfo;
 
 /** What is asked about nodes. */
 interface RosterMessages {

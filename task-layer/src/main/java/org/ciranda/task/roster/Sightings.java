@@ -1,14 +1,15 @@
 package org.ciranda.task.roster;
 
-import java.util.function.Consumer;
-import org.ciranda.event.Event;
-import org.ciranda.task.EventSink;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.ciranda.comm.Loop;
-import org.ciranda.task.NodeInfo;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.ciranda.comm.Loop;
+import org.ciranda.event.Event;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.Limits;
+import org.ciranda.task.NodeInfo;
 
 /** Turns one list of the nodes after another into events. */
 public final class Sightings implements Consumer<List<NodeInfo>> {
@@ -28,10 +29,16 @@ public final class Sightings implements Consumer<List<NodeInfo>> {
         present = after;
         long now = loop.wallMicros();
         if (!before.equals(after)) {
-            sink.publish(() -> Stream.concat(
-                            before.stream().filter(node -> !after.contains(node)).map(node -> left(now, node)),
-                            after.stream().filter(node -> !before.contains(node)).map(node -> joined(now, node)))
-                    .toList());
+            sink.publish(
+                    (long) Limits.TASK_OVERHEAD * nodes.size(),
+                    () -> Stream.concat(
+                                    before.stream()
+                                            .filter(node -> !after.contains(node))
+                                            .map(node -> left(now, node)),
+                                    after.stream()
+                                            .filter(node -> !before.contains(node))
+                                            .map(node -> joined(now, node)))
+                            .toList());
         }
     }
 
@@ -41,6 +48,11 @@ public final class Sightings implements Consumer<List<NodeInfo>> {
 
     private static Event joined(long time, NodeInfo node) {
         return new Event.NodeJoined(
-                time, node.id().toString(), node.since(), node.siteName(), node.peer().address(), node.machine().slots());
+                time,
+                node.id().toString(),
+                node.since(),
+                node.siteName(),
+                node.peer().address(),
+                node.machine().slots());
     }
 }

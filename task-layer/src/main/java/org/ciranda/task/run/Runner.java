@@ -1,11 +1,11 @@
 package org.ciranda.task.run;
 
-import org.ciranda.task.Attempt;
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.Finish;
-import org.ciranda.task.JobSpec;
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobSpec;
 
 /**
  * Runs attempts: in threads, in worker processes, or in virtual time. Called on the loop, and calls back on it, never

@@ -1,18 +1,18 @@
 package org.ciranda.task.store;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.Hashing;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.ciranda.task.Blob;
-import java.io.ByteArrayOutputStream;
-import org.ciranda.comm.Bytes;
-import com.google.common.hash.Hashing;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Blob;
 
 /**
  * Chunks of programs, each in a file named by its SHA-256. Those that no job has pinned are a cache, from which the
@@ -56,6 +56,13 @@ public final class ChunkStore {
         return new Blob(Bytes.EMPTY, digests);
     }
 
+    public synchronized long size(Blob blob) {
+        return blob.inline().size()
+                + blob.chunks().stream()
+                        .mapToLong(digest -> sizes.getOrDefault(digest.hex(), 0L))
+                        .sum();
+    }
+
     public void copy(Blob blob, OutputStream out) throws IOException {
         out.write(blob.inline().array());
         for (Bytes digest : blob.chunks()) {
@@ -77,7 +84,10 @@ public final class ChunkStore {
 
     public synchronized void unpin(List<Bytes> digests) throws IOException {
         digests.forEach(digest -> pins.remove(digest.hex()));
-        long cached = sizes.entrySet().stream().filter(chunk -> !pins.contains(chunk.getKey())).mapToLong(Map.Entry::getValue).sum();
+        long cached = sizes.entrySet().stream()
+                .filter(chunk -> !pins.contains(chunk.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
         for (var chunks = sizes.entrySet().iterator(); cached > capacity && chunks.hasNext(); ) {
             Map.Entry<String, Long> chunk = chunks.next();
             if (!pins.contains(chunk.getKey())) {
@@ -95,7 +105,9 @@ public final class ChunkStore {
             }
             listed = true;
         }
-        return digests.stream().filter(digest -> sizes.get(digest.hex()) == null).toList();
+        return digests.stream()
+                .filter(digest -> sizes.get(digest.hex()) == null)
+                .toList();
     }
 
     synchronized byte[] get(Bytes digest) throws IOException {

@@ -1,22 +1,23 @@
 package org.ciranda.task.store;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.ciranda.comm.Bytes;
-import java.util.function.Consumer;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.task.Program;
 import org.ciranda.comm.Request;
-import static java.util.Objects.requireNonNull;
+import org.ciranda.task.Program;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Brings the chunks of programs here from whoever has them, each once, and serves ours in turn. */
 public final class Fetcher {
@@ -39,10 +40,12 @@ public final class Fetcher {
         this.messenger = messenger;
         this.store = store;
         this.offload = offload;
-        messenger.serve(Fetch.class, (from, fetch, reply) -> offload.call(
-                () -> store.get(fetch.digest),
-                chunk -> reply.send(new Chunk(Bytes.wrap(chunk))),
-                missing -> reply.refuse("it lacks a chunk")));
+        messenger.serve(
+                Fetch.class,
+                (from, fetch, reply) -> offload.call(
+                        () -> store.get(fetch.digest),
+                        chunk -> reply.send(new Chunk(Bytes.wrap(chunk))),
+                        missing -> reply.refuse("it lacks a chunk")));
     }
 
     /** Keeps a program's chunks, those that are here and those that come, until {@link #unpin}. */

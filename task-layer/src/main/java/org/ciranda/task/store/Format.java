@@ -1,10 +1,11 @@
 package org.ciranda.task.store;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import org.ciranda.comm.wire.MalformedException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.ciranda.comm.wire.MalformedException;
 import org.ciranda.comm.wire.Wire;
 
 /**
@@ -14,7 +15,10 @@ public record Format(String magic, int version) {
     public static final int HEADER_BYTES = 8;
 
     public byte[] header() {
-        return ByteBuffer.allocate(HEADER_BYTES).put(magic.getBytes(UTF_8)).putInt(version).array();
+        return ByteBuffer.allocate(HEADER_BYTES)
+                .put(magic.getBytes(UTF_8))
+                .putInt(version)
+                .array();
     }
 
     public void check(byte[] file, String name) throws IOException {

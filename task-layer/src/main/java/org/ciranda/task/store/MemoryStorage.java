@@ -1,11 +1,10 @@
 package org.ciranda.task.store;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.NavigableMap;
-import java.nio.file.NoSuchFileException;
 import java.util.TreeMap;
 
 /** Files in memory, for a client and for {@code Grid.local()}, which leave nothing behind. Thread-safe. */
@@ -15,7 +14,10 @@ public class MemoryStorage implements Storage {
     @Override
     public synchronized List<String> list(String folder) {
         String prefix = folder + "/";
-        return files.keySet().stream().filter(name -> name.startsWith(prefix)).map(name -> name.substring(prefix.length())).toList();
+        return files.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()))
+                .toList();
     }
 
     @Override
@@ -30,8 +32,8 @@ public class MemoryStorage implements Storage {
             throw new NoSuchFileException(name);
         }
         byte[] bytes = new byte[length];
-file.get((int) offset, bytes);
-return bytes;
+        file.get((int) offset, bytes);
+        return bytes;
     }
 
     @Override

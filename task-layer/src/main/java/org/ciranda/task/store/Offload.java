@@ -1,8 +1,8 @@
 package org.ciranda.task.store;
 
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
 import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.ciranda.comm.wire.MalformedException;
 
 /** Runs work that blocks away from the loop, one piece at a time and in order, and brings the outcome back to it. */
@@ -10,10 +10,13 @@ public interface Offload {
     <T> void call(Work<T> work, Consumer<T> done, Consumer<IOException> failed);
 
     default void run(Action action, Runnable done, Consumer<IOException> failed) {
-        call(() -> {
-            action.run();
-            return true;
-        }, unused -> done.run(), failed);
+        call(
+                () -> {
+                    action.run();
+                    return true;
+                },
+                unused -> done.run(),
+                failed);
     }
 
     @FunctionalInterface

@@ -17,7 +17,7 @@ public interface Storage {
     /** Reads exactly that many bytes. */
     byte[] read(String name, long offset, int length) throws IOException;
 
-    /** Cuts the file to {@code offset} bytes, making it if need be, and writes after them. */
+    /** Cuts a file to {@code offset} bytes, and writes after them. */
     void append(String name, long offset, byte[] bytes) throws IOException;
 
     /** Writes a whole file, or leaves the old one as it was. */

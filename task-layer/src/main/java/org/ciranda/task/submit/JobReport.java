@@ -1,17 +1,17 @@
 package org.ciranda.task.submit;
 
-import org.ciranda.task.log.JobMessages.Found;
-import org.ciranda.task.log.JobMessages.Holding;
-import org.ciranda.task.log.JobMessages.Role;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.ciranda.comm.Peer;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobStatus;
+import org.ciranda.task.log.JobMessages.Found;
+import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.log.JobMessages.Role;
 
 /**
  * What the nodes that answered know of one job.
@@ -27,7 +27,8 @@ public record JobReport(List<Holding> holdings) {
         return answers.stream()
                 .flatMap(found -> found.jobs().stream())
                 .sorted(best)
-                .collect(Collectors.groupingBy(holding -> holding.status().id(), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        holding -> holding.status().id(), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(JobReport::new)
@@ -45,7 +46,8 @@ public record JobReport(List<Holding> holdings) {
 
     public Optional<Peer> keeper() {
         Holding best = holdings.get(0);
-        return Optional.of(best.node()).filter(node -> best.role() == Role.SERVER && best.status().state() == JobState.RUNNING);
+        return Optional.of(best.node())
+                .filter(node -> best.role() == Role.SERVER && best.status().state() == JobState.RUNNING);
     }
 
     public JobStatus status() {
@@ -53,14 +55,30 @@ public record JobReport(List<Holding> holdings) {
         return role() == Role.STRANDED ? status.noting(whyStranded()) : status;
     }
 
-    private String whyStranded() {
-        Optional<String> trouble = holdings.stream().filter(each -> each.length() == 0).map(each -> each.status().note()).findFirst();
-        long answering = holders().stream()
-                .filter(holder -> holdings.stream().anyMatch(each -> each.node().id().equals(holder.id())))
+    public boolean lacksMajority() {
+        return role() == Role.STRANDED && answering() < needed();
+    }
+
+    private long answering() {
+        return holders().stream()
+                .filter(holder ->
+                        holdings.stream().anyMatch(each -> each.node().id().equals(holder.id())))
                 .count();
-        int needed = holders().size() / 2 + 1;
-        return trouble.orElse(answering >= needed
-                ? "its holders are choosing a keeper"
-                : "only %d of its %d holders can be reached, and it needs %d".formatted(answering, holders().size(), needed));
+    }
+
+    private int needed() {
+        return holders().size() / 2 + 1;
+    }
+
+    private String whyStranded() {
+        Optional<String> trouble = holdings.stream()
+                .filter(each -> each.length() == 0)
+                .map(each -> each.status().note())
+                .findFirst();
+        return trouble.orElse(
+                !lacksMajority()
+                        ? "its holders are choosing a keeper"
+                        : "only %d of its %d holders can be reached, and it needs %d"
+                                .formatted(answering(), holders().size(), needed()));
     }
 }

@@ -1,24 +1,25 @@
 package org.ciranda.task.submit;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Loop;
 import org.ciranda.comm.Message;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.task.JobId;
 import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.comm.Alarm;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashSet;
-import org.ciranda.task.JobId;
-import java.util.List;
-import org.ciranda.comm.Messenger;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import org.ciranda.comm.Request;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Gets requests to a job's keeper, whoever that is by now. When one fails it looks for the keeper, and sends it again. */
 final class KeeperLink {
@@ -55,6 +56,10 @@ final class KeeperLink {
         found(likely.get(0));
     }
 
+    Loop loop() {
+        return messenger.loop();
+    }
+
     boolean isLocal() {
         return messenger.self().equals(keeper);
     }
@@ -68,25 +73,32 @@ final class KeeperLink {
             parked.add(() -> call(request, onReply));
             return;
         }
-        messenger.ask(asked, request, PATIENCE, reply -> {
-            rounds = 0;
-            if (!closed) {
-                onReply.accept(reply);
-            }
-        }, failure -> {
-            if (asked.equals(keeper)) {
-                keeper = null;
-                search.within(pause());
-            }
-            call(request, onReply);
-        });
+        messenger.ask(
+                asked,
+                request,
+                PATIENCE,
+                reply -> {
+                    rounds = 0;
+                    if (!closed) {
+                        onReply.accept(reply);
+                    }
+                },
+                failure -> {
+                    if (asked.equals(keeper)) {
+                        keeper = null;
+                        search.within(pause());
+                    }
+                    call(request, onReply);
+                });
     }
 
     void tell(Message message) {
- if (keeper != null) { messenger.tell(keeper, message); }
-}
+        if (keeper != null) {
+            messenger.tell(keeper, message);
+        }
+    }
 
-void close() {
+    void close() {
         closed = true;
         search.close();
         parked.clear();
@@ -97,10 +109,15 @@ void close() {
         search.after(pause());
         for (Peer holder : holders) {
             if (asking.add(holder)) {
-                messenger.ask(holder, new Find(Optional.of(job)), PATIENCE, answer -> {
-                    asking.remove(holder);
-                    answer.jobs().forEach(this::consider);
-                }, failure -> asking.remove(holder));
+                messenger.ask(
+                        holder,
+                        new Find(Optional.of(job)),
+                        PATIENCE,
+                        answer -> {
+                            asking.remove(holder);
+                            answer.jobs().forEach(this::consider);
+                        },
+                        failure -> asking.remove(holder));
             }
         }
         if (rounds % ROUNDS_TO_WIDEN == 0 && !widening) {
@@ -130,7 +147,9 @@ void close() {
 
     private void consider(Holding holding) {
         if (holding.role() == Role.SERVER && keeper == null) {
-            holders = Stream.concat(Stream.of(holding.node()), holding.holders().stream()).distinct().toList();
+            holders = Stream.concat(Stream.of(holding.node()), holding.holders().stream())
+                    .distinct()
+                    .toList();
             found(holding.node());
         }
     }

@@ -1,15 +1,15 @@
 package org.ciranda.task.submit;
 
-import org.ciranda.task.log.JobMessages.Open;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.ciranda.task.JobSpec;
 import java.util.List;
-import org.ciranda.task.NodeInfo;
+import java.util.function.Consumer;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.NodeInfo;
 import org.ciranda.task.holder.Succession;
+import org.ciranda.task.log.JobMessages.Open;
 
 /** Gets a durable job started: list the site's nodes, choose the holders, and have one of them open the log. */
 final class Opening {
@@ -50,17 +50,22 @@ final class Opening {
     /** The holders never change from here on: one that did not answer may still have started the log. */
     private void ask() {
         Peer holder = holders.get(asked % holders.size());
-        submitter.messenger.ask(holder, new Open(job, holders), PATIENCE, done -> {
-            List<Peer> order = new ArrayList<>(holders);
-            Collections.swap(order, 0, holders.indexOf(holder));
-            opened.accept(order);
-        }, failure -> {
-            if (++asked % holders.size() == 0) {
-                later(this::ask, holder.address() + ": " + failure.reason());
-            } else {
-                ask();
-            }
-        });
+        submitter.messenger.ask(
+                holder,
+                new Open(job, holders),
+                PATIENCE,
+                done -> {
+                    List<Peer> order = new ArrayList<>(holders);
+                    Collections.swap(order, 0, holders.indexOf(holder));
+                    opened.accept(order);
+                },
+                failure -> {
+                    if (++asked % holders.size() == 0) {
+                        later(this::ask, holder.address() + ": " + failure.reason());
+                    } else {
+                        ask();
+                    }
+                });
     }
 
     private void later(Runnable step, String reason) {

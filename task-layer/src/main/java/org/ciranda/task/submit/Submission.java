@@ -1,18 +1,20 @@
 package org.ciranda.task.submit;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Bytes;
+import org.ciranda.event.JobState;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.Events;
 import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.CancelTask;
 import org.ciranda.task.log.JobMessages.Collect;
 import org.ciranda.task.log.JobMessages.Collected;
 import org.ciranda.task.log.JobMessages.Feed;
 import org.ciranda.task.log.JobMessages.News;
-import java.util.ArrayList;
-import org.ciranda.comm.Bytes;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.EventSink;
-import org.ciranda.task.log.Events;
-import org.ciranda.event.JobState;
-import java.util.List;
 
 /** One job, as its submitter feeds and reads it. Both are by request, so neither side can swamp the other. */
 public final class Submission {
@@ -28,7 +30,10 @@ public final class Submission {
         void failed(String reason);
     }
 
+    private static final Duration LISTENERS_PAUSE = Duration.ofMillis(10);
+
     private final KeeperLink link;
+    private final Alarm forListeners;
     private final boolean results;
     private final EventSink events;
     private final Listener listener;
@@ -40,6 +45,7 @@ public final class Submission {
 
     Submission(KeeperLink link, boolean results, EventSink events, Listener listener, Runnable onEnd) {
         this.link = link;
+        this.forListeners = new Alarm(link.loop(), this::readOn);
         this.results = results;
         this.events = events;
         this.listener = listener;
@@ -58,7 +64,12 @@ public final class Submission {
 
     /** Asks for the next entries, starting with the first. */
     public void readOn() {
-        if (!reading && !ended) {
+        if (reading || ended) {
+            return;
+        }
+        if (events.isBehind()) {
+            forListeners.within(LISTENERS_PAUSE);
+        } else {
             reading = true;
             link.call(new Collect(link.job, position, results), this::read);
         }
@@ -81,6 +92,7 @@ public final class Submission {
 
     /** Stops following. A durable job goes on. */
     public void close() {
+        forListeners.close();
         link.close();
     }
 

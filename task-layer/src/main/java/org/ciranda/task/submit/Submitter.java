@@ -1,29 +1,36 @@
 package org.ciranda.task.submit;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.ciranda.comm.Gather;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.event.JobState;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Force;
 import org.ciranda.task.log.JobMessages.Holding;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import org.ciranda.task.roster.Directory;
-import java.time.Duration;
-import org.ciranda.task.EventSink;
-import org.ciranda.comm.Gather;
-import org.ciranda.comm.Id;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.NodeInfo;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ciranda.comm.Peer;
-import static java.util.Objects.requireNonNull;
 
 /** Starts jobs, finds those of its site, and follows them. */
 public final class Submitter {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** Time enough for holders that have a majority to choose a keeper. */
+    private static final Duration ELECTION = Duration.ofSeconds(10);
 
     /** A node's way to keep a job in its own memory. */
     public interface Transients {
@@ -71,23 +78,51 @@ public final class Submitter {
 
     /** Asks every node of the site about one job, or all. The newest come first. */
     public void find(Optional<JobId> job, Consumer<List<JobReport>> found, Consumer<String> failed) {
-        site(nodes -> Gather.from(messenger, nodes, new Find(job), PATIENCE, answers -> {
-            if (answers.isEmpty()) {
-                failed.accept("no node of the site answers");
-            } else {
-                found.accept(JobReport.merge(answers.values()));
-            }
-        }), failed);
+        site(
+                nodes -> Gather.from(messenger, nodes, new Find(job), PATIENCE, answers -> {
+                    if (answers.isEmpty()) {
+                        failed.accept("no node of the site answers");
+                    } else {
+                        found.accept(JobReport.merge(answers.values()));
+                    }
+                }),
+                failed);
+    }
+
+    /** Cancels a job, unless it stays without a keeper for long. */
+    public void cancel(JobReport job, Runnable done, Consumer<String> failed) {
+        KeeperLink link = new KeeperLink(this, job.status().id(), reason -> {});
+        Loop.Timer deadline = messenger.loop().schedule(ELECTION, () -> {
+            link.close();
+            failed.accept("the job has no keeper: " + job.status().note());
+        });
+        link.start(job.holdings().stream().map(Holding::node).toList());
+        link.call(new Cancel(link.job, JobState.CANCELLED, "a user cancelled it"), reply -> {
+            deadline.cancel();
+            link.close();
+            done.run();
+        });
     }
 
     /** Has the holder with the most complete log go on without a majority. */
     public void force(JobReport job, Runnable done, Consumer<String> failed) {
-        Holding best = Collections.max(job.holdings(), Comparator.comparingLong(Holding::epoch).thenComparingLong(Holding::length));
-        messenger.ask(best.node(), new Force(job.status().id()), PATIENCE, reply -> done.run(), failure -> failed.accept(failure.reason()));
+        Holding best = Collections.max(
+                job.holdings(), Comparator.comparingLong(Holding::epoch).thenComparingLong(Holding::length));
+        messenger.ask(
+                best.node(),
+                new Force(job.status().id()),
+                PATIENCE,
+                reply -> done.run(),
+                failure -> failed.accept(failure.reason()));
     }
 
     void site(Consumer<List<Peer>> listed, Consumer<String> failed) {
         Id site = messenger.self().site();
-        directory.nodes(nodes -> listed.accept(nodes.stream().map(NodeInfo::peer).filter(peer -> peer.site().equals(site)).toList()), failed);
+        directory.nodes(
+                nodes -> listed.accept(nodes.stream()
+                        .map(NodeInfo::peer)
+                        .filter(peer -> peer.site().equals(site))
+                        .toList()),
+                failed);
     }
 }

@@ -1,0 +1,97 @@
+package org.ciranda.task.code;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.Predicate;
+import org.ciranda.task.Blob;
+import org.ciranda.task.store.ChunkStore;
+
+/** Packs a job's code into the chunk store, where it stays for later jobs. Blocks, and is thread-safe. */
+public final class Packer {
+    private record Packed(Source source, Contents contents) {}
+
+    private final ChunkStore chunks;
+    private final Predicate<String> everyNodeHas;
+
+    /** By loader, since a new loader may find new files at the same paths. */
+    private final Map<ClassLoader, Map<Packed, Blob>> packed = new WeakHashMap<>();
+
+    private final Map<Class<?>, List<Blob>> byRoot = new WeakHashMap<>();
+
+    /** @param everyNodeHas tests a jar's name */
+    public Packer(ChunkStore chunks, Predicate<String> everyNodeHas) {
+        this.chunks = chunks;
+        this.everyNodeHas = everyNodeHas;
+    }
+
+    /** The Java release that a node needs, to load the class where a function was written. */
+    public static int release(Class<?> root) throws IOException {
+        return ClassFiles.release(root);
+    }
+
+    /** What the loader of a class sees. */
+    public synchronized List<Blob> seenBy(Class<?> root) throws IOException {
+        List<Blob> known = byRoot.get(root);
+        if (known != null) {
+            return known;
+        }
+        List<Blob> code = new ArrayList<>();
+        if (Source.of(root).isEmpty() && root.getClassLoader() != null) {
+            code.add(chunks.add(ClassFiles.reachableFrom(root)));
+        }
+        for (Source source : Source.of(root.getClassLoader())) {
+            if (!everyNodeHas.test(source.name())) {
+                code.add(pack(root, source));
+            }
+        }
+        byRoot.put(root, checked(code));
+        return code;
+    }
+
+    /** The jars or folders that some classes came from, less their configuration, and others whole. */
+    public synchronized List<Blob> only(List<Class<?>> classes, List<Path> paths) throws IOException {
+        List<Blob> code = new ArrayList<>();
+        for (Class<?> type : classes) {
+            Optional<Source> source = Source.of(type);
+            code.add(source.isPresent() ? pack(type, source.get()) : chunks.add(ClassFiles.reachableFrom(type)));
+        }
+        for (Path path : paths) {
+            code.add(chunks.add(Jar.of(new Source(path), Contents.EVERYTHING)));
+        }
+        return checked(code.stream().distinct().toList());
+    }
+
+    private Blob pack(Class<?> root, Source source) throws IOException {
+        Map<Packed, Blob> cache = packed.computeIfAbsent(root.getClassLoader(), loader -> new HashMap<>());
+        Packed key = new Packed(source, contents(root, source));
+        Blob blob = cache.get(key);
+        if (blob == null) {
+            blob = chunks.add(Jar.of(source, key.contents));
+            cache.put(key, blob);
+        }
+        return blob;
+    }
+
+    private static Contents contents(Class<?> root, Source source) {
+        if (root.getClassLoader() instanceof JobClassLoader) {
+            return Contents.EVERYTHING;
+        }
+        if (Path.of("").toAbsolutePath().startsWith(source.file())) {
+            return Contents.CLASSES;
+        }
+        return source.isFolder() || Source.of(root).equals(Optional.of(source))
+                ? Contents.APPLICATION
+                : Contents.LIBRARY;
+    }
+
+    private List<Blob> checked(List<Blob> code) throws IOException {
+        Jar.checkSize(code.stream().mapToLong(chunks::size).sum());
+        return code;
+    }
+}

@@ -1,0 +1,24 @@
+package org.ciranda.task.code;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a job's {@link Program#function} is the serialized form of. */
+public record Work(Body body, List<Coding> codings) implements Serializable {
+    /** The job's function. */
+    public interface Body extends Serializable {
+        @Nullable
+        Object apply(@Nullable Object input) throws Exception;
+    }
+
+    /** A user's own binary form for the values of one class. */
+    public interface Coding extends Serializable {
+        Class<?> type();
+
+        byte[] encode(Object value) throws IOException;
+
+        Object decode(byte[] bytes) throws IOException;
+    }
+}

@@ -1,0 +1,48 @@
+package org.ciranda.task.os;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryFlag;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
+import java.util.List;
+
+/** Windows. */
+final class Windows implements Platform {
+    @Override
+    public String name() {
+        return "windows";
+    }
+
+    @Override
+    public String hostName() {
+        return String.valueOf(System.getenv("COMPUTERNAME"));
+    }
+
+    @Override
+    public void createPrivateFolder(Path folder) throws IOException {
+        if (Files.isDirectory(folder)) {
+            return;
+        }
+        Files.createDirectories(folder);
+        AclFileAttributeView acl = Files.getFileAttributeView(folder, AclFileAttributeView.class);
+        if (acl == null) {
+            throw new IOException(folder + " is on a disk that cannot keep other users out");
+        }
+        acl.setAcl(List.of(AclEntry.newBuilder()
+                .setType(AclEntryType.ALLOW)
+                .setPrincipal(folder.getFileSystem()
+                        .getUserPrincipalLookupService()
+                        .lookupPrincipalByName(System.getProperty("user.name")))
+                .setPermissions(AclEntryPermission.values())
+                .setFlags(AclEntryFlag.FILE_INHERIT, AclEntryFlag.DIRECTORY_INHERIT)
+                .build()));
+    }
+
+    /** NTFS journals names itself, and a folder cannot be opened to sync it. */
+    @Override
+    public void syncFolder(Path folder) {}
+}

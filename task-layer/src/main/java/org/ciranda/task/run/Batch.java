@@ -1,0 +1,175 @@
+package org.ciranda.task.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobId;
+import org.ciranda.task.Limits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs attempts one after another on a thread, in a node or in a worker process. Other threads may trim or kill it.
+ * Its observer is called under its lock, and so in order; it must only hand over.
+ */
+final class Batch implements Runnable, Runner.Run, Execution {
+    static final ThreadLocal<@Nullable Execution> CURRENT = new ThreadLocal<>();
+
+    private final JobId job;
+    private final Loaded.Source source;
+    private final List<Attempt> attempts;
+    private final Runner.Observer observer;
+    private final List<Finish> finished = new ArrayList<>();
+    private @Nullable Thread thread;
+    private @Nullable Loaded loaded;
+    private @Nullable Attempt current;
+    private Bytes checkpoint = Bytes.EMPTY;
+    private long since;
+    private long weight;
+    private int next;
+    private boolean trimmed;
+    private boolean over;
+    private volatile boolean killed;
+
+    Batch(JobId job, Loaded.Source source, List<Attempt> attempts, Runner.Observer observer) {
+        this.job = job;
+        this.source = source;
+        this.attempts = attempts;
+        this.observer = observer;
+    }
+
+    static long micros() {
+        return System.nanoTime() / 1_000;
+    }
+
+    @Override
+    public void run() {
+        Thread self = Thread.currentThread();
+        ClassLoader before = self.getContextClassLoader();
+        synchronized (this) {
+            thread = self;
+        }
+        try {
+            Loaded function = source.get();
+            loaded = function;
+            self.setContextClassLoader(function.loader());
+            CURRENT.set(this);
+            for (Attempt attempt = advance(null); attempt != null; ) {
+                attempt = advance(Call.of(function, attempt.input(), since));
+            }
+        } catch (IOException | RuntimeException | Error e) {
+            end(Finish.without(Ending.UNFIT, micros(), 0, "the job's function cannot be loaded: " + Call.describe(e)));
+        } finally {
+            CURRENT.remove();
+            self.setContextClassLoader(before);
+        }
+    }
+
+    @Override
+    public synchronized void trim() {
+        if (!trimmed) {
+            trimmed = true;
+            if (current != null) {
+                tell(Optional.of(since));
+            }
+        }
+    }
+
+    @Override
+    public synchronized void kill() {
+        killed = true;
+        if (thread != null && !over) {
+            thread.interrupt();
+        }
+    }
+
+    @Override
+    public JobId job() {
+        return job;
+    }
+
+    @Override
+    public synchronized long task() {
+        return requireNonNull(current).claim().task();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return killed;
+    }
+
+    @Override
+    public void checkpoint(Serializable state) throws IOException, InterruptedException {
+        Bytes bytes = requireNonNull(loaded).values().encode(state, Limits.CHECKPOINT_BYTES);
+        CountDownLatch stored = new CountDownLatch(1);
+        synchronized (this) {
+            if (killed) {
+                throw new InterruptedException("the attempt was cancelled");
+            }
+            trim();
+            checkpoint = bytes;
+            observer.checkpoint(bytes, stored::countDown);
+        }
+        stored.await();
+    }
+
+    @Override
+    public Optional<Object> restore() throws IOException {
+        return checkpoint.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(requireNonNull(loaded).values().decode(checkpoint));
+    }
+
+    @Override
+    public synchronized void waiting(boolean waiting) {
+        if (!killed) {
+            trim();
+            observer.waiting(waiting);
+        }
+    }
+
+    /** Notes how the last attempt ended, and starts the next if there is to be one. */
+    private synchronized @Nullable Attempt advance(@Nullable Finish last) {
+        if (killed || (last != null && (trimmed || next == attempts.size() || weight >= Limits.BATCH_BYTES))) {
+            end(last);
+            return null;
+        }
+        if (last != null) {
+            finished.add(last);
+            weight += last.weight();
+            // One task's interrupt is not meant for the next.
+            Thread.interrupted();
+        }
+        since = last == null ? micros() : last.started() + last.took();
+        current = attempts.get(next++);
+        checkpoint = current.checkpoint();
+        if (trimmed) {
+            tell(Optional.of(since));
+        }
+        return current;
+    }
+
+    private synchronized void end(@Nullable Finish last) {
+        if (last != null) {
+            finished.add(last);
+        }
+        over = true;
+        current = null;
+        tell(Optional.empty());
+    }
+
+    private void tell(Optional<Long> runningSince) {
+        if (!killed) {
+            observer.status(new Runner.Status(micros(), List.copyOf(finished), runningSince));
+        }
+        finished.clear();
+    }
+}

@@ -1,0 +1,28 @@
+package org.ciranda.task.run;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Optional;
+import org.ciranda.task.JobId;
+
+/** The attempt that the current thread is running, as its task may see it. */
+public interface Execution {
+    static Optional<Execution> current() {
+        return Optional.ofNullable(Batch.CURRENT.get());
+    }
+
+    JobId job();
+
+    long task();
+
+    boolean isCancelled();
+
+    /** Blocks until the keeper has it, or has failed to answer. */
+    void checkpoint(Serializable state) throws IOException, InterruptedException;
+
+    /** The newest checkpoint of the task, from this attempt or an earlier one. */
+    Optional<Object> restore() throws IOException;
+
+    /** Lends the slot out while the task waits for other tasks. */
+    void waiting(boolean waiting);
+}
