@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.ciranda</groupId>
+    <artifactId>ciranda-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ciranda</artifactId>
+  <description>The public API, and the one place where a node is assembled.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tasks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-policies</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-chord</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tcp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lists the jars that every node has, and that a job therefore need not ship. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <phase>generate-resources</phase>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <prefix>lib</prefix>
+              <fileSeparator>/</fileSeparator>
+              <pathSeparator>:</pathSeparator>
+              <outputFile>${project.build.outputDirectory}/org/ciranda/node/library.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

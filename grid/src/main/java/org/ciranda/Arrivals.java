@@ -1,0 +1,112 @@
+package org.ciranda;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.code.Values;
+import org.ciranda.task.log.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** A mapped job's outcomes as they arrive, still encoded: whoever takes them decodes them, on their own thread. */
+final class Arrivals extends Line {
+    /** What may lie unread while a job is streamed, before it is held back. */
+    private static final long UNREAD_BYTES = 2 << 20;
+
+    /** How far the inputs of a durable job, when read lazily, may run ahead of its outcomes. */
+    private static final long AHEAD = 1 << 20;
+
+    /** How the job ended. */
+    record End(JobState state, String cause, long tasks) {}
+
+    private final boolean own;
+    private final Deque<Entry.Progress> unread = new ArrayDeque<>();
+    private final Tally tally = new Tally();
+    private long unreadBytes;
+    private boolean throttled;
+
+    private String waiting = "";
+    private @Nullable End end;
+
+    /** @param own whether it was submitted here, rather than attached to */
+    Arrivals(Jobs jobs, JobId id, boolean durable, boolean own, Values values) {
+        super(jobs, id, durable, values);
+        this.own = own;
+    }
+
+    @Override
+    public void entries(List<Entry> entries) {
+        if (take(entries)) {
+            readOn();
+        }
+        if (Iterables.getLast(entries) instanceof Entry.Ended last) {
+            end(last.status().state(), last.status().note());
+        }
+    }
+
+    @Override
+    public synchronized void waiting(String reason) {
+        waiting = reason;
+    }
+
+    @Override
+    synchronized void ended(JobState state, String cause) {
+        end = new End(state, cause, tally.tasks());
+        waiting = "";
+        notifyAll();
+    }
+
+    @Override
+    boolean outlivesGrid() {
+        return !own || (isDurable() && feeder.isUploaded());
+    }
+
+    synchronized Progress progress() {
+        return tally.progress(waiting);
+    }
+
+    synchronized void throttle(boolean on) {
+        throttled = on;
+    }
+
+    /** Null after the last. */
+    synchronized Entry.@Nullable Progress next() {
+        Waiting.on(this, () -> end != null || !unread.isEmpty());
+        Entry.Progress next = unread.poll();
+        if (next != null) {
+            unreadBytes -= next.weight();
+            if (end == null && unreadBytes < UNREAD_BYTES) {
+                readOn();
+            }
+        }
+        return next;
+    }
+
+    synchronized End awaitEnd() {
+        Waiting.on(this, () -> end != null);
+        return requireNonNull(end);
+    }
+
+    synchronized void awaitRoomFor(long index) {
+        Waiting.on(this, () -> end != null || index - tally.ended() < AHEAD);
+    }
+
+    /** Returns whether there is room for more. */
+    private synchronized boolean take(List<Entry> entries) {
+        for (Entry entry : entries) {
+            tally.count(entry);
+            if (entry instanceof Entry.Progress progress && !progress.verdicts().isEmpty()) {
+                Entry.Progress outcomes =
+                        new Entry.Progress(progress.time(), List.of(), progress.verdicts(), progress.values());
+                unread.add(outcomes);
+                unreadBytes += outcomes.weight();
+            }
+        }
+        notifyAll();
+        return !throttled || unreadBytes < UNREAD_BYTES;
+    }
+}

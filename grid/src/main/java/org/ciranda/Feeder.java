@@ -1,0 +1,108 @@
+package org.ciranda;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Pass;
+import org.ciranda.task.Limits;
+import org.ciranda.task.submit.Submission;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a job's inputs from users' threads to the loop. What gathers while one batch is on its way is the next. */
+final class Feeder {
+    private final Pass pass;
+    private final Supplier<Submission> submission;
+    private List<Bytes> inputs = new ArrayList<>();
+    private List<Double> costs = new ArrayList<>();
+    private final List<Long> cancelled = new ArrayList<>();
+    private long weight;
+    private long added;
+    private long taken;
+    private boolean sending;
+    private boolean complete;
+    private boolean lastSent;
+    private boolean stopped;
+
+    Feeder(Loop loop, Supplier<Submission> submission) {
+        this.pass = new Pass(loop, this::send);
+        this.submission = submission;
+    }
+
+    /**
+     * Waits for room, and returns the task's index; -1 if the job takes no more.
+     *
+     * @param cost null if the job has no estimates
+     * @param now whether to send it at once, rather than when the batch is full
+     * @param indexed hears the index before any outcome can come
+     */
+    synchronized long add(Bytes input, @Nullable Double cost, boolean now, LongConsumer indexed) {
+        if (weight >= Limits.BATCH_BYTES) {
+            pass.request();
+            Waiting.on(this, () -> stopped || weight < Limits.BATCH_BYTES);
+        }
+        if (stopped || complete || added == Limits.TASKS) {
+            return -1;
+        }
+        indexed.accept(added);
+        inputs.add(input);
+        if (cost != null) {
+            costs.add(cost);
+        }
+        weight += Limits.weigh(input);
+        if (now && !sending) {
+            pass.request();
+        }
+        return added++;
+    }
+
+    synchronized void complete() {
+        complete = true;
+        pass.request();
+    }
+
+    synchronized void cancel(long task) {
+        cancelled.add(task);
+        pass.request();
+    }
+
+    synchronized boolean isUploaded() {
+        return lastSent && !sending;
+    }
+
+    synchronized void awaitUpload() {
+        Waiting.on(this, () -> stopped || isUploaded());
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        notifyAll();
+    }
+
+    private synchronized void send() {
+        if (stopped) {
+            return;
+        }
+        cancelled.stream().filter(task -> task < taken).forEach(submission.get()::cancel);
+        cancelled.removeIf(task -> task < taken);
+        if (!sending && !lastSent && (complete || !inputs.isEmpty())) {
+            long upTo = added;
+            sending = true;
+            lastSent = complete;
+            submission.get().feed(inputs, costs, complete, () -> taken(upTo));
+            inputs = new ArrayList<>();
+            costs = new ArrayList<>();
+            weight = 0;
+            notifyAll();
+        }
+    }
+
+    private synchronized void taken(long upTo) {
+        taken = upTo;
+        sending = false;
+        notifyAll();
+        send();
+    }
+}

@@ -1,0 +1,141 @@
+package org.ciranda;
+
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Bytes;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.Limits;
+import org.ciranda.task.code.Values;
+import org.ciranda.task.log.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** A job that takes its inputs one at a time, and gives a future for each. */
+final class Futures extends Line {
+    /** Pages whose futures are being completed at once. Several, so that a callback that blocks holds up few others. */
+    private static final int PAGES = 8;
+
+    private static final Duration IDLE = Duration.ofSeconds(2);
+
+    private final Map<Long, GridFuture<@Nullable Object>> pending = new ConcurrentHashMap<>();
+    private final AtomicInteger pages = new AtomicInteger();
+    private final Alarm idle;
+    private final Consumer<Futures> onIdle;
+
+    private boolean active;
+
+    /** @param onIdle hears on the loop, now and then, that nothing has happened for a while */
+    Futures(Jobs jobs, JobId id, boolean durable, Values values, Consumer<Futures> onIdle) {
+        super(jobs, id, durable, values);
+        this.onIdle = onIdle;
+        this.idle = new Alarm(jobs.loop(), this::checkIdle);
+    }
+
+    /** Null if the job takes no more. */
+    @SuppressWarnings("unchecked") // It is what the job's function returns.
+    <R extends @Nullable Object> @Nullable CompletableFuture<R> submit(@Nullable Object input) {
+        GridFuture<@Nullable Object> future = new GridFuture<>();
+        try {
+            long index =
+                    feeder.add(values.encode(input, Limits.VALUE_BYTES), null, true, task -> pending.put(task, future));
+            future.onCancel(() -> feeder.cancel(index));
+            return index < 0 ? null : (CompletableFuture<R>) future;
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(new GridException("The task cannot be sent: " + e.getMessage(), e));
+        }
+    }
+
+    @Override
+    public void entries(List<Entry> entries) {
+        active = true;
+        idle.within(IDLE);
+        Entry last = Iterables.getLast(entries);
+        if (last instanceof Entry.Ended || entries.stream().anyMatch(Entry.Progress.class::isInstance)) {
+            if (pages.incrementAndGet() < PAGES) {
+                readOn();
+            }
+            // Taken here, in order, so that the job's end cannot fail a future whose outcome has come.
+            List<Runnable> completions = take(entries);
+            jobs.threads().execute(() -> {
+                completions.forEach(Runnable::run);
+                if (pages.getAndDecrement() >= PAGES) {
+                    readOn();
+                }
+            });
+        } else {
+            readOn();
+        }
+        if (last instanceof Entry.Ended ended) {
+            idle.close();
+            collected();
+            end(ended.status().state(), ended.status().note());
+        }
+    }
+
+    @Override
+    public void waiting(String reason) {}
+
+    @Override
+    void ended(JobState state, String cause) {
+        RuntimeException exception = exception(state, cause);
+        jobs.threads().execute(() -> pending.values().forEach(future -> future.completeExceptionally(exception)));
+    }
+
+    @Override
+    boolean outlivesGrid() {
+        return false;
+    }
+
+    /** With nothing outstanding the job has finished, and should not go down in history as cancelled. */
+    @Override
+    CompletableFuture<Void> closing() {
+        if (!pending.isEmpty()) {
+            return super.closing();
+        }
+        feeder.complete();
+        return whenOver();
+    }
+
+    private List<Runnable> take(List<Entry> entries) {
+        List<Runnable> completions = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry instanceof Entry.Progress progress) {
+                for (int i = 0; i < progress.verdicts().size(); i++) {
+                    Entry.Verdict verdict = progress.verdicts().get(i);
+                    Bytes value = progress.values().get(i);
+                    GridFuture<@Nullable Object> future = pending.remove(verdict.task());
+                    if (future != null) {
+                        completions.add(() -> complete(future, Outcome.decode(verdict, value, values)));
+                    }
+                }
+            }
+        }
+        return completions;
+    }
+
+    /** As with a thread pool, a future fails with what its task threw. */
+    private static void complete(GridFuture<@Nullable Object> future, Outcome<@Nullable Object> outcome) {
+        outcome.failure()
+                .ifPresentOrElse(
+                        failed -> future.completeExceptionally(failed.getCause() == null ? failed : failed.getCause()),
+                        () -> future.complete(outcome.result()));
+    }
+
+    private void checkIdle() {
+        if (!active && pending.isEmpty()) {
+            onIdle.accept(this);
+        } else if (!isOver()) {
+            active = false;
+            idle.after(IDLE);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package org.ciranda;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.ciranda.event.JobState;
+import org.ciranda.node.LivePeer;
+import org.ciranda.task.JobId;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.code.Work;
+import org.ciranda.task.log.JobMessages.Role;
+import org.ciranda.task.run.Execution;
+import org.ciranda.task.submit.JobReport;
+import org.ciranda.task.submit.SiteWatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program's way into a grid: as a node, which also runs tasks, or as a client, which only submits. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Grid grid = Grid.local()) {
+ *     List<Long> squares = grid.map(List.of(1L, 2L, 3L), n -> n * n).await();
+ * }
+ * }</pre>
+ *
+ * <p>Each task has exactly one outcome, but may <i>run</i> more than once. Task code is not sandboxed: a node runs
+ * whatever the grid's members send it. A job submitted on a node is transient, and ends with it; a client's is durable.
+ */
+public final class Grid implements AutoCloseable {
+    /** Tasks that share a job. Those of a running task have their own, or they could queue behind it. */
+    private record Origin(Class<?> root, Optional<JobId> parent) {}
+
+    private final LivePeer peer;
+    private final Jobs jobs;
+    private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
+
+    Grid(LivePeer peer, List<Work.Coding> codings) {
+        this.peer = peer;
+        this.jobs = new Jobs(peer, codings);
+    }
+
+    /** A grid of this program alone, with a slot for each processor. It opens no port and leaves no file. */
+    public static Grid local() {
+        return builder().start();
+    }
+
+    /** Joins a grid as a node, which keeps its state in the standard home. */
+    public static Grid join(Invite invite) {
+        return builder().invite(invite).start();
+    }
+
+    /** Connects to a grid as a client. */
+    public static Grid connect(Invite invite) {
+        return builder().invite(invite).connect();
+    }
+
+    public static GridBuilder builder() {
+        return new GridBuilder();
+    }
+
+    /** Begins a job with settings of its own. */
+    public JobBuilder job(String name) {
+        return new JobBuilder(jobs, name);
+    }
+
+    /** See {@link JobBuilder#map(Iterable, TaskFunction)}. */
+    public <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
+        return job("map").map(inputs, function);
+    }
+
+    /** Runs one task, which is not repeatable. See {@link RemoteFunction#submit}. */
+    @SuppressWarnings("unchecked") // It is what the task returned.
+    public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
+        Origin origin = new Origin(JobBuilder.rootOf(task), Execution.current().map(Execution::job));
+        RemoteFunction<Callable<?>, @Nullable Object> caller = callers.get(origin);
+        if (caller == null) {
+            RemoteFunction<Callable<?>, @Nullable Object> made =
+                    job("submit").open(new Adapters.Calling(), origin.root, idle -> callers.remove(origin, idle));
+            caller = Objects.requireNonNullElse(callers.putIfAbsent(origin, made), made);
+        }
+        return (CompletableFuture<R>) caller.submit(task);
+    }
+
+    /**
+     * Takes up a durable job of this site, running or finished, with all its results. They are decoded with this thread's
+     * context class loader.
+     *
+     * @throws GridException if no node that answers has them
+     */
+    @SuppressWarnings("unchecked") // The caller knows what the job returns.
+    public <R extends @Nullable Object> Job<R> attach(String id) {
+        Optional<Job<?>> own = jobs.remembered(JobId.parse(id));
+        if (own.isPresent()) {
+            return (Job<R>) own.get();
+        }
+        JobReport report = find(id);
+        if (!report.status().durable()) {
+            throw new GridException("Job " + id + " is transient: only the program that submitted it has its results");
+        }
+        if (report.role() == Role.WITNESS) {
+            throw new GridException(
+                    "Job " + id
+                            + " has ended, and no node that answers has its results: they are kept for a week after they are collected");
+        }
+        return new Job<>(jobs.attach(report));
+    }
+
+    /** The live nodes, in the order of their ids. */
+    public List<Node> nodes() {
+        return this.<List<NodeInfo>>ask(peer.submitter().directory()::nodes).stream()
+                .map(Node::of)
+                .toList();
+    }
+
+    /** This program's own node; empty for a client. */
+    public Optional<Node> self() {
+        return peer.info().map(Node::of);
+    }
+
+    /** The site's jobs, newest first: those that run, and the last few hundred that have ended. */
+    public List<JobInfo> jobs() {
+        return find(Optional.empty()).stream().map(JobInfo::of).toList();
+    }
+
+    /** @throws GridException if no node that answers knows the job */
+    public JobInfo status(String id) {
+        return JobInfo.of(find(id));
+    }
+
+    /** Stops one of the site's jobs, and waits until that is safe in its log. Does nothing to one that has ended. */
+    public void cancel(String id) {
+        JobReport report = find(id);
+        if (report.status().state() == JobState.RUNNING) {
+            this.<Boolean>ask((done, failed) -> peer.submitter().cancel(report, () -> done.accept(true), failed));
+        }
+    }
+
+    /**
+     * Resumes a job that lacks a majority of its holders, from the most complete log that is left; does nothing to any
+     * other. Tasks whose outcomes only the missing holders had will run again, and may end differently. Should a
+     * majority of those come back while cut off from the rest, the job runs twice.
+     */
+    public void force(String id) {
+        JobReport report = find(id);
+        if (report.lacksMajority()) {
+            this.<Boolean>ask((done, failed) -> peer.submitter().force(report, () -> done.accept(true), failed));
+        }
+    }
+
+    /**
+     * From now on, gives the listeners the events of all the site's jobs, each from its start.
+     *
+     * @param known the ids of jobs to leave out
+     */
+    public void watch(Set<String> known) {
+        Set<JobId> skipped = known.stream().map(JobId::parse).collect(Collectors.toSet());
+        peer.world().loop().execute(() -> new SiteWatch(peer.submitter(), skipped).look());
+    }
+
+    /**
+     * Cancels this program's transient jobs and outstanding futures, and leaves. Durable jobs whose inputs have all been
+     * sent go on. A node first gives its tasks back, which takes up to a few seconds.
+     */
+    @Override
+    public void close() {
+        jobs.close();
+        peer.close();
+    }
+
+    private JobReport find(String id) {
+        return find(Optional.of(JobId.parse(id))).stream()
+                .findFirst()
+                .orElseThrow(() -> new GridException("No node that answers knows a job " + id));
+    }
+
+    private List<JobReport> find(Optional<JobId> job) {
+        return ask((found, failed) -> peer.submitter().find(job, found, failed));
+    }
+
+    private <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) {
+        jobs.requireOpen();
+        try {
+            return peer.ask(action);
+        } catch (IOException e) {
+            throw new GridException("The grid cannot be reached (" + e.getMessage() + ")", e);
+        }
+    }
+}

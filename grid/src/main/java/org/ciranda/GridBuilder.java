@@ -1,0 +1,210 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.ciranda.event.GridListener;
+import org.ciranda.node.Addresses;
+import org.ciranda.node.Admission;
+import org.ciranda.node.Home;
+import org.ciranda.node.LivePeer;
+import org.ciranda.node.Settings;
+import org.ciranda.task.code.Work;
+import org.ciranda.task.policy.Policy;
+import org.ciranda.task.store.Offload;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a node or a client. With neither an invite nor a home, {@link #start} makes a grid of this program
+ * alone. Options that conflict are refused with an {@link IllegalStateException}. Not thread-safe.
+ */
+public final class GridBuilder {
+    private static final int MOST_SLOTS = 4096;
+
+    private final Settings settings = new Settings();
+    private final List<Work.Coding> codings = new ArrayList<>();
+    private final Set<String> forNodes = new LinkedHashSet<>();
+    private final Set<String> forNetworks = new LinkedHashSet<>();
+    private @Nullable Admission admission;
+    private @Nullable String transport;
+    private @Nullable String overlay;
+    private boolean used;
+
+    GridBuilder() {}
+
+    /** The grid to enter. Without one, it is the home's. */
+    public GridBuilder invite(Invite invite) {
+        admission = invite.admission;
+        return this;
+    }
+
+    /** Where a node keeps its state: by default {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. A client only reads it. */
+    public GridBuilder home(Path folder) {
+        settings.home = new Home(folder);
+        return this;
+    }
+
+    /**
+     * Where a node listens: {@code HOST:PORT}, with port 0 for any. By default, port 7464 if it is free, on every
+     * interface; or on loopback alone if that is where the rest of the grid is.
+     */
+    public GridBuilder listen(String address) {
+        settings.listen = Addresses.parse(address);
+        return onNetwork("listen").onNode("listen");
+    }
+
+    /** The {@code HOST} or {@code HOST:PORT} that others should dial, where the node would pick the wrong one. */
+    public GridBuilder advertise(String address) {
+        checkArgument(!Addresses.parse(address).getHost().isEmpty(), "\"%s\" names no host", address);
+        settings.advertise = HostAndPort.fromString(address.strip());
+        return onNetwork("advertise").onNode("advertise");
+    }
+
+    /** Adds the {@code HOST} or {@code HOST:PORT} of a node to those of the invite. */
+    public GridBuilder peer(String address) {
+        settings.peers.add(Addresses.parse(address).toString());
+        return onNetwork("peer");
+    }
+
+    /** How many tasks a node runs at once: by default one for each processor. With 0 it only submits and keeps. */
+    public GridBuilder slots(int count) {
+        checkArgument(count >= 0 && count <= MOST_SLOTS, "A node has 0 to %s slots, not %s", MOST_SLOTS, count);
+        settings.slots = count;
+        return onNode("slots");
+    }
+
+    /** Gives a node a label that jobs can {@linkplain JobBuilder#requireLabel require}. */
+    public GridBuilder label(String label) {
+        checkArgument(
+                label.matches("[\\p{L}\\p{N}_.=:+-]{1,64}"),
+                "A label has 1 to 64 letters, digits or _.=:+- and \"%s\" has not",
+                label);
+        settings.labels.add(label);
+        return onNode("label");
+    }
+
+    /** Says that a node is meant to stay, so that it is preferred as a holder of durable jobs. */
+    public GridBuilder steady() {
+        settings.steady = true;
+        return onNetwork("steady").onNode("steady");
+    }
+
+    /** Insists on a transport. A grid's is fixed when it is made, and its invites name it. */
+    public GridBuilder transport(String name) {
+        transport = name;
+        return onNetwork("transport");
+    }
+
+    /** Insists on an overlay. A grid's is fixed when it is made, and its invites name it. */
+    public GridBuilder overlay(String name) {
+        overlay = name;
+        return onNetwork("overlay");
+    }
+
+    /** Names the policy that says whose task gets a node's free slot. */
+    public GridBuilder sharing(String policy) {
+        settings.sharing = policy;
+        return onNode("sharing");
+    }
+
+    /** Adds a policy to those on the class path. Every node that keeps or runs a job needs its policies. */
+    public GridBuilder policy(Policy policy) {
+        settings.policies.add(policy);
+        return this;
+    }
+
+    public GridBuilder listener(GridListener listener) {
+        settings.listeners.add(listener);
+        return this;
+    }
+
+    /** Sends values of a class, which then need not be {@link Serializable}, through a codec. */
+    public <T> GridBuilder codec(Class<T> type, Codec<T> codec) {
+        codings.add(new Adapters.Coded<>(type, codec));
+        return this;
+    }
+
+    /** @throws GridException if the node cannot listen, or cannot join */
+    public Grid start() {
+        CompletableFuture<Grid> grid = new CompletableFuture<>();
+        Supplier<Grid> forTasks = grid::join;
+        settings.aroundTasks = work -> () -> {
+            TaskContext.GRID.set(forTasks);
+            work.run();
+        };
+        boolean alone = admission == null && settings.home == null;
+        checkState(
+                !alone || forNetworks.isEmpty(),
+                "%s needs an invite, or a home that has one",
+                String.join(", ", forNetworks));
+        grid.complete(open(() -> alone ? LivePeer.alone(settings) : LivePeer.node(settings, admission())));
+        return grid.join();
+    }
+
+    /** @throws GridException if no node can be reached */
+    public Grid connect() {
+        checkState(
+                forNodes.isEmpty(),
+                "%s is for a node, which start() makes; connect() makes a client",
+                String.join(", ", forNodes));
+        checkState(admission != null || settings.home != null, "A client needs an invite, or a home that has one");
+        return open(() -> LivePeer.client(settings, admission()));
+    }
+
+    private Grid open(Offload.Work<LivePeer> peer) {
+        checkState(!used, "A builder makes one grid");
+        used = true;
+        try {
+            return new Grid(peer.get(), List.copyOf(codings));
+        } catch (FileSystemException e) {
+            throw new GridException(
+                    "The home cannot be used: " + e.getMessage() + " ("
+                            + e.getClass().getSimpleName() + ")",
+                    e);
+        } catch (IOException e) {
+            throw new GridException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private Admission admission() throws IOException {
+        Home home = settings.home;
+        Admission found = admission != null
+                ? admission
+                : requireNonNull(home)
+                        .invite()
+                        .orElseThrow(() -> new GridException(
+                                home.folder() + " belongs to no grid: run \"ciranda init\", or give an invite"));
+        checkState(
+                transport == null || transport.equals(found.transport()),
+                "The grid's transport is %s, not %s",
+                found.transport(),
+                transport);
+        checkState(
+                overlay == null || overlay.equals(found.overlay()),
+                "The grid's overlay is %s, not %s",
+                found.overlay(),
+                overlay);
+        return found;
+    }
+
+    private GridBuilder onNode(String option) {
+        forNodes.add(option + "()");
+        return this;
+    }
+
+    private GridBuilder onNetwork(String option) {
+        forNetworks.add(option + "()");
+        return this;
+    }
+}

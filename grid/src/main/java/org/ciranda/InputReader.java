@@ -1,0 +1,62 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import java.io.IOException;
+import java.util.Collection;
+import java.util.function.ToDoubleFunction;
+import org.ciranda.event.JobState;
+import org.ciranda.task.Limits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and encodes a mapped job's inputs, as fast as the job takes them.
+ *
+ * @param paced whether to keep only so far ahead of the outcomes, since the inputs may never end
+ */
+record InputReader<I extends @Nullable Object>(
+        Arrivals job,
+        Iterable<? extends I> inputs,
+        @Nullable ToDoubleFunction<? super I> cost,
+        boolean paced) implements Runnable {
+    private static final int PACE_EVERY = 1024;
+
+    @Override
+    public void run() {
+        long index = 0;
+        // Any other iterable may block before its next input, and those read so far should not wait for that.
+        boolean eager = !(inputs instanceof Collection);
+        try {
+            for (I input : inputs) {
+                if (paced && index % PACE_EVERY == 0) {
+                    job.awaitRoomFor(index);
+                }
+                checkState(index < Limits.TASKS, "a job has at most %s tasks", Limits.TASKS);
+                if (job.feeder.add(job.values.encode(input, Limits.VALUE_BYTES), estimate(input), eager, added -> {})
+                        < 0) {
+                    return;
+                }
+                index++;
+            }
+            job.feeder.complete();
+        } catch (IOException e) {
+            fail("input " + index + " cannot be sent: " + e.getMessage());
+        } catch (RuntimeException | Error e) {
+            fail("reading input " + index + " threw " + e);
+        }
+    }
+
+    private @Nullable Double estimate(I input) {
+        if (cost == null) {
+            return null;
+        }
+        double estimate = cost.applyAsDouble(input);
+        checkArgument(estimate > 0 && Double.isFinite(estimate), "a cost is a positive number, not %s", estimate);
+        return estimate;
+    }
+
+    private void fail(String cause) {
+        var unused = job.cancel(JobState.FAILED, cause);
+    }
+}

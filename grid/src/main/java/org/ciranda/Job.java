@@ -1,0 +1,188 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ciranda.event.JobState;
+import org.ciranda.task.log.Entry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bag of tasks that is running or has ended. Thread-safe.
+ *
+ * <p>Take its results in one of two ways. {@link #await}, {@link #outcomes} and {@link #future} keep them all, in input
+ * order. {@link #stream} and {@link #streamOutcomes} keep none, hold the job back to the reader's pace, and can be used
+ * once.
+ */
+public final class Job<R extends @Nullable Object> {
+    private enum Use {
+        NONE,
+        KEPT,
+        STREAMED
+    }
+
+    private final Arrivals arrivals;
+    private final AtomicReference<Use> use = new AtomicReference<>(Use.NONE);
+    private final List<@Nullable Outcome<R>> kept = new ArrayList<>();
+    private final Semaphore keeping = new Semaphore(1);
+
+    Job(Arrivals arrivals) {
+        this.arrivals = arrivals;
+    }
+
+    /** For {@link Grid#attach} and the commands. */
+    public String id() {
+        return arrivals.id.toString();
+    }
+
+    public Progress progress() {
+        return arrivals.progress();
+    }
+
+    public boolean isDone() {
+        return arrivals.isOver();
+    }
+
+    /**
+     * Waits for every task, and gives the results in input order.
+     *
+     * @throws TaskFailedException for the first task that failed
+     * @throws CancellationException if the job was cancelled
+     * @throws GridException if the job failed as a whole, or this thread is interrupted
+     */
+    public List<R> await() {
+        List<Outcome<R>> outcomes = outcomes();
+        requireFinished();
+        return outcomes.stream().map(Outcome::result).toList();
+    }
+
+    /**
+     * Waits for every task, and gives each one's result or failure, in input order. A task that a cancellation overtook
+     * has failed.
+     *
+     * @throws GridException if the job failed as a whole, or this thread is interrupted
+     */
+    public List<Outcome<R>> outcomes() {
+        use(Use.KEPT);
+        try {
+            keeping.acquire();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new GridException("Interrupted while waiting for a job", e);
+        }
+        try {
+            return keepAll();
+        } finally {
+            keeping.release();
+        }
+    }
+
+    /** As {@link #await}, without blocking. Cancelling the future cancels the job. */
+    public CompletableFuture<List<R>> future() {
+        use(Use.KEPT);
+        GridFuture<List<R>> future = new GridFuture<>();
+        future.onCancel(this::cancel);
+        Runnable complete = () -> {
+            try {
+                future.complete(await());
+            } catch (RuntimeException | Error e) {
+                future.completeExceptionally(e);
+            }
+        };
+        (isDone() ? (Executor) Runnable::run : arrivals.jobs.threads()).execute(complete);
+        return future;
+    }
+
+    /** The results as they finish. It throws as {@link #await} does, when it comes to the failure. */
+    public Stream<R> stream() {
+        return streamOutcomes().map(Outcome::result);
+    }
+
+    /** The outcomes as they finish. It ends by throwing if the job was cancelled, or failed as a whole. */
+    public Stream<Outcome<R>> streamOutcomes() {
+        use(Use.STREAMED);
+        arrivals.throttle(true);
+        return Streams.stream(new AbstractIterator<Outcome<R>>() {
+            private Iterator<Outcome<R>> page = Collections.emptyIterator();
+
+            @Override
+            protected @Nullable Outcome<R> computeNext() {
+                while (!page.hasNext()) {
+                    Entry.Progress next = arrivals.next();
+                    if (next == null) {
+                        arrivals.collected();
+                        requireFinished();
+                        return endOfData();
+                    }
+                    page = decode(next).iterator();
+                }
+                return page.next();
+            }
+        });
+    }
+
+    /** Stops the job, and does not wait for that. Outcomes that it has already stay. */
+    public void cancel() {
+        if (!isDone()) {
+            arrivals.throttle(false);
+            var unused = arrivals.cancel(JobState.CANCELLED, "its submitter cancelled it");
+        }
+    }
+
+    private List<Outcome<R>> keepAll() {
+        for (Entry.Progress next; (next = arrivals.next()) != null; ) {
+            for (Outcome<R> outcome : decode(next)) {
+                while (kept.size() <= outcome.index()) {
+                    kept.add(null);
+                }
+                kept.set((int) outcome.index(), outcome);
+            }
+        }
+        Arrivals.End end = arrivals.awaitEnd();
+        if (end.state() == JobState.FAILED) {
+            throw arrivals.exception(end.state(), end.cause());
+        }
+        arrivals.collected();
+        return IntStream.range(0, (int) end.tasks())
+                .mapToObj(index -> {
+                    Outcome<R> outcome = index < kept.size() ? kept.get(index) : null;
+                    return outcome != null ? outcome : Outcome.<R>failed(index, "cancelled: " + end.cause(), null);
+                })
+                .toList();
+    }
+
+    /** Lazily, so that one large result is in memory at a time. */
+    private Iterable<Outcome<R>> decode(Entry.Progress progress) {
+        return () -> IntStream.range(0, progress.verdicts().size())
+                .mapToObj(i -> Outcome.<R>decode(
+                        progress.verdicts().get(i), progress.values().get(i), arrivals.values))
+                .iterator();
+    }
+
+    private void requireFinished() {
+        Arrivals.End end = arrivals.awaitEnd();
+        if (end.state() != JobState.FINISHED) {
+            throw arrivals.exception(end.state(), end.cause());
+        }
+    }
+
+    private void use(Use wanted) {
+        Use before = use.compareAndExchange(Use.NONE, wanted);
+        checkState(before != Use.STREAMED, "The results of job %s have been streamed, which keeps none", id());
+        checkState(
+                before == Use.NONE || before == wanted,
+                "The results of job %s are being kept: stream the list instead",
+                id());
+    }
+}

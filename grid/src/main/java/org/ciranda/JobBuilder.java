@@ -1,0 +1,265 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import org.ciranda.event.JobState;
+import org.ciranda.task.Blob;
+import org.ciranda.task.Limits;
+import org.ciranda.task.Requirements;
+import org.ciranda.task.Terms;
+import org.ciranda.task.code.Packer;
+import org.ciranda.task.code.Work;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.VerificationPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a job, which {@link #map}, {@link #function} or {@link #submit} then starts. Not thread-safe. */
+public final class JobBuilder {
+    /** The allocation policy of a job that names none. */
+    public static final String DEFAULT_ALLOCATION = "wsr";
+
+    private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
+
+    private final Jobs jobs;
+    private final String name;
+    private final List<Class<?>> codeOf = new ArrayList<>();
+    private final List<Path> codeAt = new ArrayList<>();
+    private final List<String> labels = new ArrayList<>();
+    private String allocation = DEFAULT_ALLOCATION;
+    private String verification = "first";
+    private @Nullable Boolean repeatable;
+    private int retries = Terms.DEFAULT_RETRIES;
+    private long timeoutMicros;
+    private int priority;
+    private long deadline = Long.MAX_VALUE;
+    private long memory;
+    private String os = "";
+    private boolean detached;
+
+    JobBuilder(Jobs jobs, String name) {
+        checkArgument(name.length() <= Limits.NAME_CHARS, "A job's name has at most %s characters", Limits.NAME_CHARS);
+        this.jobs = jobs;
+        this.name = name;
+    }
+
+    /** Names the policy that says where tasks go. */
+    public JobBuilder allocation(String policy) {
+        allocation = jobs.peer()
+                .world()
+                .policies()
+                .named(AllocationPolicy.class, policy)
+                .name();
+        return this;
+    }
+
+    /** Names the policy that says which results are accepted. */
+    public JobBuilder verification(String policy) {
+        verification = jobs.peer()
+                .world()
+                .policies()
+                .named(VerificationPolicy.class, policy)
+                .name();
+        return this;
+    }
+
+    /**
+     * Says whether a task may be run several times on purpose: copied to an idle node, or tried on another after it
+     * throws. {@link #map} is repeatable unless told otherwise; the other two are not.
+     */
+    public JobBuilder repeatable(boolean value) {
+        repeatable = value;
+        return this;
+    }
+
+    /** How many attempts at a task may fail or be lost before the next decides. The default is 2; with 0 a task runs at most once. */
+    public JobBuilder retries(int count) {
+        checkArgument(count >= 0, "Retries cannot be negative");
+        retries = count;
+        return this;
+    }
+
+    /** Fails a task whose attempt runs for longer. Time in a queue does not count. */
+    public JobBuilder timeout(Duration limit) {
+        checkArgument(limit.compareTo(Duration.ofMillis(1)) >= 0, "A time-out is at least a millisecond");
+        timeoutMicros = Math.min(TimeUnit.MICROSECONDS.convert(limit), TimeUnit.DAYS.toMicros(36_500));
+        return this;
+    }
+
+    /** A free slot goes to the site's job with the highest priority. The default is 0. */
+    public JobBuilder priority(int value) {
+        priority = value;
+        return this;
+    }
+
+    /** Among jobs of equal priority, the earliest deadline goes first. A job that misses it still finishes. */
+    public JobBuilder deadline(Instant when) {
+        deadline = TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, when));
+        return this;
+    }
+
+    /** Runs only on nodes where a task may take this much heap. */
+    public JobBuilder requireMemory(long bytes) {
+        checkArgument(bytes >= 0, "Memory cannot be negative");
+        memory = bytes;
+        return this;
+    }
+
+    /** Runs only on {@code linux}, {@code macos} or {@code windows}. */
+    public JobBuilder requireOs(String system) {
+        os = system.toLowerCase(Locale.ROOT);
+        checkArgument(SYSTEMS.contains(os), "\"%s\" is not linux, macos or windows", system);
+        return this;
+    }
+
+    /** Runs only on nodes that have this label. */
+    public JobBuilder requireLabel(String label) {
+        labels.add(label);
+        return this;
+    }
+
+    /** Ships the jars or folders of these classes, less configuration files, instead of all that the function's class loader sees. */
+    public JobBuilder code(Class<?>... classes) {
+        codeOf.addAll(List.of(classes));
+        return this;
+    }
+
+    /** Ships these jars or folders whole, instead of all that the function's class loader sees. */
+    public JobBuilder code(Path... paths) {
+        codeAt.addAll(List.of(paths));
+        return this;
+    }
+
+    /** Makes the job durable even on a node, and has {@link #map} return only once the grid has all its inputs. */
+    public JobBuilder detached() {
+        checkState(jobs.peer().isNetworked(), "A job cannot be detached from a grid that is this program alone");
+        detached = true;
+        return this;
+    }
+
+    /**
+     * Runs a function on each input. The inputs are read lazily, on another thread, and must not change meanwhile. A
+     * client uploads a {@link Collection} before this returns.
+     *
+     * @throws GridException if the function, or its code, cannot be sent
+     */
+    public <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
+        return start(inputs, null, function);
+    }
+
+    /** As {@link #map(Iterable, TaskFunction)}, with an estimate of each task's cost, in any unit, for the allocation policy. */
+    public <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
+            Iterable<? extends I> inputs,
+            ToDoubleFunction<? super I> cost,
+            TaskFunction<? super I, ? extends R> function) {
+        return start(inputs, cost, function);
+    }
+
+    /** Puts a function on the grid, to be called with one input at a time. */
+    public <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> function(
+            TaskFunction<? super I, ? extends R> function) {
+        return open(new Adapters.Mapping(function), rootOf(function), idle -> {});
+    }
+
+    /** Runs one task as a job of its own. */
+    public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
+        Class<?> root = rootOf(task);
+        Futures job = futures(draft(root, false), new Adapters.Calling(), root, idle -> {});
+        CompletableFuture<R> future = job.submit(task);
+        job.feeder.complete();
+        return future != null
+                ? future
+                : CompletableFuture.failedFuture(new GridException("The job ended before it had its task"));
+    }
+
+    <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(
+            Work.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
+        Jobs.Draft draft = draft(root, false);
+        return new RemoteFunction<>(idle -> futures(draft, body, root, idle), onIdle);
+    }
+
+    /** The class where a function was written, which for a lambda is not its own. */
+    static Class<?> rootOf(Object function) {
+        return function.getClass().getNestHost();
+    }
+
+    private Futures futures(Jobs.Draft draft, Work.Body body, Class<?> root, Consumer<Futures> onIdle) {
+        ClassLoader loader = root.getClassLoader();
+        return jobs.submit(
+                draft, body, loader, id -> new Futures(jobs, id, draft.durable(), jobs.values(loader), onIdle));
+    }
+
+    private <I extends @Nullable Object, R extends @Nullable Object> Job<R> start(
+            Iterable<? extends I> inputs,
+            @Nullable ToDoubleFunction<? super I> cost,
+            TaskFunction<? super I, ? extends R> function) {
+        requireNonNull(inputs, "inputs");
+        Class<?> root = rootOf(function);
+        ClassLoader loader = root.getClassLoader();
+        Jobs.Draft draft = draft(root, true);
+        Arrivals arrivals = jobs.submit(
+                draft,
+                new Adapters.Mapping(function),
+                loader,
+                id -> new Arrivals(jobs, id, draft.durable(), true, jobs.values(loader)));
+        boolean uploadFirst = draft.durable() && (detached || inputs instanceof Collection);
+        jobs.threads().execute(new InputReader<I>(arrivals, inputs, cost, !uploadFirst));
+        if (uploadFirst) {
+            arrivals.feeder.awaitUpload();
+            if (detached && !arrivals.feeder.isUploaded()) {
+                Arrivals.End end = arrivals.awaitEnd();
+                if (end.state() != JobState.FINISHED) {
+                    throw arrivals.exception(end.state(), end.cause());
+                }
+            }
+        }
+        return jobs.remember(new Job<>(arrivals), draft.durable());
+    }
+
+    private Jobs.Draft draft(Class<?> root, boolean repeatableByDefault) {
+        jobs.requireOpen();
+        checkArgument(
+                retries > 0 || !Boolean.TRUE.equals(repeatable),
+                "A job with no retries runs each task at most once, so it cannot be repeatable");
+        try {
+            boolean networked = jobs.peer().isNetworked();
+            List<Blob> code = !networked
+                    ? List.of()
+                    : codeOf.isEmpty() && codeAt.isEmpty()
+                            ? jobs.packer().seenBy(root)
+                            : jobs.packer().only(codeOf, codeAt);
+            Requirements requirements =
+                    new Requirements(networked ? Packer.release(root) : 0, memory, os, List.copyOf(labels));
+            Terms terms = new Terms(
+                    allocation,
+                    verification,
+                    repeatable == null ? repeatableByDefault : repeatable,
+                    retries,
+                    timeoutMicros,
+                    priority,
+                    deadline,
+                    requirements);
+            return new Jobs.Draft(name, detached || jobs.peer().self().isClient(), code, terms);
+        } catch (NoSuchFileException e) {
+            throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
+        } catch (IOException e) {
+            throw new GridException("The job's code cannot be sent: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.MapMaker;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.ciranda.comm.Loop;
+import org.ciranda.event.JobState;
+import org.ciranda.node.Library;
+import org.ciranda.node.LivePeer;
+import org.ciranda.task.Blob;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Limits;
+import org.ciranda.task.Program;
+import org.ciranda.task.Terms;
+import org.ciranda.task.code.Packer;
+import org.ciranda.task.code.Values;
+import org.ciranda.task.code.Work;
+import org.ciranda.task.store.ChunkStore;
+import org.ciranda.task.submit.JobReport;
+import org.ciranda.task.submit.Submission;
+import org.ciranda.task.submit.Submitter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The jobs that one {@link Grid} has submitted or attached to, and what starting one takes. Thread-safe. */
+final class Jobs {
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+    private static final Duration CLOSING = Duration.ofSeconds(3);
+
+    private final LivePeer peer;
+    private final List<Work.Coding> codings;
+    private final Packer packer;
+    private final SecureRandom ids = new SecureRandom();
+    private final Set<Line> open = ConcurrentHashMap.newKeySet();
+    private final Map<JobId, Job<?>> own = new MapMaker().weakValues().makeMap();
+    private volatile boolean closed;
+
+    Jobs(LivePeer peer, List<Work.Coding> codings) {
+        this.peer = peer;
+        this.codings = codings;
+        this.packer = new Packer(peer.world().chunks(), jar -> Library.contains(jar));
+    }
+
+    Loop loop() {
+        return peer.world().loop();
+    }
+
+    Submitter submitter() {
+        return peer.submitter();
+    }
+
+    Executor threads() {
+        return peer.threads();
+    }
+
+    LivePeer peer() {
+        return peer;
+    }
+
+    Packer packer() {
+        return packer;
+    }
+
+    Values values(@Nullable ClassLoader loader) {
+        return new Values(loader == null ? Jobs.class.getClassLoader() : loader, codings);
+    }
+
+    /** Packs a job's function, and starts the job with a line that {@code make} gives for its id. */
+    <L extends Line> L submit(Draft draft, Work.Body body, ClassLoader loader, Function<JobId, L> make) {
+        requireOpen();
+        ChunkStore chunks = peer.world().chunks();
+        Blob function;
+        try {
+            function = chunks.add(values(loader)
+                    .encode(new Work(body, codings), Limits.CODE_BYTES)
+                    .array());
+        } catch (IOException e) {
+            throw new GridException("The job's function cannot be sent: " + e.getMessage(), e);
+        }
+        JobId id = new JobId(ids.nextLong());
+        JobSpec job = new JobSpec(
+                id,
+                draft.name,
+                peer.self().site(),
+                peer.siteName(),
+                loop().wallMicros(),
+                draft.durable,
+                new Program(draft.code, function),
+                draft.terms);
+        L line = make.apply(id);
+        peer.submitted().put(id, loader);
+        start(line, submitter -> submitter.submit(job, line), () -> {
+            peer.submitted().remove(id);
+            peer.world()
+                    .offload()
+                    .run(
+                            () -> chunks.unpin(function.chunks()),
+                            () -> {},
+                            e -> LOG.warn("The code cache has failed", e));
+        });
+        return line;
+    }
+
+    Arrivals attach(JobReport report) {
+        Arrivals line = new Arrivals(
+                this,
+                report.status().id(),
+                true,
+                false,
+                values(Thread.currentThread().getContextClassLoader()));
+        start(line, submitter -> submitter.attach(report, true, line), () -> {});
+        return line;
+    }
+
+    /** A transient job's results are only here, so attaching to it gives the same object, for as long as that lives. */
+    <R extends @Nullable Object> Job<R> remember(Job<R> job, boolean durable) {
+        if (!durable) {
+            own.put(JobId.parse(job.id()), job);
+        }
+        return job;
+    }
+
+    Optional<Job<?>> remembered(JobId id) {
+        return Optional.ofNullable(own.get(id));
+    }
+
+    void ended(Line line) {
+        open.remove(line);
+    }
+
+    void requireOpen() {
+        checkState(!closed, "The grid is closed");
+    }
+
+    void close() {
+        closed = true;
+        List<Line> lines = List.copyOf(open);
+        CompletableFuture.allOf(lines.stream().map(Line::closing).toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, CLOSING.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        lines.forEach(this::abandon);
+    }
+
+    private void start(Line line, Function<Submitter, Submission> how, Runnable afterwards) {
+        line.start(how, afterwards);
+        open.add(line);
+        if (closed || line.isOver()) {
+            abandon(line);
+            ended(line);
+        }
+    }
+
+    private void abandon(Line line) {
+        if (line.outlivesGrid()) {
+            line.end(JobState.FAILED, "this grid was closed; the job itself goes on, and can be attached to");
+        } else {
+            line.end(JobState.CANCELLED, "its submitter closed the grid");
+        }
+    }
+
+    /** A job that is yet to get its function and its id. */
+    record Draft(String name, boolean durable, List<Blob> code, Terms terms) {}
+}

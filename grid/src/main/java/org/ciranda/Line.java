@@ -1,0 +1,116 @@
+package org.ciranda;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.ciranda.comm.Pass;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobId;
+import org.ciranda.task.code.Values;
+import org.ciranda.task.submit.Submission;
+import org.ciranda.task.submit.Submitter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's end of one job's {@link Submission}: it takes calls from any thread to the loop, and ends exactly once,
+ * whether the job ends, cannot start, or the grid is closed under it.
+ */
+abstract class Line implements Submission.Listener {
+    final Jobs jobs;
+    final JobId id;
+    final Values values;
+    final Feeder feeder;
+    private final boolean durable;
+    private final Pass readOn;
+    private final AtomicBoolean ending = new AtomicBoolean();
+    private final CompletableFuture<Void> over = new CompletableFuture<>();
+    private @Nullable Submission submission;
+    private Runnable release = () -> {};
+
+    Line(Jobs jobs, JobId id, boolean durable, Values values) {
+        this.jobs = jobs;
+        this.id = id;
+        this.durable = durable;
+        this.values = values;
+        this.feeder = new Feeder(jobs.loop(), this::submission);
+        this.readOn = new Pass(jobs.loop(), () -> submission().readOn());
+    }
+
+    /** No more entries come. Called once, on any thread, and must not run users' code. */
+    abstract void ended(JobState state, String cause);
+
+    /** Whether the job should go on when the grid is closed. */
+    abstract boolean outlivesGrid();
+
+    final void start(Function<Submitter, Submission> how, Runnable afterwards) {
+        release = afterwards;
+        jobs.loop().execute(() -> {
+            submission = how.apply(jobs.submitter());
+            submission.readOn();
+        });
+    }
+
+    final boolean isDurable() {
+        return durable;
+    }
+
+    final boolean isOver() {
+        return ending.get();
+    }
+
+    final CompletableFuture<Void> whenOver() {
+        return over;
+    }
+
+    final void readOn() {
+        readOn.request();
+    }
+
+    /** Completes once the keeper has the word. */
+    final CompletableFuture<Void> cancel(JobState state, String cause) {
+        CompletableFuture<Void> confirmed = new CompletableFuture<>();
+        feeder.stop();
+        jobs.loop().execute(() -> submission().cancel(state, cause, () -> confirmed.complete(null)));
+        readOn();
+        return confirmed;
+    }
+
+    final void collected() {
+        jobs.loop().execute(() -> submission().collected());
+    }
+
+    /** The grid is being closed. Completes when the job has been told what it needs to be. */
+    CompletableFuture<Void> closing() {
+        return outlivesGrid()
+                ? CompletableFuture.completedFuture(null)
+                : cancel(JobState.CANCELLED, "its submitter closed the grid");
+    }
+
+    final void end(JobState state, String cause) {
+        if (ending.compareAndSet(false, true)) {
+            feeder.stop();
+            jobs.ended(this);
+            release.run();
+            ended(state, cause);
+            over.complete(null);
+        }
+    }
+
+    @Override
+    public final void failed(String reason) {
+        end(JobState.FAILED, reason);
+    }
+
+    final RuntimeException exception(JobState state, String cause) {
+        return state == JobState.CANCELLED
+                ? new CancellationException("Job " + id + " was cancelled: " + cause)
+                : new GridException("Job " + id + " failed: " + cause);
+    }
+
+    private Submission submission() {
+        return requireNonNull(submission);
+    }
+}

@@ -1,0 +1,17 @@
+package org.ciranda;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How far a job has come, as its submitter has heard.
+ *
+ * @param complete whether {@code tasks} is final, or inputs are still being read
+ * @param waiting why the job is not making progress; otherwise empty
+ * @param nodes those that have given a task its outcome
+ */
+public record Progress(
+        long tasks, boolean complete, long done, long failed, Duration elapsed, String waiting, List<Share> nodes) {
+    /** One node's part: the tasks whose outcome it gave, and how many of those it had stolen. */
+    public record Share(String node, long ran, long stole) {}
+}

@@ -1,0 +1,46 @@
+package org.ciranda;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function on the grid, to call with one input at a time. Calls that come close together share a job, and so share
+ * messages. Thread-safe.
+ */
+public final class RemoteFunction<I extends @Nullable Object, R extends @Nullable Object> {
+    private final Function<Consumer<Futures>, Futures> opener;
+    private final Consumer<RemoteFunction<I, R>> onIdle;
+    private volatile @Nullable Futures current;
+
+    RemoteFunction(Function<Consumer<Futures>, Futures> opener, Consumer<RemoteFunction<I, R>> onIdle) {
+        this.opener = opener;
+        this.onIdle = onIdle;
+    }
+
+    /**
+     * Blocks only while very many tasks are outstanding. The future fails with what the task threw, or else with a
+     * {@link GridException}. Callbacks that are not {@code Async} hold up other futures, and should be brief.
+     */
+    public CompletableFuture<R> submit(I input) {
+        for (Futures job = current; ; job = after(job)) {
+            CompletableFuture<R> future = job == null ? null : job.submit(input);
+            if (future != null) {
+                return future;
+            }
+        }
+    }
+
+    private synchronized Futures after(@Nullable Futures closed) {
+        Futures job = current;
+        if (job == null || job == closed) {
+            job = opener.apply(idle -> {
+                idle.feeder.complete();
+                onIdle.accept(this);
+            });
+            current = job;
+        }
+        return job;
+    }
+}

@@ -1,0 +1,72 @@
+package org.ciranda;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.ciranda.task.run.Execution;
+import org.jspecify.annotations.Nullable;
+
+/** What a running task can know and do. It belongs to the thread that the task was called on. */
+public final class TaskContext {
+    static final ThreadLocal<@Nullable Supplier<Grid>> GRID = new ThreadLocal<>();
+
+    private final Execution execution;
+    private final Supplier<Grid> grid;
+
+    private TaskContext(Execution execution, Supplier<Grid> grid) {
+        this.execution = execution;
+        this.grid = grid;
+    }
+
+    /** @throws IllegalStateException if this thread is not running a task */
+    public static TaskContext current() {
+        Execution execution =
+                Execution.current().orElseThrow(() -> new IllegalStateException("This thread is not running a task"));
+        return new TaskContext(execution, requireNonNull(GRID.get()));
+    }
+
+    public String jobId() {
+        return execution.job().toString();
+    }
+
+    /** The place of the task's input, from 0. */
+    public long index() {
+        return execution.task();
+    }
+
+    /** Whether this attempt is no longer wanted. Its thread has then been interrupted too. */
+    public boolean isCancelled() {
+        return execution.isCancelled();
+    }
+
+    /**
+     * Saves the task's state with the job's keeper, for the next attempt to start from. It waits for the keeper; if that
+     * cannot be reached, the task goes on and the previous checkpoint stands.
+     *
+     * @throws GridException if the state cannot be serialized, or is too large
+     */
+    public void checkpoint(Serializable state) throws InterruptedException {
+        try {
+            execution.checkpoint(state);
+        } catch (IOException e) {
+            throw new GridException("The checkpoint cannot be saved: " + e.getMessage(), e);
+        }
+    }
+
+    /** The task's newest checkpoint, if it has one. */
+    public <S> Optional<S> restore(Class<S> type) {
+        try {
+            return execution.restore().map(type::cast);
+        } catch (IOException e) {
+            throw new GridException("The checkpoint cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    /** The grid, for nested jobs. While the task waits for one, its slot runs other tasks. Do not close it. */
+    public Grid grid() {
+        return grid.get();
+    }
+}

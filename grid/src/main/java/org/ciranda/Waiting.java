@@ -1,0 +1,34 @@
+package org.ciranda;
+
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.ciranda.task.run.Execution;
+
+/** A wait for other tasks. If it is a task that waits, its slot is lent out meanwhile. */
+final class Waiting implements AutoCloseable {
+    private final Optional<Execution> task = Execution.current();
+
+    Waiting() {
+        task.ifPresent(execution -> execution.waiting(true));
+    }
+
+    @Override
+    public void close() {
+        task.ifPresent(execution -> execution.waiting(false));
+    }
+
+    /** Waits on a monitor that the caller holds. */
+    static void on(Object monitor, BooleanSupplier condition) {
+        if (condition.getAsBoolean()) {
+            return;
+        }
+        try (Waiting unused = new Waiting()) {
+            while (!condition.getAsBoolean()) {
+                monitor.wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new GridException("Interrupted while waiting for a job", e);
+        }
+    }
+}

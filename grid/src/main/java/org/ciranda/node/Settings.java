@@ -1,0 +1,29 @@
+package org.ciranda.node;
+
+import com.google.common.net.HostAndPort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.ciranda.event.GridListener;
+import org.ciranda.task.policy.Policy;
+import org.jspecify.annotations.Nullable;
+
+/** All that can be chosen about a real node or client. The public builder fills it in. */
+public final class Settings {
+    public static final String DEFAULT_TRANSPORT = "tcp";
+    public static final String DEFAULT_OVERLAY = "chord";
+
+    public @Nullable Home home;
+    public @Nullable HostAndPort listen;
+    public @Nullable HostAndPort advertise;
+    public int slots = Runtime.getRuntime().availableProcessors();
+    public boolean steady;
+    public String sharing = "fifo";
+    public final List<String> peers = new ArrayList<>();
+    public final List<String> labels = new ArrayList<>();
+    public final List<Policy> policies = new ArrayList<>();
+    public final List<GridListener> listeners = new ArrayList<>();
+
+    /** Wraps what each of the threads that run tasks does. */
+    public UnaryOperator<Runnable> aroundTasks = UnaryOperator.identity();
+}
