@@ -1,0 +1,187 @@
+package org.ciranda.sim;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.ciranda.chord.ChordProvider;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.JobId;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.Policy;
+
+/**
+ * A grid in virtual time, to tell stories with:
+ *
+ * <pre>{@code
+ * SimGrid grid = new SimGrid(seed).settled(5);
+ * SimJob job = grid.job(SimTask.bag(100, Duration.ofSeconds(1))).submit(grid.client("laptop"));
+ * grid.run(Duration.ofSeconds(5));
+ * grid.node("n2").kill();
+ * job.await().verify();
+ * }</pre>
+ */
+public final class SimGrid {
+    static final Id SITE = new Id(1, 1, 1);
+
+    private static final int INVITE_ADDRESSES = 8;
+
+    private final Simulation simulation;
+    private final SimNetwork network;
+    private final Usage usage = new Usage();
+    private final Map<String, SimNode> nodes = new LinkedHashMap<>();
+    private final RandomGenerator jobIds;
+    private Overlay.Provider overlays = new ChordProvider();
+    private Supplier<List<Policy>> policies = List::of;
+    private boolean recording;
+
+    public SimGrid(long seed) {
+        simulation = new Simulation(seed);
+        network = new SimNetwork(simulation);
+        jobIds = simulation.random("job ids");
+    }
+
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    public SimNetwork network() {
+        return network;
+    }
+
+    /** For the nodes that start from now on. */
+    public SimGrid overlay(Overlay.Provider provider) {
+        overlays = provider;
+        return this;
+    }
+
+    /** Policies besides those on the class path, made anew for each node that starts from now on. */
+    public SimGrid policies(Supplier<List<Policy>> extra) {
+        policies = extra;
+        return this;
+    }
+
+    /** Gives every peer a listener. */
+    public SimGrid recordEvents() {
+        recording = true;
+        return this;
+    }
+
+    /** The machine of that name. One that is new is not running yet. */
+    public SimNode node(String name) {
+        return nodes.computeIfAbsent(name, unused -> new SimNode(this, name));
+    }
+
+    /** Every machine that has or had a node, oldest first. */
+    public List<SimNode> nodes() {
+        return List.copyOf(nodes.values());
+    }
+
+    /** The nodes that are on the ring, in the order of their ids. */
+    public List<SimNode> ring() {
+        return nodes.values().stream()
+                .filter(SimNode::isOnRing)
+                .sorted(Comparator.comparing(SimNode::id))
+                .toList();
+    }
+
+    /** Starts the nodes {@code n0}, {@code n1} and so on as a ring that has settled. */
+    public SimGrid settled(int count) {
+        List<SimNode> members =
+                IntStream.range(0, count).mapToObj(index -> node("n" + index)).toList();
+        members.forEach(SimNode::assemble);
+        List<Peer> ring = members.stream()
+                .map(SimNode::peer)
+                .sorted(Comparator.comparing(Peer::id))
+                .toList();
+        members.forEach(member -> member.assume(ring));
+        run(Duration.ofMillis(10));
+        return this;
+    }
+
+    /** Starts a node with an invite to the nodes that are up. */
+    public SimNode start(String name) {
+        return node(name).start(invite());
+    }
+
+    public SimClient client(String name) {
+        return new SimClient(this, name, invite());
+    }
+
+    /** The addresses of some nodes that are on the ring. */
+    public List<String> invite() {
+        return nodes.values().stream()
+                .filter(SimNode::isOnRing)
+                .limit(INVITE_ADDRESSES)
+                .map(SimNode::address)
+                .toList();
+    }
+
+    public SimJobBuilder job(List<SimTask> tasks) {
+        return new SimJobBuilder(this, new JobId(jobIds.nextLong()), tasks);
+    }
+
+    public void run(Duration duration) {
+        simulation.run(duration);
+    }
+
+    /** Starts something on a peer's loop, and runs until it has given its answer. */
+    public <T> T ask(SimPeer peer, Consumer<Consumer<T>> question) {
+        List<T> answer = new ArrayList<>();
+        peer.loop().execute(() -> question.accept(answer::add));
+        checkState(
+                simulation.runUntil(() -> !answer.isEmpty(), Duration.ofMinutes(10)), "%s got no answer", peer.name());
+        return answer.get(0);
+    }
+
+    /** Says what is wrong with the ring, if anything: every node must know its true successor and predecessor. */
+    public Optional<String> ringFault() {
+        List<SimNode> ring = ring();
+        Set<Peer> live = ring.stream().map(SimNode::peer).collect(Collectors.toSet());
+        for (int i = 0; i < ring.size(); i++) {
+            List<Peer> known = ring.get(i).overlay().neighbours();
+            Peer successor = ring.get((i + 1) % ring.size()).peer();
+            Peer predecessor = ring.get((i + ring.size() - 1) % ring.size()).peer();
+            boolean right = ring.size() == 1
+                    ? known.isEmpty()
+                    : !known.isEmpty()
+                            && known.get(0).equals(successor)
+                            && known.contains(predecessor)
+                            && live.containsAll(known);
+            if (!right) {
+                return Optional.of("%s should lie between %s and %s, but knows %s"
+                        .formatted(ring.get(i).peer(), predecessor, successor, known));
+            }
+        }
+        return Optional.empty();
+    }
+
+    Overlay.Provider overlays() {
+        return overlays;
+    }
+
+    Policies newPolicies() {
+        return new Policies(policies.get());
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    boolean isRecordingEvents() {
+        return recording;
+    }
+}

@@ -1,0 +1,131 @@
+package org.ciranda.sim;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.ciranda.JobBuilder;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Blob;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.Program;
+import org.ciranda.task.Requirements;
+import org.ciranda.task.Terms;
+
+/** The settings of a simulated job. The defaults are those of {@code Grid.map}. */
+public final class SimJobBuilder {
+    private final SimGrid grid;
+    private final JobId id;
+    private final List<SimTask> tasks;
+    private String allocation = JobBuilder.DEFAULT_ALLOCATION;
+    private String verification = "first";
+    private boolean repeatable = true;
+    private int retries = Terms.DEFAULT_RETRIES;
+    private Duration timeout = Duration.ZERO;
+    private int priority;
+    private long deadline = Long.MAX_VALUE;
+    private Requirements requirements = Requirements.NONE;
+    private boolean estimates;
+    private boolean detached;
+    private int codeBytes;
+
+    SimJobBuilder(SimGrid grid, JobId id, List<SimTask> tasks) {
+        this.grid = grid;
+        this.id = id;
+        this.tasks = tasks;
+    }
+
+    public SimJobBuilder allocation(String policy) {
+        allocation = policy;
+        return this;
+    }
+
+    public SimJobBuilder verification(String policy) {
+        verification = policy;
+        return this;
+    }
+
+    public SimJobBuilder repeatable(boolean value) {
+        repeatable = value;
+        return this;
+    }
+
+    public SimJobBuilder retries(int count) {
+        retries = count;
+        repeatable &= count > 0;
+        return this;
+    }
+
+    public SimJobBuilder timeout(Duration limit) {
+        timeout = limit;
+        return this;
+    }
+
+    public SimJobBuilder priority(int value) {
+        priority = value;
+        return this;
+    }
+
+    /** From the start of the simulation. */
+    public SimJobBuilder deadline(Duration when) {
+        deadline = when.toNanos() / 1_000;
+        return this;
+    }
+
+    public SimJobBuilder require(Requirements needed) {
+        requirements = needed;
+        return this;
+    }
+
+    /** Gives the keeper each task's length as its cost. */
+    public SimJobBuilder withEstimates() {
+        estimates = true;
+        return this;
+    }
+
+    /** Makes it durable even on a node. */
+    public SimJobBuilder detached() {
+        detached = true;
+        return this;
+    }
+
+    /** Gives it code that nodes have to fetch. */
+    public SimJobBuilder code(int bytes) {
+        codeBytes = bytes;
+        return this;
+    }
+
+    public SimJob submit(SimPeer submitter) {
+        byte[] code = new byte[codeBytes];
+        new SplittableRandom(id.value()).nextBytes(code);
+        Blob blob;
+        try {
+            blob = submitter.life().world().chunks().add(code);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Terms terms = new Terms(
+                allocation,
+                verification,
+                repeatable,
+                retries,
+                timeout.toNanos() / 1_000,
+                priority,
+                deadline,
+                requirements);
+        JobSpec job = new JobSpec(
+                id,
+                "simulated",
+                SimGrid.SITE,
+                "simulated",
+                submitter.loop().wallMicros(),
+                detached || submitter instanceof SimClient,
+                new Program(List.of(blob), new Blob(Bytes.EMPTY, List.of())),
+                terms);
+        SimJob simulated = new SimJob(grid, submitter, job, tasks);
+        submitter.loop().execute(() -> simulated.submit(estimates));
+        return simulated;
+    }
+}

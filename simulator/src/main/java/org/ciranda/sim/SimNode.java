@@ -1,0 +1,157 @@
+package org.ciranda.sim;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ciranda.comm.Peer;
+import org.ciranda.node.KnownPeers;
+import org.ciranda.node.NodeCore;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.Machine;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.submit.Submitter;
+import org.jspecify.annotations.Nullable;
+
+/** A machine that runs a node: the one that ships, in a simulated world. */
+public final class SimNode extends SimPeer {
+    private String address;
+    private int slots = 1;
+    private double speed = 1;
+    private List<String> labels = List.of();
+    private boolean broken;
+    private boolean joined;
+    private @Nullable NodeCore core;
+    private @Nullable SimRunner runner;
+    private Overlay.@Nullable JoinFailure failure;
+
+    SimNode(SimGrid grid, String name) {
+        super(grid, name);
+        this.address = name;
+    }
+
+    /** Takes effect when the node starts, as do its labels and address. */
+    public SimNode slots(int count) {
+        slots = count;
+        return this;
+    }
+
+    public SimNode labels(String... all) {
+        labels = List.of(all);
+        return this;
+    }
+
+    public SimNode address(String other) {
+        address = other;
+        return this;
+    }
+
+    /** A task takes its length divided by this. */
+    public SimNode speed(double factor) {
+        speed = factor;
+        return this;
+    }
+
+    /** A broken machine fails every task at once. */
+    public SimNode broken(boolean value) {
+        broken = value;
+        return this;
+    }
+
+    public int slots() {
+        return slots;
+    }
+
+    public double speed() {
+        return speed;
+    }
+
+    public String address() {
+        return address;
+    }
+
+    public boolean isBroken() {
+        return broken;
+    }
+
+    /** Whether it is running, has joined, and is not leaving. */
+    public boolean isOnRing() {
+        return isAlive() && joined;
+    }
+
+    /** Why it last gave up joining, and ended. */
+    public Optional<Overlay.JoinFailure> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    public Overlay overlay() {
+        return core().overlay();
+    }
+
+    /** Whether no job has left anything here. */
+    public boolean isIdle() {
+        return core().tasks().isIdle();
+    }
+
+    @Override
+    public Submitter submitter() {
+        return core().tasks().submitter();
+    }
+
+    /** Starts the process, with an invite that has these addresses. With none, it founds the grid. */
+    public SimNode start(List<String> invite) {
+        List<String> known;
+        try {
+            known = KnownPeers.read(disk());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        List<String> addresses = Stream.concat(invite.stream(), known.stream()).toList();
+        NodeCore starting = assemble();
+        loop().execute(() ->
+                starting.start(addresses, invite.isEmpty() || !known.isEmpty(), () -> joined = true, problem -> {
+                    failure = problem;
+                    kill();
+                }));
+        return this;
+    }
+
+    /** As by {@code SIGTERM}. */
+    public void leave() {
+        joined = false;
+        NodeCore leaving = core();
+        loop().execute(() -> leaving.leave(() -> die(false)));
+    }
+
+    NodeCore assemble() {
+        Life life = boot(address);
+        failure = null;
+        runner = new SimRunner(this, life.loop(), grid.usage());
+        NodeInfo info = new NodeInfo(
+                peer(), "simulated", life.loop().wallMicros(), new Machine(slots, 17, "linux", 1L << 30, labels, true));
+        core = new NodeCore(life.world(), life.transport(), grid.overlays(), runner, info, "fifo");
+        return core;
+    }
+
+    void assume(List<Peer> ring) {
+        core().assume(ring);
+        joined = true;
+    }
+
+    @Override
+    void die(boolean abruptly) {
+        requireNonNull(runner).killAll();
+        super.die(abruptly);
+        joined = false;
+        core = null;
+    }
+
+    private NodeCore core() {
+        checkState(core != null, "%s is not running", name());
+        return requireNonNull(core);
+    }
+}

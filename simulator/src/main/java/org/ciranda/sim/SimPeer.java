@@ -1,0 +1,165 @@
+package org.ciranda.sim;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.event.Event;
+import org.ciranda.task.EventSink;
+import org.ciranda.task.Limits;
+import org.ciranda.task.node.World;
+import org.ciranda.task.store.ChunkStore;
+import org.ciranda.task.submit.Submitter;
+import org.jspecify.annotations.Nullable;
+
+/** A machine with a node or a client on it. The machine and its disk outlive the process. */
+public abstract class SimPeer {
+    /** One run of the process. */
+    record Life(SimLoop loop, SimTransport transport, World world) {}
+
+    final SimGrid grid;
+    private final String name;
+    private final RandomGenerator random;
+    private final List<Event> events = new ArrayList<>();
+    private SimDisk disk;
+    private Id id;
+    private @Nullable Life life;
+
+    SimPeer(SimGrid grid, String name) {
+        this.grid = grid;
+        this.name = name;
+        this.random = grid.simulation().random("machine " + name);
+        this.id = Id.random(random);
+        this.disk = new SimDisk(grid.simulation(), new SplittableRandom(random.nextLong()));
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final Id id() {
+        return id;
+    }
+
+    public final SimDisk disk() {
+        return disk;
+    }
+
+    /** What a listener here has heard, if the grid {@linkplain SimGrid#recordEvents records} that. */
+    public final List<Event> events() {
+        return events;
+    }
+
+    public final boolean isAlive() {
+        return life != null;
+    }
+
+    public final SimLoop loop() {
+        return life().loop;
+    }
+
+    public final Peer peer() {
+        return life().transport.self();
+    }
+
+    /** For use on its loop. */
+    public abstract Submitter submitter();
+
+    /** As by {@code kill -9}: the system closes its links. */
+    public final void kill() {
+        life().transport.close();
+        die(true);
+    }
+
+    /** The machine falls silent. */
+    public final void powerOff() {
+        life().transport.goDark();
+        die(true);
+    }
+
+    /** As by {@code SIGSTOP}. */
+    public final void freeze() {
+        loop().setFrozen(true);
+    }
+
+    public final void thaw() {
+        loop().setFrozen(false);
+    }
+
+    public final void jumpClock(Duration by) {
+        loop().jumpClock(by);
+    }
+
+    public final void resetLinks() {
+        life().transport.reset();
+    }
+
+    /** Gives a dead machine an empty disk, and so a new key. */
+    public final void wipe() {
+        checkState(!isAlive(), "%s is running", name);
+        id = Id.random(random);
+        disk = new SimDisk(grid.simulation(), new SplittableRandom(random.nextLong()));
+    }
+
+    /** Gives a dead machine another's key, as a disk image would. */
+    public final void cloneKeyOf(SimPeer original) {
+        checkState(!isAlive(), "%s is running", name);
+        id = original.id;
+    }
+
+    final Life life() {
+        checkState(life != null, "%s is not running", name);
+        return requireNonNull(life);
+    }
+
+    final Life boot(String address) {
+        checkState(!isAlive(), "%s is running", name);
+        SimLoop loop = new SimLoop(grid.simulation());
+        World world = new World(
+                loop,
+                new SplittableRandom(random.nextLong()),
+                disk,
+                new ChunkStore(disk, Limits.CACHE_BYTES),
+                disk.offload(loop),
+                grid.newPolicies(),
+                new Recorder());
+        life = new Life(loop, new SimTransport(grid.network(), name, new Peer(id, SimGrid.SITE, address), loop), world);
+        return life;
+    }
+
+    void die(boolean abruptly) {
+        loop().kill();
+        if (abruptly) {
+            disk.interrupt();
+        } else {
+            disk.drain();
+        }
+        life = null;
+    }
+
+    private final class Recorder implements EventSink {
+        @Override
+        public boolean isListening() {
+            return grid.isRecordingEvents();
+        }
+
+        @Override
+        public boolean isBehind() {
+            return false;
+        }
+
+        @Override
+        public void publish(long weight, Supplier<List<Event>> source) {
+            if (isListening()) {
+                events.addAll(source.get());
+            }
+        }
+    }
+}

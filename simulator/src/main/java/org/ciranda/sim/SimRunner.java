@@ -1,0 +1,156 @@
+package org.ciranda.sim;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.wire.Wire;
+import org.ciranda.task.Attempt;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobId;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.run.Runner;
+
+/** Runs {@link SimTask}s in virtual time, on one machine. */
+final class SimRunner implements Runner {
+
+    private final SimNode node;
+    private final SimLoop loop;
+    private final Usage usage;
+    private final Set<SimRun> runs = new LinkedHashSet<>();
+
+    SimRunner(SimNode node, SimLoop loop, Usage usage) {
+        this.node = node;
+        this.loop = loop;
+        this.usage = usage;
+    }
+
+    @Override
+    public Session open(JobSpec job) {
+        return new Session() {
+            @Override
+            public Run start(List<Attempt> batch, Observer observer) {
+                SimRun run = new SimRun(job.id(), batch, observer);
+                runs.add(run);
+                run.next();
+                return run;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    void killAll() {
+        List.copyOf(runs).forEach(SimRun::kill);
+    }
+
+    private long micros() {
+        return loop.nanos() / 1_000;
+    }
+
+    private final class SimRun implements Run {
+        private final JobId job;
+        private final Iterator<Attempt> batch;
+        private final Observer observer;
+        private final List<Finish> finished = new ArrayList<>();
+        private Loop.Timer timer = Loop.Timer.NONE;
+        private long since;
+        private boolean trimmed;
+
+        SimRun(JobId job, List<Attempt> batch, Observer observer) {
+            this.job = job;
+            this.batch = batch.iterator();
+            this.observer = observer;
+        }
+
+        @Override
+        public void trim() {
+            if (!trimmed && runs.contains(this)) {
+                trimmed = true;
+                tell(Optional.of(since));
+            }
+        }
+
+        @Override
+        public void kill() {
+            timer.cancel();
+            if (runs.remove(this)) {
+                usage.worked(job, micros() - since, node.speed());
+            }
+        }
+
+        void next() {
+            Attempt attempt = batch.next();
+            since = micros();
+            usage.started(job, attempt.claim().task());
+            SimTask task = Wire.decode(attempt.input().array(), SimTask.class);
+            work(task, attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint()));
+        }
+
+        private void work(SimTask task, long done) {
+            long left = node.isBroken() ? 0 : task.micros() - done;
+            long stride = task.checkpointMicros() > 0 ? Math.min(left, task.checkpointMicros()) : left;
+            timer = loop.schedule(Duration.ofNanos((long) (1_000 * stride / node.speed())), () -> {
+                if (stride == left) {
+                    finish(task);
+                } else {
+                    checkpoint(task, done + stride);
+                }
+            });
+        }
+
+        private void checkpoint(SimTask task, long done) {
+            trim();
+            loop.execute(() -> observer.checkpoint(SimTask.encode(done), () -> {
+                if (runs.contains(this)) {
+                    work(task, done);
+                }
+            }));
+        }
+
+        private void finish(SimTask task) {
+            long took = micros() - since;
+            usage.worked(job, took, node.speed());
+            if (task.kind() == SimTask.Kind.POISON) {
+                // What the worker had finished and not yet said dies with it.
+                boolean alone = trimmed || (finished.isEmpty() && !batch.hasNext());
+                finished.clear();
+                if (alone) {
+                    finished.add(Finish.without(Ending.CRASHED, since, took, "its worker process died"));
+                }
+                end();
+                return;
+            }
+            finished.add(
+                    node.isBroken() || task.kind() == SimTask.Kind.THROWS
+                            ? Finish.without(
+                                    Ending.THREW,
+                                    since,
+                                    took,
+                                    node.isBroken() ? "this machine is broken" : "the task threw")
+                            : new Finish(Ending.RESULT, since, took, task.expected(), ""));
+            if (trimmed || !batch.hasNext()) {
+                end();
+            } else {
+                next();
+            }
+        }
+
+        private void end() {
+            runs.remove(this);
+            tell(Optional.empty());
+        }
+
+        private void tell(Optional<Long> runningSince) {
+            Status status = new Status(micros(), List.copyOf(finished), runningSince);
+            finished.clear();
+            loop.execute(() -> observer.status(status));
+        }
+    }
+}

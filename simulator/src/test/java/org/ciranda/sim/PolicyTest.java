@@ -1,0 +1,96 @@
+package org.ciranda.sim;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import org.ciranda.comm.Id;
+import org.ciranda.event.JobState;
+import org.ciranda.task.JobStatus;
+import org.ciranda.task.Terms;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.VerificationPolicy;
+import org.junit.jupiter.api.Test;
+
+/** What the task layer promises to policies that it has never seen. */
+class PolicyTest {
+    @Test
+    void aResultIsProvisionalUntilTheVerifierAcceptsIt() {
+        List<Set<Id>> voters = new ArrayList<>();
+        SimGrid grid = new SimGrid(1).policies(() -> List.of(new Three(voters))).settled(5);
+        SimJob job =
+                grid.job(SimTask.bag(40, ofMillis(100))).verification("three").submit(grid.node("n0"));
+        grid.run(ofMillis(150));
+        assertThat(job.starts()).isGreaterThan(5);
+        assertThat(job.handed()).isEmpty();
+
+        job.await().verify();
+        assertThat(voters).hasSize(40).allSatisfy(nodes -> assertThat(nodes).hasSize(3));
+    }
+
+    @Test
+    void aPolicyThatThrowsFailsItsJobAndNotTheNode() {
+        SimGrid grid = new SimGrid(1).policies(() -> List.of(new Throwing())).settled(3);
+
+        JobStatus end = grid.job(SimTask.bag(5, ofMillis(1)))
+                .allocation("throwing")
+                .submit(grid.node("n0"))
+                .await()
+                .end();
+
+        assertThat(end.state()).isEqualTo(JobState.FAILED);
+        assertThat(end.note()).contains("no idea");
+        grid.job(SimTask.bag(5, ofMillis(1))).submit(grid.node("n0")).await().verify();
+    }
+
+    private record Three(List<Set<Id>> voters) implements VerificationPolicy {
+        @Override
+        public String name() {
+            return "three";
+        }
+
+        @Override
+        public String description() {
+            return "three votes";
+        }
+
+        @Override
+        public Verifier verifier(Terms terms, RandomGenerator random) {
+            return ballot -> {
+                if (ballot.votes().size() < 3) {
+                    ballot.askAnother(node -> true);
+                } else {
+                    assertThat(ballot.votes()).allMatch(vote -> vote.group() == 0);
+                    voters.add(ballot.votes().stream()
+                            .map(vote -> vote.node().id())
+                            .collect(Collectors.toSet()));
+                    ballot.accept(0);
+                }
+            };
+        }
+    }
+
+    private record Throwing() implements AllocationPolicy {
+        @Override
+        public String name() {
+            return "throwing";
+        }
+
+        @Override
+        public String description() {
+            return "throws";
+        }
+
+        @Override
+        public Allocator allocator(Board board) {
+            return () -> {
+                throw new IllegalStateException("no idea");
+            };
+        }
+    }
+}
