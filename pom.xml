@@ -24,6 +24,8 @@
     <module>policies</module>
     <module>grid</module>
     <module>simulator</module>
+    <module>history</module>
+    <module>monitor-gui</module>
     <module>sample-apps</module>
   </modules>
 
@@ -313,6 +315,22 @@
                 <phase>validate</phase>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Tests get MySQL from Testcontainers. Nothing looks for Docker otherwise. -->
+    <profile>
+      <id>docker</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <ciranda.docker>true</ciranda.docker>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

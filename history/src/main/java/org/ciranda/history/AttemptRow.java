@@ -1,0 +1,72 @@
+package org.ciranda.history;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event.AttemptChanged;
+
+/** A row of {@code ciranda_attempt}. */
+record AttemptRow(
+        long task,
+        int attempt,
+        long reported,
+        Status state,
+        int lane,
+        int stolenFrom,
+        boolean copy,
+        long queued,
+        long started,
+        long ended,
+        String cause) {
+    static final String COLUMNS =
+            "task, attempt, reported, state, lane, stolen_from, is_copy, queued, started, ended, cause";
+
+    private static final Comparator<AttemptRow> PROGRESS = Comparator.comparing(AttemptRow::state)
+            .thenComparingLong(AttemptRow::reported)
+            .thenComparing(row -> row.stolenFrom != Lanes.NONE);
+
+    static AttemptRow of(AttemptChanged e, Lanes lanes) {
+        Status state = e.state() == AttemptState.QUEUED
+                ? Status.WAITING
+                : Status.valueOf(e.state().name());
+        return new AttemptRow(
+                e.task(),
+                e.attempt(),
+                e.time(),
+                state,
+                lanes.numberOf(e.node()),
+                lanes.numberOf(e.stolenFrom()),
+                e.copy(),
+                e.queued(),
+                e.started(),
+                e.ended(),
+                Sql.fit(e.cause(), 1000));
+    }
+
+    static AttemptRow read(ResultSet row) throws SQLException {
+        return new AttemptRow(
+                row.getLong(1),
+                row.getInt(2),
+                row.getLong(3),
+                Status.valueOf(row.getString(4)),
+                row.getInt(5),
+                row.getInt(6),
+                row.getBoolean(7),
+                row.getLong(8),
+                row.getLong(9),
+                row.getLong(10),
+                row.getString(11));
+    }
+
+    /** The values of {@link #COLUMNS}, and then the job. */
+    List<Object> values(String job) {
+        return List.of(
+                task, attempt, reported, state.name(), lane, stolenFrom, copy, queued, started, ended, cause, job);
+    }
+
+    boolean supersedes(AttemptRow other) {
+        return PROGRESS.compare(this, other) > 0;
+    }
+}

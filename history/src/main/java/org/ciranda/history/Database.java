@@ -1,0 +1,110 @@
+package org.ciranda.history;
+
+import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs work on a database. It connects and migrates on first use, and again after a failure. */
+final class Database {
+    private final String name;
+    private final @Nullable Address address;
+    private final Object connecting = new Object();
+    private final AtomicReference<@Nullable HikariDataSource> pool = new AtomicReference<>();
+    private final @Nullable DataSource borrowed;
+    private volatile boolean migrated;
+    private volatile boolean closed;
+
+    interface Work<T> {
+        T run(Sql sql) throws SQLException;
+    }
+
+    private Database(String name, @Nullable Address address, @Nullable DataSource borrowed) {
+        this.name = name;
+        this.address = address;
+        this.borrowed = borrowed;
+    }
+
+    static Database at(Address address) {
+        return new Database(address.name(), address, null);
+    }
+
+    static Database of(DataSource source) {
+        return new Database("the program's database", null, source);
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** Runs work in one transaction. */
+    <T> T transact(Work<T> work) {
+        try (Connection connection = source().getConnection()) {
+            boolean autoCommit = connection.getAutoCommit();
+            connection.setAutoCommit(false);
+            T result;
+            try {
+                result = work.run(new Sql(connection));
+                connection.commit();
+            } catch (SQLException | RuntimeException e) {
+                rollBack(connection, autoCommit, e);
+                throw e;
+            }
+            connection.setAutoCommit(autoCommit);
+            return result;
+        } catch (SQLException | IOException | FlywayException | PoolInitializationException e) {
+            // The server may come back empty.
+            migrated = false;
+            throw new HistoryException(name, e);
+        }
+    }
+
+    private static void rollBack(Connection connection, boolean autoCommit, Exception cause) {
+        try {
+            connection.rollback();
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private DataSource source() throws SQLException, IOException {
+        synchronized (connecting) {
+            DataSource source = borrowed != null ? borrowed : pool.get();
+            if (source == null && !closed) {
+                HikariDataSource made = requireNonNull(address).newPool();
+                pool.set(made);
+                source = made;
+            }
+            if (source == null || closed) {
+                disconnect();
+                throw new HistoryException("The history in " + name + " is closed");
+            }
+            if (!migrated) {
+                Schema.migrate(source, address == null ? null : address.file());
+                migrated = true;
+            }
+            return source;
+        }
+    }
+
+    /** Lets go of the pool's connections and threads. Later work makes another pool. */
+    void disconnect() {
+        HikariDataSource old = pool.getAndSet(null);
+        if (old != null) {
+            old.close();
+        }
+    }
+
+    void close() {
+        closed = true;
+        disconnect();
+    }
+}

@@ -1,0 +1,150 @@
+package org.ciranda.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.ciranda.event.Event;
+import org.ciranda.event.GridListener;
+
+/**
+ * Records a grid's events in a database, and answers questions about them.
+ *
+ * <pre>{@code Grid.builder().listener(History.open(Path.of("history.db")))}</pre>
+ *
+ * <p>Recording never waits for the database: what cannot be written yet goes to disk, and is written later by whichever
+ * process next has this history open. Any number of processes may record the same events, in any order.
+ *
+ * <p>Any thread may query. Queries do wait for the database, and throw {@link HistoryException} if it fails.
+ */
+public final class History implements GridListener, AutoCloseable {
+    private final Database database;
+    private final Recorder recorder;
+
+    private History(Database database, Path spool) {
+        this.database = database;
+        this.recorder = new Recorder(database, new Spool(spool));
+    }
+
+    /** Opens a history in an SQLite file, which is made if it is missing. */
+    public static History open(Path file) {
+        return new History(Database.at(Address.sqlite(file)), Path.of(file + "-spool"));
+    }
+
+    /**
+     * Opens a history at {@code jdbc:mysql://HOST[:PORT]/DATABASE[?user=NAME]}. The password is the environment's
+     * {@code CIRANDA_DB_PASSWORD}, or is in the file named by {@code CIRANDA_DB_PASSWORD_FILE}, or in the home's
+     * {@code db-password}. A server that does not answer is no error here; {@link #check} makes it one.
+     *
+     * @param home a folder for events that cannot be written yet
+     * @throws HistoryException if the URL is malformed, or the server refuses the user or has no such database
+     */
+    public static History open(String url, Path home) {
+        Address address = Address.mysql(url, home, System.getenv());
+        address.requireNotRefused();
+        return new History(Database.at(address), spool(home, address.name()));
+    }
+
+    /**
+     * Opens a history in the program's own MySQL or SQLite database, in tables named {@code ciranda_*}. The source must
+     * be able to give two connections at once, and is never closed.
+     *
+     * @param home a folder for events that cannot be written yet, not shared with another source
+     */
+    public static History open(DataSource source, Path home) {
+        return new History(Database.of(source), spool(home, "DataSource"));
+    }
+
+    /** Each database has a spool of its own, so that events never end up in another. */
+    private static Path spool(Path home, String database) {
+        return home.resolve("history-spool")
+                .resolve(Hashing.sha256().hashString(database, UTF_8).toString().substring(0, 16));
+    }
+
+    @Override
+    public void onEvents(List<Event> events) {
+        recorder.add(events);
+    }
+
+    /** Ends recording, and writes or spools what is left. Queries still work, until {@link #close}. */
+    @Override
+    public void onClose() {
+        recorder.close();
+        database.disconnect();
+    }
+
+    @Override
+    public void close() {
+        recorder.close();
+        database.close();
+    }
+
+    /** Throws {@link HistoryException} unless the database can be used now. */
+    public void check() {
+        database.transact(sql -> sql.number("SELECT COUNT(*) FROM ciranda_job"));
+    }
+
+    /** Waits until every event so far, spooled ones too, is in the database; false if that takes too long. */
+    public boolean flush(Duration timeout) {
+        return recorder.flush(timeout);
+    }
+
+    /** Where the history is, in words that are safe to show. */
+    public String location() {
+        return database.name();
+    }
+
+    /** The newest jobs, newest first. */
+    public List<JobSummary> jobs(int limit) {
+        return database.transact(
+                sql -> JobRow.newest(sql, limit).stream().map(JobRow::summary).toList());
+    }
+
+    public Optional<JobSummary> job(String id) {
+        return database.transact(sql -> JobRow.find(sql, id).map(JobRow::summary));
+    }
+
+    /** The nodes that were in the grid during a job, in ring order. */
+    public List<NodeSummary> nodes(String job) {
+        return read(job, NodeReader::read, List.of());
+    }
+
+    /** At most {@code limit} of the tasks that match a query, after skipping {@code offset}. */
+    public TaskPage tasks(String job, TaskQuery query, long offset, int limit) {
+        return read(job, (sql, row) -> new TaskReader(sql, row, query).page(offset, limit), new TaskPage(0, List.of()));
+    }
+
+    /** A task's attempts, in the order that they were queued. */
+    public List<AttemptSummary> attempts(String job, long task) {
+        return read(job, (sql, row) -> new AttemptReader(sql, row).of(task), List.of());
+    }
+
+    /** What ran between two times. */
+    public Timeline timeline(String job, long from, long to) {
+        return read(job, (sql, row) -> new AttemptReader(sql, row).between(from, to), Timeline.EMPTY);
+    }
+
+    /**
+     * Deletes the jobs that ended more than {@code age} ago, and returns how many. A job whose end was never heard is
+     * deleted when it has also been silent for 30 days.
+     */
+    public int prune(Duration age) {
+        return Pruning.olderThan(age, database);
+    }
+
+    private <T> T read(String job, JobQuery<T> query, T ifUnknown) {
+        return database.transact(sql -> {
+            Optional<JobRow> row = JobRow.find(sql, job);
+            return row.isPresent() ? query.run(sql, row.get()) : ifUnknown;
+        });
+    }
+
+    private interface JobQuery<T> {
+        T run(Sql sql, JobRow job) throws SQLException;
+    }
+}

@@ -1,0 +1,108 @@
+package org.ciranda.history;
+
+import com.google.common.collect.Iterables;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.ciranda.event.Event;
+import org.ciranda.event.Event.AttemptChanged;
+import org.ciranda.event.Event.KeeperChanged;
+import org.ciranda.event.Event.TaskEnded;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction on one job: lock it, read the rows that the events touch, and write those that move forward. Totals
+ * change only by the difference between an old row and a new one, which is why nothing is counted twice.
+ */
+final class JobWriter {
+    private final Sql sql;
+    private final JobRow job;
+    private final Lanes lanes;
+    private final Map<Long, News> news = new TreeMap<>();
+    private final List<List<Object>> taskRows = new ArrayList<>();
+    private final List<List<Object>> attemptRows = new ArrayList<>();
+
+    /** What the events say of one task. */
+    private static final class News {
+        final Map<Integer, AttemptRow> attempts = new TreeMap<>();
+
+        @Nullable
+        TaskEnded end;
+    }
+
+    JobWriter(Sql sql, String job) throws SQLException {
+        this.sql = sql;
+        this.job = JobRow.lock(sql, job);
+        this.lanes = new Lanes(sql, job);
+    }
+
+    /** Returns how many tasks changed. */
+    int write(List<Event> events) throws SQLException {
+        events.forEach(this::gather);
+        Map<Long, TaskRow> tasks = TaskRow.find(sql, job.id, news.keySet());
+        Map<Long, Map<Integer, AttemptRow>> attempts = attemptsOf(tasks.keySet());
+        news.forEach((task, heard) -> merge(
+                tasks.getOrDefault(task, TaskRow.waiting(task)), attempts.getOrDefault(task, new TreeMap<>()), heard));
+        sql.replace("ciranda_task", TaskRow.COLUMNS + ", job", taskRows);
+        sql.replace("ciranda_attempt", AttemptRow.COLUMNS + ", job", attemptRows);
+        lanes.save(sql);
+        job.save(sql);
+        return taskRows.size();
+    }
+
+    private void gather(Event event) {
+        job.apply(event);
+        if (event instanceof AttemptChanged e) {
+            newsOf(e.task()).attempts.merge(e.attempt(), AttemptRow.of(e, lanes), (a, b) -> b.supersedes(a) ? b : a);
+        } else if (event instanceof TaskEnded e) {
+            newsOf(e.task()).end = e;
+        } else if (event instanceof KeeperChanged e) {
+            lanes.numberOf(e.node());
+        }
+    }
+
+    private News newsOf(long task) {
+        job.hasTasks(task + 1);
+        return news.computeIfAbsent(task, index -> new News());
+    }
+
+    private Map<Long, Map<Integer, AttemptRow>> attemptsOf(Set<Long> tasks) throws SQLException {
+        Map<Long, Map<Integer, AttemptRow>> attempts = new HashMap<>();
+        for (List<Long> some : Iterables.partition(tasks, 1000)) {
+            String query =
+                    "SELECT " + AttemptRow.COLUMNS + " FROM ciranda_attempt WHERE job = ? AND task" + Sql.in(some);
+            for (AttemptRow row : sql.list(query, AttemptRow::read, job.id)) {
+                attempts.computeIfAbsent(row.task(), task -> new TreeMap<>()).put(row.attempt(), row);
+            }
+        }
+        return attempts;
+    }
+
+    private void merge(TaskRow before, Map<Integer, AttemptRow> attempts, News heard) {
+        for (AttemptRow attempt : heard.attempts.values()) {
+            AttemptRow old = attempts.get(attempt.attempt());
+            if (old == null || attempt.supersedes(old)) {
+                if (old != null) {
+                    lanes.count(old, -1);
+                }
+                lanes.count(attempt, 1);
+                attempts.put(attempt.attempt(), attempt);
+                attemptRows.add(attempt.values(job.id));
+            }
+        }
+        TaskRow after = before.with(attempts.values());
+        if (heard.end != null && !before.hasOutcome()) {
+            after = after.with(heard.end, lanes);
+            lanes.countTask(after.lane());
+        }
+        if (!after.equals(before)) {
+            job.count(before.state(), -1);
+            job.count(after.state(), 1);
+            taskRows.add(after.values(job.id));
+        }
+    }
+}

@@ -1,0 +1,332 @@
+package org.ciranda.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javax.sql.DataSource;
+import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event;
+import org.ciranda.event.Event.AttemptChanged;
+import org.ciranda.event.Event.JobEnded;
+import org.ciranda.event.Event.JobStarted;
+import org.ciranda.event.Event.NodeJoined;
+import org.ciranda.event.Event.NodeLeft;
+import org.ciranda.event.Event.TaskEnded;
+import org.ciranda.event.Event.TasksAdded;
+import org.ciranda.event.JobState;
+import org.ciranda.history.testing.SampleGrid;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a history does on any database. */
+abstract class HistorySuite {
+    static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    @TempDir
+    Path home;
+
+    final SampleGrid grid = new SampleGrid(4, Instant.now().minusSeconds(7200));
+    final String a = grid.nodes().get(0);
+    final String b = grid.nodes().get(1);
+    History history;
+
+    /** Opens the test's database; again, if called again. */
+    abstract History open() throws Exception;
+
+    /** The same database, as a program would have it. */
+    abstract DataSource dataSource() throws Exception;
+
+    @AfterEach
+    void close() {
+        if (history != null) {
+            history.close();
+        }
+    }
+
+    void record(List<Event> events) throws Exception {
+        history = history == null ? open() : history;
+        history.onEvents(events);
+        assertThat(history.flush(PATIENCE)).isTrue();
+    }
+
+    /** Checks the history against counts taken straight from a finished job's events. */
+    void assertComplete(String job, List<Event> events) {
+        List<TaskEnded> ends = Lists.newArrayList(Iterables.filter(events, TaskEnded.class));
+        List<AttemptChanged> attempts = Lists.newArrayList(Iterables.filter(events, AttemptChanged.class));
+        attempts.removeIf(attempt -> attempt.ended() == 0);
+        assertThat(history.job(job).orElseThrow().status()).isEqualTo(Status.FINISHED);
+        assertThat(history.tasks(job, TaskQuery.ALL, 0, ends.size()).tasks())
+                .map(task -> tuple(task.index(), task.node(), task.took(), task.status() == Status.FAILED))
+                .isEqualTo(ends.stream()
+                        .sorted(Comparator.comparingLong(TaskEnded::task))
+                        .map(end -> tuple(end.task(), end.node(), end.took(), end.error() != null))
+                        .toList());
+        assertThat(history.tasks(job, only(Status.DONE), 0, 1).total())
+                .isEqualTo(ends.stream().filter(end -> end.error() == null).count());
+        assertThat(history.nodes(job)).hasSameSizeAs(grid.nodes()).allSatisfy(node -> {
+            List<AttemptChanged> own =
+                    attempts.stream().filter(at -> at.node().equals(node.id())).toList();
+            assertThat(node.ran())
+                    .isEqualTo(ends.stream()
+                            .filter(end -> node.id().equals(end.node()))
+                            .count());
+            assertThat(node.stole())
+                    .isEqualTo(
+                            own.stream().filter(at -> at.stolenFrom() != null).count());
+            assertThat(node.wasted())
+                    .isEqualTo(own.stream()
+                            .filter(at -> at.state() == AttemptState.CANCELLED)
+                            .count());
+            assertThat(node.busy())
+                    .isEqualTo(own.stream()
+                            .mapToLong(at -> at.ended() - at.started())
+                            .sum());
+        });
+    }
+
+    static TaskQuery only(Status status) {
+        return new TaskQuery(status, "", TaskQuery.Order.INDEX, false);
+    }
+
+    List<Long> indexes(TaskQuery query, long offset, int limit) {
+        return history.tasks("j", query, offset, limit).tasks().stream()
+                .map(TaskSummary::index)
+                .toList();
+    }
+
+    AttemptChanged attempt(long task, String node, AttemptState state, long started, long ended) {
+        return new AttemptChanged(
+                Math.max(started, ended), "j", task, 1, node, state, 1, started, ended, null, false, "");
+    }
+
+    @Test
+    void recordsAJob() throws Exception {
+        List<Event> events = grid.job("j", "airspace", "lwsr", 200);
+        record(events);
+
+        assertComplete("j", events);
+        assertThat(history.jobs(9))
+                .map(j -> tuple(j.name(), j.policy(), j.keeper(), j.tasks(), j.done(), j.failed()))
+                .containsExactly(tuple("airspace", "lwsr", a, 200L, 195L, 5L));
+        assertThat(history.attempts("j", 36))
+                .map(at -> tuple(at.status(), at.cause()))
+                .containsExactly(tuple(Status.FAILED, "no route"));
+        assertThat(history.tasks("j", only(Status.FAILED), 0, 1).tasks().get(0).error())
+                .isEqualTo(SampleGrid.ERROR);
+        assertThat(history.job("other")).isEmpty();
+    }
+
+    @Test
+    void severalWritersRepeatingEventsInAnyOrderCountEachOnce() throws Exception {
+        List<Event> events = grid.job("j", "airspace", "lwsr", 200);
+        List<Callable<Boolean>> writers = IntStream.range(0, 3)
+                .<Callable<Boolean>>mapToObj(seed -> () -> {
+                    List<Event> twice = Lists.newArrayList(Iterables.concat(events, events));
+                    Collections.shuffle(twice, new Random(seed));
+                    try (History writer = open()) {
+                        return Lists.partition(twice, 150).stream().allMatch(some -> {
+                            writer.onEvents(some);
+                            return writer.flush(PATIENCE);
+                        });
+                    }
+                })
+                .toList();
+        ExecutorService threads = Executors.newCachedThreadPool();
+        for (Future<Boolean> writer : threads.invokeAll(writers)) {
+            assertThat(writer.get()).isTrue();
+        }
+        threads.shutdown();
+
+        record(List.of());
+        assertComplete("j", events);
+    }
+
+    @Test
+    void pagesThroughTasksThatHaveNoRows() throws Exception {
+        record(List.of(
+                new TasksAdded(1, "j", 8, true),
+                new TaskEnded(50, "j", 1, a, 30, null),
+                new TaskEnded(60, "j", 4, b, 10, "Out of 100% luck"),
+                attempt(5, a, AttemptState.RUNNING, 20, 0),
+                attempt(2, b, AttemptState.LOST, 5, 9)));
+
+        assertThat(indexes(TaskQuery.ALL, 6, 9)).containsExactly(6L, 7L);
+        assertThat(indexes(only(Status.RUNNING), 0, 9)).containsExactly(5L);
+        assertThat(indexes(only(Status.WAITING), 1, 3)).containsExactly(2L, 3L, 6L);
+        assertThat(indexes(new TaskQuery(Status.WAITING, "", TaskQuery.Order.INDEX, true), 1, 9))
+                .containsExactly(6L, 3L, 2L, 0L);
+        assertThat(indexes(new TaskQuery(null, "", TaskQuery.Order.TOOK, true), 0, 5))
+                .containsExactly(1L, 4L, 5L, 0L, 2L);
+        assertThat(indexes(new TaskQuery(null, "", TaskQuery.Order.TOOK, true), 6, 5))
+                .containsExactly(6L, 7L);
+        assertThat(indexes(new TaskQuery(null, "0% LUCK", TaskQuery.Order.ERROR, false), 0, 9))
+                .containsExactly(4L);
+        assertThat(indexes(new TaskQuery(null, a.substring(0, 6), TaskQuery.Order.NODE, false), 0, 9))
+                .containsExactly(1L, 5L);
+    }
+
+    @Test
+    void whatHasNotEndedSharesTheJobsFate() throws Exception {
+        record(List.of(
+                new TasksAdded(1, "j", 3, true),
+                new TaskEnded(9, "j", 0, a, 5, null),
+                attempt(1, a, AttemptState.RUNNING, 20, 0),
+                new JobEnded(100, "j", JobState.CANCELLED, 3, 1, 0, "by the user")));
+
+        assertThat(indexes(only(Status.CANCELLED), 0, 9)).containsExactly(1L, 2L);
+        assertThat(indexes(only(Status.RUNNING), 0, 9)).isEmpty();
+        assertThat(history.attempts("j", 1))
+                .map(at -> tuple(at.status(), at.ended()))
+                .containsExactly(tuple(Status.CANCELLED, 100L));
+        assertThat(history.nodes("j"))
+                .map(n -> tuple(n.running(), n.wasted(), n.busy()))
+                .containsExactly(tuple(0L, 1L, 80L));
+    }
+
+    @Test
+    void theKeepersCountsStandWhenTasksWereNotHeard() throws Exception {
+        record(List.of(new TaskEnded(9, "j", 0, a, 5, null), new JobEnded(100, "j", JobState.FINISHED, 3, 2, 1, "")));
+
+        assertThat(history.jobs(1)).map(j -> tuple(j.done(), j.failed())).containsExactly(tuple(2L, 1L));
+        assertThat(indexes(only(Status.UNRECORDED), 0, 9)).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void listsTheNodesThatWereThere() throws Exception {
+        String ofAnEarlierGrid = grid.nodes().get(2);
+        String cutOff = grid.nodes().get(3);
+        record(List.of(
+                new NodeJoined(20, ofAnEarlierGrid, 10, "lab", "c", 1),
+                new NodeJoined(60, a, 50, "lab", "a", 2),
+                new NodeJoined(60, b, 50, "lab", "b", 1),
+                new NodeLeft(150, a, 50),
+                new NodeJoined(130, cutOff, 50, "lab", "d", 1),
+                new NodeLeft(120, cutOff, 50),
+                new JobStarted(100, "j", "", "", ""),
+                attempt(0, a, AttemptState.DONE, 100, 125),
+                new JobEnded(200, "j", JobState.FINISHED, 1, 1, 0, "")));
+
+        assertThat(history.nodes("j"))
+                .map(n -> tuple(n.address(), n.left(), n.utilisation()))
+                .containsExactlyInAnyOrder(tuple("a", true, 0.25), tuple("b", false, 0.0), tuple("d", false, 0.0));
+    }
+
+    @Test
+    void sumsUpAttemptsThatAreTooManyToShow() throws Exception {
+        record(LongStream.range(0, 6000)
+                .<Event>mapToObj(i -> attempt(i, a, AttemptState.DONE, 1000 + i * 10, 1020 + i * 10))
+                .toList());
+
+        Timeline whole = history.timeline("j", 1000, 61_020);
+        assertThat(whole.attempts()).isEmpty();
+        assertThat(whole.slices().stream().mapToLong(Timeline.Slice::started).sum())
+                .isEqualTo(6000);
+        assertThat(whole.slices().get(100).load()).isBetween(1.9, 2.1);
+        assertThat(history.timeline("j", 2001, 2009).attempts())
+                .map(AttemptSummary::task)
+                .containsExactly(99L, 100L);
+    }
+
+    @Test
+    void textStaysText() throws Exception {
+        List<String> names = List.of(
+                "<html><b>x",
+                "'; DROP TABLE job",
+                "'; DROP TABLE ciranda_job; --",
+                "=1+1",
+                "\\' São Paulo 🛫 ${options}");
+        for (String name : names) {
+            record(List.of(new JobStarted(1, name, name, name, name), new TaskEnded(2, name, 0, a, 1, name)));
+            assertThat(history.tasks(name, new TaskQuery(null, name, TaskQuery.Order.INDEX, false), 0, 1)
+                            .tasks())
+                    .map(TaskSummary::error)
+                    .containsExactly(name);
+        }
+        assertThat(history.jobs(9)).map(JobSummary::name).containsExactlyInAnyOrderElementsOf(names);
+    }
+
+    @Test
+    void longTextIsCutAndNotRefused() throws Exception {
+        String text = "🛫".repeat(100_000);
+        record(List.of(new JobStarted(1, "j", text, text, text), new TaskEnded(2, "j", 0, a, 1, text)));
+
+        assertThat(history.jobs(1).get(0).name()).isEqualTo("🛫".repeat(499) + "…");
+    }
+
+    @Test
+    void prunesOldJobsThatHaveEnded() throws Exception {
+        record(grid.job("old", "old", "hash", 20));
+        record(grid.job("running", "running", "hash", 20).subList(0, 30));
+        record(new SampleGrid(4, Instant.now()).job("new", "new", "hash", 20));
+
+        assertThat(history.prune(Duration.ofHours(1))).isEqualTo(1);
+        assertThat(history.jobs(9)).map(JobSummary::id).containsExactly("new", "running");
+        try (Connection connection = dataSource().getConnection()) {
+            for (String table : List.of("ciranda_lane", "ciranda_task", "ciranda_attempt")) {
+                assertThat(new Sql(connection).number("SELECT COUNT(DISTINCT job) FROM " + table))
+                        .isEqualTo(2);
+            }
+        }
+    }
+
+    @Test
+    void sharesAProgramsDatabaseWithItsOwnTablesAndMigrations() throws Exception {
+        Path scripts = Files.createDirectory(home.resolve("scripts"));
+        Files.writeString(scripts.resolve("V1__job.sql"), "CREATE TABLE job (id INT); INSERT INTO job VALUES (42);");
+        Flyway theirs = Flyway.configure()
+                .dataSource(dataSource())
+                .locations("filesystem:" + scripts)
+                .load();
+        theirs.migrate();
+        history = History.open(dataSource(), home);
+        List<Event> events = grid.job("j", "airspace", "lwsr", 40);
+        record(events);
+
+        assertComplete("j", events);
+        assertThat(theirs.validateWithResult().validationSuccessful).isTrue();
+        try (Connection connection = dataSource().getConnection()) {
+            assertThat(new Sql(connection).number("SELECT id FROM job")).isEqualTo(42);
+        }
+    }
+
+    @Test
+    void closingTheGridWritesWhatIsLeft() throws Exception {
+        List<Event> events = grid.job("j", "airspace", "lwsr", 40);
+        record(events.subList(0, 9));
+        history.onEvents(events);
+        history.onClose();
+
+        assertComplete("j", events);
+    }
+
+    @Test
+    void refusesANewerSchema() throws Exception {
+        record(List.of());
+        try (Connection connection = dataSource().getConnection()) {
+            new Sql(connection).update("UPDATE ciranda_schema SET version = '99'");
+        }
+        try (History older = open()) {
+            assertThatThrownBy(older::check).hasMessageContaining("newer Ciranda");
+        }
+    }
+}
