@@ -35,7 +35,8 @@ final class AttemptReader {
     }
 
     Timeline between(long from, long to) throws SQLException {
-        String end = "(CASE WHEN ended = 0 THEN " + job.now() + " ELSE ended END)";
+        boolean allEnded = lanes.all().stream().allMatch(lane -> lane.running == 0);
+        String end = allEnded ? "ended" : "(CASE WHEN ended = 0 THEN " + job.now() + " ELSE ended END)";
         String within =
                 " FROM ciranda_attempt WHERE job = ? AND started BETWEEN 1 AND " + to + " AND " + end + " >= " + from;
         List<AttemptSummary> attempts = sql.list(
@@ -54,12 +55,13 @@ final class AttemptReader {
         long first = from >> shift;
         int count = (int) ((to >> shift) - first + 1);
         Map<Integer, Sums> byLane = new TreeMap<>();
-        sql.forEach(
-                "SELECT lane, MIN(started), MAX(" + end + "), SUM(" + end
-                        + " - started), COUNT(*), SUM(stolen_from <> 0),"
-                        + " SUM(state = 'CANCELLED'), SUM(state IN ('FAILED', 'LOST'))" + within
-                        + " GROUP BY started >> " + shift + ", lane, ended >> " + shift,
-                row -> byLane.computeIfAbsent(row.getInt(1), lane -> new Sums(first, count, shift))
+        // MySQL sums integers as slow decimals, hence the 0e0 and the counts.
+        String query = """
+                SELECT lane, MIN(started), MAX(%1$s), SUM(%1$s - started + 0e0), COUNT(*), COUNT(NULLIF(stolen_from, 0)),
+                  COUNT(CASE WHEN state = 'CANCELLED' THEN 1 END), COUNT(CASE WHEN state IN ('FAILED', 'LOST') THEN 1 END)
+                %2$s GROUP BY started >> %3$s, lane, ended >> %3$s
+                """.formatted(end, within, shift);
+        sql.forEach(query, row -> byLane.computeIfAbsent(row.getInt(1), lane -> new Sums(first, count, shift))
                         .add(row),
                 job.id);
         List<Timeline.Slice> slices = new ArrayList<>();

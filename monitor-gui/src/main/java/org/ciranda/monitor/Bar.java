@@ -1,0 +1,103 @@
+package org.ciranda.monitor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.ciranda.history.AttemptSummary;
+import org.ciranda.history.Timeline;
+
+/**
+ * A block on a timeline.
+ *
+ * @param top where it begins in its node's lane, as a share of the lane's height, as is {@code height}
+ * @param to {@link Long#MAX_VALUE} if it has not ended
+ */
+record Bar(String node, long from, long to, double top, double height, Ink ink, Supplier<String> tip) {
+    /** However few, the attempts that should stand out get this much of a slice. */
+    private static final double LEAST_SHARE = 0.08;
+
+    static List<Bar> of(Timeline timeline, Map<String, Integer> slots) {
+        List<Bar> bars = new ArrayList<>();
+        timeline.attempts().stream()
+                .collect(Collectors.groupingBy(AttemptSummary::node))
+                .forEach((node, attempts) -> stack(attempts, slots.getOrDefault(node, 1), bars));
+        for (Timeline.Slice slice : timeline.slices()) {
+            divide(slice, Math.max(1, slots.getOrDefault(slice.node(), 1)), bars);
+        }
+        return bars;
+    }
+
+    /** Gives each attempt the first row of its lane that is free. */
+    private static void stack(List<AttemptSummary> attempts, int slots, List<Bar> bars) {
+        List<Long> freeAt = new ArrayList<>();
+        int[] rows = new int[attempts.size()];
+        for (int i = 0; i < rows.length; i++) {
+            AttemptSummary attempt = attempts.get(i);
+            // Times are moved to the keeper's clock, so attempts that shared a slot can seem to overlap a little.
+            long start = attempt.started() + Math.min(5000, (end(attempt) - attempt.started()) / 10);
+            while (rows[i] < freeAt.size() && freeAt.get(rows[i]) > start) {
+                rows[i]++;
+            }
+            if (rows[i] == freeAt.size()) {
+                freeAt.add(0L);
+            }
+            freeAt.set(rows[i], end(attempt));
+        }
+        double height = 1.0 / Math.max(slots, freeAt.size());
+        for (int i = 0; i < rows.length; i++) {
+            AttemptSummary attempt = attempts.get(i);
+            bars.add(new Bar(
+                    attempt.node(),
+                    attempt.started(),
+                    end(attempt),
+                    rows[i] * height,
+                    height,
+                    Ink.of(attempt),
+                    () -> tip(attempt)));
+        }
+    }
+
+    private static long end(AttemptSummary attempt) {
+        return attempt.ended() == 0 ? Long.MAX_VALUE : attempt.ended();
+    }
+
+    /** A slice is as tall as its node was busy, and is coloured from the top by what became of its attempts. */
+    private static void divide(Timeline.Slice slice, int slots, List<Bar> bars) {
+        double top = 1 - Math.max(LEAST_SHARE, Math.min(1, slice.load() / slots));
+        double height = 1 - top;
+        bars.add(new Bar(slice.node(), slice.from(), slice.to(), top, height, Ink.DONE, () -> tip(slice)));
+        long[] counts = {slice.failed(), slice.cancelled(), slice.stolen()};
+        Ink[] inks = {Ink.FAILED, Ink.CANCELLED, Ink.STOLEN};
+        for (int i = 0; i < inks.length; i++) {
+            if (counts[i] > 0) {
+                double part = Math.min(1 - top, height * Math.max(LEAST_SHARE, (double) counts[i] / slice.started()));
+                bars.add(new Bar(slice.node(), slice.from(), slice.to(), top, part, inks[i], () -> tip(slice)));
+                top += part;
+            }
+        }
+    }
+
+    // A tip begins with our own words, so Swing never takes it for HTML.
+    private static String tip(AttemptSummary attempt) {
+        return "Task " + attempt.task() + (attempt.copy() ? " (copy)" : "") + " on " + Formats.node(attempt.node())
+                + "\n" + attempt.status()
+                + (attempt.ended() == 0 ? "" : " after " + Formats.length(attempt.ended() - attempt.started()))
+                + (attempt.stolenFrom().isEmpty() ? "" : "\nstolen from " + Formats.node(attempt.stolenFrom()))
+                + (attempt.cause().isEmpty() ? "" : "\n" + Formats.firstLine(attempt.cause()));
+    }
+
+    private static String tip(Timeline.Slice slice) {
+        return String.format(
+                Locale.ROOT,
+                "Node %s started %,d attempts in %s\n%,d stolen, %,d cancelled, %,d failed\nZoom in to see each",
+                Formats.node(slice.node()),
+                slice.started(),
+                Formats.length(slice.to() - slice.from()),
+                slice.stolen(),
+                slice.cancelled(),
+                slice.failed());
+    }
+}

@@ -1,0 +1,33 @@
+package org.ciranda.monitor;
+
+import java.util.function.Function;
+import org.ciranda.history.Status;
+
+/**
+ * A table's column: what it sorts by, and how it writes that.
+ *
+ * @param width a share of the table's
+ * @param type text stands on the left, other values on the right; a {@link Double} is a share, and gets a bar
+ */
+record Column<R>(String title, int width, Class<?> type, Function<R, Object> value, Function<Object, String> format) {
+    static <R> Column<R> text(String title, int width, Function<R, String> value) {
+        return new Column<>(title, width, String.class, value::apply, String::valueOf);
+    }
+
+    static <R> Column<R> status(Function<R, Status> value) {
+        return new Column<>("State", 100, Status.class, value::apply, String::valueOf);
+    }
+
+    static <R> Column<R> count(String title, int width, Function<R, Long> value) {
+        return new Column<>(title, width, Long.class, value::apply, n -> Formats.count((Long) n));
+    }
+
+    /** A length of time, which is blank if it is negative. */
+    static <R> Column<R> length(String title, Function<R, Long> value) {
+        return new Column<>(title, 90, Long.class, value::apply, n -> (Long) n < 0 ? "" : Formats.length((Long) n));
+    }
+
+    static <R> Column<R> share(String title, Function<R, Double> value) {
+        return new Column<>(title, 140, Double.class, value::apply, n -> Formats.percent((Double) n));
+    }
+}

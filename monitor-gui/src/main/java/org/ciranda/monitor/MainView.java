@@ -1,0 +1,110 @@
+package org.ciranda.monitor;
+
+import java.awt.BorderLayout;
+import java.awt.CardLayout;
+import java.awt.GridBagLayout;
+import java.util.List;
+import java.util.Optional;
+import javax.swing.JLabel;
+import javax.swing.JPanel;
+import javax.swing.JTabbedPane;
+import javax.swing.JTextField;
+import javax.swing.SwingConstants;
+import org.ciranda.history.History;
+import org.ciranda.history.JobSummary;
+
+/** All that the window holds: the jobs on the left, and the selected one on the right. */
+final class MainView extends JPanel {
+    private static final int MAX_JOBS = 500;
+
+    private final JLabel status = Ui.named(Ui.muted(""), "Status");
+    private final CardLayout cards = new CardLayout();
+    private final JPanel body = new JPanel(cards);
+    private final JobList jobs = new JobList(this::showSelected);
+    private final JobHeader header = new JobHeader();
+    private final JTabbedPane tabs = new JTabbedPane();
+    private final String location;
+    private final Queries queries;
+    private final Queries.Feed<Integer, List<JobSummary>> jobFeed;
+    private List<JobSummary> all = List.of();
+    private long refreshes;
+
+    MainView(History history) {
+        super(new BorderLayout());
+        location = history.location();
+        queries = new Queries(history, this::showTrouble);
+        jobFeed = queries.feed(History::jobs, this::showJobs);
+        for (JobPanel panel : List.of(new OverviewPanel(queries), new TasksPanel(queries), new ComparePanel(queries))) {
+            tabs.add(panel);
+        }
+        tabs.addChangeListener(event -> showSelected());
+
+        JPanel sidebar = Ui.styled(new JPanel(new BorderLayout()), "background: " + Ink.SIDEBAR.inStyle());
+        sidebar.add(Ui.padded(Ui.heading("Jobs"), 18, 16, 10, 16), BorderLayout.NORTH);
+        sidebar.add(Ui.scrolling(jobs));
+        sidebar.setPreferredSize(Ui.size(270, 0));
+        JPanel withJobs = new JPanel(new BorderLayout());
+        withJobs.add(sidebar, BorderLayout.WEST);
+        withJobs.add(Ui.padded(Ui.above(header, tabs), 16, 24, 8, 24));
+        body.add(new JPanel(), "loading");
+        body.add(welcome(), "welcome");
+        body.add(withJobs, "jobs");
+        add(body);
+        add(Ui.padded(status, 5, 16, 5, 16), BorderLayout.SOUTH);
+        Ui.styled(this, "background: " + Ink.SIDEBAR.inStyle());
+        setPreferredSize(Ui.size(1280, 820));
+        showTrouble("");
+    }
+
+    private static JPanel welcome() {
+        JTextField command = Ui.styled(
+                Ui.named(new JTextField("./ciranda demo"), "Command"),
+                "font: +3 $monospaced.font; margin: 10,16,10,16; inactiveBackground: " + Ink.SIDEBAR.inStyle());
+        command.setEditable(false);
+        command.setHorizontalAlignment(SwingConstants.CENTER);
+        JPanel welcome = new JPanel(new GridBagLayout());
+        welcome.add(Ui.above(
+                Ui.label("No jobs yet", "font: bold +10"),
+                Ui.above(Ui.muted("Run this in a terminal, and watch its job here."), command)));
+        return welcome;
+    }
+
+    void refresh() {
+        jobFeed.ask(MAX_JOBS, ++refreshes);
+    }
+
+    private void showJobs(List<JobSummary> newest) {
+        all = newest;
+        cards.show(body, all.isEmpty() ? "welcome" : "jobs");
+        jobs.show(all);
+        showSelected();
+    }
+
+    private void showSelected() {
+        selected().ifPresent(job -> {
+            header.show(job);
+            ((JobPanel) tabs.getSelectedComponent()).show(job, all);
+        });
+    }
+
+    private void showTrouble(String trouble) {
+        status.setText(trouble.isEmpty() ? "History: " + location : trouble);
+        Ui.styled(status, "font: -1; foreground: " + (trouble.isEmpty() ? Ink.MUTED : Ink.FAILED).inStyle());
+    }
+
+    Optional<JobSummary> selected() {
+        return Optional.ofNullable(jobs.getSelectedValue());
+    }
+
+    JobList jobs() {
+        return jobs;
+    }
+
+    JTabbedPane tabs() {
+        return tabs;
+    }
+
+    Queries queries() {
+        return queries;
+    }
+}

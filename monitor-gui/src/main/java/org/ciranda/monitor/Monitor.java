@@ -1,0 +1,120 @@
+package org.ciranda.monitor;
+
+import java.awt.AWTError;
+import java.awt.GraphicsEnvironment;
+import java.awt.Rectangle;
+import java.awt.Toolkit;
+import java.awt.event.WindowAdapter;
+import java.awt.event.WindowEvent;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import javax.imageio.ImageIO;
+import javax.swing.JFrame;
+import javax.swing.SwingUtilities;
+import javax.swing.Timer;
+import javax.swing.WindowConstants;
+import org.ciranda.history.History;
+
+/**
+ * The monitor's window. It only reads the history, which stays the caller's to close, and it sets the program's look
+ * and feel. Its methods wait for the Swing thread, so they are not to be called on it.
+ */
+public final class Monitor implements AutoCloseable {
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final JFrame frame = new JFrame("Ciranda");
+
+    private Monitor(History history) {
+        MainView view = new MainView(history);
+        view.refresh();
+        Timer refresh = new Timer(1000, tick -> view.refresh());
+        frame.setContentPane(view);
+        frame.setJMenuBar(new Menus(frame, view, history));
+        frame.setDefaultCloseOperation(WindowConstants.DISPOSE_ON_CLOSE);
+        frame.addWindowListener(new WindowAdapter() {
+            @Override
+            public void windowClosed(WindowEvent event) {
+                refresh.stop();
+                view.queries().close();
+                closed.complete(null);
+            }
+        });
+        Rectangle screen = GraphicsEnvironment.getLocalGraphicsEnvironment().getMaximumWindowBounds();
+        frame.setSize(new Rectangle(view.getPreferredSize())
+                .intersection(new Rectangle(screen.getSize()))
+                .getSize());
+        frame.setLocationRelativeTo(null);
+        frame.setVisible(true);
+        refresh.start();
+    }
+
+    /**
+     * Opens the window, which shows the newest job and follows the history from then on.
+     *
+     * @throws MonitorException if there is no display
+     */
+    public static Monitor open(History history) {
+        if (GraphicsEnvironment.isHeadless()) {
+            throw new MonitorException("The monitor needs a display, and there is none");
+        }
+        return onSwingThread(() -> {
+            Theme.LIGHT.install();
+            return new Monitor(history);
+        });
+    }
+
+    /**
+     * Saves the newest job's view as a PNG. This opens no window, and works without a display.
+     *
+     * @throws org.ciranda.history.HistoryException if the history cannot be read
+     * @throws MonitorException if the file cannot be written
+     */
+    public static void screenshot(History history, Path file) {
+        history.check();
+        history.flush(Duration.ofSeconds(10));
+        BufferedImage image = Screenshot.of(history, Theme.LIGHT);
+        try (OutputStream out = Files.newOutputStream(file)) {
+            ImageIO.write(image, "png", out);
+        } catch (IOException e) {
+            throw MonitorException.cannotWrite(file, e);
+        }
+    }
+
+    /** Completes when the window has closed. */
+    public CompletableFuture<Void> closed() {
+        return closed.copy();
+    }
+
+    @Override
+    public void close() {
+        SwingUtilities.invokeLater(frame::dispose);
+        closed.join();
+    }
+
+    JFrame frame() {
+        return frame;
+    }
+
+    static <T> T onSwingThread(Supplier<T> work) {
+        try {
+            Toolkit.getDefaultToolkit();
+        } catch (AWTError | UnsatisfiedLinkError e) {
+            throw new MonitorException("The monitor cannot reach the display: " + e.getMessage());
+        }
+        return join(CompletableFuture.supplyAsync(work, SwingUtilities::invokeLater));
+    }
+
+    static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

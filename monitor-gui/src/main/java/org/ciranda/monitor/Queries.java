@@ -1,0 +1,116 @@
+package org.ciranda.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import javax.swing.SwingUtilities;
+import org.ciranda.history.History;
+import org.ciranda.history.JobSummary;
+import org.ciranda.history.Status;
+import org.jspecify.annotations.Nullable;
+
+/** The only way from the window to the history: questions leave the Swing thread, and answers come back to it. */
+final class Queries {
+    private final History history;
+    private final Consumer<String> trouble;
+    private final ExecutorService threads = Executors.newFixedThreadPool(3, work -> {
+        Thread thread = new Thread(work, "ciranda-monitor");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private CompletableFuture<Void> answered = CompletableFuture.completedFuture(null);
+    private int unanswered;
+
+    /** {@code trouble} hears why each query failed, or nothing if it did not. */
+    Queries(History history, Consumer<String> trouble) {
+        this.history = history;
+        this.trouble = trouble;
+    }
+
+    <Q, A> Feed<Q, A> feed(BiFunction<History, Q, A> query, Consumer<A> show) {
+        return new Feed<>(query, show);
+    }
+
+    /** Completes when no question is out, or fails with the first query that does. */
+    CompletableFuture<Void> answered() {
+        return answered;
+    }
+
+    void close() {
+        threads.shutdownNow();
+    }
+
+    /** Keeps one part of the window up to date. It has one query out at most, and shows no answer to an old question. */
+    final class Feed<Q, A> {
+        private final BiFunction<History, Q, A> query;
+        private final Consumer<A> show;
+        private @Nullable Q question;
+        private long version;
+        private boolean stale;
+        private boolean busy;
+        private long restsUntil;
+
+        private Feed(BiFunction<History, Q, A> query, Consumer<A> show) {
+            this.query = query;
+            this.show = show;
+        }
+
+        void ask(Q next, JobSummary about) {
+            ask(next, about.status() == Status.RUNNING ? -about.elapsed() : about.revision());
+        }
+
+        /** Asks a new question at once. Asks the same again only if its subject has changed, and after a rest. */
+        void ask(Q next, long nextVersion) {
+            boolean isNew = !next.equals(question);
+            question = next;
+            stale |= nextVersion != version;
+            version = nextVersion;
+            if (!busy && (isNew || (stale && System.nanoTime() - restsUntil >= 0))) {
+                send(next);
+            }
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // receive hears of failures too
+        private void send(Q asked) {
+            if (threads.isShutdown()) {
+                return;
+            }
+            if (unanswered++ == 0) {
+                answered = new CompletableFuture<>();
+            }
+            busy = true;
+            stale = false;
+            long began = System.nanoTime();
+            CompletableFuture.supplyAsync(() -> query.apply(history, asked), threads)
+                    .whenComplete((answer, failure) ->
+                            SwingUtilities.invokeLater(() -> receive(asked, answer, failure, began)));
+        }
+
+        private void receive(Q asked, A answer, @Nullable Throwable failure, long began) {
+            busy = false;
+            // A costly query takes at most a quarter of the database's time.
+            restsUntil = System.nanoTime() + 3 * (System.nanoTime() - began);
+            try {
+                if (failure != null) {
+                    stale = true;
+                    answered.completeExceptionally(failure);
+                    trouble.accept(Formats.firstLine(
+                            String.valueOf(requireNonNull(failure.getCause()).getMessage())));
+                } else if (asked.equals(question)) {
+                    trouble.accept("");
+                    show.accept(answer);
+                } else {
+                    send(requireNonNull(question));
+                }
+            } finally {
+                if (--unanswered == 0) {
+                    answered.complete(null);
+                }
+            }
+        }
+    }
+}

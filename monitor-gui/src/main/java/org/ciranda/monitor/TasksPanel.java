@@ -1,0 +1,104 @@
+package org.ciranda.monitor;
+
+import java.awt.BorderLayout;
+import java.awt.Point;
+import java.awt.event.MouseAdapter;
+import java.awt.event.MouseEvent;
+import java.util.List;
+import javax.swing.JLabel;
+import javax.swing.JScrollPane;
+import org.ciranda.history.JobSummary;
+import org.ciranda.history.Status;
+import org.ciranda.history.TaskPage;
+import org.ciranda.history.TaskQuery;
+import org.ciranda.history.TaskQuery.Order;
+import org.ciranda.history.TaskSummary;
+import org.jspecify.annotations.Nullable;
+
+/** A job's tasks. The database sorts and filters them, and only the rows near those in sight are held. */
+final class TasksPanel extends JobPanel {
+    private static final int PAGE = 200;
+    /** Swing measures a table's height in an int. */
+    private static final int MAX_ROWS = 20_000_000;
+
+    private record Question(String job, TaskQuery query, int first) {}
+
+    private final List<Column<TaskSummary>> columns = List.of(
+            Column.count("Task", 90, TaskSummary::index),
+            Column.status(TaskSummary::status),
+            Column.text("Node", 100, task -> Formats.node(task.node())),
+            Column.length("Took", task -> task.took() == 0 && task.status() != Status.DONE ? -1 : task.took()),
+            Column.count("Attempts", 90, task -> (long) task.attempts()),
+            Column.text("Error", 460, task -> Formats.firstLine(task.error())));
+    private final Table<TaskSummary> table = new Table<>("Task table", columns);
+    private final JScrollPane scroller = Ui.scrolling(table);
+    private final TaskFilter filter = new TaskFilter(
+            columns.stream().map(Column::title).toList(),
+            List.of(Order.INDEX, Order.STATUS, Order.NODE, Order.TOOK, Order.ATTEMPTS, Order.ERROR),
+            this::ask);
+    private final JLabel matches = Ui.named(Ui.muted(""), "Matches");
+    private final TaskDetail detail;
+    private final Queries.Feed<Question, TaskPage> feed;
+    private Question question = new Question("", TaskQuery.ALL, 0);
+    private @Nullable JobSummary job;
+
+    TasksPanel(Queries queries) {
+        super("Tasks");
+        detail = new TaskDetail(queries);
+        feed = queries.feed((history, q) -> history.tasks(q.job, q.query, q.first, 3 * PAGE), this::showPage);
+        scroller.getViewport().addChangeListener(event -> ask());
+        table.getSelectionModel().addListSelectionListener(event -> showDetail());
+        table.getTableHeader().addMouseListener(new MouseAdapter() {
+            @Override
+            public void mouseClicked(MouseEvent event) {
+                int column = table.columnAtPoint(event.getPoint());
+                if (column >= 0) {
+                    filter.sortBy(column);
+                }
+            }
+        });
+        add(Ui.join(detail, BorderLayout.SOUTH, Ui.above(Ui.beside(filter, matches), scroller)));
+    }
+
+    @Override
+    void show(JobSummary next, List<JobSummary> all) {
+        job = next;
+        ask();
+        showDetail();
+    }
+
+    private void ask() {
+        if (job == null) {
+            return;
+        }
+        if (!question.job.equals(job.id()) || !question.query.equals(filter.query())) {
+            question = new Question(job.id(), filter.query(), 0);
+            table.show(List.of());
+            scroller.getViewport().setViewPosition(new Point());
+        }
+        int top = scroller.getViewport().getViewPosition().y / table.getRowHeight();
+        question = new Question(question.job, question.query, Math.max(0, top / PAGE - 1) * PAGE);
+        feed.ask(question, job);
+    }
+
+    private void showPage(TaskPage page) {
+        int rows = (int) Math.min(MAX_ROWS, page.total());
+        table.show(
+                page.tasks().stream().limit(Math.max(0, rows - question.first)).toList(), question.first, rows);
+        matches.setText((rows < page.total() ? "the first " + Formats.count(rows) + " of " : "")
+                + Formats.count(page.total())
+                + (page.total() == 1 ? " task" : " tasks"));
+        if (rows > 0 && table.getSelectedRow() < 0) {
+            table.setRowSelectionInterval(0, 0);
+        }
+        showDetail();
+    }
+
+    private void showDetail() {
+        if (job != null && table.selected().isPresent()) {
+            detail.show(job, table.selected().get());
+        } else if (table.getSelectedRow() < 0) {
+            detail.clear();
+        }
+    }
+}

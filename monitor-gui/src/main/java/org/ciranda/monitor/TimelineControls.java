@@ -1,0 +1,64 @@
+package org.ciranda.monitor;
+
+import java.awt.Rectangle;
+import java.awt.event.FocusAdapter;
+import java.awt.event.FocusEvent;
+import java.awt.event.MouseAdapter;
+import java.awt.event.MouseEvent;
+import java.awt.event.MouseWheelEvent;
+
+/** Zooms and moves a timeline with the mouse and the keyboard. */
+final class TimelineControls extends MouseAdapter {
+    private final TimelineView view;
+    private int draggedFrom;
+
+    private TimelineControls(TimelineView view) {
+        this.view = view;
+    }
+
+    static void install(TimelineView view) {
+        TimelineControls mouse = new TimelineControls(view);
+        view.addMouseListener(mouse);
+        view.addMouseMotionListener(mouse);
+        view.addMouseWheelListener(mouse);
+        view.setFocusable(true);
+        view.addFocusListener(new FocusAdapter() {
+            @Override
+            public void focusGained(FocusEvent event) {
+                view.repaint();
+            }
+
+            @Override
+            public void focusLost(FocusEvent event) {
+                view.repaint();
+            }
+        });
+        Ui.onKey(view, () -> view.zoomTo(view.zoom().magnified(2, 0.5)), "typed +", "typed =");
+        Ui.onKey(view, () -> view.zoomTo(view.zoom().magnified(0.5, 0.5)), "typed -");
+        Ui.onKey(view, () -> view.zoomTo(Zoom.all(view.zoom().whole())), "typed 0", "HOME");
+        Ui.onKey(view, () -> view.zoomTo(view.zoom().moved(-0.2)), "LEFT");
+        Ui.onKey(view, () -> view.zoomTo(view.zoom().moved(0.2)), "RIGHT");
+    }
+
+    @Override
+    public void mousePressed(MouseEvent event) {
+        view.requestFocusInWindow();
+        draggedFrom = event.getX();
+        if (event.getClickCount() == 2) {
+            view.zoomTo(Zoom.all(view.zoom().whole()));
+        }
+    }
+
+    @Override
+    public void mouseDragged(MouseEvent event) {
+        view.zoomTo(view.zoom().moved((draggedFrom - event.getX()) / view.plot().getWidth()));
+        draggedFrom = event.getX();
+    }
+
+    @Override
+    public void mouseWheelMoved(MouseWheelEvent event) {
+        Rectangle plot = view.plot();
+        view.zoomTo(view.zoom()
+                .magnified(Math.pow(1.3, -event.getPreciseWheelRotation()), (event.getX() - plot.x) / plot.getWidth()));
+    }
+}

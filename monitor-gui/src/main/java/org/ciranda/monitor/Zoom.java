@@ -1,0 +1,57 @@
+package org.ciranda.monitor;
+
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+
+/**
+ * The stretch of a job that a timeline shows, in microseconds since the job began.
+ *
+ * @param whole the length of the whole job
+ */
+record Zoom(long from, long length, long whole) {
+    private static final long SHORTEST = 100;
+    private static final long[] STEPS = {
+        10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000
+    };
+    private static final long[] SECONDS = {1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 43_200};
+
+    Zoom {
+        whole = Math.max(SHORTEST, whole);
+        length = Math.max(SHORTEST, Math.min(length, whole));
+        from = Math.max(0, Math.min(from, whole - length));
+    }
+
+    static Zoom all(long whole) {
+        return new Zoom(0, whole, whole);
+    }
+
+    boolean isAll() {
+        return length == whole;
+    }
+
+    /** The same view of a job that has grown. */
+    Zoom within(long longer) {
+        return isAll() ? all(longer) : new Zoom(from, length, longer);
+    }
+
+    /** Magnifies around a point, given as a share of the width. */
+    Zoom magnified(double factor, double around) {
+        long next = Math.max(SHORTEST, Math.round(length / factor));
+        return new Zoom(from + Math.round((length - next) * around), next, whole);
+    }
+
+    Zoom moved(double widths) {
+        return new Zoom(from + Math.round(length * widths), length, whole);
+    }
+
+    /** The shortest round step that needs at most so many ticks. */
+    long step(int ticks) {
+        long least = length / Math.max(1, ticks);
+        long day = TimeUnit.DAYS.toMicros(1);
+        return LongStream.concat(Arrays.stream(STEPS), Arrays.stream(SECONDS).map(TimeUnit.SECONDS::toMicros))
+                .filter(step -> step >= least)
+                .findFirst()
+                .orElse((least / day + 1) * day);
+    }
+}
