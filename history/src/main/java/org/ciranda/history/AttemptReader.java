@@ -61,7 +61,9 @@ final class AttemptReader {
                   COUNT(CASE WHEN state = 'CANCELLED' THEN 1 END), COUNT(CASE WHEN state IN ('FAILED', 'LOST') THEN 1 END)
                 %2$s GROUP BY started >> %3$s, lane, ended >> %3$s
                 """.formatted(end, within, shift);
-        sql.forEach(query, row -> byLane.computeIfAbsent(row.getInt(1), lane -> new Sums(first, count, shift))
+        sql.forEach(
+                query,
+                row -> byLane.computeIfAbsent(row.getInt(1), lane -> new Sums(first, count, shift))
                         .add(row),
                 job.id);
         List<Timeline.Slice> slices = new ArrayList<>();

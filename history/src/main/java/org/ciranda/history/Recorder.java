@@ -123,11 +123,12 @@ final class Recorder {
 
     private boolean round() {
         try {
-            if (isUntried()) {
+            if (needsProbe()) {
                 // Migrates while the job is starting, and tries a failed database even if there is nothing to write.
                 database.transact(Sql::isSqlite);
             }
             EventWriter.write(begin(), database);
+            written();
             spool.drain(events -> EventWriter.write(events, database));
             succeed();
             return true;
@@ -141,7 +142,7 @@ final class Recorder {
         return closed;
     }
 
-    private synchronized boolean isUntried() {
+    private synchronized boolean needsProbe() {
         return roundsBegun == 0 || failing;
     }
 
@@ -151,13 +152,16 @@ final class Recorder {
         return writing;
     }
 
+    private synchronized void written() {
+        writing = List.of();
+    }
+
     private synchronized void succeed() {
         if (warned) {
             LOG.info("The history in {} has caught up", database.name());
         }
         failing = false;
         warned = false;
-        writing = List.of();
         lastGoodRound = roundsBegun;
         notifyAll();
     }
