@@ -8,7 +8,9 @@ import java.awt.Component;
 import java.awt.Dimension;
 import java.awt.FlowLayout;
 import java.awt.KeyboardFocusManager;
+import java.awt.event.ActionEvent;
 import java.util.Arrays;
+import javax.swing.AbstractAction;
 import javax.swing.JComponent;
 import javax.swing.JLabel;
 import javax.swing.JPanel;
@@ -39,6 +41,13 @@ final class Ui {
         JLabel label = muted(text);
         label.setDisplayedMnemonic(mnemonic);
         label.setLabelFor(field);
+        // Swing would focus the label until the key's release, which it can miss after a very quick press.
+        label.getActionMap().put("press", new AbstractAction() {
+            @Override
+            public void actionPerformed(ActionEvent event) {
+                field.requestFocusInWindow();
+            }
+        });
         return label;
     }
 
