@@ -29,12 +29,12 @@ final class Formats {
             return micros == 0 ? "0 s" : micros + " µs";
         } else if (micros < 1_000_000) {
             return String.format(Locale.ROOT, micros < 10_000 ? "%.1f ms" : "%.0f ms", micros / 1e3);
-        } else if (seconds < 60) {
+        } else if (seconds < 120) {
             return String.format(Locale.ROOT, "%.1f s", micros / 1e6);
         }
-        return seconds < 3600
-                ? seconds / 60 + " min " + seconds % 60 + " s"
-                : seconds / 3600 + " h " + seconds / 60 % 60 + " min";
+        return seconds < 7200
+                ? String.format(Locale.ROOT, "%.1f min", micros / 60e6)
+                : String.format(Locale.ROOT, "%.1f h", micros / 3600e6);
     }
 
     /** A time since the job began, with just the digits that tell it from its neighbours a step away. */
