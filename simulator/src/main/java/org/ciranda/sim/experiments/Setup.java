@@ -1,0 +1,60 @@
+package org.ciranda.sim.experiments;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * How to run an experiment.
+ *
+ * @param seed the first run's; each further run takes the next number
+ * @param runs empty leaves it to the experiment
+ * @param full whether to go on to the sizes that take many minutes
+ */
+public record Setup(long seed, OptionalInt runs, boolean full, Progress progress) {
+    public static final int MOST_RUNS = 1_000_000;
+
+    /** Hears how far a step has come: from any thread, but one call at a time. */
+    @FunctionalInterface
+    public interface Progress {
+        void reached(String step, int done, int total);
+    }
+
+    public Setup {
+        checkArgument(
+                runs.stream().allMatch(count -> count >= 1 && count <= MOST_RUNS),
+                "The number of runs must be from 1 to %s",
+                MOST_RUNS);
+    }
+
+    /** The small sizes, in silence. */
+    public static Setup of(long seed, int runs) {
+        return new Setup(seed, OptionalInt.of(runs), false, (step, done, total) -> {});
+    }
+
+    /** A seed for each run, or {@code usual} of them if the user gave no number. */
+    public List<Long> seeds(int usual) {
+        return LongStream.range(0, runs.orElse(usual))
+                .mapToObj(run -> seed + run)
+                .toList();
+    }
+
+    /** Runs simulations that share nothing, on every core, and gives their results in the order of the inputs. */
+    public <I, R> List<R> each(String step, List<I> inputs, Function<I, R> simulate) {
+        AtomicInteger done = new AtomicInteger();
+        progress.reached(step, 0, inputs.size());
+        return inputs.parallelStream()
+                .map(input -> {
+                    R result = simulate.apply(input);
+                    synchronized (done) {
+                        progress.reached(step, done.incrementAndGet(), inputs.size());
+                    }
+                    return result;
+                })
+                .toList();
+    }
+}
