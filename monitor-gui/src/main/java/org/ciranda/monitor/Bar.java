@@ -1,6 +1,7 @@
 package org.ciranda.monitor;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,8 @@ import org.ciranda.history.Timeline;
 record Bar(String node, long from, long to, double top, double height, Ink ink, Supplier<String> tip) {
     /** However few, the attempts that should stand out get this much of a slice. */
     private static final double LEAST_SHARE = 0.08;
+    /** Times are moved to the keeper's clock, so attempts that shared a slot can seem to overlap by this much. */
+    private static final long CLOCK_ERROR = 100_000;
 
     static List<Bar> of(Timeline timeline, Map<String, Integer> slots) {
         List<Bar> bars = new ArrayList<>();
@@ -36,15 +39,11 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
         int[] rows = new int[attempts.size()];
         for (int i = 0; i < rows.length; i++) {
             AttemptSummary attempt = attempts.get(i);
-            // Times are moved to the keeper's clock, so attempts that shared a slot can seem to overlap a little.
-            long start = attempt.started() + Math.min(5000, (end(attempt) - attempt.started()) / 10);
-            while (rows[i] < freeAt.size() && freeAt.get(rows[i]) > start) {
-                rows[i]++;
-            }
+            rows[i] = rowFor(attempt.started(), freeAt, slots);
             if (rows[i] == freeAt.size()) {
                 freeAt.add(0L);
             }
-            freeAt.set(rows[i], end(attempt));
+            freeAt.set(rows[i], Math.max(freeAt.get(rows[i]), end(attempt)));
         }
         double height = 1.0 / Math.max(slots, freeAt.size());
         for (int i = 0; i < rows.length; i++) {
@@ -58,6 +57,18 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
                     Ink.of(attempt),
                     () -> tip(attempt)));
         }
+    }
+
+    private static int rowFor(long start, List<Long> freeAt, int slots) {
+        for (int row = 0; row < freeAt.size(); row++) {
+            if (freeAt.get(row) <= start) {
+                return row;
+            }
+        }
+        if (freeAt.size() >= Math.max(1, slots) && Collections.min(freeAt) - start < CLOCK_ERROR) {
+            return freeAt.indexOf(Collections.min(freeAt));
+        }
+        return freeAt.size();
     }
 
     private static long end(AttemptSummary attempt) {
