@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a job, which {@link #map}, {@link #function} or {@link #submit} then starts. Not thread-safe. */
 public final class JobBuilder {
     /** The allocation policy of a job that names none. */
-    public static final String DEFAULT_ALLOCATION = "wsr";
+    public static final String DEFAULT_ALLOCATION = "adaptive";
 
     private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
 

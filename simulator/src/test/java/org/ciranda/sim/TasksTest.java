@@ -176,7 +176,10 @@ class TasksTest {
 
     @Test
     void lostMessagesAreCoveredByTheLease() {
-        SimJob job = grid.job(SimTask.bag(300, ofMillis(20))).repeatable(false).submit(keeper);
+        SimJob job = grid.job(SimTask.bag(300, ofMillis(20)))
+                .allocation("wsr")
+                .repeatable(false)
+                .submit(keeper);
         for (int i = 0; i < 3000 && !job.isOver(); i++) {
             grid.run(Duration.ofNanos(700_000));
             grid.node("n" + i % 5).resetLinks();

@@ -37,7 +37,7 @@ public interface TaskMessages {
 
     record Handover(JobId job, List<Attempt> attempts) implements Message {}
 
-    /** From a victim to the keeper: a thief now has these. */
+    /** From a victim to the keeper: a thief now has these, which may be none. */
     record Stolen(JobId job, Peer thief, List<Claim> claims) implements Message {}
 
     /**

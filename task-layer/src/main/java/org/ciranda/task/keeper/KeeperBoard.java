@@ -131,7 +131,8 @@ final class KeeperBoard implements Board {
             return false;
         }
         victim.stealingBeats = JobNodes.BEATS_TO_SUSPECT;
-        thief.stealingBeats = JobNodes.BEATS_TO_SUSPECT;
+        // A victim that has just frozen should not keep its thief idle for long.
+        thief.stealingBeats = 2;
         steals.add(() -> messenger.tell(victim.peer(), new Yield(job.id(), thief.peer(), count)));
         return true;
     }

@@ -195,14 +195,14 @@ final class JobQueue {
         }
         if (!loot.isEmpty()) {
             host.messenger().tell(taker, new Handover(job.id(), List.copyOf(loot)));
-            host.messenger()
-                    .tell(
-                            keeper(),
-                            new Stolen(
-                                    job.id(),
-                                    taker,
-                                    loot.stream().map(Attempt::claim).toList()));
         }
+        host.messenger()
+                .tell(
+                        keeper(),
+                        new Stolen(
+                                job.id(),
+                                taker,
+                                loot.stream().map(Attempt::claim).toList()));
     }
 
     /** A slot has finished some attempts, which says how many to give the next one. */
