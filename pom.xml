@@ -27,6 +27,7 @@
     <module>history</module>
     <module>monitor-gui</module>
     <module>sample-apps</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,36 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Function;
+import org.ciranda.comm.Middleware;
+import org.ciranda.node.Admission;
+import org.ciranda.node.Home;
+import org.ciranda.node.Settings;
+import org.ciranda.p2p.Overlay;
+import picocli.CommandLine.Option;
+
+/** What is fixed when a grid is made. */
+final class FoundingOptions {
+    @Option(names = "--transport", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
+    private String transport = Settings.DEFAULT_TRANSPORT;
+
+    @Option(names = "--overlay", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
+    private String overlay = Settings.DEFAULT_OVERLAY;
+
+    Admission init(Home home, String site) throws IOException {
+        requireKnown("transport", transport, Middleware.Provider.class, Middleware.Provider::name);
+        requireKnown("overlay", overlay, Overlay.Provider.class, Overlay.Provider::name);
+        return home.init(site, transport, overlay);
+    }
+
+    private static <P> void requireKnown(String what, String name, Class<P> type, Function<P, String> nameOf) {
+        List<String> names = ServiceLoader.load(type).stream()
+                .map(provider -> nameOf.apply(provider.get()))
+                .toList();
+        if (!names.contains(name)) {
+            throw Exit.badInput("There is no %s \"%s\". There are: %s".formatted(what, name, String.join(", ", names)));
+        }
+    }
+}

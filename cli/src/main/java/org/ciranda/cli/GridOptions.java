@@ -1,0 +1,64 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.Grid;
+import org.ciranda.GridBuilder;
+import org.ciranda.GridException;
+import org.ciranda.Invite;
+import org.ciranda.node.Addresses;
+import org.ciranda.node.Admission;
+import org.ciranda.node.Home;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which grid a command means: that of {@code --invite}, or else the home's. */
+final class GridOptions {
+    @Option(names = "--invite", paramLabel = "FILE", description = "The grid's invite. Default: the home's.")
+    private @Nullable Path inviteFile;
+
+    @Option(names = "--peer", paramLabel = "HOST[:PORT]", description = "A node to try besides the invite's.")
+    private List<String> peers = new ArrayList<>();
+
+    /** Kept, as the file may be a pipe. */
+    private @Nullable Admission given;
+
+    /** Whether there is a grid to enter. */
+    boolean exists(Home home) throws IOException {
+        return inviteFile != null || !peers.isEmpty() || home.invite().isPresent();
+    }
+
+    Admission admission(Home home) throws IOException {
+        if (given == null && inviteFile != null) {
+            try {
+                given = Admission.parse(Invite.read(inviteFile).text());
+            } catch (GridException e) {
+                throw Exit.badInput(e);
+            }
+        }
+        return given != null
+                ? given
+                : home.invite()
+                        .orElseThrow(() -> Exit.badInput(
+                                home.folder() + " belongs to no grid: run \"ciranda init\", or give --invite FILE"));
+    }
+
+    /** The addresses that the user gave. */
+    List<String> peers(Home home) throws IOException {
+        Optional<String> setting = HomeSettings.of(home).text("peer");
+        return (peers.isEmpty() ? setting.stream() : peers.stream())
+                .map(peer -> Addresses.parse(peer).toString())
+                .toList();
+    }
+
+    GridBuilder builder(Home home) throws IOException {
+        GridBuilder builder = Grid.builder()
+                .home(home.folder())
+                .invite(Invite.parse(admission(home).text()));
+        peers(home).forEach(builder::peer);
+        return builder;
+    }
+}

@@ -1,0 +1,60 @@
+package org.ciranda.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Ints;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.ciranda.node.Home;
+
+/** The home's one settings file. Each key is the default for the option of that name. */
+final class HomeSettings {
+    private static final String FILE = "settings.properties";
+    private static final List<String> KEYS = List.of("db", "peer", "slots");
+
+    private final Path file;
+    private final Map<String, String> values = new HashMap<>();
+
+    private HomeSettings(Path file) {
+        this.file = file;
+    }
+
+    static HomeSettings of(Home home) throws IOException {
+        HomeSettings settings = new HomeSettings(home.folder().resolve(FILE));
+        if (Files.exists(settings.file)) {
+            settings.read();
+        }
+        return settings;
+    }
+
+    Optional<String> text(String key) {
+        return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
+    }
+
+    Optional<Integer> number(String key) {
+        return text(key)
+                .map(value -> Optional.ofNullable(Ints.tryParse(value))
+                        .orElseThrow(() -> Exit.badInput(file + ": " + key + " must be a whole number")));
+    }
+
+    private void read() throws IOException {
+        Properties properties = new Properties();
+        properties.load(new StringReader(new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "")));
+        for (String name : properties.stringPropertyNames()) {
+            String key = name.toLowerCase(Locale.ROOT);
+            if (!KEYS.contains(key)) {
+                throw Exit.badInput(
+                        "%s: there is no setting \"%s\". There are: %s".formatted(file, name, String.join(", ", KEYS)));
+            }
+            values.put(key, properties.getProperty(name).strip());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package org.ciranda.cli;
+
+import com.google.common.base.Ascii;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.ciranda.node.Home;
+import org.ciranda.task.os.Platform;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "init", description = "Make a grid, with its keys in the home.")
+final class InitCommand extends Subcommand {
+    private static final int LONGEST_NAME = 64;
+
+    record Made(String site, String home, String next) {}
+
+    @Option(names = "--site", paramLabel = "NAME", description = "Your site's name. Default: this machine's.")
+    private @Nullable String site;
+
+    @Mixin
+    private FoundingOptions founding = new FoundingOptions();
+
+    @Override
+    void run() throws IOException {
+        String name = site != null ? site : Ascii.truncate(Platform.CURRENT.hostName(), LONGEST_NAME, "");
+        if (!name.matches("[\\p{L}\\p{N} _.-]{1," + LONGEST_NAME + "}") || name.isBlank()) {
+            throw Exit.badInput("A site's name has 1 to %d letters, digits, spaces or _.- and \"%s\" has not"
+                    .formatted(LONGEST_NAME, name));
+        }
+        founding.init(home(), name);
+
+        Path folder = home().folder();
+        String where = home().equals(Home.standard()) ? "" : " --home " + quoted(folder.toString());
+        if (json) {
+            Terminal.printJson(new Made(name, folder.toString(), "ciranda node" + where));
+            return;
+        }
+        Terminal.print("Made a grid with the site \"" + name + "\". Its keys are in " + folder + ".");
+        Terminal.print("Next, start its first node:");
+        Terminal.print("    ciranda node" + where);
+        Terminal.print("Then write an invite for the other machines:");
+        Terminal.print("    ciranda invite --out lab.invite" + where);
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,84 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.ciranda.GridException;
+import org.ciranda.node.Home;
+import org.ciranda.samples.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What all commands share: three options, cleaning up, and turning a failure into one line and an exit status. */
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100, separator = " ")
+abstract class Subcommand implements Callable<Integer> {
+    private static final int LAST = 100;
+
+    final Cleanup cleanup = new Cleanup();
+
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            order = LAST,
+            description = "Keys, settings and history. Default: CIRANDA_HOME, or else ~/.ciranda.")
+    private @Nullable Path home;
+
+    @Option(names = "--json", order = LAST + 1, description = "Print the result as JSON.")
+    boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = LAST + 2,
+            description = "Show this help.")
+    boolean help;
+
+    /** Returning means success. To fail, throw an {@link Exit}. */
+    abstract void run() throws IOException, InterruptedException;
+
+    final Home home() {
+        return home == null ? Home.standard() : new Home(home);
+    }
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        try (cleanup) {
+            cleanup.alsoOnSignal();
+            run();
+            return Exit.DONE;
+        } catch (Exit e) {
+            return fail(e.status(), e.getMessage());
+        } catch (BadInputException | IllegalArgumentException e) {
+            return fail(Exit.BAD_INPUT, e.getMessage());
+        } catch (IOException e) {
+            return fail(Exit.BAD_INPUT, describe(e));
+        } catch (GridException | IllegalStateException e) {
+            return fail(Exit.FAILED, e.getMessage());
+        } catch (OutOfMemoryError e) {
+            return fail(Exit.FAILED, "Out of memory. Give Java more, as in JAVA_OPTS=-Xmx8g");
+        }
+    }
+
+    private int fail(int status, @Nullable String message) {
+        // After Ctrl-C, what fails is only what has been closed under the command.
+        if (!cleanup.wasSignalled()) {
+            Terminal.error(String.valueOf(message));
+        }
+        return status;
+    }
+
+    /** These three give a file's name, and no cause. */
+    private static @Nullable String describe(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return e.getMessage() + ": no such file or folder";
+        }
+        if (e instanceof AccessDeniedException) {
+            return e.getMessage() + ": permission denied";
+        }
+        return e instanceof FileAlreadyExistsException ? e.getMessage() + ": a file is in the way" : e.getMessage();
+    }
+}

@@ -1,0 +1,66 @@
+package org.ciranda.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
+
+/** Results go to standard output and all else to standard error, a line at a time and without control characters. */
+final class Terminal {
+    /** The launcher says so, as Java cannot tell. */
+    static final boolean INTERACTIVE = Boolean.getBoolean("ciranda.terminal");
+
+    private static final PrintStream OUT = new PrintStream(System.out, true, UTF_8);
+    private static final PrintStream ERR = new PrintStream(System.err, true, UTF_8);
+
+    /** Escapes, line breaks, and the marks that reverse the direction of text. */
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069]");
+
+    private static int passing;
+
+    private Terminal() {}
+
+    static synchronized void print(String line) {
+        erase();
+        OUT.println(clean(line));
+    }
+
+    static synchronized void printJson(Object value) {
+        try {
+            erase();
+            OUT.println(new ObjectMapper().writeValueAsString(value));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static synchronized void note(String line) {
+        erase();
+        ERR.println(clean(line));
+    }
+
+    static void error(String line) {
+        note("ciranda: " + line);
+    }
+
+    /** Shows a line until the next one replaces it. */
+    static synchronized void showInPassing(String line) {
+        erase();
+        ERR.print(clean(line));
+        passing = line.length();
+    }
+
+    static synchronized void erase() {
+        if (passing > 0) {
+            ERR.print("\r" + " ".repeat(passing) + "\r");
+            passing = 0;
+        }
+    }
+
+    private static String clean(String text) {
+        return CONTROL.matcher(text).replaceAll(" ");
+    }
+}

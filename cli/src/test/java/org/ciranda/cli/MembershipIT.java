@@ -1,0 +1,78 @@
+package org.ciranda.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.net.HostAndPort;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Who gets into a grid, and what the others are told. */
+class MembershipIT {
+    @AutoClose
+    private final Shell shell = new Shell();
+
+    MembershipIT() throws Exception {}
+
+    @Test
+    void anInvitedMachineJoinsAndLeavesAndStrangersStayOut() throws Exception {
+        Child first = shell.grid(1).get(0);
+        String address = first.json().get("address").asText();
+        Path invite = shell.folder.resolve("lab.invite");
+        shell.ciranda("invite", "--out", invite).succeeds();
+        assertThat(Files.getPosixFilePermissions(invite)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+
+        shell.ciranda("init", "--home", "stranger").succeeds();
+        assertThat(shell.ciranda("nodes", "--home", "stranger", "--peer", address)
+                        .failsWith(1))
+                .contains(address, "another grid");
+        assertThat(shell.ciranda("node", "--listen", address).failsWith(1)).contains("Cannot listen on " + address);
+        sendNoise(HostAndPort.fromString(address));
+
+        Child second = shell.node("--home", "second", "--invite", invite, "--slots", 3, "--label", "gpu");
+        Child both = shell.ciranda("nodes", "--home", "second", "--json").succeeds();
+        assertThat(both.json().findValues("node"))
+                .containsExactlyInAnyOrder(
+                        first.json().get("node"), second.json().get("node"));
+        assertThat(both.out()).contains("\"slots\":3", "[\"gpu\"]");
+
+        second.signal("TERM");
+        second.status();
+        assertThat(second.err()).isEmpty();
+        assertThat(shell.ciranda("nodes", "--json").succeeds().json().findValues("node"))
+                .containsExactly(first.json().get("node"));
+
+        first.destroy();
+        assertThat(shell.ciranda("node", "--home", "third", "--invite", invite, "--listen", "127.0.0.1:0")
+                        .failsWith(1))
+                .contains("Cannot join the grid", address);
+    }
+
+    @Test
+    void badInputGetsOneLine() throws Exception {
+        shell.ciranda("init").succeeds();
+        Child printed = shell.ciranda("invite").succeeds();
+        assertThat(Files.getPosixFilePermissions(printed.outFile()))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        shell.write("cut.invite", printed.out().substring(0, 500));
+        Files.writeString(shell.home.resolve("settings.properties"), "slots = 2\nslotz = 3\n");
+
+        assertThat(shell.ciranda("nodes", "--invite", "cut.invite").failsWith(2))
+                .contains("cut.invite", "damaged");
+        assertThat(shell.ciranda("nodes").failsWith(2)).contains("settings.properties", "\"slotz\"");
+        assertThat(shell.ciranda("init").failsWith(2)).contains("belongs to a grid already");
+        assertThat(shell.ciranda("node", "--slots", "many").failsWith(2)).contains("--slots", "many");
+    }
+
+    private static void sendNoise(HostAndPort node) throws Exception {
+        byte[] noise = new byte[1000];
+        new Random(1).nextBytes(noise);
+        try (Socket socket = new Socket(node.getHost(), node.getPort())) {
+            socket.getOutputStream().write(noise);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.ciranda.cli;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A user's shell for tests: a working folder, a home and a temporary folder of its own, and no display. Closing it kills
+ * what it started, and deletes the files.
+ */
+final class Shell implements AutoCloseable {
+    static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+
+    private final Path root = Files.createTempDirectory("ciranda-test");
+    private final List<Child> children = new ArrayList<>();
+
+    final Path folder = Files.createDirectory(root.resolve("my work"));
+    final Path temporary = Files.createDirectory(root.resolve("tmp"));
+    final Path home = root.resolve("home");
+    final Map<String, String> environment = new HashMap<>(Map.of(
+            "CIRANDA_HOME",
+            home.toString(),
+            "JAVA_HOME",
+            System.getProperty("java.home"),
+            "JAVA_OPTS",
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir=" + temporary));
+
+    Shell() throws IOException {}
+
+    /** Starts {@code ./ciranda}, and does not wait. */
+    Child ciranda(Object... arguments) throws IOException {
+        return start(CHECKOUT.resolve("ciranda"), arguments);
+    }
+
+    /** Starts {@code java} or {@code javac}. */
+    Child jdk(String tool, Object... arguments) throws IOException {
+        return start(Path.of(System.getProperty("java.home"), "bin", tool), arguments);
+    }
+
+    /** Starts a node on loopback, and waits until it is ready. Its {@link Child#json} has its id and address. */
+    Child node(Object... options) throws Exception {
+        Child node = ciranda(Stream.concat(Stream.of("node", "--json", "--listen", "127.0.0.1:0"), Stream.of(options))
+                .toArray());
+        node.await("\"ready\".*\n");
+        return node;
+    }
+
+    /** Makes a grid in the home, with this many nodes of one slot. */
+    List<Child> grid(int size) throws Exception {
+        ciranda("init", "--site", "lab").succeeds();
+        List<Child> nodes = new ArrayList<>();
+        while (nodes.size() < size) {
+            nodes.add(node("--slots", 1));
+        }
+        return nodes;
+    }
+
+    Path write(String file, String text) throws IOException {
+        MoreFiles.createParentDirectories(folder.resolve(file));
+        return Files.writeString(folder.resolve(file), text);
+    }
+
+    Child start(Object program, Object... arguments) throws IOException {
+        List<String> command = Stream.concat(Stream.of(program), Arrays.stream(arguments))
+                .map(String::valueOf)
+                .toList();
+        Path out = root.resolve(children.size() + ".out");
+        Path err = root.resolve(children.size() + ".err");
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("DISPLAY|CIRANDA_.*|.*JAVA.*_OPTIONS"));
+        builder.environment().putAll(environment);
+        Child child = new Child(builder.start(), command, out, err);
+        children.add(child);
+        return child;
+    }
+
+    @Override
+    public void close() throws IOException {
+        children.forEach(Child::destroy);
+        MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}
