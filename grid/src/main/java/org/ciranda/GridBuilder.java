@@ -94,6 +94,14 @@ public final class GridBuilder {
         return onNode("label");
     }
 
+    /** Declares a node's clock speed and bandwidth, from which {@code ranked} starts. 0 leaves one unstated. */
+    public GridBuilder hardware(int megahertz, int megabits) {
+        checkArgument(megahertz >= 0 && megabits >= 0, "A clock speed or a bandwidth cannot be negative");
+        settings.megahertz = megahertz;
+        settings.megabits = megabits;
+        return onNode("hardware");
+    }
+
     /** Says that a node is meant to stay, so that it is preferred as a holder of durable jobs. */
     public GridBuilder steady() {
         settings.steady = true;

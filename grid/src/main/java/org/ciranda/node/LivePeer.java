@@ -38,6 +38,7 @@ import org.ciranda.comm.Transport;
 import org.ciranda.comm.tls.Identity;
 import org.ciranda.comm.tls.SecureTransport;
 import org.ciranda.p2p.Overlay;
+import org.ciranda.task.Hardware;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Limits;
 import org.ciranda.task.Machine;
@@ -266,7 +267,9 @@ public final class LivePeer implements AutoCloseable {
                 Platform.CURRENT.name(),
                 Runtime.getRuntime().maxMemory(),
                 List.copyOf(settings.labels),
-                settings.steady);
+                settings.steady,
+                new Hardware(
+                        settings.megahertz, scratch.resolveSibling(".").toFile().getUsableSpace(), settings.megabits));
         NodeInfo self = new NodeInfo(transport.self(), siteName, world.loop().wallMicros(), machine);
         info = self;
         NodeCore core = await(

@@ -17,6 +17,8 @@ public final class Settings {
     public @Nullable HostAndPort listen;
     public @Nullable HostAndPort advertise;
     public int slots = Runtime.getRuntime().availableProcessors();
+    public int megahertz;
+    public int megabits;
     public boolean steady;
     public String sharing = "fifo";
     public final List<String> peers = new ArrayList<>();

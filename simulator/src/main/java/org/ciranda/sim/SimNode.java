@@ -12,6 +12,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.node.KnownPeers;
 import org.ciranda.node.NodeCore;
 import org.ciranda.p2p.Overlay;
+import org.ciranda.task.Hardware;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.submit.Submitter;
@@ -23,6 +24,7 @@ public final class SimNode extends SimPeer {
     private int slots = 1;
     private double speed = 1;
     private List<String> labels = List.of();
+    private Hardware hardware = Hardware.UNSTATED;
     private boolean broken;
     private boolean joined;
     private @Nullable NodeCore core;
@@ -34,7 +36,7 @@ public final class SimNode extends SimPeer {
         this.address = name;
     }
 
-    /** Takes effect when the node starts, as do its labels and address. */
+    /** Takes effect when the node starts, as do its labels, hardware and address. */
     public SimNode slots(int count) {
         slots = count;
         return this;
@@ -42,6 +44,12 @@ public final class SimNode extends SimPeer {
 
     public SimNode labels(String... all) {
         labels = List.of(all);
+        return this;
+    }
+
+    /** What it declares, which need not fit its {@link #speed}. */
+    public SimNode hardware(Hardware declared) {
+        hardware = declared;
         return this;
     }
 
@@ -132,7 +140,10 @@ public final class SimNode extends SimPeer {
         failure = null;
         runner = new SimRunner(this, life.loop(), grid.usage());
         NodeInfo info = new NodeInfo(
-                peer(), "simulated", life.loop().wallMicros(), new Machine(slots, 17, "linux", 1L << 30, labels, true));
+                peer(),
+                "simulated",
+                life.loop().wallMicros(),
+                new Machine(slots, 17, "linux", 1L << 30, labels, true, hardware));
         core = new NodeCore(life.world(), life.transport(), grid.overlays(), runner, info, "fifo");
         return core;
     }

@@ -8,4 +8,5 @@ import java.util.List;
  * @param memory bytes that one task may take
  * @param steady whether the node is meant to stay, as {@code ciranda node} is and a program's embedded node is not
  */
-public record Machine(int slots, int java, String os, long memory, List<String> labels, boolean steady) {}
+public record Machine(
+        int slots, int java, String os, long memory, List<String> labels, boolean steady, Hardware hardware) {}

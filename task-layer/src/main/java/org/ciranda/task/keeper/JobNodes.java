@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.Hardware;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
@@ -69,8 +70,11 @@ final class JobNodes {
     JobNode remembered(Id id) {
         return all.computeIfAbsent(
                 id,
-                unused -> new JobNode(
-                        new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, new Machine(0, 0, "", 0, List.of(), false))));
+                unused -> new JobNode(new NodeInfo(
+                        new Peer(id, Id.ZERO, ""),
+                        "",
+                        0,
+                        new Machine(0, 0, "", 0, List.of(), false, Hardware.UNSTATED))));
     }
 
     void update(List<NodeInfo> newRoster) {
