@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import org.ciranda.event.GridListener;
 import org.ciranda.node.Addresses;
@@ -22,6 +23,7 @@ import org.ciranda.node.LivePeer;
 import org.ciranda.node.Settings;
 import org.ciranda.task.code.Work;
 import org.ciranda.task.policy.Policy;
+import org.ciranda.task.run.WorkerCommand;
 import org.ciranda.task.store.Offload;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GridBuilder {
     private static final int MOST_SLOTS = 4096;
+    private static final long LEAST_HEAP = 16 << 20;
 
     private final Settings settings = new Settings();
     private final List<Work.Coding> codings = new ArrayList<>();
@@ -39,6 +42,7 @@ public final class GridBuilder {
     private @Nullable Admission admission;
     private @Nullable String transport;
     private @Nullable String overlay;
+    private @Nullable IntToLongFunction heapForSlots;
     private boolean used;
 
     GridBuilder() {}
@@ -82,6 +86,23 @@ public final class GridBuilder {
         checkArgument(count >= 0 && count <= MOST_SLOTS, "A node has 0 to %s slots, not %s", MOST_SLOTS, count);
         settings.slots = count;
         return onNode("slots");
+    }
+
+    /**
+     * Runs tasks in worker processes at the lowest priority, instead of in this program's threads. A task can then be
+     * stopped for real, and cannot take the program down; it shares no static field with it. The slots' heaps add up to
+     * half of the machine's memory, but each has at least 256 MB.
+     */
+    public GridBuilder workerProcesses() {
+        heapForSlots = WorkerCommand::defaultHeap;
+        return onNode("workerProcesses");
+    }
+
+    /** As {@link #workerProcesses()}, with a heap of this many bytes for each. */
+    public GridBuilder workerProcesses(long heap) {
+        checkArgument(heap >= LEAST_HEAP, "A worker process needs a heap of at least %s MB", LEAST_HEAP >> 20);
+        heapForSlots = slots -> heap;
+        return onNode("workerProcesses");
     }
 
     /** Gives a node a label that jobs can {@linkplain JobBuilder#requireLabel require}. */
@@ -151,6 +172,9 @@ public final class GridBuilder {
             TaskContext.GRID.set(forTasks);
             work.run();
         };
+        if (heapForSlots != null) {
+            settings.workers = new WorkerCommand(WorkerMain.class, heapForSlots.applyAsLong(settings.slots));
+        }
         boolean alone = admission == null && settings.home == null;
         checkState(
                 !alone || forNetworks.isEmpty(),

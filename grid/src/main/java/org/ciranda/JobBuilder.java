@@ -238,14 +238,14 @@ public final class JobBuilder {
                 retries > 0 || !Boolean.TRUE.equals(repeatable),
                 "A job with no retries runs each task at most once, so it cannot be repeatable");
         try {
-            boolean networked = jobs.peer().isNetworked();
-            List<Blob> code = !networked
+            boolean shipped = jobs.peer().shipsCode();
+            List<Blob> code = !shipped
                     ? List.of()
                     : codeOf.isEmpty() && codeAt.isEmpty()
                             ? jobs.packer().seenBy(root)
                             : jobs.packer().only(codeOf, codeAt);
             Requirements requirements =
-                    new Requirements(networked ? Packer.release(root) : 0, memory, os, List.copyOf(labels));
+                    new Requirements(shipped ? Packer.release(root) : 0, memory, os, List.copyOf(labels));
             Terms terms = new Terms(
                     allocation,
                     verification,

@@ -2,11 +2,12 @@ package org.ciranda.node;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -14,16 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,17 +35,14 @@ import org.ciranda.comm.Transport;
 import org.ciranda.comm.tls.Identity;
 import org.ciranda.comm.tls.SecureTransport;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.task.Hardware;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Limits;
-import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.node.TaskLayer;
 import org.ciranda.task.node.World;
-import org.ciranda.task.os.Platform;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
-import org.ciranda.task.run.ThreadRunner;
+import org.ciranda.task.run.Runner;
 import org.ciranda.task.store.ChunkStore;
 import org.ciranda.task.store.MemoryStorage;
 import org.ciranda.task.store.Offload;
@@ -61,7 +55,6 @@ import org.slf4j.LoggerFactory;
 /** A node or a client in the real world: its core, and the threads, files and sockets around it. Thread-safe. */
 public final class LivePeer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LivePeer.class);
-    private static final Duration LEAVING = Duration.ofSeconds(15);
 
     private final Settings settings;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -79,7 +72,7 @@ public final class LivePeer implements AutoCloseable {
     private @Nullable Running running;
     private @Nullable NodeInfo info;
 
-    /** @param networked whether there can be other nodes, to ship code to */
+    /** @param networked whether there can be other nodes */
     private record Running(World world, Peer self, String siteName, Submitter submitter, boolean networked) {}
 
     private LivePeer(Settings settings) {
@@ -89,7 +82,7 @@ public final class LivePeer implements AutoCloseable {
         parts.push(threads::shutdown);
     }
 
-    /** A grid of one node, with no socket and no file. */
+    /** A grid of one node, with no port and no home. */
     public static LivePeer alone(Settings settings) throws IOException {
         return open(settings, LivePeer::startAlone);
     }
@@ -129,6 +122,11 @@ public final class LivePeer implements AutoCloseable {
         return running().networked;
     }
 
+    /** Whether a task may run in a JVM other than this one, which then needs its job's code. */
+    public boolean shipsCode() {
+        return isNetworked() || settings.workers != null;
+    }
+
     /** Threads for work that may block. */
     public Executor threads() {
         return threads;
@@ -141,7 +139,7 @@ public final class LivePeer implements AutoCloseable {
 
     /** Starts something on the loop, and waits for it to give a value or a reason. */
     public <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
-        return await(world().loop(), action);
+        return Blocking.await(world().loop(), action);
     }
 
     @Override
@@ -173,9 +171,10 @@ public final class LivePeer implements AutoCloseable {
     private void startAlone() throws IOException {
         ScheduledExecutorService thread = Threads.scheduler("loop");
         World world = world(new ExecutorLoop(thread), new MemoryStorage(), 0);
-        parts.push(() -> Threads.finish(thread, LEAVING));
+        parts.push(() -> Threads.finish(thread, Blocking.LEAVING));
         Peer self = new Peer(Id.random(world.random()), Id.random(world.random()), "local");
-        NodeCore core = core(world, new Transport.Alone(self), Settings.DEFAULT_OVERLAY, "local", Path.of(""));
+        NodeCore core =
+                core(world, new Transport.Alone(self), Settings.DEFAULT_OVERLAY, "local", temporaryScratch(), "");
         awaitStart(world, core, List.of(), true, "");
         running = new Running(world, self, "local", core.tasks().submitter(), false);
     }
@@ -203,7 +202,8 @@ public final class LivePeer implements AutoCloseable {
         boolean mayFound = founder
                 || !known.isEmpty()
                 || admission.addresses().contains(transport.self().address());
-        NodeCore core = core(world, transport, admission.overlay(), admission.siteName(), folder.scratch());
+        String invite = admission.at(List.of(transport.self().address())).text();
+        NodeCore core = core(world, transport, admission.overlay(), admission.siteName(), folder.scratch(), invite);
         awaitStart(
                 world,
                 core,
@@ -222,7 +222,7 @@ public final class LivePeer implements AutoCloseable {
         SecureTransport transport = new SecureTransport(
                 middleware, admission.identity(admission.site().newPeer()));
         Messenger messenger = new Messenger(world.loop(), transport, world.random());
-        Submitter submitter = await(world.loop(), (made, failed) -> {
+        Submitter submitter = Blocking.await(world.loop(), (made, failed) -> {
             transport.start(messenger);
             Submitter client = TaskLayer.client(world, messenger, addresses);
             client.directory()
@@ -230,15 +230,25 @@ public final class LivePeer implements AutoCloseable {
                             nodes -> made.accept(client),
                             reason -> failed.accept("The grid cannot be reached (" + reason + ")"));
         });
-        parts.push(() -> stop(world.loop(), stopped -> {
+        parts.push(() -> Blocking.stop(world.loop(), stopped -> {
             messenger.close();
             stopped.run();
         }));
         running = new Running(world, transport.self(), admission.siteName(), submitter, true);
     }
 
+    /** Threads that run this JVM's own jobs need no files. */
+    private Path temporaryScratch() throws IOException {
+        if (settings.workers == null) {
+            return Path.of("");
+        }
+        Path folder = Files.createTempDirectory("ciranda");
+        parts.push(() -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE));
+        return folder;
+    }
+
     private World world(Loop loop, Storage storage, long cacheBytes) {
-        parts.push(() -> Threads.finish(disk, LEAVING));
+        parts.push(() -> Threads.finish(disk, Blocking.LEAVING));
         return new World(
                 loop,
                 new SplittableRandom(new SecureRandom().nextLong()),
@@ -249,40 +259,30 @@ public final class LivePeer implements AutoCloseable {
                 events);
     }
 
-    private NodeCore core(World world, Transport transport, String overlay, String siteName, Path scratch)
+    private NodeCore core(
+            World world, Transport transport, String overlay, String siteName, Path scratch, String invite)
             throws IOException {
         Overlay.Provider overlays = provider(Overlay.Provider.class, Overlay.Provider::name, overlay, "overlay");
         world.policies().named(SharingPolicy.class, settings.sharing);
-        ThreadRunner runner = new ThreadRunner(
-                world.loop(),
-                work -> threads.execute(settings.aroundTasks.apply(work)),
-                disk,
-                world.chunks(),
-                scratch,
-                job -> Optional.ofNullable(submitted.get(job)));
+        Runner.Real runner = new Runners(settings, threads, disk, submitted).open(world, scratch, invite);
         parts.push(runner);
-        Machine machine = new Machine(
-                settings.slots,
-                Runtime.version().feature(),
-                Platform.CURRENT.name(),
-                Runtime.getRuntime().maxMemory(),
-                List.copyOf(settings.labels),
-                settings.steady,
-                new Hardware(
-                        settings.megahertz, scratch.resolveSibling(".").toFile().getUsableSpace(), settings.megabits));
-        NodeInfo self = new NodeInfo(transport.self(), siteName, world.loop().wallMicros(), machine);
+        NodeInfo self = new NodeInfo(
+                transport.self(),
+                siteName,
+                world.loop().wallMicros(),
+                settings.machine(scratch.resolveSibling(".").toFile().getUsableSpace()));
         info = self;
-        NodeCore core = await(
+        NodeCore core = Blocking.await(
                 world.loop(),
                 (made, failed) ->
                         made.accept(new NodeCore(world, transport, overlays, runner, self, settings.sharing)));
-        parts.push(() -> stop(world.loop(), core::leave));
+        parts.push(() -> Blocking.stop(world.loop(), core::leave));
         return core;
     }
 
     private void awaitStart(World world, NodeCore core, List<String> addresses, boolean mayFound, String ifRefused)
             throws IOException {
-        LivePeer.<Boolean>await(
+        Blocking.<Boolean>await(
                 world.loop(),
                 (done, failed) -> core.start(
                         addresses,
@@ -319,29 +319,5 @@ public final class LivePeer implements AutoCloseable {
             }
         }
         throw new IOException("The " + what + " \"" + name + "\" is not on the class path");
-    }
-
-    private static void stop(Loop loop, Consumer<Runnable> action) {
-        CountDownLatch stopped = new CountDownLatch(1);
-        loop.execute(() -> action.accept(stopped::countDown));
-        if (!Uninterruptibles.awaitUninterruptibly(stopped, LEAVING)) {
-            LOG.warn("The node did not stop in time");
-        }
-    }
-
-    private static <T> T await(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
-        CompletableFuture<T> answer = new CompletableFuture<>();
-        loop.execute(
-                () -> action.accept(answer::complete, reason -> answer.completeExceptionally(new IOException(reason))));
-        try {
-            return answer.get(5, TimeUnit.MINUTES);
-        } catch (ExecutionException e) {
-            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
-        } catch (TimeoutException e) {
-            throw new IOException("The node's loop does not answer", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException("Interrupted", e);
-        }
     }
 }

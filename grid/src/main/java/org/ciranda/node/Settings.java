@@ -5,7 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.ciranda.event.GridListener;
+import org.ciranda.task.Hardware;
+import org.ciranda.task.Machine;
+import org.ciranda.task.os.Platform;
 import org.ciranda.task.policy.Policy;
+import org.ciranda.task.run.WorkerCommand;
 import org.jspecify.annotations.Nullable;
 
 /** All that can be chosen about a real node or client. The public builder fills it in. */
@@ -26,6 +30,20 @@ public final class Settings {
     public final List<Policy> policies = new ArrayList<>();
     public final List<GridListener> listeners = new ArrayList<>();
 
+    /** Null to run tasks in threads. */
+    public @Nullable WorkerCommand workers;
+
     /** Wraps what each of the threads that run tasks does. */
     public UnaryOperator<Runnable> aroundTasks = UnaryOperator.identity();
+
+    Machine machine(long freeDisk) {
+        return new Machine(
+                slots,
+                Runtime.version().feature(),
+                Platform.CURRENT.name(),
+                workers == null ? Runtime.getRuntime().maxMemory() : workers.heap(),
+                List.copyOf(labels),
+                steady,
+                new Hardware(megahertz, freeDisk, megabits));
+    }
 }

@@ -2,10 +2,11 @@ package org.ciranda.task.os;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The operating system. Every method may block. */
 public interface Platform {
-    Platform CURRENT = System.getProperty("os.name", "").startsWith("Windows") ? new Windows() : new Unix();
+    Platform CURRENT = named(System.getProperty("os.name", ""));
 
     /** {@code linux}, {@code macos} or {@code windows}. */
     String name();
@@ -18,4 +19,27 @@ public interface Platform {
 
     /** Makes the names in a folder survive a power failure. */
     void syncFolder(Path folder) throws IOException;
+
+    /** Starts a process at the lowest priority, with nothing to read on its standard input. */
+    Process startInBackground(ProcessBuilder builder) throws IOException;
+
+    /** The live processes that one has started, and that those have, as far as the system can tell. */
+    default List<ProcessHandle> forks(ProcessHandle process) {
+        return process.descendants().toList();
+    }
+
+    /** Kills a process and its {@link #forks}, and waits for the process. What it printed can still be read. */
+    default void kill(Process process) {
+        List<ProcessHandle> forks = forks(process.toHandle());
+        process.toHandle().destroyForcibly();
+        forks.forEach(ProcessHandle::destroyForcibly);
+        process.onExit().join();
+    }
+
+    private static Platform named(String system) {
+        if (system.startsWith("Windows")) {
+            return new Windows();
+        }
+        return system.startsWith("Linux") ? new Linux() : new Unix();
+    }
 }

@@ -6,20 +6,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 
-/** Linux and macOS. */
-final class Unix implements Platform {
+/** macOS, and what {@link Linux} has in common with it. */
+class Unix implements Platform {
     @Override
     public String name() {
-        return System.getProperty("os.name", "").startsWith("Mac") ? "macos" : "linux";
+        return "macos";
     }
 
     @Override
     public String hostName() throws IOException {
-        Path kernel = Path.of("/proc/sys/kernel/hostname");
-        return Files.exists(kernel)
-                ? Files.readString(kernel).strip()
-                : InetAddress.getLocalHost().getHostName();
+        return InetAddress.getLocalHost().getHostName();
     }
 
     @Override
@@ -35,5 +33,17 @@ final class Unix implements Platform {
         try (FileChannel channel = FileChannel.open(folder)) {
             channel.force(true);
         }
+    }
+
+    @Override
+    public Process startInBackground(ProcessBuilder builder) throws IOException {
+        Process process = prefixed(builder, "nice", "-n", "19").start();
+        process.getOutputStream().close();
+        return process;
+    }
+
+    static ProcessBuilder prefixed(ProcessBuilder builder, String... words) {
+        return builder.command(
+                Stream.concat(Stream.of(words), builder.command().stream()).toList());
     }
 }

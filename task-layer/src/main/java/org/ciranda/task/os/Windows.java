@@ -45,4 +45,23 @@ final class Windows implements Platform {
     /** NTFS journals names itself, and a folder cannot be opened to sync it. */
     @Override
     public void syncFolder(Path folder) {}
+
+    @Override
+    public Process startInBackground(ProcessBuilder builder) throws IOException {
+        Process process = builder.start();
+        process.getOutputStream().close();
+        String lower = "(Get-Process -Id " + process.pid() + ").PriorityClass = 'Idle'";
+        try {
+            new ProcessBuilder("powershell", "-NoProfile", "-NonInteractive", "-Command", lower)
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start()
+                    .getOutputStream()
+                    .close();
+        } catch (IOException e) {
+            kill(process);
+            throw e;
+        }
+        return process;
+    }
 }

@@ -15,6 +15,13 @@ public interface Runner {
     /** Makes ready for a job whose program is in the node's chunk store. */
     Session open(JobSpec job);
 
+    /** A runner that has threads, processes or files to give back. */
+    interface Real extends Runner, AutoCloseable {
+        /** Follows the closing of every session. It blocks, so not on the loop. */
+        @Override
+        void close();
+    }
+
     /** One job's use of the runner. */
     interface Session {
         /** Runs attempts one after another in one slot. Short ones come many at a time, to share one hand-over. */

@@ -19,7 +19,7 @@ import org.ciranda.task.store.ChunkStore;
 import org.jspecify.annotations.Nullable;
 
 /** Runs attempts in the node's own JVM. A killed one is interrupted and forgotten: its slot gets another thread. */
-public final class ThreadRunner implements Runner, AutoCloseable {
+public final class ThreadRunner implements Runner.Real {
     private final Loop loop;
     private final Executor threads;
     private final ChunkStore chunks;

@@ -1,0 +1,22 @@
+package org.ciranda;
+
+import com.google.common.base.Suppliers;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.ciranda.task.run.Worker;
+
+/** The program of a worker process. */
+final class WorkerMain {
+    private WorkerMain() {}
+
+    public static void main(String[] args) throws IOException {
+        Worker worker = new Worker(Path.of(args[0]));
+        TaskContext.GRID.set(Suppliers.memoize(() -> gridOf(worker.invite())));
+        worker.serve();
+    }
+
+    /** A grid that is one program alone has no port to connect to, so its nested jobs stay in the worker. */
+    private static Grid gridOf(String invite) {
+        return invite.isEmpty() ? Grid.local() : Grid.connect(Invite.parse(invite));
+    }
+}

@@ -1,0 +1,207 @@
+package org.ciranda.task.run;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.wire.MalformedException;
+import org.ciranda.task.run.WorkerMessages.Checkpoint;
+import org.ciranda.task.run.WorkerMessages.Notice;
+import org.ciranda.task.run.WorkerMessages.Order;
+import org.ciranda.task.run.WorkerMessages.Progress;
+import org.ciranda.task.run.WorkerMessages.Start;
+import org.ciranda.task.run.WorkerMessages.Stop;
+import org.ciranda.task.run.WorkerMessages.Stopped;
+import org.ciranda.task.run.WorkerMessages.Stored;
+import org.ciranda.task.run.WorkerMessages.Unload;
+import org.ciranda.task.run.WorkerMessages.Waiting;
+import org.ciranda.task.run.WorkerMessages.Welcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker process, as the loop sees it.
+ *
+ * <pre>
+ * idle      is given a batch: busy    stays so for long: dismissed
+ * busy      the batch ends: idle      the batch is killed: stopping
+ * stopping  the task returns: idle    the grace runs out: dismissed
+ * any       the process dies: gone
+ * </pre>
+ */
+final class WorkerHandle {
+    enum State {
+        IDLE,
+        BUSY,
+        STOPPING,
+        DISMISSED,
+        GONE
+    }
+
+    /** Cancelled copies are routine, and a new JVM costs about this much before it is warm. */
+    private static final Duration GRACE = Duration.ofMillis(500);
+
+    private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+
+    private final Loop loop;
+    private final Executor threads;
+    private final WorkerProcess process;
+    private final Runnable changed;
+    private final Alarm dismissal;
+    private final Executor sender;
+
+    /** Used by the sender alone. */
+    private final Set<JobFiles> loaded = new HashSet<>();
+
+    private State state = State.IDLE;
+    private @Nullable WorkerRun run;
+    private boolean connected;
+
+    /** @param changed hears when it becomes idle, dismissed or gone */
+    WorkerHandle(Loop loop, Executor threads, WorkerProcess process, Runnable changed) {
+        this.loop = loop;
+        this.threads = threads;
+        this.process = process;
+        this.changed = changed;
+        this.dismissal = new Alarm(loop, this::dismiss);
+        this.sender = MoreExecutors.newSequentialExecutor(threads);
+    }
+
+    State state() {
+        return state;
+    }
+
+    void launch(String invite) {
+        sender.execute(() -> {
+            try {
+                process.start();
+            } catch (IOException | RuntimeException e) {
+                process.kill();
+                loop.execute(() -> died("cannot start (" + e.getMessage() + ")"));
+                return;
+            }
+            loop.execute(this::connected);
+            process.send(new Welcome(invite));
+            threads.execute(this::listen);
+        });
+    }
+
+    /** Kills the process and waits for that, on any thread. */
+    void kill() {
+        process.kill();
+    }
+
+    void start(WorkerRun next) {
+        state = State.BUSY;
+        run = next;
+        dismissal.cancel();
+        JobFiles files = next.files;
+        sender.execute(() -> {
+            try {
+                if (!loaded.contains(files)) {
+                    process.send(files.load());
+                    loaded.add(files);
+                }
+                process.send(new Start(files.job(), next.batch));
+            } catch (IOException e) {
+                loop.execute(() -> {
+                    if (run == next) {
+                        heard(new Progress(next.unfit("the job's code cannot be unpacked: " + e.getMessage())));
+                    }
+                });
+            }
+        });
+    }
+
+    void send(WorkerRun about, Order order) {
+        if (run == about) {
+            sender.execute(() -> process.send(order));
+        }
+    }
+
+    void stop(WorkerRun killed) {
+        if (run == killed) {
+            send(killed, new Stop());
+            run = null;
+            state = State.STOPPING;
+            if (connected) {
+                dismissal.after(GRACE);
+            }
+        }
+    }
+
+    void unload(JobFiles files) {
+        sender.execute(() -> {
+            if (loaded.remove(files)) {
+                process.send(new Unload(files.job()));
+            }
+        });
+    }
+
+    private void listen() {
+        try {
+            while (true) {
+                Notice notice = process.receive();
+                loop.execute(() -> heard(notice));
+            }
+        } catch (IOException | MalformedException e) {
+            // The link has broken; the autopsy says why.
+        } finally {
+            String cause = process.autopsy();
+            loop.execute(() -> died(cause));
+        }
+    }
+
+    private void connected() {
+        connected = true;
+        if (state == State.STOPPING) {
+            dismissal.after(GRACE);
+        }
+    }
+
+    private void heard(Notice notice) {
+        WorkerRun current = run;
+        if (current == null) {
+            if (notice instanceof Stopped && state == State.STOPPING) {
+                rest();
+            }
+        } else if (notice instanceof Progress progress) {
+            if (progress.status().runningSince().isEmpty()) {
+                rest();
+            }
+            current.progress(progress.status());
+        } else if (notice instanceof Checkpoint checkpoint) {
+            current.observer.checkpoint(checkpoint.state(), () -> send(current, new Stored()));
+        } else if (notice instanceof Waiting waiting) {
+            current.observer.waiting(waiting.waiting());
+        }
+    }
+
+    private void rest() {
+        run = null;
+        state = State.IDLE;
+        dismissal.after(LONGEST_IDLE);
+        changed.run();
+    }
+
+    private void dismiss() {
+        state = State.DISMISSED;
+        threads.execute(process::kill);
+        changed.run();
+    }
+
+    private void died(String cause) {
+        WorkerRun last = run;
+        run = null;
+        state = State.GONE;
+        dismissal.close();
+        changed.run();
+        if (last != null) {
+            String error = "its worker process " + cause;
+            last.progress(connected ? last.crashed(error) : last.unfit(error));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package org.ciranda.task.run;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.ciranda.task.os.Platform;
+import org.ciranda.task.run.WorkerMessages.Notice;
+import org.ciranda.task.run.WorkerMessages.Order;
+import org.jspecify.annotations.Nullable;
+
+/** A child JVM and the link to it, from its start to its death. Blocks, and is thread-safe. */
+final class WorkerProcess {
+    /** What {@code -XX:+ExitOnOutOfMemoryError} exits with, and prints. */
+    private static final int OUT_OF_MEMORY = 3;
+
+    private static final String OUT_OF_MEMORY_WORDS = "Terminating due to java.lang.OutOfMemoryError";
+    private static final long POLL_MILLIS = 100;
+
+    /** A dying JVM closes its socket a moment before it has an exit status. */
+    private static final long DYING_SECONDS = 5;
+
+    private final WorkerCommand command;
+    private final Path scratch;
+    private final Executor threads;
+    private @Nullable Process process;
+    private volatile @Nullable Output output;
+    private volatile @Nullable Link link;
+    private boolean killed;
+
+    WorkerProcess(WorkerCommand command, Path scratch, Executor threads) {
+        this.command = command;
+        this.scratch = scratch;
+        this.threads = threads;
+    }
+
+    /** Returns once the process has connected. There is no deadline: it has the lowest priority on a machine in use. */
+    void start() throws IOException {
+        // Owner-only, and with a path short enough for a socket, which a home's need not be.
+        Path folder = Files.createTempDirectory("ciranda");
+        try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            Path socket = folder.resolve("link");
+            server.bind(UnixDomainSocketAddress.of(socket));
+            link = new Link(accept(server, launch(new ProcessBuilder(command.line(folder, scratch, socket)))));
+        } finally {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    /** Drops the order if the process is dead. */
+    void send(Order order) {
+        Link connected = link;
+        try {
+            if (connected != null) {
+                connected.send(order);
+            }
+        } catch (IOException e) {
+            // The receiving thread finds the link broken too.
+        }
+    }
+
+    Notice receive() throws IOException {
+        return requireNonNull(link).nextNotice();
+    }
+
+    /** Clears up after a process whose link has broken, and says what became of it. */
+    String autopsy() {
+        Process dead = requireNonNull(process());
+        dead.onExit().completeOnTimeout(dead, DYING_SECONDS, TimeUnit.SECONDS).join();
+        kill();
+        int status = dead.exitValue();
+        return status == OUT_OF_MEMORY && lastWords().contains(OUT_OF_MEMORY_WORDS)
+                ? "ran out of memory, with a heap of " + (command.heap() >> 20) + " MB"
+                : "ended with exit status " + status;
+    }
+
+    /** Returns once the process is dead. Those that it forked die too. */
+    synchronized void kill() {
+        boolean first = !killed;
+        killed = true;
+        if (process != null && first) {
+            Platform.CURRENT.kill(process);
+        }
+        try {
+            if (link != null) {
+                link.close();
+            }
+        } catch (IOException e) {
+            // Nothing was left to send.
+        }
+    }
+
+    private synchronized Process launch(ProcessBuilder builder) throws IOException {
+        if (killed) {
+            throw new IOException("its node is stopping");
+        }
+        Process started = Platform.CURRENT.startInBackground(builder.redirectErrorStream(true));
+        process = started;
+        Output printed = new Output(started.getInputStream());
+        output = printed;
+        threads.execute(printed);
+        return started;
+    }
+
+    private SocketChannel accept(ServerSocketChannel server, Process started) throws IOException {
+        try (Selector selector = Selector.open()) {
+            server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+            while (selector.select(POLL_MILLIS) == 0) {
+                if (!started.isAlive()) {
+                    throw new IOException("exit status " + started.exitValue() + ": " + lastWords());
+                }
+            }
+            return requireNonNull(server.accept());
+        }
+    }
+
+    private synchronized @Nullable Process process() {
+        return process;
+    }
+
+    private String lastWords() {
+        return requireNonNull(output).lastWords();
+    }
+}
