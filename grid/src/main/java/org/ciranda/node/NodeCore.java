@@ -63,6 +63,7 @@ public final class NodeCore {
     /** Starts as a member of a ring that has settled. */
     public void assume(List<Peer> ring) {
         overlay.assume(ring);
+        known.start(List.of(), () -> {});
         tasks.load(tasks::joined, e -> {
             throw new UncheckedIOException(e);
         });

@@ -31,6 +31,10 @@ public final class SimDisk extends MemoryStorage {
         latency = mean;
     }
 
+    public boolean isFull() {
+        return full;
+    }
+
     public void setFull(boolean value) {
         full = value;
     }

@@ -118,7 +118,11 @@ public final class SimGrid {
     }
 
     public SimClient client(String name) {
-        return new SimClient(this, name, invite());
+        return client(name, invite());
+    }
+
+    public SimClient client(String name, List<String> invite) {
+        return new SimClient(this, name, invite);
     }
 
     /** The addresses of some nodes that are on the ring. */

@@ -13,8 +13,10 @@ import org.ciranda.node.KnownPeers;
 import org.ciranda.node.NodeCore;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.task.Hardware;
+import org.ciranda.task.JobId;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.submit.Submitter;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +107,11 @@ public final class SimNode extends SimPeer {
         return core().tasks().isIdle();
     }
 
+    /** The holders of a job, as this node believes them to be; empty if it is down, or does not hold the job. */
+    public List<Peer> holdersOf(JobId job) {
+        return isOnRing() ? core().tasks().holding(job).map(Holding::holders).orElse(List.of()) : List.of();
+    }
+
     @Override
     public Submitter submitter() {
         return core().tasks().submitter();
@@ -112,6 +119,11 @@ public final class SimNode extends SimPeer {
 
     /** Starts the process, with an invite that has these addresses. With none, it founds the grid. */
     public SimNode start(List<String> invite) {
+        return start(invite, invite.isEmpty());
+    }
+
+    /** @param founder whether the grid was made on this machine, so that it may start alone */
+    public SimNode start(List<String> invite, boolean founder) {
         List<String> known;
         try {
             known = KnownPeers.read(disk());
@@ -120,11 +132,10 @@ public final class SimNode extends SimPeer {
         }
         List<String> addresses = Stream.concat(invite.stream(), known.stream()).toList();
         NodeCore starting = assemble();
-        loop().execute(() ->
-                starting.start(addresses, invite.isEmpty() || !known.isEmpty(), () -> joined = true, problem -> {
-                    failure = problem;
-                    kill();
-                }));
+        loop().execute(() -> starting.start(addresses, founder || !known.isEmpty(), () -> joined = true, problem -> {
+            failure = problem;
+            kill();
+        }));
         return this;
     }
 

@@ -188,7 +188,7 @@ final class Keepers implements Holders.Keepers {
                 .toList());
     }
 
-    private Optional<Holding> holding(JobId job) {
+    Optional<Holding> holding(JobId job) {
         Optional<Holding> held = holders.holding(job);
         return status(job)
                 .or(() -> Optional.ofNullable(remembered.get(job)).map(Remembered::status))

@@ -3,6 +3,7 @@ package org.ciranda.task.node;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Loop;
@@ -14,6 +15,7 @@ import org.ciranda.task.Limits;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.holder.Holders;
 import org.ciranda.task.keeper.Keeper;
+import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.queue.Slots;
 import org.ciranda.task.roster.Gateway;
@@ -88,6 +90,11 @@ public final class TaskLayer {
     /** Whether no job has anything left here: no lease, queue or log that is not sealed. */
     public boolean isIdle() {
         return slots.isEmpty() && keepers.isIdle();
+    }
+
+    /** What this node has of a job. */
+    public Optional<Holding> holding(JobId job) {
+        return keepers.holding(job);
     }
 
     /** Gives its attempts back, so that none costs its task a try, and then stops. */

@@ -32,6 +32,9 @@ public final class Roster implements Directory {
     /** A node that takes longer than this to describe itself is left out until it has. */
     private static final Duration STRAGGLERS = Duration.ofSeconds(2);
 
+    /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
+    private static final Duration SECOND_CHANCE = Duration.ofMillis(200);
+
     private final Messenger messenger;
     private final Overlay overlay;
     private final Map<Peer, NodeInfo> described = new HashMap<>();
@@ -140,9 +143,7 @@ public final class Roster implements Directory {
         silent.retainAll(present);
         for (Peer peer : found) {
             if (!described.containsKey(peer) && asking.add(peer)) {
-                if (!silent.contains(peer)) {
-                    awaited.add(peer);
-                }
+                awaited.add(peer);
                 messenger.ask(
                         peer, new Describe(), PATIENCE, info -> answered(peer, info), failure -> answered(peer, null));
             }
@@ -150,7 +151,7 @@ public final class Roster implements Directory {
         if (awaited.isEmpty()) {
             publish();
         } else {
-            deadline.after(STRAGGLERS);
+            deadline.after(silent.containsAll(awaited) ? SECOND_CHANCE : STRAGGLERS);
         }
     }
 

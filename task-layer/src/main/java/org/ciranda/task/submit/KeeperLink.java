@@ -38,6 +38,7 @@ final class KeeperLink {
     private final Set<Peer> asking = new HashSet<>();
     private List<Peer> holders = List.of();
     private @Nullable Peer keeper;
+    private Runnable neverKept = () -> {};
     private int rounds;
     private boolean widening;
     private boolean closed;
@@ -60,6 +61,11 @@ final class KeeperLink {
         return messenger.loop();
     }
 
+    /** Sets what to do if no node knows of the job, and no keeper has ever answered. */
+    void ifNeverKept(Runnable action) {
+        neverKept = action;
+    }
+
     boolean isLocal() {
         return messenger.self().equals(keeper);
     }
@@ -79,6 +85,7 @@ final class KeeperLink {
                 PATIENCE,
                 reply -> {
                     rounds = 0;
+                    neverKept = () -> {};
                     if (!closed) {
                         onReply.accept(reply);
                     }
@@ -127,6 +134,9 @@ final class KeeperLink {
     }
 
     private void widened(List<JobReport> reports) {
+        if (reports.isEmpty() && !closed) {
+            neverKept.run();
+        }
         for (JobReport report : reports) {
             holders = report.holdings().stream().map(Holding::node).toList();
             consider(report.holdings().get(0));

@@ -38,6 +38,15 @@ final class Opening {
         submitter.directory.nodes(this::choose, reason -> later(this::start, reason));
     }
 
+    /**
+     * The one holder that had the log may have lost it before any other got it. Or it may only be out of reach, so this
+     * failing proves nothing.
+     */
+    void again() {
+        submitter.messenger.ask(
+                holders.get(++asked % holders.size()), new Open(job, holders), PATIENCE, done -> {}, failure -> {});
+    }
+
     private void choose(List<NodeInfo> nodes) {
         holders = Succession.first(job.id(), job.site(), nodes);
         if (holders.isEmpty()) {
@@ -49,6 +58,7 @@ final class Opening {
 
     /** The holders never change from here on: one that did not answer may still have started the log. */
     private void ask() {
+
         Peer holder = holders.get(asked % holders.size());
         submitter.messenger.ask(
                 holder,

@@ -59,7 +59,9 @@ public final class Submitter {
     public Submission submit(JobSpec job, Submission.Listener listener) {
         if (job.durable()) {
             KeeperLink link = new KeeperLink(this, job.id(), listener::waiting);
-            new Opening(this, job, link::start, listener::failed).start();
+            Opening opening = new Opening(this, job, link::start, listener::failed);
+            link.ifNeverKept(opening::again);
+            opening.start();
             return new Submission(link, true, events, listener, () -> {});
         }
         Transients local = requireNonNull(transients, "A client's jobs are durable");

@@ -1,0 +1,206 @@
+package org.ciranda.sim.faults;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.ciranda.sim.SimClient;
+import org.ciranda.sim.SimGrid;
+import org.ciranda.sim.SimLoop;
+import org.ciranda.sim.SimNode;
+import org.ciranda.sim.SimPeer;
+
+/** Strikes a grid with faults, and heals it again. Each scenario has only some kinds, so that none hides the others. */
+final class Chaos {
+    private enum Fault {
+        KILL,
+        POWER_OFF,
+        LOSE_DISK,
+        BLACKOUT,
+        LEAVE,
+        JOIN,
+        MOVE,
+        FREEZE,
+        PARTITION,
+        ONE_WAY,
+        RESET,
+        DELAY,
+        CLOCK_JUMP,
+        FULL_DISK,
+        LOSE_CLIENT
+    }
+
+    private final SimGrid grid;
+    private final Draw draw;
+    private final List<Errand> errands;
+    private final List<Fault> faults = new ArrayList<>();
+    private final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+    private final List<String> story;
+    private final Majorities majorities;
+    private final int firstNodes;
+    private boolean healed;
+
+    Chaos(SimGrid grid, int firstNodes, Draw draw, List<Errand> errands, List<String> story) {
+        this.grid = grid;
+        this.firstNodes = firstNodes;
+        this.draw = draw;
+        this.errands = errands;
+        this.story = story;
+        this.majorities = new Majorities(grid, errands);
+        double share = draw.random().nextDouble(0.1, 0.8);
+        Stream.of(Fault.values()).filter(fault -> draw.chance(share)).forEach(faults::add);
+    }
+
+    /** Names machines whether they are up or not. */
+    static List<String> invite(SimGrid grid) {
+        return grid.nodes().stream().map(SimNode::address).limit(8).toList();
+    }
+
+    boolean hasStruck() {
+        return !struck.isEmpty();
+    }
+
+    boolean hasFilledADisk() {
+        return struck.contains(Fault.FULL_DISK);
+    }
+
+    /** @param allSubmitted a later job might choose a lost disk as a holder */
+    void strike(boolean allSubmitted) {
+        List<SimNode> awake =
+                grid.ring().stream().filter(node -> !node.loop().isFrozen()).toList();
+        if (faults.isEmpty() || awake.isEmpty()) {
+            return;
+        }
+        majorities.observe();
+        // Most nodes of a large grid hold nothing, and harming them proves little.
+        List<SimNode> holders = awake.stream().filter(majorities::isHolder).toList();
+        SimNode node = draw.oneOf(!holders.isEmpty() && draw.chance(0.6) ? holders : awake);
+        Fault fault = draw.oneOf(faults);
+        boolean survivable = switch (fault) {
+            case LOSE_DISK -> allSubmitted && majorities.canSpare(node);
+            // Every invite must keep an address that is right.
+            case MOVE -> firstNodes > 1 && !struck.contains(fault);
+            default -> true;
+        };
+        if (survivable) {
+            struck.add(fault);
+            tell(fault + " " + node.name());
+            strike(fault, node);
+        }
+    }
+
+    void heal() {
+        tell("heal");
+        healed = true;
+        grid.network().heal();
+        grid.network().jitter(0.2);
+        for (SimNode node : grid.nodes()) {
+            node.disk().setFull(false);
+            if (node.isAlive()) {
+                node.thaw();
+            }
+        }
+        restartAll();
+    }
+
+    /** Also those that were still leaving, or found nobody to join. */
+    void restartAll() {
+        grid.nodes().forEach(this::restart);
+    }
+
+    private void strike(Fault fault, SimNode node) {
+        switch (fault) {
+            case KILL -> down(node, node::kill);
+            case POWER_OFF -> down(node, node::powerOff);
+            case LOSE_DISK ->
+                down(node, () -> {
+                    node.powerOff();
+                    majorities.lose(node);
+                    node.wipe();
+                });
+            case BLACKOUT ->
+                grid.ring().stream().filter(each -> draw.chance(0.8)).forEach(each -> down(each, each::powerOff));
+            case LEAVE -> down(node, node::leave);
+            case JOIN -> restart(grid.node("n" + grid.nodes().size()));
+            case MOVE ->
+                down(node, () -> {
+                    node.powerOff();
+                    node.address(node.name() + "-moved");
+                });
+            case FREEZE -> {
+                SimLoop frozen = node.loop();
+                node.freeze();
+                later("thaw " + node.name(), () -> {
+                    if (node.isAlive() && node.loop() == frozen) {
+                        node.thaw();
+                    }
+                });
+            }
+            case PARTITION -> {
+                Set<String> side = someMachines(node);
+                tell("  with " + side);
+                grid.network().partition(side);
+                later("mend the network", grid.network()::heal);
+            }
+            case ONE_WAY -> {
+                Set<String> side = someMachines(node);
+                tell("  to " + side);
+                grid.network().cut((from, to) -> from.equals(node.name()) && side.contains(to) && !to.equals(from));
+                later("mend the network", grid.network()::heal);
+            }
+            case RESET -> node.resetLinks();
+            case DELAY -> {
+                grid.network().jitter((double) draw.scaled(10, 3_000));
+                later("end the delay", () -> grid.network().jitter(0.2));
+            }
+            case CLOCK_JUMP -> node.jumpClock(draw.millis(1, 100_000_000_000L).multipliedBy(draw.chance(0.5) ? 1 : -1));
+            case FULL_DISK -> {
+                node.disk().setFull(true);
+                later("free the disk of " + node.name(), () -> node.disk().setFull(false));
+            }
+            case LOSE_CLIENT ->
+                errands.stream()
+                        .map(Errand::user)
+                        .filter(user -> user instanceof SimClient && user.isAlive())
+                        .findFirst()
+                        .ifPresent(SimPeer::powerOff);
+        }
+    }
+
+    private Set<String> someMachines(SimNode among) {
+        double share = draw.random().nextDouble();
+        Set<String> side = new TreeSet<>(Set.of(among.name()));
+        Stream.concat(grid.nodes().stream(), errands.stream().map(Errand::user))
+                .filter(peer -> draw.chance(share))
+                .forEach(peer -> side.add(peer.name()));
+        return side;
+    }
+
+    private void down(SimNode node, Runnable how) {
+        how.run();
+        later("restart " + node.name(), () -> restart(node));
+    }
+
+    /** The first machine is where the grid was made. */
+    private void restart(SimNode node) {
+        if (!node.isAlive()) {
+            node.start(invite(grid), node.name().equals("n0"));
+        }
+    }
+
+    private void later(String what, Runnable repair) {
+        grid.simulation().after(draw.millis(20, 60_000), () -> {
+            if (!healed) {
+                tell(what);
+                repair.run();
+            }
+        });
+    }
+
+    private void tell(String what) {
+        story.add(String.format(Locale.ROOT, "%8.3f s  %s", grid.simulation().now() / 1e9, what));
+    }
+}

@@ -1,0 +1,150 @@
+package org.ciranda.sim.faults;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ciranda.sim.SimGrid;
+import org.ciranda.sim.SimNode;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.Policy;
+
+/** One seed's story: a grid and its jobs, a storm of faults, the healing, and the checks. */
+public final class Scenario {
+    private static final int MOST_NODES = 50;
+
+    /** Long enough for the slowest job on the slowest node, and for an abandoned one to be given up. */
+    private static final Duration PATIENCE = Duration.ofHours(1);
+
+    /** Upkeep, the calls to lost addresses, and the sweep of old jobs. */
+    private static final int IDLE_TIMERS = 3;
+
+    /**
+     * @param broken the promise that was, if any
+     * @param story the faults, in order
+     */
+    public record Verdict(
+            long seed,
+            int nodes,
+            int jobs,
+            Duration elapsed,
+            long messages,
+            Optional<String> broken,
+            List<String> story) {}
+
+    private final long seed;
+    private final SimGrid grid;
+    private final Draw world;
+    private final Draw workload;
+    private final List<Errand> errands = new ArrayList<>();
+    private final List<String> story = new ArrayList<>();
+    private final Chaos chaos;
+    private final int count;
+
+    private Scenario(long seed) {
+        this.seed = seed;
+        grid = new SimGrid(seed);
+        world = new Draw(grid.simulation().random("world"));
+        workload = new Draw(grid.simulation().random("workload"));
+        count = (int) world.scaled(1, MOST_NODES);
+        chaos = new Chaos(grid, count, new Draw(grid.simulation().random("faults")), errands, story);
+    }
+
+    public static Verdict play(long seed) {
+        Scenario scenario = new Scenario(seed);
+        try {
+            scenario.build();
+            scenario.storm();
+            scenario.check();
+            return scenario.verdict(Optional.empty());
+        } catch (RuntimeException e) {
+            StackTraceElement where = Stream.of(e.getStackTrace())
+                    .filter(frame -> frame.getClassName().startsWith("org.ciranda"))
+                    .findFirst()
+                    .orElseThrow();
+            return scenario.verdict(Optional.of(e + " at " + where));
+        }
+    }
+
+    private void build() {
+        Duration latency = world.micros(50, 2_000);
+        grid.network().latency((from, to) -> latency);
+        for (int i = 0; i < count; i++) {
+            SimNode node = grid.node("n" + i).slots((int) world.scaled(1, 4)).speed(1.0 / (double) world.scaled(1, 8));
+            node.disk().latency(world.micros(100, 50_000));
+        }
+        if (world.chance(0.5)) {
+            grid.settled(count);
+        } else {
+            grid.settled(1);
+            chaos.restartAll();
+            grid.run(world.millis(1, 3_000));
+        }
+    }
+
+    private void storm() {
+        List<String> policies = new Policies(List.of())
+                .all(AllocationPolicy.class).stream().map(Policy::name).toList();
+        int jobs = (int) workload.scaled(1, 4);
+        Duration pace = world.millis(20, 5_000);
+        for (long faults = world.scaled(1, 40); faults > 0 || errands.size() < jobs; faults--) {
+            if (errands.isEmpty() || (errands.size() < jobs && workload.chance(0.4))) {
+                errands.add(new Errand(grid, workload, "c" + errands.size(), policies));
+            }
+            grid.run(Duration.ofNanos((long) (pace.toNanos() * world.random().nextExponential())));
+            chaos.strike(errands.size() == jobs);
+        }
+        grid.run(world.millis(1, 40_000));
+        chaos.heal();
+    }
+
+    private void check() {
+        eventually(() -> {
+            chaos.restartAll();
+            return grid.nodes().stream().allMatch(SimNode::isOnRing)
+                    ? grid.ringFault()
+                    : Optional.of("a node cannot join");
+        });
+        eventually(() -> errands.stream()
+                .filter(errand -> !errand.isSettled())
+                .findFirst()
+                .map(errand -> errand + " never ends"));
+        eventually(() -> grid.nodes().stream()
+                .filter(node -> !node.isIdle())
+                .findFirst()
+                .map(node -> node.name() + " is left with a queue, a lease or an open log"));
+        // A request that was lost in the storm keeps its node off a roster until its deadline.
+        grid.run(Duration.ofSeconds(15));
+        errands.forEach(errand -> errand.check(chaos));
+        for (SimNode node : grid.nodes()) {
+            checkState(
+                    grid.simulation().runUntil(() -> node.loop().timers() <= IDLE_TIMERS, Duration.ofMinutes(1)),
+                    "%s is left with a timer",
+                    node.name());
+        }
+    }
+
+    private void eventually(Supplier<Optional<String>> fault) {
+        long end = grid.simulation().now() + PATIENCE.toNanos();
+        for (Optional<String> found = fault.get(); found.isPresent(); found = fault.get()) {
+            checkState(grid.simulation().now() < end, found.get());
+            grid.run(Duration.ofSeconds(1));
+        }
+    }
+
+    private Verdict verdict(Optional<String> broken) {
+        return new Verdict(
+                seed,
+                grid.nodes().size(),
+                errands.size(),
+                grid.simulation().elapsed(),
+                grid.network().messages(),
+                broken,
+                List.copyOf(story));
+    }
+}
