@@ -40,12 +40,14 @@ final class Chord implements Overlay {
     private final Shelf shelf;
     private final Pass spread;
     private final List<Listener> listeners = new ArrayList<>();
+    private final boolean repairs;
     private boolean onRing;
     private Neighbours spreadLast;
 
     Chord(Messenger messenger, RandomGenerator random, ChordProvider settings) {
         this.messenger = messenger;
         this.random = random;
+        this.repairs = settings.repairs();
         spread = new Pass(messenger.loop(), this::spreadChange);
         ring = new Ring(messenger.self(), settings.successors(), spread::request);
         spreadLast = ring.neighbours();
@@ -63,7 +65,9 @@ final class Chord implements Overlay {
         on(Notify.class, (from, notify) -> stabilization.notified(from));
         on(Nudge.class, (from, nudge) -> nudged(from));
         on(Farewell.class, this::farewell);
-        messenger.onLoss(this::linkLost);
+        if (repairs) {
+ messenger.onLoss(this::linkLost);
+}
     }
 
     @Override
@@ -214,7 +218,7 @@ final class Chord implements Overlay {
 
     /** A lookup is in a hurry, so its word costs a node only its place among the fingers. */
     private void silent(Peer peer) {
-        if (ring.fingers.nodes().anyMatch(peer::equals)) {
+        if (repairs && ring.fingers.nodes().anyMatch(peer::equals)) {
             ring.fingers.drop(peer);
             reunion.remember(peer.address());
         }

@@ -15,8 +15,19 @@ import org.ciranda.p2p.Overlay;
  */
 public record ChordProvider(int successors, Duration quickest, Duration slowest, Duration patience)
         implements Overlay.Provider {
+    private static final Duration NEVER = Duration.ofDays(36_500);
+
     public ChordProvider() {
         this(20, Duration.ofMillis(250), Duration.ofSeconds(8), Duration.ofSeconds(5));
+    }
+
+    /** For experiments: no upkeep, and nothing is learnt from a lost link or a silent node either. */
+    public ChordProvider withoutRepair() {
+        return new ChordProvider(successors, NEVER, NEVER, patience);
+    }
+
+    boolean repairs() {
+        return !slowest.equals(NEVER);
     }
 
     @Override
