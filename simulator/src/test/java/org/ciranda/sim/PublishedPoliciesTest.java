@@ -85,6 +85,21 @@ class PublishedPoliciesTest {
     }
 
     @Test
+    void rankedHoldsSilenceAgainstANodeThatHadNoTask() {
+        List.of(3000, 2000, 1800)
+                .forEach(megahertz -> grid.node("n" + grid.nodes().size()).hardware(new Hardware(megahertz, 0, 0)));
+        grid.settled(3);
+        grid.simulation().after(ofSeconds(2), grid.node("n1")::freeze);
+        grid.simulation().after(ofSeconds(6), grid.node("n1")::thaw);
+        assertThat(runner(run("ranked", SimTask.bag(1, ofSeconds(10))), 0)).isEqualTo("n0");
+
+        SimJob job = run(
+                "ranked",
+                List.of(new SimTask(0, ofSeconds(3)), new SimTask(1, ofSeconds(2)), new SimTask(2, ofSeconds(1))));
+        assertThat(List.of(runner(job, 1), runner(job, 2))).containsExactly("n2", "n1");
+    }
+
+    @Test
     void rankedBelievesWhatItSeesOverWhatIsDeclared() {
         grid.node("n0").hardware(new Hardware(4000, 0, 0)).speed(0.25);
         grid.node("n1").hardware(new Hardware(2000, 0, 0));

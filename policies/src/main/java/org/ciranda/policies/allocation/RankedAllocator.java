@@ -32,6 +32,7 @@ final class RankedAllocator implements AllocationPolicy.Allocator {
 
     @Override
     public void allocate() {
+        scores.callRoll();
         if (Iterables.isEmpty(board.waiting())) {
             return;
         }

@@ -1,20 +1,41 @@
 package org.ciranda.policies.allocation;
 
-/** The share of a node's recent attempts that gave a result. */
+/** How far a node can be counted on. The past fades, so that one that was mended is forgiven. */
 final class Reliability {
-    /** Older attempts fade over about this many, so that a node that was mended is forgiven. */
-    private static final double MEMORY = 20;
+    private final Share attempts = new Share(20);
+    private final Share rollCalls = new Share(600);
 
-    private double attempts;
-    private double failures;
-
-    void record(boolean succeeded) {
-        attempts += 1 - attempts / MEMORY;
-        failures += (succeeded ? 0 : 1) - failures / MEMORY;
+    void attempted(boolean succeeded) {
+        attempts.record(succeeded);
     }
 
-    /** A newcomer counts as having had one success, so that it is tried, and one failure does not end its chances. */
+    /** Heartbeats tell of a node that has no task, too. */
+    void called(boolean present) {
+        rollCalls.record(present);
+    }
+
+    /** From 1, for a node that has always been there and never failed, towards 0. */
     double share() {
-        return 1 - failures / (attempts + 1);
+        return attempts.good() * rollCalls.good();
+    }
+
+    private static final class Share {
+        private final double memory;
+        private double all;
+        private double bad;
+
+        Share(double memory) {
+            this.memory = memory;
+        }
+
+        void record(boolean good) {
+            all += 1 - all / memory;
+            bad += (good ? 0 : 1) - bad / memory;
+        }
+
+        /** It starts with one good mark, so that a newcomer is tried, and one failure does not end its chances. */
+        double good() {
+            return 1 - bad / (all + 1);
+        }
     }
 }

@@ -1,6 +1,6 @@
 package org.ciranda.policies.allocation;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,6 +23,8 @@ final class Scores {
     /** After this many results, what was seen counts as much as what was declared. */
     private static final double RESULTS_TO_HALF = 2;
 
+    private static final long ROLL_CALL_MICROS = 1_000_000;
+
     private record Feature(ToDoubleFunction<Machine> value, double weight, double typicalLog) {
         /** What is not stated counts as typical. */
         double logScore(Machine machine) {
@@ -34,10 +36,11 @@ final class Scores {
     private final Board board;
     private final Ranked.Weights weights;
     private final Function<Id, Reliability> reliabilities;
-    private final Map<NodeView, Turnaround> turnarounds = new HashMap<>();
+    private final Map<NodeView, Turnaround> turnarounds = new LinkedHashMap<>();
     private List<Feature> features = List.of();
     private double totalTurnaround;
     private long results;
+    private long called;
 
     Scores(Board board, Ranked.Weights weights, Function<Id, Reliability> reliabilities) {
         this.board = board;
@@ -46,7 +49,7 @@ final class Scores {
     }
 
     double of(NodeView node) {
-        double reliability = reliabilities.apply(node.info().id()).share();
+        double reliability = reliability(node).share();
         Turnaround turnaround = turnaround(node);
         double seen = turnaround.count() / (turnaround.count() + RESULTS_TO_HALF);
         double pace = turnaround.count() == 0 ? 1 : totalTurnaround / results / turnaround.cautious();
@@ -55,10 +58,19 @@ final class Scores {
                 * Math.pow(pace, seen * weights.turnaround());
     }
 
+    /** Notes, once a second, which of the nodes that the job has known are silent or gone. */
+    void callRoll() {
+        if (Math.abs(board.now() - called) >= ROLL_CALL_MICROS) {
+            called = board.now();
+            board.nodes().forEach(this::turnaround);
+            turnarounds.keySet().forEach(node -> reliability(node).called(node.isEligible()));
+        }
+    }
+
     /** This policy makes no copies, so an attempt is cancelled only when its node has fallen silent or is leaving. */
     void ended(AttemptView attempt) {
         boolean succeeded = attempt.state() == AttemptState.DONE;
-        reliabilities.apply(attempt.node().info().id()).record(succeeded);
+        reliability(attempt.node()).attempted(succeeded);
         if (succeeded && attempt.task().cost() > 0) {
             double micros = (double) Math.max(1, board.now() - attempt.queued())
                     / attempt.task().cost();
@@ -90,6 +102,10 @@ final class Scores {
                 .average()
                 .orElse(Double.NaN);
         return new Feature(value, weight, typicalLog);
+    }
+
+    private Reliability reliability(NodeView node) {
+        return reliabilities.apply(node.info().id());
     }
 
     private Turnaround turnaround(NodeView node) {
