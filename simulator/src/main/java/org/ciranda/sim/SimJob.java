@@ -33,6 +33,7 @@ public final class SimJob implements Submission.Listener {
     private final JobSpec job;
     private final List<SimTask> tasks;
     private final Map<Long, Handed> handed = new HashMap<>();
+    private final long[] handedAt;
     private final long began;
     private @Nullable Submission submission;
     private @Nullable JobStatus end;
@@ -47,6 +48,7 @@ public final class SimJob implements Submission.Listener {
         this.peer = peer;
         this.job = job;
         this.tasks = tasks;
+        this.handedAt = new long[tasks.size()];
         this.began = grid.simulation().now();
     }
 
@@ -91,6 +93,11 @@ public final class SimJob implements Submission.Listener {
     /** From its submission until the user heard of its end. */
     public Duration makespan() {
         return Duration.ofNanos(ended - began);
+    }
+
+    /** From the job's submission until the user was handed a task's outcome. */
+    public Duration response(int task) {
+        return Duration.ofNanos(handedAt[task] - began);
     }
 
     /** All that machines did for it, wasted or not, in time on a machine of speed 1. */
@@ -192,6 +199,7 @@ public final class SimJob implements Submission.Listener {
                             verdict.task(),
                             new Handed(verdict, progress.values().get(i)));
                     checkState(earlier == null, "Task %s of job %s has a second outcome", verdict.task(), job.id());
+                    handedAt[(int) verdict.task()] = grid.simulation().now();
                 }
             } else if (entry instanceof Entry.Ended last) {
                 ended(last.status());

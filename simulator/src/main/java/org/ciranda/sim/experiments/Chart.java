@@ -1,5 +1,7 @@
 package org.ciranda.sim.experiments;
 
+import com.google.common.collect.ImmutableBiMap;
+import com.google.common.math.DoubleMath;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -21,9 +23,9 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** Lines through points. What was measured is solid and coloured; what it is held against is dashed and grey. */
 public final class Chart {
-    /** Okabe and Ito's, which most colour-blind readers can tell apart, and a violet. */
+    /** Okabe and Ito's, which most colour-blind readers can tell apart, and two more. */
     private static final Color[] COLOURS = Stream.of(
-                    0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x5D3A9B, 0x000000)
+                    0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x5D3A9B, 0x000000, 0x8C564B)
             .map(Color::new)
             .toArray(Color[]::new);
 
@@ -41,7 +43,6 @@ public final class Chart {
     private final Map<String, SortedMap<Double, Double>> measured = new LinkedHashMap<>();
     private final Map<String, SortedMap<Double, Double>> references = new LinkedHashMap<>();
     private boolean logX;
-    private boolean logY;
 
     Chart(String name, String title, String xTitle, String yTitle) {
         this.name = name;
@@ -52,11 +53,6 @@ public final class Chart {
 
     public Chart logX() {
         logX = true;
-        return this;
-    }
-
-    public Chart logY() {
-        logY = true;
         return this;
     }
 
@@ -80,12 +76,32 @@ public final class Chart {
                 .yAxisTitle(yTitle)
                 .build();
         style(chart.getStyler());
-        measured.forEach((line, points) -> draw(chart, line, points).setLineStyle(SOLID));
+        withoutOverlaps().forEach((line, points) -> draw(chart, line, points).setLineStyle(SOLID));
         references.forEach((line, points) -> draw(chart, line, points)
                 .setMarker(SeriesMarkers.NONE)
                 .setLineStyle(DASHED)
                 .setLineColor(GREY));
         ChartEncoder.saveChart(chart, folder.resolve(name + ".png").toString(), "png");
+    }
+
+    /** Lines that would hide one another become one, under all their names. */
+    private Map<String, SortedMap<Double, Double>> withoutOverlaps() {
+        Map<SortedMap<Double, Double>, String> names = new LinkedHashMap<>();
+        measured.forEach((line, points) -> names.merge(
+                names.keySet().stream()
+                        .filter(drawn -> coincide(drawn, points))
+                        .findFirst()
+                        .orElse(points),
+                line,
+                (first, second) -> first + ",\n" + second));
+        return ImmutableBiMap.copyOf(names).inverse();
+    }
+
+    private static boolean coincide(Map<Double, Double> one, Map<Double, Double> other) {
+        return one.keySet().equals(other.keySet())
+                && one.entrySet().stream()
+                        .allMatch(point -> DoubleMath.fuzzyEquals(
+                                point.getValue(), other.getOrDefault(point.getKey(), 0.0), point.getValue() / 500));
     }
 
     private static XYSeries draw(XYChart chart, String line, SortedMap<Double, Double> points) {
@@ -109,9 +125,6 @@ public final class Chart {
                 .setPlotGridLinesColor(FAINT)
                 .setPlotGridLinesStroke(new BasicStroke(1))
                 .setXAxisLogarithmic(logX)
-                .setYAxisLogarithmic(logY);
-        if (!logY) {
-            styler.setYAxisMin(0.0);
-        }
+                .setYAxisMin(0.0);
     }
 }

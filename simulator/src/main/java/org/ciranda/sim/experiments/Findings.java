@@ -28,6 +28,11 @@ public final class Findings {
         return table;
     }
 
+    /** A table that is too long for the terminal, and goes only to its file and to JSON. */
+    public Table appendix(String name) {
+        return table(name, "");
+    }
+
     /** @param name of its file */
     public Chart chart(String name, String title, String xTitle, String yTitle) {
         Chart chart = new Chart(name, title, xTitle, yTitle);
@@ -51,7 +56,7 @@ public final class Findings {
     /** The tables and the checks, for a terminal. */
     public String text() {
         return Stream.concat(
-                        tables.stream().map(Table::text),
+                        tables.stream().filter(Table::hasTitle).map(Table::text),
                         checks.stream().map(check -> (check.passed ? "ok      " : "FAILED  ") + check.claim))
                 .collect(Collectors.joining("\n"));
     }

@@ -2,9 +2,14 @@ package org.ciranda.sim.experiments;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
@@ -56,5 +61,16 @@ public record Setup(long seed, OptionalInt runs, boolean full, Progress progress
                     return result;
                 })
                 .toList();
+    }
+
+    /** Runs every case with each of the {@link #seeds}, and gives each case's results, in the order of the cases. */
+    public <C, R> Map<C, List<R>> each(String step, List<C> cases, int usualRuns, BiFunction<C, Long, R> simulate) {
+        List<Long> seeds = seeds(usualRuns);
+        List<Map.Entry<C, Long>> runs = cases.stream()
+                .flatMap(each -> seeds.stream().map(run -> Map.entry(each, run)))
+                .toList();
+        List<R> results = each(step, runs, run -> simulate.apply(run.getKey(), run.getValue()));
+        Iterator<List<R>> ofEachCase = Lists.partition(results, seeds.size()).iterator();
+        return Maps.toMap(cases, each -> ofEachCase.next());
     }
 }

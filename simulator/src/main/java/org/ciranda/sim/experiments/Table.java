@@ -51,6 +51,10 @@ public final class Table {
         return name;
     }
 
+    boolean hasTitle() {
+        return !title.isEmpty();
+    }
+
     String text() {
         List<List<String>> lines = lines();
         int[] widths = indices()

@@ -1,0 +1,96 @@
+package org.ciranda.sim.experiments;
+
+import static org.ciranda.sim.experiments.Contest.DEFAULT;
+import static org.ciranda.sim.experiments.Figures.duration;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.ciranda.sim.experiments.Bag.Run;
+
+/** Every allocation policy on Leite's desktops (2010), on the uneven bag and across two labs; the default at scale. */
+public final class AllocationExperiment implements Experiment {
+    private record Size(int tasks, int nodes) {}
+
+    @Override
+    public String name() {
+        return "allocation";
+    }
+
+    @Override
+    public String description() {
+        return "every allocation policy beside the bound, on uneven machines, across two labs and at scale";
+    }
+
+    @Override
+    public void run(Setup setup, Findings findings) {
+        desktops(setup, findings);
+        unevenBag(setup, findings);
+        twoLabs(setup, findings);
+        Scale.efficiency(setup, findings);
+        Scale.upkeep(setup, findings);
+    }
+
+    private static void desktops(Setup setup, Findings findings) {
+        List<Size> sizes = Stream.of(90, 180, 270)
+                .flatMap(tasks -> Stream.of(1, 2, 4, 8, 16).map(nodes -> new Size(tasks, nodes)))
+                .toList();
+        Contest<Size> contest = new Contest<>(
+                setup, "desktops", setup.full() ? 30 : 5, sizes, size -> Bag.desktops(size.nodes, size.tasks));
+        Function<Size, List<?>> naming = size -> List.of(size.tasks, size.nodes);
+        contest.summarize(
+                findings.table("desktops", "Desktops of 1.3 to 2.66 GHz: makespan over the bound")
+                        .column("tasks")
+                        .column("nodes"),
+                naming);
+        contest.tabulate(findings.appendix("desktops-all").column("tasks").column("nodes"), naming);
+        contest.checkDefault(findings, size -> size.tasks + " tasks on " + size.nodes + " nodes");
+
+        List<Size> largest = sizes.stream().filter(size -> size.tasks == 270).toList();
+        Chart speedUp = findings.chart(
+                "speed-up", "270 tasks on desktops of 1.3 to 2.66 GHz", "nodes", "speed-up over one 2 GHz machine");
+        contest.plot(speedUp, largest, Size::nodes, Run::speedUp);
+        largest.forEach(size ->
+                speedUp.reference("bound", size.nodes, contest.figure(size, DEFAULT, run -> run.work() / run.bound())));
+        contest.plot(
+                findings.chart("wasted", "Work wasted on 270 tasks", "nodes", "% of the job's work"),
+                largest,
+                Size::nodes,
+                Run::wastedPercent);
+        contest.plot(
+                findings.chart("messages", "Messages for 270 tasks, upkeep included", "nodes", "messages"),
+                largest.subList(1, largest.size()),
+                Size::nodes,
+                Run::messages);
+    }
+
+    private static void unevenBag(Setup setup, Findings findings) {
+        String row = "on the uneven bag";
+        Contest<String> contest = new Contest<>(
+                setup, "uneven bag", setup.full() ? 60 : 20, List.of(row), unused -> Bag.uneven(Bag.IN_A_LAB));
+        contest.tabulate(findings.table("uneven-bag", "The uneven bag"), unused -> List.of());
+        contest.checkDefault(findings, Function.identity());
+        double overBound = contest.figure(row, DEFAULT, Run::overBound);
+        double wasted = contest.figure(row, DEFAULT, Run::wastedPercent);
+        findings.check(
+                overBound <= 1.12 && wasted <= 5,
+                "there %s takes at most 1.12 times the bound, and wastes at most 5%%: %.3f and %.1f%%",
+                DEFAULT,
+                overBound,
+                wasted);
+    }
+
+    private static void twoLabs(Setup setup, Findings findings) {
+        List<Double> latencies = List.of(1.0, 3.0, 10.0, 30.0, 100.0);
+        Contest<Double> contest = new Contest<>(
+                setup, "two labs", setup.full() ? 60 : 10, latencies, millis -> Bag.uneven(duration(millis / 1_000)));
+        String title = "The uneven bag across two labs";
+        contest.summarize(
+                findings.table("two-labs", title + ": makespan over the bound").column("latency ms"), List::of);
+        contest.tabulate(findings.appendix("two-labs-all").column("latency ms"), List::of);
+        contest.checkDefault(findings, millis -> "with " + millis.intValue() + " ms between the labs");
+        Chart chart = findings.chart("two-labs", title, "latency between the labs, ms", "makespan ÷ bound")
+                .logX();
+        contest.plot(chart, latencies, millis -> millis, Run::overBound);
+    }
+}

@@ -1,0 +1,22 @@
+package org.ciranda.sim.experiments;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.function.ToDoubleFunction;
+
+/** The arithmetic that the experiments share. */
+final class Figures {
+    private Figures() {}
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+
+    static Duration duration(double seconds) {
+        return Duration.ofNanos((long) (seconds * 1e9));
+    }
+
+    static <T> double mean(Collection<T> runs, ToDoubleFunction<T> figure) {
+        return runs.stream().mapToDouble(figure).average().orElseThrow();
+    }
+}
