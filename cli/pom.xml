@@ -25,6 +25,10 @@
       <artifactId>ciranda-samples</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-simulator</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

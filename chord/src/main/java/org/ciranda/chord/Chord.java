@@ -66,8 +66,8 @@ final class Chord implements Overlay {
         on(Nudge.class, (from, nudge) -> nudged(from));
         on(Farewell.class, this::farewell);
         if (repairs) {
- messenger.onLoss(this::linkLost);
-}
+            messenger.onLoss(this::linkLost);
+        }
     }
 
     @Override

@@ -17,6 +17,7 @@ import picocli.CommandLine.ParameterException;
             InviteCommand.class,
             NodeCommand.class,
             NodesCommand.class,
+            SimulateCommand.class,
             ClasspathCommand.class,
         })
 public final class Main {

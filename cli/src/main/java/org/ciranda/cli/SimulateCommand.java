@@ -1,0 +1,90 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.ciranda.sim.experiments.Experiment;
+import org.ciranda.sim.experiments.Findings;
+import org.ciranda.sim.experiments.Setup;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "simulate", description = "Run an experiment on simulated nodes. Exit 1 if one of its checks breaks.")
+final class SimulateCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "EXPERIMENT",
+            completionCandidates = Names.class,
+            description = "One of: ${COMPLETION-CANDIDATES}.")
+    private String name = "";
+
+    @Option(names = "--seed", paramLabel = "N", description = "The first run's seed. Default: 1.")
+    private long seed = 1;
+
+    @Option(names = "--runs", paramLabel = "N", description = "How many seeds. Default: the experiment's own number.")
+    private @Nullable Integer runs;
+
+    @Option(names = "--full", description = "Go on to the large sizes, which take many minutes.")
+    private boolean full;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Write the tables as CSV, and charts, to this folder.")
+    private @Nullable Path out;
+
+    @Override
+    void run() throws IOException {
+        // Charts need no display, and must not fail over one that is gone.
+        System.setProperty("java.awt.headless", "true");
+        Experiment experiment = Experiment.named(name);
+        Setup setup = new Setup(seed, runs == null ? OptionalInt.empty() : OptionalInt.of(runs), full, this::show);
+        if (out != null) {
+            // Now, so that a bad folder does not cost the whole run.
+            Files.createDirectories(out);
+        }
+        Terminal.note(name + ": " + experiment.description());
+        Findings findings = new Findings();
+        experiment.run(setup, findings);
+        print(findings);
+        if (out != null) {
+            findings.save(out);
+            Terminal.note("The tables and charts are in " + out);
+        }
+        if (!findings.passed()) {
+            long broken =
+                    findings.checks().stream().filter(check -> !check.passed()).count();
+            throw Exit.failed(broken + " of " + findings.checks().size() + " checks failed");
+        }
+    }
+
+    private void print(Findings findings) {
+        if (json) {
+            Map<String, Object> all = new LinkedHashMap<>();
+            all.put("experiment", name);
+            all.put("seed", seed);
+            all.putAll(findings.json());
+            Terminal.printJson(all);
+        } else {
+            findings.text().lines().forEach(Terminal::print);
+        }
+    }
+
+    private void show(String step, int done, int total) {
+        String line = step + ": " + done + " of " + total + " runs";
+        if (Terminal.INTERACTIVE) {
+            Terminal.showInPassing(line);
+        } else if (done == total || (done > 0 && done % 1_000 == 0)) {
+            Terminal.note(line);
+        }
+    }
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Experiment.all().stream().map(Experiment::name).iterator();
+        }
+    }
+}
