@@ -29,6 +29,14 @@
       <artifactId>ciranda-simulator</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-history</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-monitor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -44,6 +52,13 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

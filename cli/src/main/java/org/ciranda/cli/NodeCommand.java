@@ -34,6 +34,9 @@ final class NodeCommand extends Subcommand {
     @Option(names = "--label", paramLabel = "LABEL", split = ",", description = "A label that jobs can require.")
     private List<String> labels = new ArrayList<>();
 
+    @Mixin
+    private HistoryOptions history = new HistoryOptions();
+
     @Override
     void run() throws IOException, InterruptedException {
         Node self = cleanup.add(builder().start()).self().orElseThrow();
@@ -55,6 +58,6 @@ final class NodeCommand extends Subcommand {
         Optional.ofNullable(advertise).ifPresent(builder::advertise);
         Optional.ofNullable(slots).or(() -> settings.number("slots")).ifPresent(builder::slots);
         labels.forEach(builder::label);
-        return builder;
+        return builder.listener(history.open(home(), cleanup));
     }
 }

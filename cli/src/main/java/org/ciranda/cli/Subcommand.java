@@ -5,8 +5,13 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.ciranda.GridException;
+import org.ciranda.Job;
+import org.ciranda.Outcome;
+import org.ciranda.history.HistoryException;
+import org.ciranda.monitor.MonitorException;
 import org.ciranda.node.Home;
 import org.ciranda.samples.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,17 @@ abstract class Subcommand implements Callable<Integer> {
         return home == null ? Home.standard() : new Home(home);
     }
 
+    /** Waits for a job, and shows its progress meanwhile. */
+    final <R> Ended<R> watch(Job<R> job) {
+        try (ProgressBar unused = new ProgressBar(job)) {
+            List<Outcome<R>> outcomes = job.outcomes();
+            if (cleanup.wasSignalled()) {
+                throw Exit.failed("Interrupted");
+            }
+            return new Ended<>(job.id(), job.progress(), outcomes);
+        }
+    }
+
     @Override
     public final Integer call() throws InterruptedException {
         try (cleanup) {
@@ -52,7 +68,7 @@ abstract class Subcommand implements Callable<Integer> {
             return Exit.DONE;
         } catch (Exit e) {
             return fail(e.status(), e.getMessage());
-        } catch (BadInputException | IllegalArgumentException e) {
+        } catch (BadInputException | HistoryException | MonitorException | IllegalArgumentException e) {
             return fail(Exit.BAD_INPUT, e.getMessage());
         } catch (IOException e) {
             return fail(Exit.BAD_INPUT, describe(e));

@@ -80,6 +80,16 @@ record Child(Process process, List<String> command, Path outFile, Path errFile) 
         assertThat(kill.waitFor()).as("%s to %s", name, this).isZero();
     }
 
+    /**
+     * As Ctrl-C, which reaches a process and its children. It sends SIGTERM, which a JVM treats alike, because a build
+     * that runs in the background passes on that SIGINT is ignored.
+     */
+    void interrupt() {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.destroy();
+        descendants.forEach(ProcessHandle::destroy);
+    }
+
     void destroy() {
         List<ProcessHandle> descendants = process.descendants().toList();
         process.destroyForcibly();

@@ -47,19 +47,28 @@ final class Shell implements AutoCloseable {
 
     /** Starts a node on loopback, and waits until it is ready. Its {@link Child#json} has its id and address. */
     Child node(Object... options) throws Exception {
-        Child node = ciranda(Stream.concat(Stream.of("node", "--json", "--listen", "127.0.0.1:0"), Stream.of(options))
-                .toArray());
-        node.await("\"ready\".*\n");
-        return node;
+        return nodes(1, options).get(0);
+    }
+
+    /** As {@link #node}, for several side by side. */
+    List<Child> nodes(int count, Object... options) throws Exception {
+        Object[] command = Stream.concat(Stream.of("node", "--json", "--listen", "127.0.0.1:0"), Stream.of(options))
+                .toArray();
+        List<Child> nodes = new ArrayList<>();
+        while (nodes.size() < count) {
+            nodes.add(ciranda(command));
+        }
+        for (Child node : nodes) {
+            node.await("\"ready\".*\n");
+        }
+        return nodes;
     }
 
     /** Makes a grid in the home, with this many nodes of one slot. */
     List<Child> grid(int size) throws Exception {
         ciranda("init", "--site", "lab").succeeds();
-        List<Child> nodes = new ArrayList<>();
-        while (nodes.size() < size) {
-            nodes.add(node("--slots", 1));
-        }
+        List<Child> nodes = new ArrayList<>(nodes(1, "--slots", 1));
+        nodes.addAll(nodes(size - 1, "--slots", 1));
         return nodes;
     }
 

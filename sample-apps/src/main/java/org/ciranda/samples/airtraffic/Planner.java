@@ -6,17 +6,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ciranda.Job;
+import org.ciranda.JobBuilder;
 import org.ciranda.samples.BadInputException;
 import org.ciranda.samples.maxflow.Algorithm;
 import org.ciranda.samples.maxflow.MaxFlow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Poses the questions of an air-traffic job, and answers them. Thread-safe, and needs only the JDK.
+ * Poses the questions of an air-traffic job, and answers them. Thread-safe. Its tasks need only the JDK.
  *
  * <pre>{@code
  * var planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), Assumptions.DEFAULT);
- * Report report = Report.of(grid.map(planner.questions(90), planner::solve).await());
+ * Report report = Report.of(planner.start(grid.job("air"), 90).await());
  * }</pre>
  */
 public final class Planner implements Serializable {
@@ -57,6 +59,11 @@ public final class Planner implements Serializable {
                 ? Optional.empty()
                 : Optional.of("these flights make only " + possible + " tasks, not " + tasks
                         + ": one for each hub, window and algorithm");
+    }
+
+    /** Starts a job of {@link #questions}. It ships this jar alone, and each node gets the flights once. */
+    public Job<Answer> start(JobBuilder job, int tasks) {
+        return job.code(Planner.class).map(questions(tasks), this::solve);
     }
 
     /** Builds and solves one scenario. The answer depends only on the flights, the assumptions and the question. */

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import org.ciranda.Job;
+import org.ciranda.JobBuilder;
 
 /** The value that one algorithm found for one file's network: the result of a task of the {@code max-flow} command. */
 public record FileFlow(String file, Algorithm algorithm, long flow) implements Serializable {
@@ -21,6 +23,11 @@ public record FileFlow(String file, Algorithm algorithm, long flow) implements S
         return Arrays.stream(Algorithm.values())
                 .map(algorithm -> new Question(file.toString(), network, algorithm))
                 .toList();
+    }
+
+    /** Starts a job that ships this jar alone. */
+    public static Job<FileFlow> start(JobBuilder job, List<Question> questions) {
+        return job.code(FileFlow.class).map(questions, Question::solve);
     }
 
     /** Throws an {@link IllegalStateException} with a line for the user if two values for one file differ. */

@@ -1,0 +1,35 @@
+package org.ciranda.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.ciranda.Grid;
+import org.ciranda.Job;
+
+/** Cancels a job that is still running when its command ends, as by Ctrl-C. */
+record Cancellation(Grid grid, Job<?> job) implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    @Override
+    public void close() {
+        if (job.isDone()) {
+            return;
+        }
+        try {
+            CompletableFuture.runAsync(this::cancel).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            Terminal.note("Cancelled job " + job.id());
+        } catch (ExecutionException | TimeoutException e) {
+            Terminal.error("The grid did not answer, so the job may go on. To stop it: ciranda cancel " + job.id());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void cancel() {
+        grid.cancel(job.id());
+        // The history hears of the end when the job's log has been read to there.
+        var unused = job.outcomes();
+    }
+}

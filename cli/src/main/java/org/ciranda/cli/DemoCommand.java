@@ -1,0 +1,147 @@
+package org.ciranda.cli;
+
+import com.google.common.base.Joiner;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.ciranda.Grid;
+import org.ciranda.Job;
+import org.ciranda.JobBuilder;
+import org.ciranda.Progress;
+import org.ciranda.history.History;
+import org.ciranda.monitor.Monitor;
+import org.ciranda.samples.airtraffic.Answer;
+import org.ciranda.samples.airtraffic.Day;
+import org.ciranda.samples.airtraffic.FlightFile;
+import org.ciranda.samples.airtraffic.Planner;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.Policies;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Start node processes on this machine, and run a real day of flights on them.")
+final class DemoCommand extends Subcommand {
+    private static final int MOST_NODES = 32;
+
+    /** One policy's line in a comparison. */
+    record Run(String policy, String job, double seconds, long stolen, List<Progress.Share> nodes) {}
+
+    @Option(names = "--nodes", paramLabel = "N", description = "Node processes. Default: ${DEFAULT-VALUE}.")
+    private int nodes = 4;
+
+    @Option(names = "--day", paramLabel = "DAY", description = "quiet or busy. Default: ${DEFAULT-VALUE}.")
+    private Day day = Day.BUSY;
+
+    @Option(
+            names = "--policy",
+            paramLabel = "NAME",
+            split = ",",
+            defaultValue = JobBuilder.DEFAULT_ALLOCATION,
+            description = "The allocation policy, or several to compare. Default: ${DEFAULT-VALUE}.")
+    private List<String> policies = new ArrayList<>();
+
+    @Option(names = "--monitor", description = "Watch in the monitor, which stays open.")
+    private boolean monitor;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Mixin
+    private AirspaceOptions airspace = new AirspaceOptions();
+
+    @Mixin
+    private FoundingOptions founding = new FoundingOptions();
+
+    @Mixin
+    private HistoryOptions history = new HistoryOptions();
+
+    @Override
+    void run() throws IOException, InterruptedException {
+        requireSensible();
+        DemoGrid grid = cleanup.add(new DemoGrid());
+        grid.start(nodes, founding);
+        // SQLite unpacks a library, which would stay behind if this process were killed.
+        System.setProperty("org.sqlite.tmpdir", grid.home().toString());
+        History opened = history.openForJob(home(), cleanup);
+        CompletableFuture<Void> window =
+                monitor ? Monitor.open(opened).closed() : CompletableFuture.completedFuture(null);
+        AirTrafficPresenter.Input input = airspace.plan(FlightFile.bundled(day));
+        AirTrafficPresenter presenter = new AirTrafficPresenter(input);
+        output.prepare(presenter);
+
+        Grid client = cleanup.add(grid.connect(opened));
+        Terminal.note("The nodes are up, as the processes " + Joiner.on(' ').join(grid.processIds()));
+        if (policies.size() == 1) {
+            output.deliver(solve(client, input.planner(), "demo", policies.get(0)), presenter, json);
+        } else {
+            compare(client, input.planner(), presenter);
+        }
+        client.close();
+        grid.close();
+        if (!window.isDone()) {
+            Terminal.note("The demo ends when you close the monitor");
+        }
+        window.join();
+    }
+
+    private void requireSensible() {
+        if (nodes < 1 || nodes > MOST_NODES) {
+            throw Exit.badInput("--nodes must be from 1 to " + MOST_NODES + ", not " + nodes);
+        }
+        if (policies.isEmpty()) {
+            throw Exit.badInput("--policy names no policy");
+        }
+        Policies known = new Policies(List.of());
+        policies.forEach(policy -> known.named(AllocationPolicy.class, policy));
+    }
+
+    private Ended<Answer> solve(Grid client, Planner planner, String name, String policy) {
+        Job<Answer> job = planner.start(client.job(name).allocation(policy), airspace.tasks);
+        cleanup.add(new Cancellation(client, job));
+        Terminal.note("Started job %s: %s, under %s".formatted(job.id(), name, policy));
+        return watch(job);
+    }
+
+    /** Shows the last policy's job in full, and then a line for each. */
+    private void compare(Grid client, Planner planner, AirTrafficPresenter presenter) throws IOException {
+        // Or the first policy would pay for shipping and compiling the code.
+        Ended<Answer> warmUp = solve(client, planner, "warm-up", JobBuilder.DEFAULT_ALLOCATION);
+        warmUp.requireSuccess();
+        presenter.check(warmUp.results());
+        Ended<Answer> last = warmUp;
+        List<Run> runs = new ArrayList<>();
+        for (String policy : policies) {
+            last = solve(client, planner, "demo", policy);
+            last.requireSuccess();
+            if (!last.results().equals(warmUp.results())) {
+                throw Exit.failed("The answers under " + policy + " differ from those of the warm-up");
+            }
+            runs.add(new Run(
+                    policy,
+                    last.job(),
+                    last.seconds(),
+                    last.stolen(),
+                    last.progress().nodes()));
+        }
+        if (json) {
+            Map<String, Object> result = last.json(presenter);
+            result.put("policies", runs);
+            Terminal.printJson(result);
+        } else {
+            last.print(presenter);
+            print(runs);
+        }
+        output.save(last, presenter);
+    }
+
+    private static void print(List<Run> runs) {
+        Terminal.print("");
+        Terminal.print("Every policy gave the same flows.");
+        Table table = new Table("policy", "seconds", "stolen", "job");
+        runs.forEach(run -> table.add(run.policy, Table.rounded(run.seconds), run.stolen, run.job));
+        table.print();
+    }
+}

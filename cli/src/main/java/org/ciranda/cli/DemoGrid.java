@@ -1,0 +1,115 @@
+package org.ciranda.cli;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.ciranda.Grid;
+import org.ciranda.GridException;
+import org.ciranda.JobInfo;
+import org.ciranda.event.GridListener;
+import org.ciranda.node.Home;
+
+/** {@link DemoNode} processes on loopback, with a temporary home. Closing it leaves nothing of either. */
+final class DemoGrid implements AutoCloseable {
+    private static final List<String> FAST_START = List.of(
+            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
+    private final Path home = Files.createTempDirectory("ciranda-demo-");
+    private final List<Process> nodes = new CopyOnWriteArrayList<>();
+    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
+
+    DemoGrid() throws IOException {}
+
+    static void delete(Path home) throws IOException {
+        if (Files.exists(home)) {
+            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    /** A folder that goes when the nodes do. */
+    Path home() {
+        return home;
+    }
+
+    /** Starts the nodes side by side, and does not wait for them. */
+    synchronized void start(int count, FoundingOptions founding) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(FAST_START);
+        command.addAll(
+                List.of("-cp", System.getProperty("java.class.path"), DemoNode.class.getName(), home.toString()));
+        while (nodes.size() < count) {
+            nodes.add(
+                    new ProcessBuilder(command).redirectError(Redirect.INHERIT).start());
+        }
+        founding.init(new Home(home), "demo");
+        for (Process node : nodes) {
+            node.getOutputStream().write('\n');
+            node.getOutputStream().flush();
+        }
+    }
+
+    /** Gives a client, once all the nodes are on one ring. */
+    Grid connect(GridListener listener) throws IOException, InterruptedException {
+        for (Process node : nodes) {
+            String answer = node.inputReader().readLine();
+            if (!DemoNode.READY.equals(answer)) {
+                throw Exit.failed("A node did not start: " + (answer == null ? "its process ended" : answer));
+            }
+        }
+        Grid client = Grid.builder().home(home).listener(listener).connect();
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (client.nodes().size() < alive()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw Exit.failed("The nodes did not find each other");
+            }
+            Thread.sleep(PAUSE.toMillis());
+        }
+        var unused = watchdog.scheduleWithFixedDelay(() -> rescue(client), 1, 1, TimeUnit.SECONDS);
+        return client;
+    }
+
+    List<Long> processIds() {
+        return nodes.stream().map(Process::pid).toList();
+    }
+
+    /** A node that was killed will not come back, so no job should wait for it. */
+    private void rescue(Grid client) {
+        try {
+            if (alive() == 0) {
+                Terminal.note("Every node has been killed");
+                client.close();
+                watchdog.shutdown();
+            } else if (alive() < nodes.size()) {
+                client.jobs().stream().filter(JobInfo::stranded).forEach(job -> client.force(job.id()));
+            }
+        } catch (GridException ringIsMending) {
+            // The next round tries again.
+        }
+    }
+
+    private long alive() {
+        return nodes.stream().filter(Process::isAlive).count();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        watchdog.shutdownNow();
+        nodes.forEach(Process::destroyForcibly);
+        nodes.forEach(node -> node.onExit().join());
+        delete(home);
+    }
+}

@@ -1,0 +1,55 @@
+package org.ciranda.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.ciranda.Grid;
+import org.ciranda.GridException;
+
+/**
+ * A node process of the demo. It starts at the first byte of its input, answers with a line, and lives until its input
+ * ends. The demo kills its nodes before it ends, so that means that it was killed itself, and the nodes clean up for it.
+ */
+final class DemoNode {
+    static final String READY = "ready";
+
+    /** Ctrl-C reaches the nodes too. They outstay it, so that the demo can record its job as cancelled. */
+    private static final Duration LINGERING = Duration.ofSeconds(3);
+
+    private DemoNode() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Path home = Path.of(arguments[0]);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Uninterruptibles.sleepUninterruptibly(LINGERING)));
+        try {
+            if (System.in.read() >= 0) {
+                serve(home);
+            }
+            DemoGrid.delete(home);
+        } catch (IOException anotherIsStillWriting) {
+            // Each node deletes the home once it has stopped, so the last one succeeds.
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static void serve(Path home) throws IOException {
+        try (Grid unused = Grid.builder()
+                .home(home)
+                .listen("127.0.0.1:0")
+                .slots(1)
+                .steady()
+                .start()) {
+            answerAndWait(READY);
+        } catch (GridException e) {
+            answerAndWait(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void answerAndWait(String line) throws IOException {
+        System.out.println(line);
+        System.in.transferTo(OutputStream.nullOutputStream());
+    }
+}

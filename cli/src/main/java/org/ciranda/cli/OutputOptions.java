@@ -1,0 +1,70 @@
+package org.ciranda.cli;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a job's results go: to standard output and, if asked, into a folder. */
+final class OutputOptions {
+    private static final String JSON_FILE = "results.json";
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Also write the results into this folder.")
+    private @Nullable Path folder;
+
+    @Option(names = "--overwrite", description = "Replace files of the same name in --out.")
+    private boolean overwrite;
+
+    boolean isGiven() {
+        return folder != null;
+    }
+
+    /** Called before a job starts, so that no work is wasted on results that cannot be saved. */
+    void prepare(Presenter<?> presenter) throws IOException {
+        if (folder == null) {
+            return;
+        }
+        for (String name : files(presenter)) {
+            if (!overwrite && Files.exists(folder.resolve(name), NOFOLLOW_LINKS)) {
+                throw Exit.badInput(folder.resolve(name) + " exists: give another --out, or --overwrite");
+            }
+        }
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+    }
+
+    /** Prints first, so that a full disk does not cost the user the results. */
+    <R> void deliver(Ended<R> ended, Presenter<R> presenter, boolean json) throws IOException {
+        presenter.check(ended.results());
+        if (json) {
+            Terminal.printJson(ended.json(presenter));
+        } else {
+            ended.print(presenter);
+        }
+        save(ended, presenter);
+        ended.requireSuccess();
+    }
+
+    <R> void save(Ended<R> ended, Presenter<R> presenter) throws IOException {
+        if (folder == null) {
+            return;
+        }
+        prepare(presenter);
+        if (presenter.files().isEmpty()) {
+            new ObjectMapper().writeValue(folder.resolve(JSON_FILE).toFile(), ended.json(presenter));
+        } else {
+            presenter.save(ended.results(), folder);
+        }
+        Terminal.note("Wrote " + String.join(" and ", files(presenter)) + " in " + folder);
+    }
+
+    private static List<String> files(Presenter<?> presenter) {
+        return presenter.files().isEmpty() ? List.of(JSON_FILE) : presenter.files();
+    }
+}

@@ -1,0 +1,48 @@
+package org.ciranda.cli;
+
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.ciranda.Job;
+import org.ciranda.Progress;
+
+/** Shows how far a job is, and why it waits: on a terminal as a bar, and in a log as a line for each tenth. */
+final class ProgressBar implements AutoCloseable {
+    private static final int WIDTH = 30;
+    private static final int REFRESH_MILLIS = 100;
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private String waiting = "";
+    private long tenths;
+
+    ProgressBar(Job<?> job) {
+        var unused = timer.scheduleWithFixedDelay(() -> show(job.progress()), 0, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public synchronized void close() {
+        timer.shutdown();
+        Terminal.erase();
+    }
+
+    private synchronized void show(Progress progress) {
+        if (timer.isShutdown()) {
+            return;
+        }
+        if (!progress.waiting().equals(waiting)) {
+            waiting = progress.waiting();
+            Terminal.note(waiting.isEmpty() ? "The job goes on" : "The job waits: " + waiting);
+        }
+        long ended = progress.done() + progress.failed();
+        long tasks = Math.max(1, progress.tasks());
+        String count = ended + " of " + progress.tasks() + (progress.complete() ? "" : " or more") + " tasks"
+                + (progress.failed() == 0 ? "" : ", " + progress.failed() + " failed");
+        if (Terminal.INTERACTIVE) {
+            int filled = (int) (WIDTH * ended / tasks);
+            Terminal.showInPassing("[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + count);
+        } else if (10 * ended / tasks > tenths) {
+            tenths = 10 * ended / tasks;
+            Terminal.note(count);
+        }
+    }
+}

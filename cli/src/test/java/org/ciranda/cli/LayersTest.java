@@ -1,0 +1,115 @@
+package org.ciranda.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What each module may use. It is here because this module has all the others on its class path. */
+class LayersTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("org.ciranda");
+
+    private static final DescribedPredicate<JavaClass> TRANSPORTS = in("comm.tcp..", "comm.jxta..");
+    private static final DescribedPredicate<JavaClass> COMMUNICATION =
+            in("comm..").and(not(TRANSPORTS));
+    private static final DescribedPredicate<JavaClass> P2P = in("p2p..");
+    private static final DescribedPredicate<JavaClass> CHORD = in("chord..");
+    private static final DescribedPredicate<JavaClass> EVENTS = in("event");
+    private static final DescribedPredicate<JavaClass> TASKS = in("task..").or(EVENTS);
+    private static final DescribedPredicate<JavaClass> POLICIES = in("policies..");
+    private static final DescribedPredicate<JavaClass> API = resideInAnyPackage("org.ciranda");
+    private static final DescribedPredicate<JavaClass> GRID = in("node..").or(API);
+    private static final DescribedPredicate<JavaClass> HISTORY = in("history..");
+    private static final DescribedPredicate<JavaClass> LIBRARY = COMMUNICATION
+            .or(in("comm.tcp.."))
+            .or(P2P)
+            .or(CHORD)
+            .or(TASKS)
+            .or(POLICIES)
+            .or(GRID);
+
+    /** The real world's side of the core's interfaces: threads, files, processes and keys. */
+    private static final DescribedPredicate<JavaClass> REAL_WORLD = in(
+                    "comm.tls", "task.run..", "task.code..", "task.os..")
+            .or(describe("are the real loop", type -> type.getName().contains(".ExecutorLoop")));
+
+    private static final Pattern UNREPEATABLE = Pattern.compile(String.join(
+            "|",
+            "java\\.lang\\.System\\.(currentTimeMillis|nanoTime|identityHashCode)\\(.*",
+            "java\\.time\\.(\\w+\\.now\\(|Clock\\.).*",
+            "com\\.google\\.common\\.base\\.(Stopwatch|Ticker)\\..*",
+            "java\\.lang\\.Thread\\..*",
+            "java\\.util\\.Timer\\..*",
+            "java\\.util\\.concurrent\\.(Executors|\\w*ThreadPoolExecutor|ForkJoinPool|ThreadLocalRandom)\\..*",
+            "java\\.util\\.concurrent\\.CompletableFuture\\.\\w+Async\\(.*",
+            "java\\.util\\..*\\.parallel(Stream)?\\(\\)",
+            "java\\.util\\.(Splittable)?Random\\.<init>\\(\\)",
+            "java\\.util\\.(UUID\\.randomUUID\\(\\)|Collections\\.shuffle\\(java\\.util\\.List\\))",
+            "java\\.lang\\.(Strict)?Math\\.random\\(\\)",
+            "java\\.security\\.SecureRandom\\..*"));
+
+    @Test
+    void eachModuleUsesOnlyThoseBelowIt() {
+        uses(COMMUNICATION, COMMUNICATION);
+        uses(TRANSPORTS, COMMUNICATION);
+        uses(P2P, COMMUNICATION);
+        uses(CHORD, P2P.or(COMMUNICATION));
+        uses(TASKS, P2P.or(COMMUNICATION));
+        // The policy interfaces, and the packages of the values that they pass.
+        uses(POLICIES, in("task.policy", "task", "event", "comm"));
+        uses(GRID, LIBRARY);
+        uses(HISTORY, EVENTS);
+        uses(in("monitor.."), HISTORY);
+        uses(in("samples.."), EVENTS.or(API));
+    }
+
+    @Test
+    void theLibraryBringsNoWindowDatabaseOrCommandLine() {
+        noClasses()
+                .that(LIBRARY)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "java.awt..", "javax.swing..", "java.sql..", "javax.sql..", "picocli..", "net.jxta..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCoreUsesNoWallClockThreadOrUnseededRandom() {
+        noClasses()
+                .that(COMMUNICATION.or(P2P).or(CHORD).or(TASKS).or(POLICIES).and(not(REAL_WORLD)))
+                .should()
+                .accessTargetWhere(describe("a seed cannot replay it", LayersTest::isUnrepeatable))
+                .check(CLASSES);
+    }
+
+    private static boolean isUnrepeatable(JavaAccess<?> access) {
+        return UNREPEATABLE.matcher(access.getTarget().getFullName()).matches();
+    }
+
+    private static void uses(DescribedPredicate<JavaClass> module, DescribedPredicate<JavaClass> allowed) {
+        noClasses()
+                .that(module)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("org.ciranda..").and(not(module.or(allowed))))
+                .check(CLASSES);
+    }
+
+    private static DescribedPredicate<JavaClass> in(String... packages) {
+        return resideInAnyPackage(
+                Stream.of(packages).map(name -> "org.ciranda." + name).toArray(String[]::new));
+    }
+}

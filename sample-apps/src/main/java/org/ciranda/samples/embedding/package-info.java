@@ -1,0 +1,5 @@
+/** Short programs that embed a grid. */
+@NullMarked
+package org.ciranda.samples.embedding;
+
+import org.jspecify.annotations.NullMarked;
