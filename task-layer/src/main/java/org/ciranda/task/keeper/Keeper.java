@@ -277,7 +277,7 @@ public final class Keeper {
         window.fill(pass::request, broken);
         // A new keeper first lets the nodes say what they have.
         if (!nodes.eligible().isEmpty() && !(takenOver && beats < JobNodes.BEATS_TO_SUSPECT)) {
-            board.placeParticular();
+            board.placeParticular(allocator);
             allocator.allocate();
             if (leases.isEmpty()) {
                 verifier.stalled();

@@ -15,6 +15,7 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.Terms;
+import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
@@ -45,9 +46,15 @@ final class KeeperBoard implements Board {
     }
 
     /** Places retries and further votes on the first node after their key that suits. A retry makes do with any. */
-    void placeParticular() {
+    void placeParticular(AllocationPolicy.Allocator allocator) {
         List<JobNode> ring = nodes.eligible();
         for (Task task : leases.particular()) {
+            if (task.votes == null) {
+                allocator.retryOn(node -> task.suits((JobNode) node)).ifPresent(node -> place(task, node));
+            }
+            if (!task.waiting) {
+                continue;
+            }
             int owner = ownerOf(task);
             IntStream.range(owner, owner + ring.size())
                     .mapToObj(place -> ring.get(place % ring.size()))

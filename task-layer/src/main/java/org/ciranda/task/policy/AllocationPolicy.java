@@ -1,6 +1,7 @@
 package org.ciranda.task.policy;
 
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Where does a task go, and what does an idle node do? Chosen for each job. */
 public interface AllocationPolicy extends Policy {
@@ -23,6 +24,11 @@ public interface AllocationPolicy extends Policy {
     interface Allocator {
         /** Called after each batch of events and once a beat, while the job has an eligible node. */
         void allocate();
+
+        /** Chooses, of the nodes that suit, where a task is tried again. Otherwise it is the first after its key. */
+        default Optional<NodeView> retryOn(Predicate<NodeView> suits) {
+            return Optional.empty();
+        }
 
         /** Hears of each attempt that has ended, however it did. */
         default void ended(AttemptView attempt) {}
