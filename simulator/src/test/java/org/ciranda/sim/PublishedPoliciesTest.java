@@ -100,6 +100,14 @@ class PublishedPoliciesTest {
     }
 
     @Test
+    void rankedTriesATaskAgainOnTheNextBestNode() {
+        IntStream.range(0, 8).forEach(i -> grid.node("n" + i).hardware(new Hardware(1000 * (i + 1), 0, 0)));
+        grid.settled(8).node("n7").broken(true);
+
+        assertThat(runner(run("ranked", SimTask.bag(1, ofSeconds(1))), 0)).isEqualTo("n6");
+    }
+
+    @Test
     void rankedBelievesWhatItSeesOverWhatIsDeclared() {
         grid.node("n0").hardware(new Hardware(4000, 0, 0)).speed(0.25);
         grid.node("n1").hardware(new Hardware(2000, 0, 0));

@@ -6,6 +6,8 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.policy.Board;
@@ -44,6 +46,11 @@ final class RankedAllocator implements AllocationPolicy.Allocator {
                 board.place(largest.remove(), node);
             }
         }
+    }
+
+    @Override
+    public Optional<NodeView> retryOn(Predicate<NodeView> suits) {
+        return bestFirst().stream().filter(suits).findFirst();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package org.ciranda.policies.allocation;
 
 import java.util.Iterator;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
@@ -21,15 +23,23 @@ public final class SelfScheduling implements AllocationPolicy {
     @Override
     public Allocator allocator(Board board) {
         IdleNodes idle = new IdleNodes(board);
-        return () -> {
-            Iterator<? extends TaskView> tasks = board.waiting().iterator();
-            if (!tasks.hasNext()) {
-                return;
-            }
-            for (NodeView node : idle.list()) {
-                while (IdleNodes.isIdle(node) && tasks.hasNext()) {
-                    board.place(tasks.next(), node);
+        return new Allocator() {
+            @Override
+            public void allocate() {
+                Iterator<? extends TaskView> tasks = board.waiting().iterator();
+                if (!tasks.hasNext()) {
+                    return;
                 }
+                for (NodeView node : idle.list()) {
+                    while (IdleNodes.isIdle(node) && tasks.hasNext()) {
+                        board.place(tasks.next(), node);
+                    }
+                }
+            }
+
+            @Override
+            public Optional<NodeView> retryOn(Predicate<NodeView> suits) {
+                return idle.list().stream().filter(suits).findFirst();
             }
         };
     }
