@@ -34,6 +34,12 @@ final class NodeCommand extends Subcommand {
     @Option(names = "--label", paramLabel = "LABEL", split = ",", description = "A label that jobs can require.")
     private List<String> labels = new ArrayList<>();
 
+    @Option(names = "--megahertz", paramLabel = "N", description = "Its clock speed, for the policy ranked.")
+    private int megahertz;
+
+    @Option(names = "--megabits", paramLabel = "N", description = "Its bandwidth a second, for the policy ranked.")
+    private int megabits;
+
     @Mixin
     private HistoryOptions history = new HistoryOptions();
 
@@ -58,6 +64,7 @@ final class NodeCommand extends Subcommand {
         Optional.ofNullable(advertise).ifPresent(builder::advertise);
         Optional.ofNullable(slots).or(() -> settings.number("slots")).ifPresent(builder::slots);
         labels.forEach(builder::label);
+        builder.hardware(megahertz, megabits);
         return builder.listener(history.open(home(), cleanup));
     }
 }
