@@ -36,7 +36,7 @@ public final class AllocationExperiment implements Experiment {
                 .flatMap(tasks -> Stream.of(1, 2, 4, 8, 16).map(nodes -> new Size(tasks, nodes)))
                 .toList();
         Contest<Size> contest = new Contest<>(
-                setup, "desktops", setup.full() ? 30 : 5, sizes, size -> Bag.desktops(size.nodes, size.tasks));
+                setup, "desktops", setup.full() ? 50 : 10, sizes, size -> Bag.desktops(size.nodes, size.tasks));
         Function<Size, List<?>> naming = size -> List.of(size.tasks, size.nodes);
         contest.summarize(
                 findings.table("desktops", "Desktops of 1.3 to 2.66 GHz: makespan over the bound")

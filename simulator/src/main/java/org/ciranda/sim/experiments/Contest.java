@@ -3,7 +3,6 @@ package org.ciranda.sim.experiments;
 import static org.ciranda.sim.experiments.Figures.mean;
 
 import com.google.common.collect.Streams;
-import com.google.common.math.Stats;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -118,13 +117,12 @@ final class Contest<R> {
 
     /** Of {@link #behind}, from the seeds in pairs: one long task that starts late can decide a run. */
     private double standardError(R row) {
-        Stats gaps = Streams.zip(
+        List<Double> gaps = Streams.zip(
                         runs(row, DEFAULT).stream(),
                         runs(row, rival(row)).stream(),
                         (ours, theirs) -> ours.overBound() - theirs.overBound())
-                .collect(Stats.toStats());
-        double deviation = gaps.count() > 1 ? gaps.sampleStandardDeviation() : Double.NaN;
-        return deviation / Math.sqrt((double) gaps.count()) / figure(row, rival(row), Run::overBound);
+                .toList();
+        return Figures.standardError(gaps, gap -> gap) / figure(row, rival(row), Run::overBound);
     }
 
     private List<Run> runs(R row, String policy) {

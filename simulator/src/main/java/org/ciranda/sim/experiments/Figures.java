@@ -1,5 +1,6 @@
 package org.ciranda.sim.experiments;
 
+import com.google.common.math.Stats;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.function.ToDoubleFunction;
@@ -18,5 +19,11 @@ final class Figures {
 
     static <T> double mean(Collection<T> runs, ToDoubleFunction<T> figure) {
         return runs.stream().mapToDouble(figure).average().orElseThrow();
+    }
+
+    /** Of the mean; 0 for a single run. */
+    static <T> double standardError(Collection<T> runs, ToDoubleFunction<T> figure) {
+        Stats stats = Stats.of(runs.stream().mapToDouble(figure));
+        return runs.size() == 1 ? 0 : stats.sampleStandardDeviation() / Math.sqrt(runs.size());
     }
 }

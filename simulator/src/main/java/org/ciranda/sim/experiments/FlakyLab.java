@@ -1,7 +1,6 @@
 package org.ciranda.sim.experiments;
 
 import static org.ciranda.sim.experiments.Figures.duration;
-import static org.ciranda.sim.experiments.Figures.mean;
 import static org.ciranda.sim.experiments.Figures.seconds;
 
 import java.time.Duration;
@@ -28,9 +27,9 @@ final class FlakyLab {
     record Scheduler(String name, String policy, boolean byDeadline) {}
 
     /**
-     * Means over the jobs, in seconds.
+     * One job. Times are seconds.
      *
-     * @param response until a job's last result
+     * @param response until its last result
      * @param bound with no failure, no schedule beats this
      * @param late the share of tasks that missed their deadline
      * @param repeated starts beyond one for each task, as a share of the tasks
@@ -72,11 +71,8 @@ final class FlakyLab {
     }
 
     /** Submits jobs one after another. */
-    Run run(Scheduler scheduler, int jobs, int tasks) {
-        List<Run> runs =
-                Stream.generate(() -> runJob(scheduler, tasks)).limit(jobs).toList();
-        return new Run(
-                mean(runs, Run::response), mean(runs, Run::bound), mean(runs, Run::late), mean(runs, Run::repeated));
+    List<Run> run(Scheduler scheduler, int jobs, int tasks) {
+        return Stream.generate(() -> runJob(scheduler, tasks)).limit(jobs).toList();
     }
 
     private Run runJob(Scheduler scheduler, int count) {

@@ -2,6 +2,7 @@ package org.ciranda.sim.experiments;
 
 import static org.ciranda.sim.experiments.Figures.mean;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class RankingExperiment implements Experiment {
     private static final List<Integer> SIZES = List.of(FlakyLab.NODES / 3, 2 * FlakyLab.NODES);
 
     private static final List<Integer> PERCENTS = List.of(10, 20, 30);
+    private static final int JOBS = 20;
 
     @Override
     public String name() {
@@ -36,20 +38,22 @@ public final class RankingExperiment implements Experiment {
 
     @Override
     public void run(Setup setup, Findings findings) {
+        List<Integer> sizes = setup.full() ? SIZES : SIZES.subList(0, 1);
         List<Case> cases = new ArrayList<>();
-        for (int tasks : SIZES) {
+        for (int tasks : sizes) {
             for (int percent : PERCENTS) {
                 schedulers(setup).forEach(scheduler -> cases.add(new Case(tasks, percent, scheduler)));
             }
         }
-        int jobs = setup.full() ? 20 : 8;
-        Map<Case, List<Run>> runs = setup.each(
+        Map<Case, List<List<Run>>> bySeed = setup.each(
                 "ranking",
                 cases,
-                setup.full() ? 3 : 1,
-                (each, seed) -> new FlakyLab(seed, each.percent / 100.0).run(each.scheduler, jobs, each.tasks));
+                1,
+                (each, seed) -> new FlakyLab(seed, each.percent / 100.0).run(each.scheduler, JOBS, each.tasks));
+        Map<Case, List<Run>> runs = Maps.transformValues(
+                bySeed, all -> all.stream().flatMap(List::stream).toList());
         tabulate(runs, findings);
-        for (int tasks : SIZES) {
+        for (int tasks : sizes) {
             plot(runs, tasks, findings);
             BASELINES.forEach(baseline -> check(runs, tasks, baseline, findings));
         }
@@ -73,6 +77,7 @@ public final class RankingExperiment implements Experiment {
                 .column("failure rate %")
                 .column("scheduler")
                 .column("response s", 1)
+                .column("standard error", 1)
                 .column("bound s", 1)
                 .column("late %", 1)
                 .column("run again %", 1);
@@ -81,6 +86,7 @@ public final class RankingExperiment implements Experiment {
                 each.percent,
                 each.scheduler.name(),
                 mean(all, Run::response),
+                Figures.standardError(all, Run::response),
                 mean(all, Run::bound),
                 100 * mean(all, Run::late),
                 100 * mean(all, Run::repeated)));

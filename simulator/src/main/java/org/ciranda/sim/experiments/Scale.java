@@ -21,7 +21,7 @@ final class Scale {
                 .column("stolen")
                 .column("wasted %", 1)
                 .column("messages a task", 1);
-        List<Integer> sizes = setup.full() ? List.of(10, 100, 1_000, 10_000) : List.of(10, 100, 300);
+        List<Integer> sizes = setup.full() ? List.of(10, 100, 1_000, 10_000) : List.of(10, 30, 100);
         List<Run> runs = setup.each("scale", sizes, size -> Bag.huge(size).run(DEFAULT, setup.seed()));
         for (int i = 0; i < sizes.size(); i++) {
             Run run = runs.get(i);
