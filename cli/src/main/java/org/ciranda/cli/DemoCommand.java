@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.ciranda.Grid;
+import org.ciranda.GridException;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
 import org.ciranda.Progress;
@@ -74,10 +75,14 @@ final class DemoCommand extends Subcommand {
 
         Grid client = cleanup.add(grid.connect(opened));
         Terminal.note("The nodes are up, as the processes " + Joiner.on(' ').join(grid.processIds()));
-        if (policies.size() == 1) {
-            output.deliver(solve(client, input.planner(), "demo", policies.get(0)), presenter, json);
-        } else {
-            compare(client, input.planner(), presenter);
+        try {
+            if (policies.size() == 1) {
+                output.deliver(solve(client, input.planner(), "demo", policies.get(0)), presenter, json);
+            } else {
+                compare(client, input.planner(), presenter);
+            }
+        } catch (GridException e) {
+            throw grid.alive() == 0 ? Exit.failed("Every node has been killed") : e;
         }
         client.close();
         grid.close();

@@ -90,7 +90,6 @@ final class DemoGrid implements AutoCloseable {
     private void rescue(Grid client) {
         try {
             if (alive() == 0) {
-                Terminal.note("Every node has been killed");
                 client.close();
                 watchdog.shutdown();
             } else if (alive() < nodes.size()) {
@@ -101,7 +100,7 @@ final class DemoGrid implements AutoCloseable {
         }
     }
 
-    private long alive() {
+    long alive() {
         return nodes.stream().filter(Process::isAlive).count();
     }
 
