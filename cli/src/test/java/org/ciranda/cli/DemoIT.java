@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import javax.imageio.ImageIO;
+import org.ciranda.Progress.Share;
+import org.ciranda.history.History;
 import org.ciranda.samples.airtraffic.Assumptions;
 import org.ciranda.samples.airtraffic.Day;
 import org.ciranda.samples.airtraffic.FlightFile;
@@ -50,6 +54,8 @@ class DemoIT {
                 .json();
         assertThat(status.get("state").asText()).isEqualTo("finished");
         assertThat(status.get("done")).isEqualTo(result.get("done"));
+        assertThat(sharesInHistory(result.get("job").asText()))
+                .containsExactlyInAnyOrder(new ObjectMapper().treeToValue(result.get("nodes"), Share[].class));
         assertThat(shell.ciranda("prune", "--older-than", 0, "--json")
                         .succeeds()
                         .out())
@@ -109,6 +115,17 @@ class DemoIT {
         assumeTrue(Files.exists(Path.of("/proc")), "Other systems always have a display");
         assertThat(demo("--nodes 1 --monitor").failsWith(2)).contains("needs a display");
         assertThat(shell.temporary).isEmptyDirectory();
+    }
+
+    /** What the monitor shows of the nodes that ran a task. */
+    private List<Share> sharesInHistory(String job) {
+        File[] files = shell.home.toFile().listFiles((folder, name) -> name.endsWith(".db"));
+        try (History history = History.open(files[0].toPath())) {
+            return history.nodes(job).stream()
+                    .filter(node -> node.ran() > 0)
+                    .map(node -> new Share(node.id(), node.ran(), node.stole()))
+                    .toList();
+        }
     }
 
     private Child demo(String options) throws Exception {

@@ -90,7 +90,8 @@ final class Lanes {
     /** Adds an attempt to its lane's totals, or with a sign of −1 takes it out. */
     void count(AttemptRow attempt, int sign) {
         Lane lane = change(attempt.lane());
-        lane.stole += attempt.stolenFrom() == NONE ? 0 : sign;
+        boolean ranToItsEnd = attempt.state() == Status.DONE || attempt.state() == Status.FAILED;
+        lane.stole += ranToItsEnd && attempt.stolenFrom() != NONE ? sign : 0;
         if (attempt.state() == Status.WAITING) {
             lane.queued += sign;
         } else if (attempt.state() == Status.RUNNING) {

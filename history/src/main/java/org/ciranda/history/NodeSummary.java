@@ -6,7 +6,7 @@ package org.ciranda.history;
  * @param slots 0 if the node's joining was not heard; its site and address are then empty
  * @param left whether it left the grid before the job's end
  * @param ran tasks whose deciding attempt ran here
- * @param stole attempts that it took from other nodes
+ * @param stole attempts that it took from other nodes and ran to their end
  * @param wasted attempts that started here and were cancelled
  * @param busy the time that attempts ran here, added up
  * @param utilisation the share of its slots' time, while it and the job were both there, that they were busy

@@ -91,8 +91,9 @@ abstract class HistorySuite {
                             .filter(end -> node.id().equals(end.node()))
                             .count());
             assertThat(node.stole())
-                    .isEqualTo(
-                            own.stream().filter(at -> at.stolenFrom() != null).count());
+                    .isEqualTo(own.stream()
+                            .filter(at -> at.stolenFrom() != null && at.state() != AttemptState.CANCELLED)
+                            .count());
             assertThat(node.wasted())
                     .isEqualTo(own.stream()
                             .filter(at -> at.state() == AttemptState.CANCELLED)
