@@ -101,7 +101,9 @@ public final class Chart {
         return one.keySet().equals(other.keySet())
                 && one.entrySet().stream()
                         .allMatch(point -> DoubleMath.fuzzyEquals(
-                                point.getValue(), other.getOrDefault(point.getKey(), 0.0), point.getValue() / 500));
+                                point.getValue(),
+                                other.getOrDefault(point.getKey(), 0.0),
+                                Math.max(0.001, point.getValue() / 500)));
     }
 
     private static XYSeries draw(XYChart chart, String line, SortedMap<Double, Double> points) {

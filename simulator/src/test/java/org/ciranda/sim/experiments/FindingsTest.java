@@ -35,6 +35,14 @@ class FindingsTest {
     }
 
     @Test
+    void linesThatCoincideCanBeDrawnEvenAtZero(@TempDir Path folder) throws IOException {
+        findings.chart("wasted", "Wasted", "nodes", "%").point("ws", 1, 0).point("hash", 1, -1e-9);
+        findings.save(folder);
+
+        assertThat(folder.resolve("wasted.png")).isNotEmptyFile();
+    }
+
+    @Test
     void oneBrokenCheckFailsTheExperiment() {
         findings.check(true, "sound");
         assertThat(findings.passed()).isTrue();
