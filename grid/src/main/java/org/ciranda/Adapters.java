@@ -3,7 +3,11 @@ package org.ciranda;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.ciranda.task.code.Work;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,40 @@ final class Adapters {
         @Override
         public @Nullable Object apply(@Nullable Object input) throws Exception {
             return ((Callable<?>) requireNonNull(input)).call();
+        }
+    }
+
+    record Agreeing(Agreement<?> agreement) implements Work.Sameness {
+        @Override
+        @SuppressWarnings({"unchecked", "NullAway"}) // A value of another type throws, and so does not agree.
+        public boolean test(@Nullable Object a, @Nullable Object b) {
+            return ((Agreement<@Nullable Object>) agreement).test(a, b);
+        }
+    }
+
+    record ByValue() implements Agreement<@Nullable Object> {
+        @Override
+        public boolean test(@Nullable Object a, @Nullable Object b) {
+            return Objects.deepEquals(a, b);
+        }
+    }
+
+    record Within(double tolerance) implements Agreement<@Nullable Object> {
+        @Override
+        public boolean test(@Nullable Object a, @Nullable Object b) {
+            if (a == null || b == null || Objects.deepEquals(a, b)) {
+                return Objects.deepEquals(a, b);
+            } else if (a instanceof Number x && b instanceof Number y && a.getClass() == b.getClass()) {
+                double difference = Math.abs(x.doubleValue() - y.doubleValue());
+                return Double.isFinite(difference)
+                        && difference <= tolerance * Math.max(Math.abs(x.doubleValue()), Math.abs(y.doubleValue()));
+            } else if (a instanceof List<?> x && b instanceof List<?> y) {
+                return test(x.toArray(), y.toArray());
+            }
+            return a.getClass().isArray()
+                    && a.getClass() == b.getClass()
+                    && Array.getLength(a) == Array.getLength(b)
+                    && IntStream.range(0, Array.getLength(a)).allMatch(i -> test(Array.get(a, i), Array.get(b, i)));
         }
     }
 

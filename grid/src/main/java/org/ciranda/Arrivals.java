@@ -39,7 +39,7 @@ final class Arrivals extends Line {
     }
 
     @Override
-    public void entries(List<Entry> entries) {
+    void read(List<Entry> entries) {
         if (take(entries)) {
             readOn();
         }

@@ -55,7 +55,7 @@ final class Futures extends Line {
     }
 
     @Override
-    public void entries(List<Entry> entries) {
+    void read(List<Entry> entries) {
         active = true;
         idle.within(IDLE);
         Entry last = Iterables.getLast(entries);
@@ -114,7 +114,7 @@ final class Futures extends Line {
                     Bytes value = progress.values().get(i);
                     GridFuture<@Nullable Object> future = pending.remove(verdict.task());
                     if (future != null) {
-                        completions.add(() -> complete(future, Outcome.decode(verdict, value, values)));
+                        completions.add(() -> complete(future, decode(verdict, value)));
                     }
                 }
             }

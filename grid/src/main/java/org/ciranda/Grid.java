@@ -11,7 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.ciranda.comm.Failure;
+import org.ciranda.comm.Request;
 import org.ciranda.event.JobState;
 import org.ciranda.node.LivePeer;
 import org.ciranda.task.JobId;
@@ -19,6 +22,9 @@ import org.ciranda.task.NodeInfo;
 import org.ciranda.task.code.Work;
 import org.ciranda.task.log.JobMessages.Role;
 import org.ciranda.task.run.Execution;
+import org.ciranda.task.site.SiteMessages.ListSites;
+import org.ciranda.task.site.SiteMessages.Rule;
+import org.ciranda.task.site.SiteMessages.Ruling;
 import org.ciranda.task.submit.JobReport;
 import org.ciranda.task.submit.SiteWatch;
 import org.jspecify.annotations.Nullable;
@@ -127,6 +133,23 @@ public final class Grid implements AutoCloseable {
         return peer.info().map(Node::of);
     }
 
+    /** The grid's sites, and what this one knows of each. */
+    public List<Site> sites() {
+        return askSite(new ListSites()).sites().stream()
+                .map(each -> Site.of(each, peer.self().site()))
+                .toList();
+    }
+
+    /** Has all of this site's nodes take another site's results unchecked, and let it steal; or no longer. */
+    public void trust(String site, boolean trusted) {
+        askSite(new Rule(site, trusted ? Ruling.TRUST : Ruling.DISTRUST));
+    }
+
+    /** Takes a site off the blacklist. It starts again as a newcomer. */
+    public void pardon(String site) {
+        askSite(new Rule(site, Ruling.PARDON));
+    }
+
     /** The site's jobs, newest first: those that run, and the last few hundred that have ended. */
     public List<JobInfo> jobs() {
         return find(Optional.empty()).stream().map(JobInfo::of).toList();
@@ -185,6 +208,20 @@ public final class Grid implements AutoCloseable {
 
     private List<JobReport> find(Optional<JobId> job) {
         return ask((found, failed) -> peer.submitter().find(job, found, failed));
+    }
+
+    private <R extends Record> R askSite(Request<R> request) {
+        Supplier<R> answer =
+                ask((said, failed) -> peer.submitter().askSite(request, reply -> said.accept(() -> reply), failure -> {
+                    if (failure.kind() == Failure.Kind.REFUSED) {
+                        said.accept(() -> {
+                            throw new IllegalArgumentException("That cannot be done: " + failure.reason());
+                        });
+                    } else {
+                        failed.accept(failure.reason());
+                    }
+                }));
+        return answer.get();
     }
 
     private <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) {

@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ciranda.event.GridListener;
 import org.ciranda.node.Addresses;
 import org.ciranda.node.Admission;
@@ -145,6 +147,13 @@ public final class GridBuilder {
     public GridBuilder sharing(String policy) {
         settings.sharing = policy;
         return onNode("sharing");
+    }
+
+    /** Has a node run the code of these sites alone, besides its own. By default it serves every site of the grid. */
+    public GridBuilder serve(String... sites) {
+        settings.serves = Optional.of(Stream.concat(settings.serves.orElse(List.of()).stream(), Stream.of(sites))
+                .toList());
+        return onNetwork("serve").onNode("serve");
     }
 
     /** Adds a policy to those on the class path. Every node that keeps or runs a job needs its policies. */

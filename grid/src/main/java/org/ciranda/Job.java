@@ -165,8 +165,8 @@ public final class Job<R extends @Nullable Object> {
     /** Lazily, so that one large result is in memory at a time. */
     private Iterable<Outcome<R>> decode(Entry.Progress progress) {
         return () -> IntStream.range(0, progress.verdicts().size())
-                .mapToObj(i -> Outcome.<R>decode(
-                        progress.verdicts().get(i), progress.values().get(i), arrivals.values))
+                .mapToObj(i -> arrivals.<R>decode(
+                        progress.verdicts().get(i), progress.values().get(i)))
                 .iterator();
     }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +35,9 @@ public final class JobBuilder {
     /** The allocation policy of a job that names none. */
     public static final String DEFAULT_ALLOCATION = "adaptive";
 
+    /** The verification policy of a job that names none. */
+    public static final String DEFAULT_VERIFICATION = "audited";
+
     private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
 
     private final Jobs jobs;
@@ -42,7 +46,10 @@ public final class JobBuilder {
     private final List<Path> codeAt = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
     private String allocation = DEFAULT_ALLOCATION;
-    private String verification = "first";
+    private String verification = DEFAULT_VERIFICATION;
+    private double epsilon = Terms.DEFAULT_EPSILON;
+    private Agreement<?> agreement = Agreement.byValue();
+    private Optional<List<String>> sites = Optional.empty();
     private @Nullable Boolean repeatable;
     private int retries = Terms.DEFAULT_RETRIES;
     private long timeoutMicros;
@@ -60,21 +67,34 @@ public final class JobBuilder {
 
     /** Names the policy that says where tasks go. */
     public JobBuilder allocation(String policy) {
-        allocation = jobs.peer()
-                .world()
-                .policies()
-                .named(AllocationPolicy.class, policy)
-                .name();
+        jobs.peer().world().policies().named(AllocationPolicy.class, policy);
+        allocation = policy;
         return this;
     }
 
     /** Names the policy that says which results are accepted. */
     public JobBuilder verification(String policy) {
-        verification = jobs.peer()
-                .world()
-                .policies()
-                .named(VerificationPolicy.class, policy)
-                .name();
+        jobs.peer().world().policies().named(VerificationPolicy.class, policy);
+        verification = policy;
+        return this;
+    }
+
+    /** The share of wrong results that the job accepts from sites that it does not trust. The default is 0.01; 0 has each checked. */
+    public JobBuilder epsilon(double share) {
+        checkArgument(share >= 0 && share < 1, "An error rate is from 0 up to 1, not %s", share);
+        epsilon = share;
+        return this;
+    }
+
+    /** How two results of one task are compared, when it has been run twice to check it. */
+    public <R extends @Nullable Object> JobBuilder agreement(Agreement<R> test) {
+        agreement = test;
+        return this;
+    }
+
+    /** Sends the job's code and inputs to these sites alone, besides this one. By default they go to every site of the grid. */
+    public JobBuilder sites(String... names) {
+        sites = Optional.of(List.of(names));
         return this;
     }
 
@@ -254,8 +274,16 @@ public final class JobBuilder {
                     timeoutMicros,
                     priority,
                     deadline,
-                    requirements);
-            return new Jobs.Draft(name, detached || jobs.peer().self().isClient(), code, terms);
+                    requirements,
+                    epsilon,
+                    sites);
+            return new Jobs.Draft(
+                    name,
+                    detached || jobs.peer().self().isClient(),
+                    code,
+                    terms,
+                    new Adapters.Agreeing(agreement),
+                    root.getPackageName());
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

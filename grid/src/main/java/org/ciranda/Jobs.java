@@ -86,12 +86,12 @@ final class Jobs {
         Blob function;
         try {
             function = chunks.add(values(loader)
-                    .encode(new Work(body, codings), Limits.CODE_BYTES)
+                    .encode(new Work(body, codings, draft.sameness, draft.origin), Limits.CODE_BYTES)
                     .array());
         } catch (IOException e) {
             throw new GridException("The job's function cannot be sent: " + e.getMessage(), e);
         }
-        JobId id = new JobId(ids.nextLong());
+        JobId id = JobId.random(peer.self().site(), ids);
         JobSpec job = new JobSpec(
                 id,
                 draft.name,
@@ -99,7 +99,7 @@ final class Jobs {
                 peer.siteName(),
                 loop().wallMicros(),
                 draft.durable,
-                new Program(draft.code, function),
+                new Program(draft.code, function, draft.origin),
                 draft.terms);
         L line = make.apply(id);
         peer.submitted().put(id, loader);
@@ -173,5 +173,5 @@ final class Jobs {
     }
 
     /** A job that is yet to get its function and its id. */
-    record Draft(String name, boolean durable, List<Blob> code, Terms terms) {}
+    record Draft(String name, boolean durable, List<Blob> code, Terms terms, Work.Sameness sameness, String origin) {}
 }

@@ -2,14 +2,17 @@ package org.ciranda;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Pass;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
 import org.ciranda.task.code.Values;
+import org.ciranda.task.log.Entry;
 import org.ciranda.task.submit.Submission;
 import org.ciranda.task.submit.Submitter;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,7 @@ abstract class Line implements Submission.Listener {
     private final AtomicBoolean ending = new AtomicBoolean();
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private @Nullable Submission submission;
+    private volatile String origin = "";
     private Runnable release = () -> {};
 
     Line(Jobs jobs, JobId id, boolean durable, Values values) {
@@ -51,6 +55,21 @@ abstract class Line implements Submission.Listener {
             submission = how.apply(jobs.submitter());
             submission.readOn();
         });
+    }
+
+    /** Hears the log's next entries, on the loop. */
+    abstract void read(List<Entry> entries);
+
+    @Override
+    public final void entries(List<Entry> entries) {
+        if (entries.get(0) instanceof Entry.Opened opened) {
+            origin = opened.job().program().origin();
+        }
+        read(entries);
+    }
+
+    final <R extends @Nullable Object> Outcome<R> decode(Entry.Verdict verdict, Bytes value) {
+        return Outcome.decode(verdict, value, values, origin);
     }
 
     final boolean isDurable() {

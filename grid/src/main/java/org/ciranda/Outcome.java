@@ -19,10 +19,13 @@ public final class Outcome<R extends @Nullable Object> {
         this.failure = failure;
     }
 
-    static <R extends @Nullable Object> Outcome<R> decode(Entry.Verdict verdict, Bytes value, Values values) {
+    static <R extends @Nullable Object> Outcome<R> decode(
+            Entry.Verdict verdict, Bytes value, Values values, String origin) {
         long index = verdict.task();
         try {
-            Object decoded = value.isEmpty() ? null : values.decode(value);
+            Object decoded = value.isEmpty()
+                    ? null
+                    : verdict.guest() ? values.decodeGuests(value, origin) : values.decode(value);
             return verdict.error().isEmpty()
                     ? new Outcome<>(index, decoded, null)
                     : failed(index, verdict.error(), decoded instanceof Throwable thrown ? thrown : null);

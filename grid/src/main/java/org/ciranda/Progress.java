@@ -9,9 +9,17 @@ import java.util.List;
  * @param complete whether {@code tasks} is final, or inputs are still being read
  * @param waiting why the job is not making progress; otherwise empty
  * @param nodes those that have given a task its outcome
+ * @param notices what else its user should know, such as that a site was caught forging results
  */
 public record Progress(
-        long tasks, boolean complete, long done, long failed, Duration elapsed, String waiting, List<Share> nodes) {
+        long tasks,
+        boolean complete,
+        long done,
+        long failed,
+        Duration elapsed,
+        String waiting,
+        List<Share> nodes,
+        List<String> notices) {
     /** One node's part: the tasks whose outcome it gave, and how many of those it had stolen. */
     public record Share(String node, long ran, long stole) {}
 }

@@ -1,6 +1,7 @@
 package org.ciranda;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,6 +11,7 @@ import org.ciranda.task.log.Entry;
 /** Counts a job's progress from its log. */
 final class Tally {
     private final Map<Id, long[]> shares = new TreeMap<>();
+    private final List<String> notices = new ArrayList<>();
     private long tasks;
     private boolean complete;
     private long done;
@@ -34,6 +36,8 @@ final class Tally {
         } else if (entry instanceof Entry.Progress progress) {
             latest = progress.time();
             progress.verdicts().forEach(this::count);
+        } else if (entry instanceof Entry.Notice notice) {
+            notices.add(notice.text());
         } else if (entry instanceof Entry.Ended end) {
             latest = end.time();
         }
@@ -44,7 +48,14 @@ final class Tally {
                 .map(share -> new Progress.Share(share.getKey().toString(), share.getValue()[0], share.getValue()[1]))
                 .toList();
         return new Progress(
-                tasks, complete, done, failed, Duration.ofNanos(1_000 * Math.max(0, latest - began)), waiting, nodes);
+                tasks,
+                complete,
+                done,
+                failed,
+                Duration.ofNanos(1_000 * Math.max(0, latest - began)),
+                waiting,
+                nodes,
+                List.copyOf(notices));
     }
 
     private void count(Entry.Verdict verdict) {

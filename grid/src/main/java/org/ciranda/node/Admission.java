@@ -15,6 +15,8 @@ import org.ciranda.comm.tls.Credential;
 import org.ciranda.comm.tls.Identity;
 import org.ciranda.comm.wire.MalformedException;
 import org.ciranda.comm.wire.Wire;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.Sites;
 
 /**
  * What an invite holds: the site's key, and how to find its grid.
@@ -25,6 +27,7 @@ public record Admission(
         Bytes gridCertificate,
         Credential site,
         String siteName,
+        SiteList sites,
         String transport,
         String overlay,
         List<String> addresses) {
@@ -63,9 +66,21 @@ public record Admission(
                 gridCertificate,
                 site,
                 siteName,
+                sites,
                 transport,
                 overlay,
                 others.stream().distinct().toList());
+    }
+
+    Admission knowing(SiteList other) {
+        return other.version() > sites.version()
+                ? new Admission(gridCertificate, site, siteName, other, transport, overlay, addresses)
+                : this;
+    }
+
+    Sites.Charter charter() {
+        return new Sites.Charter(
+                sites, list -> Credential.isSignedBy(gridCertificate, list.content(), list.signature()));
     }
 
     Identity identity(Credential own) {

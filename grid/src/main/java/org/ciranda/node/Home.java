@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.ciranda.comm.tls.Credential;
 import org.ciranda.task.store.DiskStorage;
 import org.ciranda.task.store.Format;
 import org.ciranda.task.store.Storage;
@@ -18,13 +17,13 @@ import org.ciranda.task.store.Storage;
  *
  * <pre>
  * site.invite   the invite that commands use by default
- * grid.key      only where the grid was made
+ * grid.key      only where the grid was made, as is
+ * sites.list    the sites that it has admitted
  * nodes/        a {@link NodeFolder} for each site, machine and node
  * </pre>
  */
 public record Home(Path folder) {
     private static final String INVITE = "site.invite";
-    private static final String GRID_KEY = "grid.key";
     static final Format KEY_FORMAT = new Format("CKEY", 1);
 
     /** {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. */
@@ -41,10 +40,7 @@ public record Home(Path folder) {
         if (invite().isPresent()) {
             throw new IOException(folder + " belongs to a grid already; give another home for a new one");
         }
-        Credential grid = Credential.newGrid();
-        Admission admission =
-                new Admission(grid.certificate(), grid.newSite(siteName), siteName, transport, overlay, List.of());
-        files().replace(GRID_KEY, KEY_FORMAT.encode(grid));
+        Admission admission = new Founder(this).found(siteName, transport, overlay);
         adopt(admission);
         return admission;
     }
@@ -79,16 +75,7 @@ public record Home(Path folder) {
         return List.copyOf(addresses);
     }
 
-    /** Whether the invite's grid was made here. */
-    boolean founded(Admission admission) throws IOException {
-        return files().size(GRID_KEY) > 0
-                && KEY_FORMAT
-                        .decode(files().read(GRID_KEY), GRID_KEY, Credential.class)
-                        .certificate()
-                        .equals(admission.gridCertificate());
-    }
-
-    private Storage files() {
+    Storage files() {
         return new DiskStorage(folder);
     }
 }

@@ -25,6 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.ExecutorLoop;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
@@ -43,6 +44,8 @@ import org.ciranda.task.node.World;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.Sites;
 import org.ciranda.task.store.ChunkStore;
 import org.ciranda.task.store.MemoryStorage;
 import org.ciranda.task.store.Offload;
@@ -173,8 +176,10 @@ public final class LivePeer implements AutoCloseable {
         World world = world(new ExecutorLoop(thread), new MemoryStorage(), 0);
         parts.push(() -> Threads.finish(thread, Blocking.LEAVING));
         Peer self = new Peer(Id.random(world.random()), Id.random(world.random()), "local");
-        NodeCore core =
-                core(world, new Transport.Alone(self), Settings.DEFAULT_OVERLAY, "local", temporaryScratch(), "");
+        Sites.Charter alone = new Sites.Charter(
+                new SiteList(1, List.of(new SiteList.Site(self.site(), "local", false)), Bytes.EMPTY), list -> false);
+        NodeCore core = core(
+                world, new Transport.Alone(self), Settings.DEFAULT_OVERLAY, "local", alone, temporaryScratch(), "");
         awaitStart(world, core, List.of(), true, "");
         running = new Running(world, self, "local", core.tasks().submitter(), false);
     }
@@ -194,7 +199,7 @@ public final class LivePeer implements AutoCloseable {
                 addresses(admission, home));
 
         List<String> known = KnownPeers.read(folder.storage());
-        boolean founder = home.founded(admission);
+        boolean founder = new Founder(home).made(admission);
         if (founder && known.isEmpty()) {
             // Before reading the others', so that of two that start together at least one learns of the other.
             KnownPeers.write(folder.storage(), List.of(transport.self().address()));
@@ -203,7 +208,14 @@ public final class LivePeer implements AutoCloseable {
                 || !known.isEmpty()
                 || admission.addresses().contains(transport.self().address());
         String invite = admission.at(List.of(transport.self().address())).text();
-        NodeCore core = core(world, transport, admission.overlay(), admission.siteName(), folder.scratch(), invite);
+        NodeCore core = core(
+                world,
+                transport,
+                admission.overlay(),
+                admission.siteName(),
+                new Founder(home).updated(admission).charter(),
+                folder.scratch(),
+                invite);
         awaitStart(
                 world,
                 core,
@@ -235,6 +247,12 @@ public final class LivePeer implements AutoCloseable {
             stopped.run();
         }));
         running = new Running(world, transport.self(), admission.siteName(), submitter, true);
+        if (settings.home != null && new Founder(settings.home).made(admission)) {
+            SiteList sites = new Founder(settings.home).updated(admission).sites();
+            if (sites.version() > 1) {
+                this.<Boolean>ask((done, failed) -> submitter.publish(sites, () -> done.accept(true), failed));
+            }
+        }
     }
 
     /** Threads that run this JVM's own jobs need no files. */
@@ -260,7 +278,13 @@ public final class LivePeer implements AutoCloseable {
     }
 
     private NodeCore core(
-            World world, Transport transport, String overlay, String siteName, Path scratch, String invite)
+            World world,
+            Transport transport,
+            String overlay,
+            String siteName,
+            Sites.Charter charter,
+            Path scratch,
+            String invite)
             throws IOException {
         Overlay.Provider overlays = provider(Overlay.Provider.class, Overlay.Provider::name, overlay, "overlay");
         world.policies().named(SharingPolicy.class, settings.sharing);
@@ -275,7 +299,7 @@ public final class LivePeer implements AutoCloseable {
         NodeCore core = Blocking.await(
                 world.loop(),
                 (made, failed) ->
-                        made.accept(new NodeCore(world, transport, overlays, runner, self, settings.sharing)));
+                        made.accept(new NodeCore(world, transport, overlays, runner, self, settings.sharing, charter)));
         parts.push(() -> Blocking.stop(world.loop(), core::leave));
         return core;
     }

@@ -13,6 +13,7 @@ import org.ciranda.task.node.TaskLayer;
 import org.ciranda.task.node.World;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
+import org.ciranda.task.site.Sites;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,12 +34,18 @@ public final class NodeCore {
     private final KnownPeers known;
 
     public NodeCore(
-            World world, Transport transport, Overlay.Provider overlays, Runner runner, NodeInfo self, String sharing) {
+            World world,
+            Transport transport,
+            Overlay.Provider overlays,
+            Runner runner,
+            NodeInfo self,
+            String sharing,
+            Sites.Charter charter) {
         this.world = world;
         messenger = new Messenger(world.loop(), transport, world.random());
         overlay = overlays.open(messenger, world.random());
         tasks = new TaskLayer(
-                world, messenger, overlay, runner, self, world.policies().named(SharingPolicy.class, sharing));
+                world, messenger, overlay, runner, self, world.policies().named(SharingPolicy.class, sharing), charter);
         known = new KnownPeers(world, overlay, self.peer());
         transport.start(messenger);
     }

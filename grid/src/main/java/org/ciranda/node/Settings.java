@@ -3,6 +3,7 @@ package org.ciranda.node;
 import com.google.common.net.HostAndPort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.ciranda.event.GridListener;
 import org.ciranda.task.Hardware;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** All that can be chosen about a real node or client. The public builder fills it in. */
 public final class Settings {
     public static final String DEFAULT_TRANSPORT = "tcp";
+    public static final String DEFAULT_SHARING = "favors";
     public static final String DEFAULT_OVERLAY = "chord";
 
     public @Nullable Home home;
@@ -24,7 +26,8 @@ public final class Settings {
     public int megahertz;
     public int megabits;
     public boolean steady;
-    public String sharing = "fifo";
+    public String sharing = DEFAULT_SHARING;
+    public Optional<List<String>> serves = Optional.empty();
     public final List<String> peers = new ArrayList<>();
     public final List<String> labels = new ArrayList<>();
     public final List<Policy> policies = new ArrayList<>();
@@ -44,6 +47,7 @@ public final class Settings {
                 workers == null ? Runtime.getRuntime().maxMemory() : workers.heap(),
                 List.copyOf(labels),
                 steady,
-                new Hardware(megahertz, freeDisk, megabits));
+                new Hardware(megahertz, freeDisk, megabits),
+                serves);
     }
 }

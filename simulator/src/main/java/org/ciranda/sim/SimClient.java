@@ -9,8 +9,9 @@ import org.ciranda.task.submit.Submitter;
 public final class SimClient extends SimPeer {
     private final Submitter submitter;
 
-    SimClient(SimGrid grid, String name, List<String> addresses) {
+    SimClient(SimGrid grid, String name, String site, List<String> addresses) {
         super(grid, name);
+        setSite(site);
         Life life = boot("");
         Messenger messenger =
                 new Messenger(life.loop(), life.transport(), life.world().random());

@@ -15,13 +15,18 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ciranda.chord.ChordProvider;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.task.JobId;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.Policy;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.SiteMessages.Rule;
+import org.ciranda.task.site.SiteMessages.Ruling;
+import org.ciranda.task.site.Sites;
 
 /**
  * A grid in virtual time, to tell stories with:
@@ -35,8 +40,10 @@ import org.ciranda.task.policy.Policy;
  * }</pre>
  */
 public final class SimGrid {
-    static final Id SITE = new Id(1, 1, 1);
+    /** The site that made the grid, and of every machine that is not told otherwise. */
+    public static final String HOME = "home";
 
+    private static final Bytes SIGNATURE = Bytes.utf8("signed");
     private static final int INVITE_ADDRESSES = 8;
 
     private final Simulation simulation;
@@ -46,12 +53,46 @@ public final class SimGrid {
     private final RandomGenerator jobIds;
     private Overlay.Provider overlays = new ChordProvider();
     private Supplier<List<Policy>> policies = List::of;
+    private SiteList sites = new SiteList(0, List.of(), SIGNATURE);
     private boolean recording;
 
     public SimGrid(long seed) {
         simulation = new Simulation(seed);
         network = new SimNetwork(simulation);
         jobIds = simulation.random("job ids");
+        site(HOME);
+    }
+
+    /** The id of a site, which is admitted if it is new. Nodes that start from now on bring the news with them. */
+    public Id site(String name) {
+        if (sites.named(name).isEmpty()) {
+            amend(Stream.concat(
+                    sites.sites().stream(),
+                    Stream.of(new SiteList.Site(Id.random(simulation.random("site " + name)), name, false))));
+        }
+        return sites.named(name).orElseThrow().id();
+    }
+
+    /** Expels a site, and tells the grid through a peer. */
+    public void expel(String name, SimPeer through) {
+        amend(sites.sites().stream()
+                .map(site -> new SiteList.Site(
+                        site.id(), site.name(), site.expelled() || site.name().equals(name))));
+        this.<Boolean>ask(
+                through,
+                done -> through.submitter().publish(sites, () -> done.accept(true), reason -> done.accept(false)));
+    }
+
+    /** Has the owner of a peer's site rule on another. */
+    public void rule(SimPeer owner, Ruling ruling, String site) {
+        String refusal = ask(
+                owner,
+                said -> owner.submitter()
+                        .askSite(
+                                new Rule(site, ruling),
+                                done -> said.accept(""),
+                                failure -> said.accept(failure.reason())));
+        checkState(refusal.isEmpty(), refusal);
     }
 
     public Simulation simulation() {
@@ -122,7 +163,11 @@ public final class SimGrid {
     }
 
     public SimClient client(String name, List<String> invite) {
-        return new SimClient(this, name, invite);
+        return new SimClient(this, name, HOME, invite);
+    }
+
+    public SimClient clientOf(String site, String name) {
+        return new SimClient(this, name, site, invite());
     }
 
     /** The addresses of some nodes that are on the ring. */
@@ -135,7 +180,7 @@ public final class SimGrid {
     }
 
     public SimJobBuilder job(List<SimTask> tasks) {
-        return new SimJobBuilder(this, new JobId(jobIds.nextLong()), tasks);
+        return new SimJobBuilder(this, jobIds.nextLong(), tasks);
     }
 
     public void run(Duration duration) {
@@ -173,6 +218,10 @@ public final class SimGrid {
         return Optional.empty();
     }
 
+    Sites.Charter charter() {
+        return new Sites.Charter(sites, list -> list.signature().equals(SIGNATURE));
+    }
+
     Overlay.Provider overlays() {
         return overlays;
     }
@@ -187,5 +236,9 @@ public final class SimGrid {
 
     boolean isRecordingEvents() {
         return recording;
+    }
+
+    private void amend(Stream<SiteList.Site> all) {
+        sites = new SiteList(sites.version() + 1, all.toList(), SIGNATURE);
     }
 }

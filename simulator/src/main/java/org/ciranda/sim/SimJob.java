@@ -34,6 +34,7 @@ public final class SimJob implements Submission.Listener {
     private final List<SimTask> tasks;
     private final Map<Long, Handed> handed = new HashMap<>();
     private final long[] handedAt;
+    private final List<String> notices = new ArrayList<>();
     private final long began;
     private @Nullable Submission submission;
     private @Nullable JobStatus end;
@@ -80,6 +81,19 @@ public final class SimJob implements Submission.Listener {
     /** Why it makes no progress, as the user was told. */
     public String waiting() {
         return waiting;
+    }
+
+    public List<String> notices() {
+        return notices;
+    }
+
+    /** The tasks that were handed anything but their right result. */
+    public long wrong() {
+        return handed.entrySet().stream()
+                .filter(each -> !each.getValue()
+                        .value
+                        .equals(tasks.get(each.getKey().intValue()).expected()))
+                .count();
     }
 
     /** The last keeper that the user has heard of. */
@@ -201,6 +215,8 @@ public final class SimJob implements Submission.Listener {
                     checkState(earlier == null, "Task %s of job %s has a second outcome", verdict.task(), job.id());
                     handedAt[(int) verdict.task()] = grid.simulation().now();
                 }
+            } else if (entry instanceof Entry.Notice notice) {
+                notices.add(notice.text());
             } else if (entry instanceof Entry.Ended last) {
                 ended(last.status());
             }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import org.ciranda.JobBuilder;
 import org.ciranda.comm.Bytes;
@@ -17,10 +18,12 @@ import org.ciranda.task.Terms;
 /** The settings of a simulated job. The defaults are those of {@code Grid.map}. */
 public final class SimJobBuilder {
     private final SimGrid grid;
-    private final JobId id;
+    private final long seed;
     private final List<SimTask> tasks;
     private String allocation = JobBuilder.DEFAULT_ALLOCATION;
-    private String verification = "first";
+    private String verification = JobBuilder.DEFAULT_VERIFICATION;
+    private double epsilon = Terms.DEFAULT_EPSILON;
+    private Optional<List<String>> sites = Optional.empty();
     private boolean repeatable = true;
     private int retries = Terms.DEFAULT_RETRIES;
     private Duration timeout = Duration.ZERO;
@@ -31,9 +34,9 @@ public final class SimJobBuilder {
     private boolean detached;
     private int codeBytes;
 
-    SimJobBuilder(SimGrid grid, JobId id, List<SimTask> tasks) {
+    SimJobBuilder(SimGrid grid, long seed, List<SimTask> tasks) {
         this.grid = grid;
-        this.id = id;
+        this.seed = seed;
         this.tasks = tasks;
     }
 
@@ -44,6 +47,16 @@ public final class SimJobBuilder {
 
     public SimJobBuilder verification(String policy) {
         verification = policy;
+        return this;
+    }
+
+    public SimJobBuilder epsilon(double share) {
+        epsilon = share;
+        return this;
+    }
+
+    public SimJobBuilder sites(String... names) {
+        sites = Optional.of(List.of(names));
         return this;
     }
 
@@ -98,6 +111,7 @@ public final class SimJobBuilder {
     }
 
     public SimJob submit(SimPeer submitter) {
+        JobId id = JobId.random(submitter.peer().site(), new SplittableRandom(seed));
         byte[] code = new byte[codeBytes];
         new SplittableRandom(id.value()).nextBytes(code);
         Blob blob;
@@ -114,15 +128,17 @@ public final class SimJobBuilder {
                 timeout.toNanos() / 1_000,
                 priority,
                 deadline,
-                requirements);
+                requirements,
+                epsilon,
+                sites);
         JobSpec job = new JobSpec(
                 id,
                 "simulated",
-                SimGrid.SITE,
-                "simulated",
+                submitter.peer().site(),
+                submitter.site(),
                 submitter.loop().wallMicros(),
                 detached || submitter instanceof SimClient,
-                new Program(List.of(blob), new Blob(Bytes.EMPTY, List.of())),
+                new Program(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
                 terms);
         SimJob simulated = new SimJob(grid, submitter, job, tasks);
         submitter.loop().execute(() -> simulated.submit(estimates));

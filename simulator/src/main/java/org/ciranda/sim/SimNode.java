@@ -11,12 +11,14 @@ import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
 import org.ciranda.node.KnownPeers;
 import org.ciranda.node.NodeCore;
+import org.ciranda.node.Settings;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.task.Hardware;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.policy.Standing;
 import org.ciranda.task.submit.Submitter;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ public final class SimNode extends SimPeer {
     private double speed = 1;
     private List<String> labels = List.of();
     private Hardware hardware = Hardware.UNSTATED;
+    private String sharing = Settings.DEFAULT_SHARING;
+    private Optional<List<String>> serves = Optional.empty();
+    private Conduct conduct = Conduct.HONEST;
     private boolean broken;
     private boolean joined;
     private @Nullable NodeCore core;
@@ -52,6 +57,27 @@ public final class SimNode extends SimPeer {
     /** What it declares, which need not fit its {@link #speed}. */
     public SimNode hardware(Hardware declared) {
         hardware = declared;
+        return this;
+    }
+
+    public SimNode site(String name) {
+        setSite(name);
+        return this;
+    }
+
+    public SimNode sharing(String policy) {
+        sharing = policy;
+        return this;
+    }
+
+    public SimNode serve(String... sites) {
+        serves = Optional.of(List.of(sites));
+        return this;
+    }
+
+    /** Takes effect at once. */
+    public SimNode conduct(Conduct how) {
+        conduct = how;
         return this;
     }
 
@@ -96,6 +122,11 @@ public final class SimNode extends SimPeer {
     /** Why it last gave up joining, and ended. */
     public Optional<Overlay.JoinFailure> failure() {
         return Optional.ofNullable(failure);
+    }
+
+    /** What its site knows of another, as far as this node has heard. */
+    public Standing standing(String site) {
+        return core().tasks().book().standing(grid.site(site));
     }
 
     public Overlay overlay() {
@@ -146,16 +177,20 @@ public final class SimNode extends SimPeer {
         loop().execute(() -> leaving.leave(() -> die(false)));
     }
 
+    public Conduct conduct() {
+        return conduct;
+    }
+
     NodeCore assemble() {
         Life life = boot(address);
         failure = null;
         runner = new SimRunner(this, life.loop(), grid.usage());
         NodeInfo info = new NodeInfo(
                 peer(),
-                "simulated",
+                site(),
                 life.loop().wallMicros(),
-                new Machine(slots, 17, "linux", 1L << 30, labels, true, hardware));
-        core = new NodeCore(life.world(), life.transport(), grid.overlays(), runner, info, "fifo");
+                new Machine(slots, 17, "linux", 1L << 30, labels, true, hardware, serves));
+        core = new NodeCore(life.world(), life.transport(), grid.overlays(), runner, info, sharing, grid.charter());
         return core;
     }
 

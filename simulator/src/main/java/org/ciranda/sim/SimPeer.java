@@ -28,6 +28,7 @@ public abstract class SimPeer {
     private final String name;
     private final RandomGenerator random;
     private final List<Event> events = new ArrayList<>();
+    private String site = SimGrid.HOME;
     private SimDisk disk;
     private Id id;
     private @Nullable Life life;
@@ -42,6 +43,10 @@ public abstract class SimPeer {
 
     public final String name() {
         return name;
+    }
+
+    public final String site() {
+        return site;
     }
 
     public final Id id() {
@@ -114,6 +119,11 @@ public abstract class SimPeer {
         id = original.id;
     }
 
+    final void setSite(String other) {
+        grid.site(other);
+        site = other;
+    }
+
     final Life life() {
         checkState(life != null, "%s is not running", name);
         return requireNonNull(life);
@@ -130,7 +140,8 @@ public abstract class SimPeer {
                 disk.offload(loop),
                 grid.newPolicies(),
                 new Recorder());
-        life = new Life(loop, new SimTransport(grid.network(), name, new Peer(id, SimGrid.SITE, address), loop), world);
+        life = new Life(
+                loop, new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop), world);
         return life;
     }
 

@@ -88,6 +88,12 @@ final class SimRunner implements Runner {
         void next() {
             Attempt attempt = batch.next();
             since = micros();
+            if (attempt.kind() == Attempt.Kind.COMPARISON) {
+                // Simulated results are the same only if their bytes are.
+                finished.add(Finish.without(Ending.THREW, since, 0, ""));
+                end();
+                return;
+            }
             usage.started(job, attempt.claim().task());
             SimTask task = Wire.decode(attempt.input().array(), SimTask.class);
             work(task, attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint()));
@@ -128,13 +134,13 @@ final class SimRunner implements Runner {
                 return;
             }
             finished.add(
-                    node.isBroken() || task.kind() == SimTask.Kind.THROWS
-                            ? Finish.without(
+                    node.isBroken() || task.kind() == SimTask.Kind.THROWS ? Finish.without(
                                     Ending.THREW,
                                     since,
                                     took,
                                     node.isBroken() ? "this machine is broken" : "the task threw")
-                            : new Finish(Ending.RESULT, since, took, task.expected(), ""));
+                            : node.conduct()
+                                    .say(job, task, new Finish(Ending.RESULT, since, took, task.expected(), "")));
             if (trimmed || !batch.hasNext()) {
                 end();
             } else {

@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobStatus;
-import org.ciranda.task.Terms;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.VerificationPolicy;
@@ -60,7 +58,7 @@ class PolicyTest {
         }
 
         @Override
-        public Verifier verifier(Terms terms, RandomGenerator random) {
+        public Verifier verifier(Court court) {
             return ballot -> {
                 if (ballot.votes().size() < 3) {
                     ballot.askAnother(node -> true);

@@ -10,12 +10,20 @@ import org.ciranda.comm.Id;
  * @param checkpoint the state to start from; empty if there is none
  * @param avoid the nodes that have had their try at the task, and must not steal it
  */
-public record Attempt(Claim claim, Bytes input, Bytes checkpoint, List<Id> avoid) {
+public record Attempt(Claim claim, Kind kind, Bytes input, Bytes checkpoint, List<Id> avoid) {
+    public enum Kind {
+        TRUSTED,
+        /** On a node that the job does not trust, whose result must be able to pass the submitter's filter. */
+        GUEST,
+        /** No task, but the question whether two results, in place of the input and the checkpoint, are the same. */
+        COMPARISON
+    }
+
     public long weight() {
         return Limits.weigh(input) + checkpoint.size();
     }
 
     public Attempt with(Claim other) {
-        return new Attempt(other, input, checkpoint, avoid);
+        return new Attempt(other, kind, input, checkpoint, avoid);
     }
 }

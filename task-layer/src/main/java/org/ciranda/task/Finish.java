@@ -18,6 +18,15 @@ public record Finish(Ending ending, long started, long took, Bytes value, String
         return new Finish(ending, started + micros, took, value, error);
     }
 
+    /** What a guest says, cut to what can be true of an attempt between two times of ours. */
+    public Finish within(long from, long to) {
+        long possible = Math.max(0, Math.min(took, to - from));
+        String said = error.isEmpty() ? "it failed" : error.substring(0, Math.min(error.length(), Limits.ERROR_CHARS));
+        return value.size() > Limits.VALUE_BYTES + 1
+                ? without(Ending.UNSENDABLE, to - possible, possible, "its result is too large")
+                : new Finish(ending, to - possible, possible, value, ending == Ending.RESULT ? "" : said);
+    }
+
     public long weight() {
         return Limits.weigh(value) + error.length();
     }

@@ -9,8 +9,9 @@ import org.ciranda.comm.Bytes;
  *
  * @param code jars, in class-path order
  * @param function serialized, with whatever it captures: this is how large shared inputs reach each node once
+ * @param origin the package where the function was written, which says what classes are the job's own
  */
-public record Program(List<Blob> code, Blob function) {
+public record Program(List<Blob> code, Blob function, String origin) {
     public List<Bytes> chunks() {
         return Stream.concat(code.stream(), Stream.of(function))
                 .flatMap(blob -> blob.chunks().stream())

@@ -4,12 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 
 /** What a job's keeper and the nodes that run its tasks say to each other. */
 public interface TaskMessages {
+    int QUICKEST_BEAT_MILLIS = 250;
+
     /** A node is heard from once a beat, and names all that it holds once in this many. */
     int BEATS_PER_VOUCH = 8;
 
@@ -17,11 +20,15 @@ public interface TaskMessages {
     int BEATS_PER_LEASE = 32;
 
     /**
-     * From the keeper: attempts to queue. It carries the job's spec until the node has been heard from.
+     * From the keeper: attempts to queue. It introduces the job until the node has been heard from.
      *
      * @param epoch rises with each keeper of a durable job
      */
-    record Place(JobId job, long epoch, Optional<JobSpec> spec, List<Attempt> attempts) implements Message {}
+    record Place(JobId job, long epoch, Optional<Introduction> introduction, List<Attempt> attempts)
+            implements Message {}
+
+    /** @param trusted the sites among which the job's tasks may be stolen; empty, for a guest */
+    record Introduction(JobSpec job, List<Id> trusted) {}
 
     /** From the keeper: these attempts, by {@link Claim#key}, are no longer needed. */
     record Drop(JobId job, List<Long> attempts) implements Message {}
@@ -44,8 +51,9 @@ public interface TaskMessages {
      * To the keeper: a sign of life, which renews the leases that it names.
      *
      * @param now microseconds on the node's clock
+     * @param free whether the node has a slot that no job is using
      */
-    record Vouch(JobId job, long now, boolean leaving, List<Claim> held, List<Start> running)
+    record Vouch(JobId job, long now, boolean leaving, boolean free, List<Claim> held, List<Start> running)
             implements Request<Receipt>, Message.Urgent {}
 
     record Start(Claim claim, long started) {}

@@ -1,5 +1,8 @@
 package org.ciranda.task;
 
+import java.util.List;
+import java.util.Optional;
+
 /**
  * How a job wants its tasks to be run.
  *
@@ -8,6 +11,8 @@ package org.ciranda.task;
  * @param timeoutMicros the longest that an attempt may run; 0 for no limit
  * @param priority of one site's jobs on a node, the highest goes first
  * @param deadline of those of equal priority, the earliest goes first; microseconds since 1970, or the largest long
+ * @param epsilon the share of wrong results that it accepts
+ * @param sites the names of those that may run it, besides its own; absent for all
  */
 public record Terms(
         String allocation,
@@ -17,8 +22,11 @@ public record Terms(
         long timeoutMicros,
         int priority,
         long deadline,
-        Requirements requirements) {
+        Requirements requirements,
+        double epsilon,
+        Optional<List<String>> sites) {
     public static final int DEFAULT_RETRIES = 2;
+    public static final double DEFAULT_EPSILON = 0.01;
 
     /** Whether a node needs the keeper's grant before it starts an attempt. */
     public boolean atMostOnce() {

@@ -4,6 +4,7 @@ import com.google.common.reflect.TypeToken;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -35,7 +36,7 @@ final class Calls {
     }
 
     <R extends Record> long open(
-            Peer to, Request<R> request, Duration deadline, Consumer<R> onReply, Consumer<Failure> onFailure) {
+            Peer to, Request<R> request, Duration deadline, BiConsumer<Peer, R> onReply, Consumer<Failure> onFailure) {
         Call<R> call = new Call<>(++lastId, to, request, deadline, onReply, onFailure);
         open.put(call.id, call);
         call.arm();
@@ -45,7 +46,7 @@ final class Calls {
     void replied(Peer from, long id, Function<Class<?>, Object> decoder) {
         Call<?> call = open.get(id);
         if (call != null && call.to.matches(from)) {
-            call.complete(decoder.apply(call.replyType));
+            call.complete(from, decoder.apply(call.replyType));
         }
     }
 
@@ -74,7 +75,7 @@ final class Calls {
         final Class<?> replyType;
         final boolean urgent;
         final Duration deadline;
-        final Consumer<R> onReply;
+        final BiConsumer<Peer, R> onReply;
         final Consumer<Failure> onFailure;
         final long sent = loop.nanos();
         long armed;
@@ -85,7 +86,7 @@ final class Calls {
                 Peer to,
                 Request<R> request,
                 Duration deadline,
-                Consumer<R> onReply,
+                BiConsumer<Peer, R> onReply,
                 Consumer<Failure> onFailure) {
             this.id = id;
             this.to = to;
@@ -114,10 +115,10 @@ final class Calls {
         }
 
         @SuppressWarnings("unchecked") // Decoded as replyType, which is R.
-        void complete(Object reply) {
+        void complete(Peer from, Object reply) {
             open.remove(id);
             timer.cancel();
-            onReply.accept((R) reply);
+            onReply.accept(from, (R) reply);
         }
 
         void fail(Failure.Kind kind, String reason) {

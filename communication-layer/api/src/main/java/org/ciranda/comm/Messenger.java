@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.wire.MalformedException;
 import org.ciranda.comm.wire.Wire;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
 /** Messages and requests over a transport. What a peer sends to itself is never encoded. Used on the loop alone. */
 public final class Messenger implements Transport.Receiver {
     private static final Logger LOG = LoggerFactory.getLogger(Messenger.class);
+
+    private static final String EXPELLED = "its site has been expelled";
 
     /** Handles a request now or later. */
     @FunctionalInterface
@@ -49,6 +52,7 @@ public final class Messenger implements Transport.Receiver {
     private final Calls calls;
     private final Map<Integer, Route<?>> routes = new HashMap<>();
     private final List<Consumer<Peer>> lossListeners = new ArrayList<>();
+    private Predicate<Id> shunned = site -> false;
     private boolean closed;
 
     public Messenger(Loop loop, Transport transport, RandomGenerator random) {
@@ -79,6 +83,11 @@ public final class Messenger implements Transport.Receiver {
         lossListeners.add(listener);
     }
 
+    /** Has nothing more to do with the sites that pass the test, except to tell them so. */
+    public void shun(Predicate<Id> sites) {
+        shunned = sites;
+    }
+
     public void tell(Peer to, Message message) {
         send(to, message, 0);
     }
@@ -87,7 +96,19 @@ public final class Messenger implements Transport.Receiver {
     public <R extends Record> void ask(
             Peer to, Request<R> request, Duration deadline, Consumer<R> onReply, Consumer<Failure> onFailure) {
         if (!closed) {
-            send(to, request, calls.open(to, request, deadline, onReply, onFailure));
+            send(to, request, calls.open(to, request, deadline, (from, reply) -> onReply.accept(reply), onFailure));
+        }
+    }
+
+    /** As {@link #ask}, of whichever node listens at an address; and says who that was. */
+    public <R extends Record> void askAt(
+            String address,
+            Request<R> request,
+            Duration deadline,
+            BiConsumer<Peer, R> onReply,
+            Consumer<Failure> onFailure) {
+        if (!closed) {
+            send(Peer.at(address), request, calls.open(Peer.at(address), request, deadline, onReply, onFailure));
         }
     }
 
@@ -107,6 +128,10 @@ public final class Messenger implements Transport.Receiver {
         try {
             WireReader in = new WireReader(frame);
             Header header = in.read(Header.class);
+            if (isShunned(from)) {
+                turnAway(from, header);
+                return;
+            }
             switch (header.kind) {
                 case MESSAGE -> dispatch(from, header, in);
                 case REPLY -> calls.replied(from, header.call, in::readLast);
@@ -135,8 +160,22 @@ public final class Messenger implements Transport.Receiver {
         int tag = Wire.tag(message.getClass());
         if (to.equals(self())) {
             loop.execute(() -> deliver(to, routes.get(tag), message, call));
+        } else if (isShunned(to)) {
+            loop.execute(() -> calls.unreachable(to, EXPELLED));
         } else {
             transmit(to, new Header(Kind.MESSAGE, tag, call), message, message instanceof Message.Urgent);
+        }
+    }
+
+    private boolean isShunned(Peer peer) {
+        return !peer.site().equals(self().site()) && shunned.test(peer.site());
+    }
+
+    private void turnAway(Peer from, Header header) {
+        if (header.kind != Kind.MESSAGE) {
+            calls.refused(from, header.call, EXPELLED);
+        } else if (header.call != 0) {
+            new Answer(from, header.call, true).refuse("your site has been expelled");
         }
     }
 

@@ -58,6 +58,16 @@ final class RankedAllocator implements AllocationPolicy.Allocator {
         scores.ended(attempt);
     }
 
+    @Override
+    public void voted(NodeView node, boolean won) {
+        scores.voted(node, won);
+    }
+
+    @Override
+    public double rank(NodeView node) {
+        return scores.of(node);
+    }
+
     private List<NodeView> bestFirst() {
         return idle.list().stream()
                 .map(node -> new Candidate(node, scores.of(node)))

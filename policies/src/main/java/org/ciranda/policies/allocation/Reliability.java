@@ -3,7 +3,12 @@ package org.ciranda.policies.allocation;
 /** How far a node can be counted on. The past fades, so that one that was mended is forgiven. */
 final class Reliability {
     private final Share attempts = new Share(20);
+    private final Share votes = new Share(20);
     private final Share rollCalls = new Share(600);
+
+    void voted(boolean won) {
+        votes.record(won);
+    }
 
     void attempted(boolean succeeded) {
         attempts.record(succeeded);
@@ -14,9 +19,9 @@ final class Reliability {
         rollCalls.record(present);
     }
 
-    /** From 1, for a node that has always been there and never failed, towards 0. */
+    /** From 1, for a node that has always been there, never failed and never lost a vote, towards 0. */
     double share() {
-        return attempts.good() * rollCalls.good();
+        return attempts.good() * votes.good() * rollCalls.good();
     }
 
     private static final class Share {

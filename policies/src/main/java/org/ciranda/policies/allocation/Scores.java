@@ -63,7 +63,9 @@ final class Scores {
         if (Math.abs(board.now() - called) >= ROLL_CALL_MICROS) {
             called = board.now();
             board.nodes().forEach(this::turnaround);
-            turnarounds.keySet().forEach(node -> reliability(node).called(node.isEligible()));
+            turnarounds.keySet().stream()
+                    .filter(node -> !node.isGuest())
+                    .forEach(node -> reliability(node).called(node.isEligible()));
         }
     }
 
@@ -78,6 +80,10 @@ final class Scores {
             totalTurnaround += micros;
             results++;
         }
+    }
+
+    void voted(NodeView node, boolean won) {
+        reliability(node).voted(won);
     }
 
     private double declared(Machine machine) {

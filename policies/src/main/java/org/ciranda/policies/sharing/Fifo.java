@@ -2,6 +2,7 @@ package org.ciranda.policies.sharing;
 
 import java.util.List;
 import org.ciranda.comm.Id;
+import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.SharingPolicy;
 
 /** First come, first served. */
@@ -17,7 +18,7 @@ public final class Fifo implements SharingPolicy {
     }
 
     @Override
-    public Id choose(Id own, List<Id> waiting) {
+    public Id choose(Id own, List<Id> waiting, Ledger ledger) {
         return waiting.get(0);
     }
 }

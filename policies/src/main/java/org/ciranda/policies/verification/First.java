@@ -1,7 +1,5 @@
 package org.ciranda.policies.verification;
 
-import java.util.random.RandomGenerator;
-import org.ciranda.task.Terms;
 import org.ciranda.task.policy.VerificationPolicy;
 
 /** The first result wins. */
@@ -17,7 +15,7 @@ public final class First implements VerificationPolicy {
     }
 
     @Override
-    public Verifier verifier(Terms terms, RandomGenerator random) {
-        return ballot -> ballot.accept(0);
+    public Verifier verifier(Court court) {
+        return ballot -> ballot.accept(ballot.votes().get(0).group());
     }
 }

@@ -1,5 +1,6 @@
 package org.ciranda.sim.faults;
 
+import org.ciranda.sim.SimNode;
 import static com.google.common.base.Preconditions.checkState;
 
 import java.time.Duration;
@@ -28,8 +29,9 @@ final class Errand {
 
     Errand(SimGrid grid, Draw draw, String name, List<String> policies) {
         this.grid = grid;
-        boolean fromClient = draw.chance(0.55) || grid.ring().isEmpty();
-        user = fromClient ? grid.client(name, Chaos.invite(grid)) : draw.oneOf(grid.ring());
+        List<SimNode> own = grid.ring().stream().filter(node -> node.site().equals(SimGrid.HOME)).toList();
+boolean fromClient = draw.chance(0.55) || own.isEmpty();
+        user = fromClient ? grid.client(name, Chaos.invite(grid)) : draw.oneOf(own);
         life = user.loop();
         int retries = draw.oneOf(List.of(0, Terms.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
         SimJobBuilder builder = grid.job(drawTasks(draw, retries))
@@ -162,7 +164,7 @@ final class Errand {
             case FAILED ->
                 chaos.hasStruck()
                         && !job.isUploaded()
-                        && (end.note().startsWith("no node would take it")
+                        && (end.note().startsWith("no node would take it") || end.note().startsWith("its site has no node")
                                 || end.note().contains("went away"));
             case RUNNING -> false;
         };

@@ -68,8 +68,29 @@ public final class Values {
     }
 
     public @Nullable Object decode(Bytes bytes) throws IOException {
+        return decode(bytes, null);
+    }
+
+    /**
+     * Decodes what an untrusted site has sent, through a filter.
+     *
+     * @param origin see {@link Program#origin}
+     */
+    public @Nullable Object decodeGuests(Bytes bytes, String origin) throws IOException {
+        GuestFilter filter =
+                bytes.isEmpty() || bytes.array()[0] != SERIALIZED ? null : new GuestFilter(origin, bytes.size());
         try {
-            return read(bytes.array());
+            return decode(bytes, filter);
+        } catch (IOException e) {
+            throw filter == null || filter.refusal().isEmpty()
+                    ? e
+                    : new IOException("it comes from a guest, and " + filter.refusal(), e);
+        }
+    }
+
+    private @Nullable Object decode(Bytes bytes, @Nullable GuestFilter filter) throws IOException {
+        try {
+            return read(bytes.array(), filter);
         } catch (ClassNotFoundException e) {
             throw new IOException("the class " + e.getMessage() + " is missing", e);
         } catch (RuntimeException | StackOverflowError | LinkageError e) {
@@ -120,7 +141,8 @@ public final class Values {
         return serialize(value, limit);
     }
 
-    private @Nullable Object read(byte[] bytes) throws IOException, ClassNotFoundException {
+    private @Nullable Object read(byte[] bytes, @Nullable GuestFilter filter)
+            throws IOException, ClassNotFoundException {
         ByteBuffer body = body(bytes);
         return switch (bytes[0]) {
             case NULL -> null;
@@ -142,7 +164,8 @@ public final class Values {
                         .put(body.asDoubleBuffer())
                         .array();
             case CODED -> coding(body.getInt()).decode(Arrays.copyOfRange(bytes, 1 + Integer.BYTES, bytes.length));
-            default -> new Input(new ByteArrayInputStream(bytes, 1, bytes.length - 1)).readObject();
+            case SERIALIZED -> new Input(new ByteArrayInputStream(bytes, 1, bytes.length - 1), filter).readObject();
+            default -> throw new IOException("it is damaged");
         };
     }
 
@@ -198,8 +221,11 @@ public final class Values {
     }
 
     private final class Input extends ObjectInputStream {
-        Input(InputStream in) throws IOException {
+        Input(InputStream in, @Nullable GuestFilter filter) throws IOException {
             super(in);
+            if (filter != null) {
+                setObjectInputFilter(filter);
+            }
         }
 
         @Override

@@ -6,7 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's {@link Program#function} is the serialized form of. */
-public record Work(Body body, List<Coding> codings) implements Serializable {
+public record Work(Body body, List<Coding> codings, Sameness sameness, String origin) implements Serializable {
+    /** Whether two results of one task agree. */
+    public interface Sameness extends Serializable {
+        boolean test(@Nullable Object a, @Nullable Object b);
+    }
+
     /** The job's function. */
     public interface Body extends Serializable {
         @Nullable

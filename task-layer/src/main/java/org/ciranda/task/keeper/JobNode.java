@@ -2,8 +2,10 @@ package org.ciranda.task.keeper;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.ciranda.comm.Id;
@@ -15,6 +17,7 @@ import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.TaskMessages.Drop;
+import org.ciranda.task.TaskMessages.Introduction;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.policy.NodeView;
 
@@ -24,11 +27,21 @@ final class JobNode implements NodeView {
     private final List<Attempt> placed = new ArrayList<>();
     private final List<Long> dropped = new ArrayList<>();
 
+    /** By {@link Claim#key}. */
+    final Map<Long, Lease> spotChecks = new HashMap<>(0);
+
     NodeInfo info;
 
     /** Whether it is on the roster, and meets the job's requirements. */
     boolean fit;
 
+    boolean guest;
+
+    /** Whether nothing that it says counts any more. */
+    boolean barred;
+
+    boolean free;
+    long delivered;
     boolean leaving;
     boolean suspected;
     boolean eligible;
@@ -55,6 +68,10 @@ final class JobNode implements NodeView {
         return info.id();
     }
 
+    Id site() {
+        return info.peer().site();
+    }
+
     Peer peer() {
         return info.peer();
     }
@@ -67,8 +84,9 @@ final class JobNode implements NodeView {
         dropped.add(claim.key());
     }
 
-    void sendMail(Messenger messenger, JobSpec job, long epoch) {
-        Optional<JobSpec> spec = heard ? Optional.empty() : Optional.of(job);
+    void sendMail(Messenger messenger, JobSpec job, List<Id> trusted, long epoch) {
+        Optional<Introduction> spec =
+                heard ? Optional.empty() : Optional.of(new Introduction(job, guest ? List.of() : trusted));
         if (placed.isEmpty() && !heard && fit) {
             messenger.tell(peer(), new Place(job.id(), epoch, spec, List.of()));
         }
@@ -90,7 +108,12 @@ final class JobNode implements NodeView {
 
     @Override
     public boolean isEligible() {
-        return eligible;
+        return eligible && !guest;
+    }
+
+    @Override
+    public boolean isGuest() {
+        return guest;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.ciranda.task.keeper;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +19,7 @@ import org.ciranda.task.Hardware;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.TaskMessages.Vouch;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that a job has to do with, and which of them may be given tasks now. */
@@ -29,18 +31,29 @@ final class JobNodes {
     private static final int BEATS_TO_FIRST_ANSWER = 12;
 
     private static final int STRIKES = 3;
+    private static final int BELIEVED_SLOTS = 256;
 
     private final JobSpec job;
+    private final Vetting vetting;
     private final Map<Id, JobNode> all = new LinkedHashMap<>();
     private final List<JobNode> changed = new ArrayList<>();
+    private final List<JobNode> changedGuests = new ArrayList<>();
     private final List<JobNode> withMail = new ArrayList<>();
     private List<NodeInfo> roster = List.of();
     private List<JobNode> eligible = List.of();
+    private List<JobNode> guests = List.of();
+    private List<Id> trusted = List.of();
+    private long trustedSlots;
     private long slots;
     private boolean stale;
 
-    JobNodes(JobSpec job) {
+    JobNodes(JobSpec job, Vetting vetting) {
         this.job = job;
+        this.vetting = vetting;
+    }
+
+    List<NodeInfo> roster() {
+        return roster;
     }
 
     Collection<JobNode> all() {
@@ -63,7 +76,7 @@ final class JobNodes {
     @Nullable
     JobNode find(Peer peer) {
         JobNode node = all.get(peer.id());
-        return node != null && node.peer().equals(peer) ? node : null;
+        return node != null && node.peer().equals(peer) && !node.barred ? node : null;
     }
 
     /** A node that an earlier keeper logged, and that may be gone. */
@@ -74,14 +87,24 @@ final class JobNodes {
                         new Peer(id, Id.ZERO, ""),
                         "",
                         0,
-                        new Machine(0, 0, "", 0, List.of(), false, Hardware.UNSTATED))));
+                        new Machine(0, 0, "", 0, List.of(), false, Hardware.UNSTATED, Optional.empty()))));
     }
 
-    void update(List<NodeInfo> newRoster) {
+    /** Returns the nodes whose attempts were placed on terms that no longer hold. */
+    List<JobNode> update(List<NodeInfo> newRoster) {
         roster = newRoster;
-        all.values().forEach(node -> node.fit = false);
+        boolean trustChanged = !trusted.equals(vetting.trusted());
+        trusted = vetting.trusted();
+        List<JobNode> reassessed = new ArrayList<>();
+        for (JobNode node : all.values()) {
+            node.fit = false;
+            node.heard &= !trustChanged;
+            if (!node.peer().isClient() && assess(node)) {
+                reassessed.add(node);
+            }
+        }
         for (NodeInfo info : roster) {
-            if (lack(info).isEmpty()) {
+            if (vetting.objection(info).isEmpty()) {
                 JobNode node = all.computeIfAbsent(info.id(), unused -> new JobNode(info));
                 if (!info.equals(node.info)) {
                     node.info = info;
@@ -89,6 +112,7 @@ final class JobNodes {
                     node.leaving = false;
                     node.strikes = 0;
                 }
+                assess(node);
                 node.fit = true;
                 if (!node.heard) {
                     mail(node);
@@ -96,6 +120,7 @@ final class JobNodes {
             }
         }
         stale = true;
+        return reassessed;
     }
 
     /** Returns whether the node is under suspicion now. */
@@ -117,9 +142,13 @@ final class JobNodes {
         node.heard = false;
     }
 
-    void leaving(JobNode node) {
-        node.leaving = true;
-        stale = true;
+    void vouched(JobNode node, Vouch vouch) {
+        if (node.guest && (vouch.free() != node.free || node.leases.isEmpty())) {
+            changed(node);
+        }
+        node.free = vouch.free();
+        stale |= vouch.leaving() && !node.leaving;
+        node.leaving |= vouch.leaving();
     }
 
     /** Returns whether that sets the node aside. */
@@ -134,34 +163,36 @@ final class JobNodes {
         }
     }
 
-    /** In the order of their ids. Nodes that were set aside count again when there are no others. */
+    /** The trusted ones, in the order of their ids. Those that were set aside count again when there are no others. */
     List<JobNode> eligible() {
-        if (stale) {
-            stale = false;
-            List<JobNode> live = all.values().stream()
-                    .filter(node -> node.fit && !node.suspected && !node.leaving)
-                    .sorted(Comparator.comparing(JobNode::id))
-                    .toList();
-            List<JobNode> sound =
-                    live.stream().filter(node -> node.strikes < STRIKES).toList();
-            List<JobNode> before = eligible;
-            eligible = sound.isEmpty() ? live : sound;
-            eligible.stream().filter(node -> !node.eligible).forEach(this::changed);
-            before.forEach(node -> node.eligible = false);
-            eligible.forEach(node -> node.eligible = true);
-            slots = eligible.stream().mapToLong(JobNode::slots).sum();
-        }
+        refresh();
         return eligible;
     }
 
-    boolean isEligible(Peer peer) {
-        eligible();
+    /** The eligible nodes that are not trusted. */
+    List<JobNode> guests() {
+        refresh();
+        return guests;
+    }
+
+    boolean maySteal(Peer peer) {
+        refresh();
         JobNode node = find(peer);
-        return node != null && node.eligible;
+        return node != null && node.isEligible();
+    }
+
+    boolean isBarred(Peer peer) {
+        JobNode node = all.get(peer.id());
+        return node != null && node.barred;
+    }
+
+    long trustedSlots() {
+        refresh();
+        return trustedSlots;
     }
 
     long slots() {
-        eligible();
+        refresh();
         return slots;
     }
 
@@ -173,32 +204,33 @@ final class JobNodes {
     }
 
     /** Empty while the job has an eligible node, or has yet to see the roster. */
-    String whyNoneIsEligible() {
-        if (roster.isEmpty() || !eligible().isEmpty()) {
-            return "";
+    Optional<String> whyNoneIsEligible() {
+        if (roster.isEmpty() || slots() > 0) {
+            return Optional.empty();
         }
         Map<String, Long> counts = roster.stream()
                 .collect(Collectors.groupingBy(
-                        info -> lack(info).map(lacked -> "without " + lacked).orElse("silent or leaving"),
+                        info -> vetting.objection(info).orElse("silent or leaving"),
                         TreeMap::new,
                         Collectors.counting()));
-        return counts.entrySet().stream()
+        return Optional.of(counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey())
-                .collect(Collectors.joining(", ", "no node can run it: ", ""));
+                .collect(Collectors.joining(", ", "no node can run it: ", "")));
     }
 
     void changed(JobNode node) {
         if (!node.changed) {
             node.changed = true;
-            changed.add(node);
+            (node.guest ? changedGuests : changed).add(node);
         }
     }
 
     List<JobNode> takeChanged() {
-        List<JobNode> taken = List.copyOf(changed);
-        taken.forEach(node -> node.changed = false);
-        changed.clear();
-        return taken;
+        return take(changed);
+    }
+
+    List<JobNode> takeChangedGuests() {
+        return take(changedGuests);
     }
 
     JobNode mail(JobNode node) {
@@ -210,16 +242,57 @@ final class JobNodes {
     }
 
     void sendMail(Messenger messenger, long epoch) {
-        withMail.forEach(node -> node.sendMail(messenger, job, epoch));
+        withMail.forEach(node -> node.sendMail(messenger, job, trusted, epoch));
         withMail.clear();
     }
 
-    private Optional<String> lack(NodeInfo node) {
-        if (!node.peer().site().equals(job.site())) {
-            return Optional.of("the job's trust");
+    private static List<JobNode> take(List<JobNode> nodes) {
+        List<JobNode> taken = List.copyOf(nodes);
+        taken.forEach(node -> node.changed = false);
+        nodes.clear();
+        return taken;
+    }
+
+    /** Returns whether that changed anything. */
+    private boolean assess(JobNode node) {
+        boolean guest = vetting.isGuest(node.site());
+        boolean barred = vetting.isBarred(node.site()) || (guest && !job.terms().allowsCopies());
+        boolean different = guest != node.guest || barred != node.barred;
+        node.guest = guest;
+        node.barred = barred;
+        node.eligible &= !different;
+        node.heard &= !different;
+        return different;
+    }
+
+    private void refresh() {
+        if (!stale) {
+            return;
         }
-        return node.machine().slots() == 0
-                ? Optional.of("slots")
-                : job.terms().requirements().unmetBy(node.machine());
+        stale = false;
+        List<JobNode> live = all.values().stream()
+                .filter(node -> node.fit && !node.suspected && !node.leaving)
+                .sorted(Comparator.comparing(JobNode::id))
+                .toList();
+        List<JobNode> sound = live.stream()
+                .filter(node -> !node.guest && node.strikes < STRIKES)
+                .toList();
+        eligible = sound.isEmpty() ? live.stream().filter(node -> !node.guest).toList() : sound;
+        guests = live.stream()
+                .filter(node -> node.guest && node.strikes < STRIKES)
+                .toList();
+        Iterables.concat(eligible, guests).forEach(node -> {
+            if (!node.eligible) {
+                changed(node);
+            }
+        });
+        all.values().forEach(node -> node.eligible = false);
+        Iterables.concat(eligible, guests).forEach(node -> node.eligible = true);
+        trustedSlots = eligible.stream().mapToLong(JobNode::slots).sum();
+        // What guests say of their slots must not widen the window without bound.
+        slots = trustedSlots
+                + guests.stream()
+                        .mapToLong(node -> Math.min(node.slots(), BELIEVED_SLOTS))
+                        .sum();
     }
 }

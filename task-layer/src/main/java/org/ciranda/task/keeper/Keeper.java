@@ -1,6 +1,8 @@
 package org.ciranda.task.keeper;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -14,16 +16,15 @@ import org.ciranda.event.JobState;
 import org.ciranda.task.EventSink;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
+import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Close;
 import org.ciranda.task.TaskMessages.Grant;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Save;
-import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.TaskMessages.Stolen;
 import org.ciranda.task.TaskMessages.Vouch;
-import org.ciranda.task.Terms;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.JobLog;
 import org.ciranda.task.log.JobMessages.Cancel;
@@ -31,8 +32,11 @@ import org.ciranda.task.log.JobMessages.CancelTask;
 import org.ciranda.task.log.JobMessages.Feed;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.policy.VerificationPolicy;
 import org.ciranda.task.roster.Roster;
+import org.ciranda.task.run.Runner;
+import org.ciranda.task.site.Book;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,32 +44,41 @@ import org.slf4j.LoggerFactory;
 /** Keeps one job. Each message changes its state, and one later pass places tasks, logs and sends for them all. */
 public final class Keeper {
     private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
-    private static final int QUICKEST_BEAT_MILLIS = 250;
+
     private static final int NODES_AT_QUICKEST_BEAT = 500;
+    private static final int BEATS_PER_SETTLEMENT = 4;
 
     /** How long a job with nothing left to run waits for a submitter that has not sent all its inputs. */
     private static final Duration ABANDONED = Duration.ofMinutes(10);
 
     /** What a keeper needs of its node. */
     public record Host(
-            Messenger messenger, RandomGenerator random, Roster roster, Policies policies, EventSink events) {}
+            Messenger messenger,
+            RandomGenerator random,
+            Roster roster,
+            Book book,
+            Policies policies,
+            SharingPolicy sharing,
+            Runner runner,
+            EventSink events) {}
 
     private final Messenger messenger;
     private final JobSpec job;
     private final JobLog log;
     private final Consumer<String> broken;
+    private final Docket docket;
     private final Journal journal;
     private final JobNodes nodes;
     private final Window window;
     private final Leases leases;
+    private final Comparer comparer;
+    private final Ballots ballots;
     private final Outcomes outcomes;
-    private final KeeperBoard board;
+    private final Allocation allocation;
     private final Pass pass;
     private final Alarm beat;
     private final boolean takenOver;
-    private AllocationPolicy.Allocator allocator = () -> {};
-    private VerificationPolicy.Verifier verifier = ballot -> {};
-    private Runnable unwatch = () -> {};
+    private final List<Runnable> onStop = new ArrayList<>();
     private Runnable onCommit = () -> {};
     private @Nullable JobStatus end;
     private boolean closed;
@@ -95,12 +108,15 @@ public final class Keeper {
         this.log = log;
         this.broken = broken;
         takenOver = past.keepers > 1 && past.tasks > 0;
-        journal = new Journal(job.id(), log, messenger.loop(), host.events);
-        nodes = new JobNodes(job);
-        window = new Window(job, log, journal, nodes, past);
-        leases = new Leases(job, journal, nodes, window, host.random);
-        outcomes = new Outcomes(past, journal, nodes, window, leases, ballot -> verifier.voted(ballot));
-        board = new KeeperBoard(job, messenger, host.random, nodes, leases);
+        docket = Docket.of(host, log, past);
+        journal = docket.journal();
+        nodes = docket.nodes();
+        window = docket.window();
+        leases = docket.leases();
+        comparer = new Comparer(messenger.loop(), () -> host.runner.open(past.job()), this::handle);
+        ballots = new Ballots(docket, host, comparer);
+        outcomes = new Outcomes(past, docket, ballots);
+        allocation = new Allocation(docket, host, ballots);
         pass = new Pass(messenger.loop(), this::pass);
         beat = new Alarm(messenger.loop(), () -> handle(this::beat));
     }
@@ -114,7 +130,9 @@ public final class Keeper {
     }
 
     public JobStatus status() {
-        return end != null ? end : status(JobState.RUNNING, nodes.whyNoneIsEligible());
+        return end != null
+                ? end
+                : status(JobState.RUNNING, nodes.whyNoneIsEligible().orElseGet(allocation::whyStuck));
     }
 
     public void onCommit(Runnable listener) {
@@ -140,18 +158,10 @@ public final class Keeper {
 
     public void vouch(Peer from, Vouch vouch, Reply<Receipt> reply) {
         handle(from, node -> {
-            vouch.held().forEach(claim -> leases.vouched(node, claim));
-            for (Start start : vouch.running()) {
-                Lease lease = leases.vouched(node, start.claim());
-                if (lease != null) {
-                    leases.started(lease, start.started() + leases.now() - vouch.now());
-                }
-            }
-            if (vouch.leaving()) {
-                nodes.leaving(node);
-            }
+            leases.vouched(node, vouch);
+            nodes.vouched(node, vouch);
         });
-        reply.send(new Receipt(end != null, nodes.isEligible(from), beatMillis()));
+        reply.send(new Receipt(end != null || nodes.isBarred(from), nodes.maySteal(from), beatMillis()));
     }
 
     public void report(Peer from, Report report, Reply<Done> reply) {
@@ -166,7 +176,7 @@ public final class Keeper {
     }
 
     public void stolen(Peer from, Stolen stolen) {
-        handle(from, victim -> {
+        handleTrusted(from, victim -> {
             victim.stealingBeats = 0;
             JobNode thief = nodes.find(stolen.thief());
             if (thief != null) {
@@ -177,26 +187,15 @@ public final class Keeper {
     }
 
     public void askToStart(Peer from, AskToStart ask, Reply<Grant> reply) {
-        handle(from, node -> {
-            Lease lease = leases.vouched(node, ask.claim());
-            if (lease != null && lease.task.granted == null) {
-                lease.task.granted = lease;
-                journal.append(new Entry.Granted(lease.claim, node.id()));
-                leases.started(lease, leases.now());
-            }
-            boolean granted = lease != null && lease.task.granted == lease;
+        handleTrusted(from, node -> {
+            boolean granted = leases.grant(node, ask.claim());
             journal.whenSafe(() -> reply.send(new Grant(granted)));
         });
     }
 
+    /** A guest's checkpoint is ignored: it would forge the next attempt's result. */
     public void save(Peer from, Save save, Reply<Done> reply) {
-        handle(from, node -> {
-            Lease lease = leases.vouched(node, save.claim());
-            if (lease != null) {
-                lease.task.checkpoint = save.state();
-                journal.append(new Entry.Saved(lease.task.index, save.state()));
-            }
-        });
+        handleTrusted(from, node -> leases.save(node, save.claim(), save.state()));
         confirm(reply);
     }
 
@@ -224,17 +223,17 @@ public final class Keeper {
             return;
         }
         beat.after(Duration.ofMillis(beatMillis()));
+        onStop.addAll(List.of(beat::close, comparer::close, () -> ballots.tab().settle(true)));
         handle(() -> {
             past.open.forEach(leases::resume);
-            Terms terms = job.terms();
-            verifier = host.policies
-                    .named(VerificationPolicy.class, terms.verification())
-                    .verifier(terms, host.random);
-            allocator = host.policies
-                    .named(AllocationPolicy.class, terms.allocation())
-                    .allocator(board);
-            leases.onEnd(allocator::ended);
-            unwatch = host.roster.watch(roster -> handle(() -> nodes.update(roster)));
+            ballots.open(
+                    host.policies.named(VerificationPolicy.class, job.terms().verification()),
+                    outcomes::accept,
+                    allocation::voted);
+            allocation.open(
+                    host.policies.named(AllocationPolicy.class, job.terms().allocation()));
+            onStop.add(host.book.watch(() -> handle(ballots::barsChanged)));
+            onStop.add(host.roster.watch(roster -> handle(() -> docket.updateNodes(roster))));
         });
     }
 
@@ -250,6 +249,10 @@ public final class Keeper {
             }
         }
         leases.tidy();
+        allocation.beat();
+        if (beats % BEATS_PER_SETTLEMENT == 0) {
+            ballots.tab().settle(false);
+        }
         unfedMillis = isDrained() ? unfedMillis + beatMillis() : 0;
         if (job.durable() && unfedMillis > ABANDONED.toMillis()) {
             end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
@@ -274,17 +277,13 @@ public final class Keeper {
     }
 
     private void allocate() {
-        window.fill(pass::request, broken);
         // A new keeper first lets the nodes say what they have.
-        if (!nodes.eligible().isEmpty() && !(takenOver && beats < JobNodes.BEATS_TO_SUSPECT)) {
-            board.placeParticular(allocator);
-            allocator.allocate();
-            if (leases.isEmpty()) {
-                verifier.stalled();
-            }
+        if (!takenOver || beats >= JobNodes.BEATS_TO_SUSPECT) {
+            allocation.allocate();
         }
+        window.fill(pass::request, broken);
         nodes.sendMail(messenger, log.epoch());
-        board.sendSteals();
+        allocation.sendSteals();
         if (window.isComplete() && isDrained()) {
             end(JobState.FINISHED, "");
         }
@@ -300,15 +299,24 @@ public final class Keeper {
     private void end(JobState state, String cause) {
         JobStatus status = status(state, cause);
         end = status;
-        stop();
         long position = journal.append(new Entry.Ended(leases.now(), status));
         journal.whenSafe(() -> log.ended(position, status));
         nodes.all().forEach(node -> messenger.tell(node.peer(), new Close(job.id())));
+        stop();
     }
 
     private void stop() {
-        beat.close();
-        unwatch.run();
+        List<Runnable> actions = List.copyOf(onStop);
+        onStop.clear();
+        actions.forEach(Runnable::run);
+    }
+
+    private void handleTrusted(Peer from, Consumer<JobNode> event) {
+        handle(from, node -> {
+            if (!node.guest) {
+                event.accept(node);
+            }
+        });
     }
 
     private boolean handle(Peer from, Consumer<JobNode> event) {
@@ -330,14 +338,17 @@ public final class Keeper {
         leases.setTime(messenger.loop().wallMicros());
         try {
             event.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
             LOG.error("Job {} has failed", job.id(), e);
-            end(JobState.FAILED, "its keeper could not go on: " + e);
+            if (end == null) {
+                end(JobState.FAILED, "its keeper could not go on: " + e);
+            }
         }
         return true;
     }
 
     private void confirm(Reply<Done> reply) {
+        pass.request();
         journal.whenSafe(() -> reply.send(new Done()));
     }
 
@@ -346,7 +357,7 @@ public final class Keeper {
     }
 
     private int beatMillis() {
-        return QUICKEST_BEAT_MILLIS * (1 + nodes.all().size() / NODES_AT_QUICKEST_BEAT);
+        return TaskMessages.QUICKEST_BEAT_MILLIS * (1 + nodes.all().size() / NODES_AT_QUICKEST_BEAT);
     }
 
     private JobStatus status(JobState state, String note) {

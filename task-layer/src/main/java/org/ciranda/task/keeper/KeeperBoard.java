@@ -2,20 +2,19 @@ package org.ciranda.task.keeper;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.Terms;
-import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
@@ -27,41 +26,23 @@ final class KeeperBoard implements Board {
     private final RandomGenerator random;
     private final JobNodes nodes;
     private final Leases leases;
+    private final IntSupplier share;
     private final MessageDigest sha1;
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
     private final List<Runnable> steals = new ArrayList<>();
 
-    KeeperBoard(JobSpec job, Messenger messenger, RandomGenerator random, JobNodes nodes, Leases leases) {
-        this.job = job;
+    KeeperBoard(Docket docket, Messenger messenger, RandomGenerator random, IntSupplier share) {
+        this.job = docket.job();
+        this.share = share;
         this.messenger = messenger;
         this.random = random;
-        this.nodes = nodes;
-        this.leases = leases;
+        this.nodes = docket.nodes();
+        this.leases = docket.leases();
         try {
             // One digest for all tasks: Guava's would make a new one for each.
             this.sha1 = MessageDigest.getInstance("SHA-1");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every Java has SHA-1", e);
-        }
-    }
-
-    /** Places retries and further votes on the first node after their key that suits. A retry makes do with any. */
-    void placeParticular(AllocationPolicy.Allocator allocator) {
-        List<JobNode> ring = nodes.eligible();
-        for (Task task : leases.particular()) {
-            if (task.votes == null) {
-                allocator.retryOn(node -> task.suits((JobNode) node)).ifPresent(node -> place(task, node));
-            }
-            if (!task.waiting) {
-                continue;
-            }
-            int owner = ownerOf(task);
-            IntStream.range(owner, owner + ring.size())
-                    .mapToObj(place -> ring.get(place % ring.size()))
-                    .filter(task::suits)
-                    .findFirst()
-                    .or(() -> task.votes == null ? Optional.of(ring.get(owner)) : Optional.empty())
-                    .ifPresent(node -> leases.place(task, node));
         }
     }
 
@@ -98,7 +79,7 @@ final class KeeperBoard implements Board {
 
     @Override
     public Iterable<Task> waiting() {
-        return leases.waiting();
+        return Iterables.limit(leases.waiting(), share.getAsInt());
     }
 
     @Override
@@ -109,7 +90,7 @@ final class KeeperBoard implements Board {
     @Override
     public void place(TaskView view, NodeView node) {
         Task task = (Task) view;
-        if (task.waiting && node.isEligible()) {
+        if (task.waiting && task.isOrdinary() && node.isEligible()) {
             leases.place(task, (JobNode) node);
         }
     }
@@ -121,7 +102,7 @@ final class KeeperBoard implements Board {
         boolean allowed = job.terms().allowsCopies()
                 && !task.ended
                 && task.input != null
-                && node.eligible
+                && node.isEligible()
                 && task.suits(node)
                 && !task.hasLive(lease -> lease.node == node);
         if (allowed) {
@@ -134,7 +115,12 @@ final class KeeperBoard implements Board {
     public boolean steal(NodeView from, NodeView to, int count) {
         JobNode victim = (JobNode) from;
         JobNode thief = (JobNode) to;
-        if (victim == thief || !thief.eligible || !thief.heard || victim.isStealing() || thief.isStealing()) {
+        if (victim == thief
+                || victim.guest
+                || !thief.isEligible()
+                || !thief.heard
+                || victim.isStealing()
+                || thief.isStealing()) {
             return false;
         }
         victim.stealingBeats = JobNodes.BEATS_TO_SUSPECT;
@@ -144,7 +130,7 @@ final class KeeperBoard implements Board {
         return true;
     }
 
-    private int ownerOf(Task task) {
+    int ownerOf(Task task) {
         if (nodes.eligible().size() == 1) {
             return 0;
         }

@@ -23,11 +23,22 @@ final class Lease implements AttemptView {
 
     boolean voted;
 
+    /** Whether the job did not trust its node, when it was placed. */
+    boolean guest;
+
+    /** When we heard that it runs, or else queued it: no node has a say in this. */
+    long seenRunning;
+
+    /** Whether a guest has had it for so long that it no longer counts as under way. */
+    boolean overdue;
+
     Lease(Task task, JobNode node, Claim claim, long queued) {
         this.task = task;
         this.node = node;
         this.claim = claim;
         this.queued = queued;
+        this.seenRunning = queued;
+        this.guest = node.guest;
     }
 
     boolean isLive() {
@@ -35,7 +46,7 @@ final class Lease implements AttemptView {
     }
 
     Entry.Step step(String cause) {
-        return new Entry.Step(claim, node.id(), state, queued, started, ended, cause);
+        return new Entry.Step(claim, node.id(), guest, state, queued, started, ended, cause);
     }
 
     @Override

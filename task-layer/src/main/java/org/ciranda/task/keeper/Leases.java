@@ -12,11 +12,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.task.Attempt;
 import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages;
+import org.ciranda.task.TaskMessages.Start;
+import org.ciranda.task.TaskMessages.Vouch;
 import org.ciranda.task.log.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +41,8 @@ final class Leases {
 
     private Consumer<Lease> onEnd = lease -> {};
     private long now;
-    private long live;
+    private long onTrusted;
+    private long waitingCount;
 
     Leases(JobSpec job, Journal journal, JobNodes nodes, Window window, RandomGenerator random) {
         this.job = job;
@@ -61,8 +66,14 @@ final class Leases {
         return now;
     }
 
-    boolean isEmpty() {
-        return live == 0;
+    /** The attempts that trusted nodes have. */
+    long onTrusted() {
+        return onTrusted;
+    }
+
+    /** How many tasks are {@link #waiting}. */
+    long waitingCount() {
+        return waitingCount;
     }
 
     /** Takes over the attempts that an earlier keeper logged, each with a full lease. */
@@ -71,7 +82,9 @@ final class Leases {
         task.tried = List.copyOf(past.tried);
         task.checkpoint = past.checkpoint;
         for (Entry.Step step : past.live.values()) {
-            Lease lease = add(new Lease(task, nodes.remembered(step.node()), step.claim(), step.queued()));
+            Lease lease = new Lease(task, nodes.remembered(step.node()), step.claim(), step.queued());
+            lease.guest = step.guest();
+            add(lease);
             lease.state = step.state();
             lease.started = step.started();
             lease.logged = true;
@@ -99,18 +112,31 @@ final class Leases {
     }
 
     void place(Task task, JobNode node) {
-        Claim claim = new Claim(task.index, random.nextInt(), 0, task.hasLive(lease -> true), Optional.empty());
-        add(new Lease(task, node, claim, now));
-        nodes.mail(node).place(new Attempt(claim, requireNonNull(task.input), task.checkpoint, task.avoided()));
-        if (task.votes != null) {
-            task.votes.asked();
+        Claim claim = new Claim(
+                task.index, random.nextInt(), 0, task.votes != null || task.hasLive(other -> true), Optional.empty());
+        Lease lease = add(new Lease(task, node, claim, now));
+        Bytes input = requireNonNull(task.input);
+        if (node.guest) {
+            // Nothing may tell it a check from any other task.
+            Claim plain = new Claim(task.index, claim.attempt(), 0, false, Optional.empty());
+            nodes.mail(node).place(new Attempt(plain, Attempt.Kind.GUEST, input, task.checkpoint, List.of()));
+        } else {
+            nodes.mail(node).place(new Attempt(claim, Attempt.Kind.TRUSTED, input, task.checkpoint, task.avoided()));
+        }
+        if (task.spotCheck) {
+            node.spotChecks.put(claim.key(), lease);
+        } else if (task.votes != null) {
+            task.votes.placed();
         }
         stopWaiting(task);
     }
 
-    /** Takes a node's word that it has an attempt, or had it. Null if the task has ended. */
+    /** Takes a node's word that it has an attempt, or had it. Null if the task has ended, or a guest was not given it. */
     @Nullable
     Lease renew(JobNode node, Claim claim) {
+        if (node.guest) {
+            return renewIssued(node, claim);
+        }
         Task task = window.find(claim.task());
         if (task == null) {
             return null;
@@ -132,6 +158,16 @@ final class Leases {
         return lease;
     }
 
+    void vouched(JobNode node, Vouch vouch) {
+        vouch.held().forEach(claim -> vouched(node, claim));
+        for (Start start : vouch.running()) {
+            Lease lease = vouched(node, start.claim());
+            if (lease != null) {
+                started(lease, node.guest ? now : start.started() + now - vouch.now());
+            }
+        }
+    }
+
     /** As {@link #renew}, but tells the node to drop what is not wanted, and then returns null. */
     @Nullable
     Lease vouched(JobNode node, Claim claim) {
@@ -146,9 +182,29 @@ final class Leases {
         return lease;
     }
 
-    void started(Lease lease, long time) {
+    /** Grants the one start of a task that runs at most once, unless another attempt has it. */
+    boolean grant(JobNode node, Claim claim) {
+        Lease lease = vouched(node, claim);
+        if (lease != null && lease.task.granted == null) {
+            lease.task.granted = lease;
+            journal.append(new Entry.Granted(lease.claim, node.id()));
+            started(lease, now);
+        }
+        return lease != null && lease.task.granted == lease;
+    }
+
+    void save(JobNode node, Claim claim, Bytes checkpoint) {
+        Lease lease = vouched(node, claim);
+        if (lease != null) {
+            lease.task.checkpoint = checkpoint;
+            journal.append(new Entry.Saved(lease.task.index, checkpoint));
+        }
+    }
+
+    private void started(Lease lease, long time) {
         if (lease.state == AttemptState.QUEUED) {
             lease.state = AttemptState.RUNNING;
+            lease.seenRunning = now;
             lease.started = Math.max(lease.queued, time);
             journal.step(lease, "");
         }
@@ -156,6 +212,9 @@ final class Leases {
 
     void end(Lease lease, AttemptState state, long time, String cause) {
         detach(lease);
+        if (lease.task.spotCheck) {
+            lease.node.spotChecks.remove(lease.claim.key());
+        }
         lease.state = state;
         lease.ended = Math.max(time, Math.max(lease.queued, lease.started));
         journal.step(lease, cause);
@@ -177,6 +236,25 @@ final class Leases {
         }
     }
 
+    /** Takes back all that a node has, except a start that cannot be granted again. */
+    void recall(JobNode node, String cause) {
+        for (Lease lease : List.copyOf(node.leases)) {
+            if (lease.task.granted != lease) {
+                cancel(lease, cause);
+                reconsider(lease.task);
+            }
+        }
+    }
+
+    /** Lets a guest go on with an attempt, but no longer waits for it. */
+    void overdue(Lease lease) {
+        Task task = lease.task;
+        lease.overdue = true;
+        task.shunned =
+                Stream.concat(task.shunned.stream(), Stream.of(lease.node.id())).toList();
+        reconsider(task);
+    }
+
     /** Ages a node's leases by a beat, and returns those that have run out. */
     List<Lease> age(JobNode node) {
         List<Lease> expired = new ArrayList<>();
@@ -192,25 +270,39 @@ final class Leases {
 
     /** Has a task wait for a node if it needs one, and not otherwise. */
     void reconsider(Task task) {
-        boolean covered =
-                task.hasLive(lease -> !lease.node.suspected || !job.terms().allowsCopies());
+        boolean covered = task.hasLive(
+                lease -> !(lease.overdue || (lease.node.suspected && job.terms().allowsCopies())));
         boolean needed = task.votes == null ? !covered : task.votes.wantAnother(covered);
         if (!needed || task.ended || task.input == null) {
             stopWaiting(task);
-        } else if (!task.waiting) {
+        } else if (!task.waiting || (!task.isOrdinary() && !particular.contains(task))) {
+            stopWaiting(task);
             task.waiting = true;
-            if (task.avoided().isEmpty()) {
+            if (task.isOrdinary()) {
                 waiting.add(task);
+                waitingCount++;
             } else {
                 particular.add(task);
             }
         }
     }
 
+    /** A guest is believed only about the attempts that we gave it, by the ids that we drew. */
+    private @Nullable Lease renewIssued(JobNode guest, Claim claim) {
+        Lease lease = guest.spotChecks.get(claim.key());
+        Task task = lease == null ? window.peek(claim.task()) : null;
+        lease = task == null ? lease : task.lease(claim.attempt());
+        if (lease == null || lease.node != guest || !lease.isLive()) {
+            return null;
+        }
+        lease.age = 0;
+        return lease;
+    }
+
     private void stopWaiting(Task task) {
         if (task.waiting) {
             task.waiting = false;
-            particular.remove(task);
+            waitingCount -= !particular.isEmpty() && particular.remove(task) ? 0 : 1;
         }
     }
 
@@ -221,13 +313,13 @@ final class Leases {
     }
 
     private void attach(Lease lease) {
-        live++;
+        onTrusted += lease.guest ? 0 : 1;
         lease.node.leases.add(lease);
         nodes.changed(lease.node);
     }
 
     private void detach(Lease lease) {
-        live--;
+        onTrusted -= lease.guest ? 0 : 1;
         lease.node.leases.remove(lease);
         nodes.changed(lease.node);
     }

@@ -1,7 +1,6 @@
 package org.ciranda.task.keeper;
 
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.task.Ending;
@@ -22,7 +21,8 @@ import org.ciranda.task.log.Entry;
  * returned              placed again, at no cost
  * </pre>
  *
- * A task fails when its tries are spent, or it has no node to go on to.
+ * A task fails when its tries are spent, or it has no node to go on to. A guest cannot spend a try or fail a task: that
+ * the task threw is its vote, and whatever else goes wrong there sends the task to a trusted node.
  */
 final class Outcomes {
     private final Terms terms;
@@ -30,17 +30,17 @@ final class Outcomes {
     private final JobNodes nodes;
     private final Window window;
     private final Leases leases;
-    private final Consumer<Votes> verifier;
+    private final Ballots ballots;
     private long done;
     private long failed;
 
-    Outcomes(Replay past, Journal journal, JobNodes nodes, Window window, Leases leases, Consumer<Votes> verifier) {
-        this.terms = past.job().terms();
-        this.journal = journal;
-        this.nodes = nodes;
-        this.window = window;
-        this.leases = leases;
-        this.verifier = verifier;
+    Outcomes(Replay past, Docket docket, Ballots ballots) {
+        this.terms = docket.job().terms();
+        this.journal = docket.journal();
+        this.nodes = docket.nodes();
+        this.window = docket.window();
+        this.leases = docket.leases();
+        this.ballots = ballots;
         this.done = past.done;
         this.failed = past.failed;
     }
@@ -59,14 +59,17 @@ final class Outcomes {
         if (lease == null || lease.voted) {
             return;
         }
-        Finish finish = result.finish();
+        Finish finish = node.guest ? result.finish().within(lease.queued, leases.now()) : result.finish();
         boolean wasLive = lease.isLive();
         if (wasLive) {
-            end(lease, finish, offset);
+            end(lease, finish, node.guest ? 0 : offset);
         }
-        if (finish.ending() == Ending.RESULT) {
+        if (finish.ending() == Ending.RESULT || (node.guest && finish.ending() == Ending.THREW)) {
             // As good as any other, even from an attempt that had been given up.
-            vote(lease, finish);
+            ballots.vote(lease, finish);
+        } else if (node.guest) {
+            lease.task.trustedOnly |= finish.ending() != Ending.RETURNED;
+            leases.reconsider(lease.task);
         } else if (wasLive) {
             afterFailure(lease, finish);
         }
@@ -76,7 +79,7 @@ final class Outcomes {
         Task task = lease.task;
         String cause = "node " + lease.node.id().brief() + " stopped vouching for it";
         leases.end(lease, AttemptState.LOST, leases.now(), cause);
-        if (lease.started != 0) {
+        if (lease.started != 0 && !lease.guest) {
             task.triedOn(lease.node.id());
         }
         if (task.granted == lease) {
@@ -89,24 +92,22 @@ final class Outcomes {
     }
 
     void cancel(Task task) {
-        settle(task, new Entry.Verdict(task.index, Optional.empty(), false, 0, "cancelled"), Bytes.EMPTY);
+        settle(task, new Entry.Verdict(task.index, Optional.empty(), false, false, 0, "cancelled"), Bytes.EMPTY);
+        ballots.ended(task, false);
     }
 
-    void reopen(Task task) {
-        leases.reconsider(task);
-    }
-
-    void accept(Lease lease, Finish finish) {
-        if (lease.task.ended) {
+    void accept(Votes.Cast winner) {
+        Lease lease = winner.lease();
+        Finish finish = winner.finish();
+        settle(lease, finish, finish.error());
+        ballots.ended(lease.task, true);
+        if (finish.ending() != Ending.RESULT) {
             return;
         }
-        settle(lease, finish, "");
         nodes.succeeded(lease.node);
         for (Lease other : lease.task.leases) {
-            if (other.state == AttemptState.FAILED
-                    && other.node != lease.node
-                    && nodes.strike(other.node)
-                    && terms.allowsCopies()) {
+            boolean letDown = other.state == AttemptState.FAILED || (other.overdue && !other.voted);
+            if (letDown && other.node != lease.node && nodes.strike(other.node) && terms.allowsCopies()) {
                 leases.relieve(other.node, "its node was set aside, for failing tasks that others ran");
             }
         }
@@ -119,23 +120,10 @@ final class Outcomes {
             default -> AttemptState.FAILED;
         };
         if (state == AttemptState.CANCELLED) {
-            leases.end(lease, state, leases.now(), finish.error());
+            leases.end(lease, state, leases.now(), firstLine(finish.error()));
         } else {
             lease.started = Math.max(lease.queued, finish.started() + offset);
             leases.end(lease, state, lease.started + finish.took(), firstLine(finish.error()));
-        }
-    }
-
-    private void vote(Lease lease, Finish finish) {
-        Task task = lease.task;
-        lease.voted = true;
-        if (task.votes == null) {
-            task.votes = new Votes(task, this);
-        }
-        if (task.votes.add(lease, finish)) {
-            verifier.accept(task.votes);
-        } else {
-            leases.reconsider(task);
         }
     }
 
@@ -154,10 +142,13 @@ final class Outcomes {
         };
         if (goesOn) {
             leases.reconsider(task);
+        } else if (ending == Ending.THREW && task.votes != null) {
+            ballots.vote(lease, finish);
         } else if (ending == Ending.RETURNED) {
             fail(lease, "outcome unknown: " + finish.error());
         } else {
             settle(lease, finish, ending == Ending.CRASHED ? gaveUp(task, finish.error()) : finish.error());
+            ballots.ended(task, false);
         }
     }
 
@@ -171,13 +162,15 @@ final class Outcomes {
 
     private void fail(Lease lease, String error) {
         settle(lease, Finish.without(Ending.CRASHED, 0, 0, error), error);
+        ballots.ended(lease.task, false);
     }
 
     private void settle(Lease lease, Finish finish, String error) {
+        Task task = lease.task;
         boolean stolen = lease.claim.stolenFrom().isPresent();
         settle(
-                lease.task,
-                new Entry.Verdict(lease.task.index, Optional.of(lease.node.id()), stolen, finish.took(), error),
+                task,
+                new Entry.Verdict(task.index, Optional.of(lease.node.id()), stolen, lease.guest, finish.took(), error),
                 finish.value());
     }
 

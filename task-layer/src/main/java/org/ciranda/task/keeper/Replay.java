@@ -46,6 +46,7 @@ final class Replay {
     long done;
     long failed;
     int keepers;
+    String dismissed = "";
     Entry.@Nullable Ended end;
     long endPosition;
 
@@ -111,6 +112,8 @@ final class Replay {
             past(granted.claim().task()).granted = granted;
         } else if (entry instanceof Entry.Saved saved) {
             past(saved.task()).checkpoint = saved.state();
+        } else if (entry instanceof Entry.Notice notice && notice.guestsDismissed()) {
+            dismissed = notice.text();
         } else if (entry instanceof Entry.Ended last) {
             end = last;
             endPosition = position;
@@ -123,7 +126,9 @@ final class Replay {
             case QUEUED, RUNNING -> past.live.put(step.claim().attempt(), step);
             default -> past.live.remove(step.claim().attempt());
         }
-        if (step.state() == AttemptState.FAILED || (step.state() == AttemptState.LOST && step.started() != 0)) {
+        boolean spent =
+                step.state() == AttemptState.FAILED || (step.state() == AttemptState.LOST && step.started() != 0);
+        if (spent && !step.guest()) {
             past.tried.add(step.node());
         }
     }

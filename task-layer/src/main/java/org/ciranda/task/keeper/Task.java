@@ -28,6 +28,14 @@ final class Task implements TaskView {
     @Nullable
     Lease granted;
 
+    /** The guests where it is overdue. */
+    List<Id> shunned = List.of();
+
+    boolean trustedOnly;
+
+    /** Whether this is no task of the job's, but a test with a known result. */
+    boolean spotCheck;
+
     @Nullable
     Votes votes;
 
@@ -78,12 +86,26 @@ final class Task implements TaskView {
 
     /** The nodes that have had their say, and should not get it again while there are others. */
     List<Id> avoided() {
-        return votes == null
+        return votes == null && shunned.isEmpty()
                 ? tried
-                : Stream.concat(tried.stream(), votes.voters()).distinct().toList();
+                : Stream.of(tried.stream(), shunned.stream(), votes == null ? Stream.<Id>empty() : votes.voters())
+                        .flatMap(ids -> ids)
+                        .distinct()
+                        .toList();
+    }
+
+    /** Whether any eligible node may have it. */
+    boolean isOrdinary() {
+        return !trustedOnly && avoided().isEmpty();
     }
 
     boolean suits(JobNode node) {
-        return !avoided().contains(node.id()) && (votes == null || votes.accepts(node.info()));
+        if (node.guest
+                && (trustedOnly
+                        || !tried.isEmpty()
+                        || hasLive(lease -> lease.node.site().equals(node.site())))) {
+            return false;
+        }
+        return !avoided().contains(node.id()) && (!node.guest || votes == null || votes.acceptsGuest(node.site()));
     }
 }

@@ -71,6 +71,12 @@ final class Window {
         return task;
     }
 
+    /** As {@link #find}, but only a task that is known already. */
+    @Nullable
+    Task peek(long index) {
+        return open.get(index);
+    }
+
     void remove(Task task) {
         open.remove(task.index);
         if (task.input == null) {

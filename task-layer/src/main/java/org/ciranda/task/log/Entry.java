@@ -75,18 +75,30 @@ public sealed interface Entry {
         }
     }
 
+    /** Something about the job as a whole that its user should know. */
+    record Notice(long time, boolean guestsDismissed, String text) implements Entry {}
+
     /** The last entry that counts. */
     record Ended(long time, JobStatus status) implements Entry {}
 
     /** An attempt after a change. A time is 0 for what has not happened. */
-    record Step(Claim claim, Id node, AttemptState state, long queued, long started, long ended, String cause) {}
+    record Step(
+            Claim claim,
+            Id node,
+            boolean guest,
+            AttemptState state,
+            long queued,
+            long started,
+            long ended,
+            String cause) {}
 
     /**
      * A task's one outcome.
      *
+     * @param guest whether its value came from a site that the job does not trust
      * @param error empty for a result
      */
-    record Verdict(long task, Optional<Id> node, boolean stolen, long took, String error) {}
+    record Verdict(long task, Optional<Id> node, boolean stolen, boolean guest, long took, String error) {}
 
     private static long weigh(List<Bytes> values) {
         long weight = 0;

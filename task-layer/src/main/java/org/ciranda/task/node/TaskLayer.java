@@ -22,6 +22,8 @@ import org.ciranda.task.roster.Gateway;
 import org.ciranda.task.roster.Roster;
 import org.ciranda.task.roster.Sightings;
 import org.ciranda.task.run.Runner;
+import org.ciranda.task.site.Book;
+import org.ciranda.task.site.Sites;
 import org.ciranda.task.store.Fetcher;
 import org.ciranda.task.submit.Submitter;
 
@@ -32,23 +34,33 @@ public final class TaskLayer {
 
     private final World world;
     private final NodeInfo self;
+    private final Book book;
     private final Roster roster;
     private final Keepers keepers;
     private final Slots slots;
     private final Submitter submitter;
 
     public TaskLayer(
-            World world, Messenger messenger, Overlay overlay, Runner runner, NodeInfo self, SharingPolicy sharing) {
+            World world,
+            Messenger messenger,
+            Overlay overlay,
+            Runner runner,
+            NodeInfo self,
+            SharingPolicy sharing,
+            Sites.Charter charter) {
         this.world = world;
         this.self = self;
         Fetcher fetcher = new Fetcher(messenger, world.chunks(), world.offload());
-        roster = new Roster(messenger, overlay, self);
+        Sites sites = new Sites(messenger, overlay, world.storage(), world.offload(), charter);
+        book = new Book(messenger, world.random(), sites, world.storage(), world.offload());
+        roster = new Roster(messenger, overlay, book, self);
         keepers = new Keepers(
-                new Keeper.Host(messenger, world.random(), roster, world.policies(), world.events()),
+                new Keeper.Host(
+                        messenger, world.random(), roster, book, world.policies(), sharing, runner, world.events()),
                 new Holders.Host(messenger, world.random(), roster, fetcher, world.storage(), world.offload()));
         slots = new Slots(
-                new Slots.Host(messenger, world.random(), overlay, world.policies(), fetcher, runner),
-                self.machine().slots(),
+                new Slots.Host(messenger, world.random(), overlay, book, world.policies(), fetcher, runner),
+                self.machine(),
                 sharing);
         submitter = new Submitter(messenger, roster, world.events(), new Submitter.Transients() {
             @Override
@@ -70,17 +82,22 @@ public final class TaskLayer {
         return new Submitter(messenger, gateway, world.events(), null);
     }
 
-    /** Takes up the durable jobs that the node held when it last ran. */
+    /** Takes up what the node knew of sites, and the durable jobs that it held when it last ran. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        keepers.holders().load(loaded, failed);
+        book.grapevine().load(() -> keepers.holders().load(loaded, failed), failed);
     }
 
     /** The node is on the ring. */
     public void joined() {
+        book.grapevine().start(roster);
         if (world.events().isListening()) {
             roster.observe(new Sightings(world.loop(), world.events()));
             roster.nodes(nodes -> {}, reason -> {});
         }
+    }
+
+    public Book book() {
+        return book;
     }
 
     public Submitter submitter() {
@@ -125,6 +142,8 @@ public final class TaskLayer {
         slots.close();
         keepers.close();
         roster.close();
+        book.grapevine().close();
+        book.sites().close();
         long now = world.loop().wallMicros();
         world.events().publish(Limits.TASK_OVERHEAD, () -> List.of(Sightings.left(now, self)));
     }

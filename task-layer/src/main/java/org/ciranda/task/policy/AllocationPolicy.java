@@ -32,5 +32,16 @@ public interface AllocationPolicy extends Policy {
 
         /** Hears of each attempt that has ended, however it did. */
         default void ended(AttemptView attempt) {}
+
+        /** Hears how a node's result did, when a task had several. */
+        default void voted(NodeView node, boolean won) {}
+
+        /**
+         * The keeper, never the policy, gives tasks to guests and chooses who votes. But it serves the guests with the highest
+         * rank first, and prefers a voter whose rank is like that of the first.
+         */
+        default double rank(NodeView node) {
+            return 0;
+        }
     }
 }

@@ -13,13 +13,13 @@ public interface Board {
     /** Microseconds, on the clock of the attempts' times. */
     long now();
 
-    /** The nodes that are eligible and not under suspicion, in the order of their ids. */
+    /** The nodes that are eligible, trusted and not under suspicion, in the order of their ids. */
     List<? extends NodeView> nodes();
 
     /** Those that have become eligible, or gained or lost an attempt, since the last call. */
     List<? extends NodeView> changed();
 
-    /** The tasks that need a node, oldest first. One that is not placed goes on waiting. */
+    /** The tasks that need a node, oldest first, less a share for any guests. One that is not placed goes on waiting. */
     Iterable<? extends TaskView> waiting();
 
     /** The first of {@link #nodes} at or after the SHA-1 of the task's job, index and input. */

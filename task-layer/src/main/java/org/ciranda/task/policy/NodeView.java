@@ -10,6 +10,9 @@ public interface NodeView {
     /** Whether it is among {@link Board#nodes}. */
     boolean isEligible();
 
+    /** Whether the job does not trust it. Then only the keeper gives it tasks. */
+    boolean isGuest();
+
     /** Whether it is the thief or the victim of a steal that is under way. */
     boolean isStealing();
 

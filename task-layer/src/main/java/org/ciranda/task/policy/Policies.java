@@ -26,6 +26,17 @@ public final class Policies {
 
     /** @throws IllegalArgumentException that lists the names there are */
     public <P extends Policy> P named(Class<P> family, String name) {
+        int colon = name.indexOf(':');
+        if (colon < 0) {
+            return plain(family, name);
+        }
+        Parameters parameters = new Parameters(name.substring(0, colon), name.substring(colon + 1));
+        P policy = family.cast(plain(family, name.substring(0, colon)).with(parameters));
+        parameters.requireAllKnown();
+        return policy;
+    }
+
+    private <P extends Policy> P plain(Class<P> family, String name) {
         List<P> all = all(family);
         return all.stream()
                 .filter(policy -> policy.name().equals(name))

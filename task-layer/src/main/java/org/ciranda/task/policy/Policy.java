@@ -6,4 +6,9 @@ public interface Policy {
 
     /** One line. */
     String description();
+
+    /** The policy for a name that has {@link Parameters}. One that it does not ask for is an error. */
+    default Policy with(Parameters parameters) {
+        return this;
+    }
 }

@@ -1,5 +1,6 @@
 package org.ciranda.task.queue;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -43,6 +44,7 @@ final class JobQueue {
     /** The queued attempts that a thief has a copy of, so that the next thief gets another. */
     private final Set<Claim> copied = new HashSet<>();
 
+    private List<Id> trusted = List.of();
     private long epoch = -1;
     private int batchSize = 1;
     private long lastServed;
@@ -63,6 +65,14 @@ final class JobQueue {
 
     Id site() {
         return job.site();
+    }
+
+    boolean trusts(Id site) {
+        return trusted.contains(site);
+    }
+
+    boolean hasFreeSlot() {
+        return slots.hasFree();
     }
 
     Peer keeper() {
@@ -109,7 +119,8 @@ final class JobQueue {
         boolean takenOver = epoch >= 0 && place.epoch() > epoch;
         epoch = place.epoch();
         add(place.attempts());
-        if (place.spec().isPresent()) {
+        if (place.introduction().isPresent()) {
+            trusted = place.introduction().get().trusted();
             reporter.follow(from, takenOver);
         }
     }
@@ -207,6 +218,7 @@ final class JobQueue {
 
     /** A slot has finished some attempts, which says how many to give the next one. */
     void measured(int attempts, long micros) {
+        slots.gave(job.site(), micros);
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
         batchSize = job.terms().atMostOnce()
                 ? 1
@@ -235,6 +247,14 @@ final class JobQueue {
         leaving = true;
         reporter.vouchSoon();
         giveBack();
+    }
+
+    /** Gives up the attempt that started last, and so has least to lose. */
+    void preempt() {
+        Lists.reverse(running).stream()
+                .filter(slot -> !slot.isWaiting())
+                .findFirst()
+                .ifPresent(slot -> slot.abort(Ending.RETURNED, "its node's own site needed the slot"));
     }
 
     void evict() {

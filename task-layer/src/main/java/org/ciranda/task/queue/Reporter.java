@@ -27,6 +27,7 @@ import org.ciranda.task.TaskMessages.Vouch;
 /** All that a node says to one job's keeper. It keeps each result until the keeper confirms it. */
 final class Reporter {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private static final Duration GRANT_PAUSE = Duration.ofMillis(250);
 
     /** With this much unconfirmed, the node starts no more of the job: a slow reader slows the whole grid down. */
@@ -46,7 +47,7 @@ final class Reporter {
     private final List<Result> refused = new ArrayList<>();
     private List<Result> unsent = new ArrayList<>();
     private Peer keeper;
-    private Duration interval = Duration.ofMillis(250);
+    private Duration interval = Duration.ofMillis(TaskMessages.QUICKEST_BEAT_MILLIS);
     private long bytes;
     private long beats;
     private int silentBeats;
@@ -180,7 +181,7 @@ final class Reporter {
                 .toList();
         messenger.ask(
                 keeper,
-                new Vouch(job.id(), now(), queue.isLeaving(), held, running),
+                new Vouch(job.id(), now(), queue.isLeaving(), queue.hasFreeSlot(), held, running),
                 PATIENCE,
                 this::received,
                 failure -> {});
@@ -192,7 +193,7 @@ final class Reporter {
         }
         silentBeats = 0;
         eligible = receipt.eligible();
-        interval = Duration.ofMillis(receipt.beatMillis());
+        interval = Duration.ofMillis(Math.max(TaskMessages.QUICKEST_BEAT_MILLIS, receipt.beatMillis()));
         if (receipt.over()) {
             queue.close();
             return;

@@ -14,15 +14,18 @@ import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
+import org.ciranda.task.Machine;
 import org.ciranda.task.TaskMessages.Close;
 import org.ciranda.task.TaskMessages.Drop;
 import org.ciranda.task.TaskMessages.Handover;
+import org.ciranda.task.TaskMessages.Introduction;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.StealRequest;
 import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
+import org.ciranda.task.site.Book;
 import org.ciranda.task.store.Fetcher;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ public final class Slots {
             Messenger messenger,
             RandomGenerator random,
             Overlay overlay,
+            Book book,
             Policies policies,
             Fetcher fetcher,
             Runner runner) {}
@@ -46,6 +50,8 @@ public final class Slots {
 
     private final Host host;
     private final int count;
+    private final Id own;
+    private final Optional<List<String>> serves;
     private final SharingPolicy sharing;
     private final Map<JobId, JobQueue> jobs = new LinkedHashMap<>();
     private final Pass dispatch;
@@ -53,12 +59,20 @@ public final class Slots {
     private @Nullable Runnable left;
     private boolean leaving;
 
-    public Slots(Host host, int count, SharingPolicy sharing) {
+    public Slots(Host host, Machine machine, SharingPolicy sharing) {
         this.host = host;
-        this.count = count;
+        this.count = machine.slots();
+        this.serves = machine.serves();
+        this.own = host.messenger.self().site();
         this.sharing = sharing;
         Messenger messenger = host.messenger;
         this.dispatch = new Pass(messenger.loop(), this::dispatch);
+        host.book
+                .sites()
+                .onChange(() -> jobs.values().stream()
+                        .filter(job -> !serves(job.site()))
+                        .toList()
+                        .forEach(JobQueue::close));
         messenger.on(Place.class, this::place);
         messenger.on(Drop.class, (from, drop) -> keptBy(from, drop.job()).ifPresent(job -> job.drop(drop.attempts())));
         messenger.on(Close.class, (from, close) -> keptBy(from, close.job()).ifPresent(JobQueue::close));
@@ -102,6 +116,17 @@ public final class Slots {
         return count;
     }
 
+    boolean hasFree() {
+        return free() > 0;
+    }
+
+    /** Some of a site's tasks have run to their end here. */
+    void gave(Id site, long micros) {
+        if (!site.equals(own) && micros > 0) {
+            sharing.gave(site, (double) micros / 1e6, host.book);
+        }
+    }
+
     void changed() {
         dispatch.request();
     }
@@ -114,8 +139,12 @@ public final class Slots {
     private void place(Peer from, Place place) {
         JobQueue job = jobs.get(place.job());
         if (job == null) {
-            JobSpec spec = place.spec().orElse(null);
-            if (spec == null || !spec.site().equals(from.site())) {
+            JobSpec spec = place.introduction().map(Introduction::job).orElse(null);
+            if (spec == null
+                    || !spec.id().equals(place.job())
+                    || !spec.site().equals(from.site())
+                    || !spec.id().belongsTo(from.site())
+                    || !serves(from.site())) {
                 return;
             }
             job = new JobQueue(host, this, spec, from);
@@ -132,16 +161,33 @@ public final class Slots {
     }
 
     private Optional<JobQueue> trusting(Peer node, JobId id) {
-        return Optional.ofNullable(jobs.get(id))
-                .filter(job -> !node.isClient() && job.site().equals(node.site()));
+        return Optional.ofNullable(jobs.get(id)).filter(job -> !node.isClient() && job.trusts(node.site()));
     }
 
-    private void dispatch() {
+    private boolean serves(Id site) {
+        return site.equals(own)
+                || (!host.book.sites().isExpelled(site) && host.book.sites().isAmong(site, serves));
+    }
+
+    private int free() {
         int free = count;
         for (JobQueue job : jobs.values()) {
             free -= job.busySlots();
         }
+        return free;
+    }
+
+    private void dispatch() {
+        int free = free();
         for (JobQueue next; free > 0 && (next = choose()) != null; free--) {
+            next.startNext(++turns);
+        }
+        for (JobQueue next;
+                free == 0
+                        && sharing.preempts()
+                        && (next = choose()) != null
+                        && next.site().equals(own)
+                        && preempt(); ) {
             next.startNext(++turns);
         }
         if (free > 0) {
@@ -154,6 +200,18 @@ public final class Slots {
         }
     }
 
+    /** Frees a slot of the site that we owe least. A task that runs at most once is spared, since it would be lost for good. */
+    private boolean preempt() {
+        Optional<JobQueue> victim = jobs.values().stream()
+                .filter(job -> !job.site().equals(own)
+                        && job.busySlots() > 0
+                        && !job.terms().atMostOnce())
+                .min(Comparator.comparingDouble(
+                        job -> host.book.standing(job.site()).balance()));
+        victim.ifPresent(JobQueue::preempt);
+        return victim.isPresent();
+    }
+
     private @Nullable JobQueue choose() {
         Map<Id, JobQueue> bySite = new LinkedHashMap<>();
         for (JobQueue job : jobs.values()) {
@@ -161,8 +219,6 @@ public final class Slots {
                 bySite.merge(job.site(), job, (a, b) -> TURN.compare(a, b) <= 0 ? a : b);
             }
         }
-        return bySite.isEmpty()
-                ? null
-                : bySite.get(sharing.choose(host.messenger.self().site(), List.copyOf(bySite.keySet())));
+        return bySite.isEmpty() ? null : bySite.get(sharing.choose(own, List.copyOf(bySite.keySet()), host.book));
     }
 }

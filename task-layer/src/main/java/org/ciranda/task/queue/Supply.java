@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.run.Runner;
@@ -51,7 +52,11 @@ final class Supply {
         if (session == null && !fetching) {
             fetching = true;
             List<Peer> sources = new ArrayList<>();
-            List<Peer> near = host.overlay().neighbours();
+            // Whoever knows a chunk's hash can fetch it, so only those who may have the code are asked.
+            Id own = host.messenger().self().site();
+            List<Peer> near = host.overlay().neighbours().stream()
+                    .filter(node -> node.site().equals(own) || node.site().equals(job.site()))
+                    .toList();
             if (!near.isEmpty()) {
                 sources.add(near.get(host.random().nextInt(near.size())));
             }

@@ -1,8 +1,9 @@
 package org.ciranda.task.roster;
 
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -11,13 +12,16 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
-import org.ciranda.task.roster.RosterMessages.Nodes;
 import org.jspecify.annotations.Nullable;
 
-/** A client's directory. It asks the node that answered last, and failing that every address that it knows. */
+/**
+ * A client's directory. It asks the node that answered last, and failing that every address that it knows. It believes a
+ * node of another site only when none of its own answers.
+ */
 public final class Gateway implements Directory {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration HEAD_START = Duration.ofSeconds(1);
+    private static final Duration FOR_OUR_OWN = Duration.ofSeconds(3);
     private static final int REMEMBERED = 16;
 
     private final Messenger messenger;
@@ -37,14 +41,29 @@ public final class Gateway implements Directory {
         new Enquiry(listed, failed).start();
     }
 
+    private List<String> ownAddresses(List<NodeInfo> nodes) {
+        return nodes.stream()
+                .map(NodeInfo::peer)
+                .filter(this::isOwn)
+                .limit(REMEMBERED)
+                .map(Peer::address)
+                .toList();
+    }
+
+    private boolean isOwn(Peer peer) {
+        return peer.site().equals(messenger.self().site());
+    }
+
     private final class Enquiry {
         private final Consumer<List<NodeInfo>> listed;
         private final Consumer<String> failed;
-        private final Set<String> unasked = new LinkedHashSet<>();
+        private final Set<String> asked = new HashSet<>();
         private final List<String> reasons = new ArrayList<>();
         private final Alarm widen = new Alarm(messenger.loop(), this::askAll);
+        private final Alarm makeDo = new Alarm(messenger.loop(), this::giveUp);
+        private @Nullable List<NodeInfo> hearsay;
         private int unanswered;
-        private boolean answered;
+        private boolean over;
 
         Enquiry(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
             this.listed = listed;
@@ -52,8 +71,6 @@ public final class Gateway implements Directory {
         }
 
         void start() {
-            unasked.addAll(invited);
-            unasked.addAll(seen);
             if (favourite != null) {
                 widen.after(HEAD_START);
                 ask(favourite);
@@ -64,36 +81,57 @@ public final class Gateway implements Directory {
 
         private void askAll() {
             widen.close();
-            List.copyOf(unasked).forEach(this::ask);
+            Iterables.concat(invited, seen).forEach(this::ask);
             if (unanswered == 0) {
-                failed.accept(reasons.isEmpty() ? "no address of a node is known" : String.join("; ", reasons));
+                giveUp();
             }
         }
 
         private void ask(String address) {
-            unasked.remove(address);
-            unanswered++;
-            messenger.ask(Peer.at(address), new ListNodes(), PATIENCE, reply -> replied(address, reply), failure -> {
-                unanswered--;
-                reasons.add(address + ": " + failure.reason());
-                if (!answered) {
-                    askAll();
-                }
-            });
+            if (!over && asked.add(address)) {
+                unanswered++;
+                messenger.askAt(
+                        address,
+                        new ListNodes(),
+                        PATIENCE,
+                        (from, reply) -> replied(address, from, reply.nodes()),
+                        failure -> {
+                            unanswered--;
+                            reasons.add(address + ": " + failure.reason());
+                            askAll();
+                        });
+            }
         }
 
-        private void replied(String address, Nodes reply) {
-            if (!answered) {
-                answered = true;
-                widen.close();
+        private void replied(String address, Peer from, List<NodeInfo> nodes) {
+            unanswered--;
+            if (isOwn(from) && !over) {
                 favourite = address;
-                seen = reply.nodes().stream()
-                        .limit(REMEMBERED)
-                        .map(node -> node.peer().address())
-                        .toList();
-                observer.accept(reply.nodes());
-                listed.accept(reply.nodes());
+                seen = ownAddresses(nodes);
+                finish(nodes);
+            } else if (!over) {
+                hearsay = nodes;
+                makeDo.within(FOR_OUR_OWN);
+                ownAddresses(nodes).forEach(this::ask);
+                askAll();
             }
+        }
+
+        private void giveUp() {
+            if (!over && hearsay != null) {
+                finish(hearsay);
+            } else if (!over) {
+                over = true;
+                failed.accept(reasons.isEmpty() ? "no address of a node is known" : String.join("; ", reasons));
+            }
+        }
+
+        private void finish(List<NodeInfo> nodes) {
+            over = true;
+            widen.close();
+            makeDo.close();
+            observer.accept(nodes);
+            listed.accept(nodes);
         }
     }
 }

@@ -1,5 +1,8 @@
 package org.ciranda.task.roster;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,8 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Overlay;
@@ -20,6 +26,7 @@ import org.ciranda.task.NodeInfo;
 import org.ciranda.task.roster.RosterMessages.Describe;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
+import org.ciranda.task.site.Book;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +51,9 @@ public final class Roster implements Directory {
     private final List<Consumer<List<NodeInfo>>> waiting = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> watchers = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> observers = new ArrayList<>();
+    private final Book book;
+    private final Alarm misled;
+    private @Nullable Survey survey;
     private final Alarm again;
     private final Alarm deadline;
     private List<Peer> ring = List.of();
@@ -52,7 +62,9 @@ public final class Roster implements Directory {
     private boolean stale = true;
     private boolean surveying;
 
-    public Roster(Messenger messenger, Overlay overlay, NodeInfo self) {
+    public Roster(Messenger messenger, Overlay overlay, Book book, NodeInfo self) {
+        this.book = book;
+        this.misled = new Alarm(messenger.loop(), this::cutSurveyShort);
         this.messenger = messenger;
         this.overlay = overlay;
         this.again = new Alarm(messenger.loop(), this::survey);
@@ -61,6 +73,7 @@ public final class Roster implements Directory {
         messenger.serve(Describe.class, (from, request, reply) -> reply.send(self));
         messenger.serve(
                 ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all)), reply::refuse));
+        book.sites().onChange(this::changed);
         messenger.onLoss(peer -> {
             // It may be dead, or come back with other slots.
             if (described.remove(peer) != null) {
@@ -114,6 +127,7 @@ public final class Roster implements Directory {
 
     public void close() {
         again.close();
+        misled.close();
         deadline.close();
     }
 
@@ -132,11 +146,25 @@ public final class Roster implements Directory {
         if (!surveying) {
             surveying = true;
             stale = false;
-            Survey.of(overlay, messenger.self(), this::describeAll);
+            misled.after(lifetime().multipliedBy(book.sites().hasGuests() ? 5 : 60));
+            survey = Survey.of(overlay, messenger.self(), this::describeAll);
         }
     }
 
-    private void describeAll(List<Peer> found) {
+    private void cutSurveyShort() {
+        describeAll(Stream.concat(
+                        requireNonNull(survey).stop().stream(), nodes.stream().map(NodeInfo::peer))
+                .toList());
+    }
+
+    /** Guests on the way may have hidden our own site's nodes, which know each other without the ring. */
+    private void describeAll(List<Peer> surveyed) {
+        misled.cancel();
+        Map<Id, Peer> byId = new TreeMap<>();
+        Iterables.concat(surveyed, book.grapevine().members()).forEach(peer -> byId.put(peer.id(), peer));
+        List<Peer> found = byId.values().stream()
+                .filter(peer -> peer.equals(messenger.self()) || !book.sites().isExpelled(peer.site()))
+                .toList();
         ring = found;
         Set<Peer> present = new HashSet<>(found);
         described.keySet().retainAll(present);
@@ -171,14 +199,23 @@ public final class Roster implements Directory {
         }
     }
 
+    /** What a node calls its site counts for nothing. */
+    private NodeInfo named(NodeInfo node) {
+        String name = book.sites().name(node.peer().site());
+        return name.equals(node.siteName()) ? node : new NodeInfo(node.peer(), name, node.since(), node.machine());
+    }
+
     private void publish() {
         deadline.cancel();
         silent.addAll(awaited);
         awaited.clear();
         surveying = false;
         surveyed = messenger.loop().nanos();
-        List<NodeInfo> fresh =
-                ring.stream().map(described::get).filter(Objects::nonNull).toList();
+        List<NodeInfo> fresh = ring.stream()
+                .map(described::get)
+                .filter(Objects::nonNull)
+                .map(this::named)
+                .toList();
         if (!fresh.equals(nodes)) {
             nodes = fresh;
             List.copyOf(watchers).forEach(watcher -> watcher.accept(fresh));

@@ -63,7 +63,7 @@ final class Batch implements Runnable, Runner.Run, Execution {
             self.setContextClassLoader(function.loader());
             CURRENT.set(this);
             for (Attempt attempt = advance(null); attempt != null; ) {
-                attempt = advance(Call.of(function, attempt.input(), since));
+                attempt = advance(Call.of(function, attempt, since));
             }
         } catch (IOException | RuntimeException | Error e) {
             end(Finish.without(Ending.UNFIT, micros(), 0, "the job's function cannot be loaded: " + Call.describe(e)));

@@ -9,10 +9,10 @@ import org.ciranda.task.code.Values;
 import org.ciranda.task.code.Work;
 
 /** A job's function, ready to call. */
-record Loaded(ClassLoader loader, Work.Body body, Values values) {
+record Loaded(ClassLoader loader, Work work, Values values) {
     static Loaded of(byte[] function, ClassLoader loader) throws IOException {
         Work work = (Work) requireNonNull(new Values(loader, List.of()).decode(Bytes.wrap(function)));
-        return new Loaded(loader, work.body(), new Values(loader, work.codings()));
+        return new Loaded(loader, work, new Values(loader, work.codings()));
     }
 
     /** Loads a function when it is first needed, on the thread that needs it. */

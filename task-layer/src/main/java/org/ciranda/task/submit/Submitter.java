@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.ciranda.comm.Failure;
 import org.ciranda.comm.Gather;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
 import org.ciranda.event.JobState;
 import org.ciranda.task.EventSink;
 import org.ciranda.task.JobId;
@@ -23,6 +26,8 @@ import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Force;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.roster.Directory;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.SiteMessages.CompareLists;
 import org.jspecify.annotations.Nullable;
 
 /** Starts jobs, finds those of its site, and follows them. */
@@ -116,6 +121,46 @@ public final class Submitter {
                 PATIENCE,
                 reply -> done.run(),
                 failure -> failed.accept(failure.reason()));
+    }
+
+    /** Asks one node of the site after another, until one answers or refuses. */
+    public <R extends Record> void askSite(Request<R> request, Consumer<R> answered, Consumer<Failure> failed) {
+        site(
+                nodes -> askInTurn(
+                        nodes.stream()
+                                .sorted(Comparator.comparing(node -> !node.equals(messenger.self())))
+                                .iterator(),
+                        request,
+                        answered,
+                        failed),
+                reason -> failed.accept(new Failure(Failure.Kind.UNREACHABLE, reason)));
+    }
+
+    private <R extends Record> void askInTurn(
+            Iterator<Peer> nodes, Request<R> request, Consumer<R> answered, Consumer<Failure> failed) {
+        if (!nodes.hasNext()) {
+            failed.accept(new Failure(Failure.Kind.UNREACHABLE, "no node of the site answers"));
+            return;
+        }
+        messenger.ask(nodes.next(), request, PATIENCE, answered, failure -> {
+            if (failure.kind() == Failure.Kind.REFUSED) {
+                failed.accept(failure);
+            } else {
+                askInTurn(nodes, request, answered, failed);
+            }
+        });
+    }
+
+    /** Gives some nodes a list of sites, which they pass on. */
+    public void publish(SiteList list, Runnable done, Consumer<String> failed) {
+        directory.nodes(
+                nodes -> Gather.from(
+                        messenger,
+                        nodes.stream().map(NodeInfo::peer).limit(32).toList(),
+                        new CompareLists(list),
+                        PATIENCE,
+                        answers -> done.run()),
+                failed);
     }
 
     void site(Consumer<List<Peer>> listed, Consumer<String> failed) {

@@ -8,6 +8,7 @@ import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
+import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -36,6 +37,7 @@ import org.ciranda.comm.Id;
  * @param certificate X.509, valid from 1970 to 9999 because nothing may depend on clocks agreeing
  */
 public record Credential(Bytes key, Bytes certificate) {
+    private static final String ALGORITHM = "SHA256withECDSA";
     private static final Instant NO_EXPIRY = Instant.parse("9999-12-31T23:59:59Z");
 
     public static Credential newGrid() {
@@ -51,6 +53,29 @@ public record Credential(Bytes key, Bytes certificate) {
     /** Issued by a site's credential, for a node or a client. */
     public Credential newPeer() {
         return issue("peer", new BasicConstraints(false));
+    }
+
+    /** Signs something other than a certificate. */
+    public Bytes sign(Bytes content) {
+        try {
+            Signature signature = Signature.getInstance(ALGORITHM);
+            signature.initSign(privateKey());
+            signature.update(content.array());
+            return Bytes.wrap(signature.sign());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java cannot sign with ECDSA", e);
+        }
+    }
+
+    public static boolean isSignedBy(Bytes certificate, Bytes content, Bytes signed) {
+        try {
+            Signature signature = Signature.getInstance(ALGORITHM);
+            signature.initVerify(parse(certificate).getPublicKey());
+            signature.update(content.array());
+            return signature.verify(signed.array());
+        } catch (GeneralSecurityException malformed) {
+            return false;
+        }
     }
 
     public Id id() {
@@ -91,7 +116,7 @@ public record Credential(Bytes key, Bytes certificate) {
                             subject(name),
                             SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()))
                     .addExtension(Extension.basicConstraints, true, constraints)
-                    .build(new JcaContentSignerBuilder("SHA256withECDSA").build(issuerKey))
+                    .build(new JcaContentSignerBuilder(ALGORITHM).build(issuerKey))
                     .getEncoded();
             return new Credential(Bytes.wrap(keys.getPrivate().getEncoded()), Bytes.wrap(certificate));
         } catch (IOException | OperatorCreationException e) {

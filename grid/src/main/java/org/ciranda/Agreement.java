@@ -1,0 +1,23 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** Whether two results of one task agree, where they need not be equal. It runs on the job's keeper. */
+@FunctionalInterface
+public interface Agreement<R extends @Nullable Object> extends Serializable {
+    boolean test(R a, R b);
+
+    /** By {@code equals}, and arrays by their elements. This is the default. */
+    static Agreement<@Nullable Object> byValue() {
+        return new Adapters.ByValue();
+    }
+
+    /** Numbers, and arrays or lists of them, agree if they differ by at most this share of the larger. All else goes by value. */
+    static Agreement<@Nullable Object> within(double tolerance) {
+        checkArgument(tolerance >= 0, "A tolerance cannot be %s", tolerance);
+        return new Adapters.Within(tolerance);
+    }
+}

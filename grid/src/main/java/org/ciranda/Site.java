@@ -1,0 +1,66 @@
+package org.ciranda;
+
+import java.time.Duration;
+import org.ciranda.comm.Id;
+import org.ciranda.task.policy.Standing;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.SiteMessages.Relation;
+
+/**
+ * A site of the grid, and what this program's own site knows of it.
+ *
+ * @param results its results that were cleared since it was last pardoned
+ * @param passed those of them that were checked, and right
+ * @param balance the favors that we owe it
+ * @param power its machines' speed relative to ours; 1 until that has been measured
+ */
+public record Site(
+        String id,
+        String name,
+        Status status,
+        long results,
+        long passed,
+        Duration balance,
+        Duration received,
+        Duration given,
+        double power) {
+    public enum Status {
+        OWN,
+        TRUSTED,
+        /** Admitted, but its results are checked. */
+        GUEST,
+        /** Caught forging a result. Our jobs do not use it until it is pardoned. */
+        BLACKLISTED,
+        EXPELLED
+    }
+
+    static Site of(Relation relation, Id own) {
+        SiteList.Site site = relation.site();
+        Standing standing = relation.standing();
+        return new Site(
+                site.id().toString(),
+                site.name(),
+                status(site, standing, own),
+                standing.results(),
+                standing.passed(),
+                seconds(standing.balance()),
+                seconds(standing.received()),
+                seconds(standing.given()),
+                standing.power());
+    }
+
+    private static Status status(SiteList.Site site, Standing standing, Id own) {
+        if (site.expelled()) {
+            return Status.EXPELLED;
+        } else if (site.id().equals(own)) {
+            return Status.OWN;
+        } else if (standing.blacklisted()) {
+            return Status.BLACKLISTED;
+        }
+        return standing.trusted() ? Status.TRUSTED : Status.GUEST;
+    }
+
+    private static Duration seconds(double seconds) {
+        return Duration.ofMillis(Math.round(1_000 * seconds));
+    }
+}

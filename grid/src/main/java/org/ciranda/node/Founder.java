@@ -1,0 +1,111 @@
+package org.ciranda.node;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.ciranda.comm.tls.Credential;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.Sites;
+
+/** The home that ran {@code init}: it has the grid's key, which alone admits and expels sites. Every method blocks. */
+public final class Founder {
+    private static final String GRID_KEY = "grid.key";
+
+    private final Home home;
+
+    public Founder(Home home) {
+        this.home = home;
+    }
+
+    /** Makes a grid and its first site. */
+    Admission found(String siteName, String transport, String overlay) throws IOException {
+        Credential grid = Credential.newGrid();
+        Credential site = grid.newSite(checked(siteName));
+        SiteList sites = SiteList.signed(1, List.of(new SiteList.Site(site.id(), siteName, false)), grid::sign);
+        home.files().replace(GRID_KEY, Home.KEY_FORMAT.encode(grid));
+        Sites.write(home.files(), sites);
+        return new Admission(grid.certificate(), site, siteName, sites, transport, overlay, List.of());
+    }
+
+    /** Admits a new site, whose invite has no address yet. The grid hears of it when this home next connects. */
+    public Admission admit(String name) throws IOException {
+        Admission own = own();
+        Credential site = key().newSite(checked(name));
+        SiteList sites = amend(own, list -> {
+            checkArgument(
+                    list.named(name).isEmpty(),
+                    "The grid has a site \"%s\" already, or had one: its own machines can make further invites to it",
+                    name);
+            return Stream.concat(list.sites().stream(), Stream.of(new SiteList.Site(site.id(), name, false)))
+                    .toList();
+        });
+        return new Admission(own.gridCertificate(), site, name, sites, own.transport(), own.overlay(), List.of());
+    }
+
+    /** Expels a site for good. The grid hears of it when this home next connects. */
+    public void expel(String name) throws IOException {
+        Admission own = own();
+        amend(own, list -> {
+            SiteList.Site site = list.named(name)
+                    .orElseThrow(() -> new IllegalArgumentException("The grid has no site \"" + name + "\""));
+            checkArgument(!site.id().equals(own.site().id()), "The site that made the grid cannot be expelled");
+            return list.sites().stream()
+                    .map(each -> each.equals(site) ? new SiteList.Site(site.id(), site.name(), true) : each)
+                    .toList();
+        });
+    }
+
+    /** Whether the invite's grid was made here. */
+    boolean made(Admission admission) throws IOException {
+        return home.files().size(GRID_KEY) > 0 && key().certificate().equals(admission.gridCertificate());
+    }
+
+    /** The invite, with this home's list of sites if that is newer. */
+    Admission updated(Admission admission) throws IOException {
+        return made(admission)
+                ? Sites.read(home.files()).map(admission::knowing).orElse(admission)
+                : admission;
+    }
+
+    /** Under a lock, since two lists with one version would never be reconciled. */
+    private SiteList amend(Admission own, Function<SiteList, List<SiteList.Site>> change) throws IOException {
+        synchronized (Founder.class) {
+            try (FileChannel file = FileChannel.open(
+                            home.folder().resolve("sites.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileLock unused = file.lock()) {
+                SiteList before = updated(own).sites();
+                SiteList after = SiteList.signed(before.version() + 1, change.apply(before), key()::sign);
+                Sites.write(home.files(), after);
+                return after;
+            }
+        }
+    }
+
+    private Admission own() throws IOException {
+        Optional<Admission> own = home.invite();
+        if (own.isEmpty() || !made(own.get())) {
+            throw new IOException("Only the home where \"ciranda init\" made the grid can admit and expel sites, and "
+                    + home.folder() + " is not it");
+        }
+        return own.get();
+    }
+
+    private Credential key() throws IOException {
+        return Home.KEY_FORMAT.decode(home.files().read(GRID_KEY), GRID_KEY, Credential.class);
+    }
+
+    private static String checked(String name) {
+        checkArgument(
+                name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}"),
+                "A site's name has 1 to 64 letters, digits or _.- and \"%s\" has not",
+                name);
+        return name;
+    }
+}

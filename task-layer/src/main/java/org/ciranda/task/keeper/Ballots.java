@@ -1,0 +1,244 @@
+package org.ciranda.task.keeper;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Id;
+import org.ciranda.task.Finish;
+import org.ciranda.task.policy.SharingPolicy;
+import org.ciranda.task.policy.Standing;
+import org.ciranda.task.policy.VerificationPolicy;
+
+/** Holds provisional results, shows them to the verification policy, and carries out what it decides. */
+final class Ballots implements VerificationPolicy.Court {
+    /** With this much held, the policy is told to decide. */
+    private static final long HELD_BYTES = 64 << 20;
+
+    /** Ends a task with the result, or the failure, that has won. */
+    interface Acceptance {
+        void accept(Votes.Cast winner);
+    }
+
+    private final Docket docket;
+    private final Keeper.Host host;
+    private final Comparer comparer;
+    private final SharingPolicy.Tab tab;
+    private final SpotChecks spotChecks = new SpotChecks();
+
+    /** Those that have a guest's vote, with the bytes that they hold. */
+    private final Map<Votes, Long> held = new LinkedHashMap<>();
+
+    private final Set<Id> guestVoters = new LinkedHashSet<>();
+    private VerificationPolicy.Verifier verifier = ballot -> {};
+    private Acceptance acceptance = winner -> {};
+    private BiConsumer<JobNode, Boolean> voteListener = (node, won) -> {};
+    private long heldBytes;
+    private boolean barsChanged;
+
+    Ballots(Docket docket, Keeper.Host host, Comparer comparer) {
+        this.docket = docket;
+        this.host = host;
+        this.comparer = comparer;
+        this.tab = host.sharing().tab(docket.job().site(), host.book());
+    }
+
+    void open(VerificationPolicy policy, Acceptance onAccept, BiConsumer<JobNode, Boolean> onVote) {
+        voteListener = onVote;
+        acceptance = onAccept;
+        verifier = policy.verifier(this);
+    }
+
+    SharingPolicy.Tab tab() {
+        return tab;
+    }
+
+    void vote(Lease lease, Finish finish) {
+        Task task = lease.task;
+        lease.voted = true;
+        if (task.votes == null) {
+            task.votes = new Votes(task, this);
+        }
+        Votes votes = task.votes;
+        if (!votes.admits(lease)) {
+            reconsider(task);
+            return;
+        }
+        if (lease.node.guest && !task.spotCheck) {
+            guestVoters.add(lease.node.site());
+            held.merge(votes, finish.weight(), Long::sum);
+            heldBytes += finish.weight();
+        }
+        long micros = lease.node.site().equals(docket.job().site())
+                ? finish.took()
+                : docket.leases().now() - lease.seenRunning;
+        votes.add(new Votes.Cast(lease, finish, !lease.node.guest, Math.max(1, micros) / 1e6, 0));
+    }
+
+    /** The task has ended, whether by a verdict or not. */
+    void ended(Task task, boolean byVerdict) {
+        if (task.votes != null) {
+            release(task.votes);
+            if (!byVerdict) {
+                verifier.abandoned(task.votes);
+            }
+        }
+    }
+
+    /** Called once in each pass. */
+    void review(boolean draining) {
+        while (barsChanged) {
+            barsChanged = false;
+            docket.vetting().bookChanged();
+            docket.refreshNodes();
+            guestVoters.stream().filter(this::isBarred).toList().forEach(this::discard);
+        }
+        if (draining || heldBytes > HELD_BYTES) {
+            verifier.draining();
+        }
+    }
+
+    void barsChanged() {
+        barsChanged = true;
+    }
+
+    boolean isUnsettled() {
+        return barsChanged;
+    }
+
+    boolean employs(JobNode guest) {
+        return verifier.employs(guest.site());
+    }
+
+    /** A task whose result is known, if that is what this guest should get next. */
+    Optional<Task> spotCheckFor(JobNode guest) {
+        return verifier.spotChecks(guest.site()) ? spotChecks.draw(guest.site(), random(), this) : Optional.empty();
+    }
+
+    boolean isBarred(Id site) {
+        return docket.vetting().isBarred(site);
+    }
+
+    void compare(Finish a, Finish b, Consumer<Boolean> answer) {
+        comparer.compare(a, b, answer);
+    }
+
+    void voted(Votes votes) {
+        // A spot-check starts with its known result, which is no news.
+        if (!votes.isSpotCheck() || votes.casts().size() > 1) {
+            verifier.voted(votes);
+        }
+        reconsider(votes.task);
+    }
+
+    /** A ballot has lost a vote, or did not get the one that was on its way. */
+    void thinned(Votes votes) {
+        if (votes.isEmpty()) {
+            release(votes);
+            votes.task.votes = null;
+        }
+        reconsider(votes.task);
+    }
+
+    void reconsider(Task task) {
+        docket.leases().reconsider(task);
+    }
+
+    /** A trusted node's own result is handed out rather than a guest's that is only close to it. */
+    void accept(Votes votes, int group) {
+        Votes.Cast winner = null;
+        for (Votes.Cast cast : votes.casts()) {
+            if (votes.casts().size() > 1) {
+                voteListener.accept(cast.lease().node, cast.group() == group);
+            }
+            if (cast.group() == group && (cast.trusted() || !isBarred(cast.site()))) {
+                winner = winner == null || (cast.trusted() && !winner.trusted()) ? cast : winner;
+                tab.ran(cast.site(), cast.seconds(), votes.task.cost);
+            }
+        }
+        if (winner != null) {
+            if (winner.trusted() && !docket.nodes().guests().isEmpty()) {
+                spotChecks.remember(winner);
+            }
+            acceptance.accept(winner);
+        }
+    }
+
+    @Override
+    public double epsilon() {
+        return docket.job().terms().epsilon();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return host.random();
+    }
+
+    @Override
+    public List<JobNode> trusted() {
+        return docket.nodes().eligible();
+    }
+
+    @Override
+    public List<JobNode> guests() {
+        return docket.nodes().guests();
+    }
+
+    @Override
+    public int barred() {
+        return host.book().barred().size();
+    }
+
+    @Override
+    public Standing standing(Id site) {
+        return host.book().standing(site);
+    }
+
+    @Override
+    public void clear(Id site, long results, long passed) {
+        host.book().cleared(site, results, passed);
+    }
+
+    @Override
+    public void blacklist(Id site) {
+        if (docket.vetting().isGuest(site) && !isBarred(site)) {
+            docket.vetting().caught(site);
+            docket.notice(
+                    false,
+                    "the site " + host.book().sites().name(site) + " was caught forging a result, and is blacklisted");
+            barsChanged();
+        }
+    }
+
+    @Override
+    public void dismissGuests(String reason) {
+        if (docket.vetting().dismissed().isEmpty()) {
+            docket.vetting().dismissGuests(reason);
+            docket.notice(true, reason);
+            barsChanged();
+        }
+    }
+
+    private void discard(Id site) {
+        guestVoters.remove(site);
+        List<Votes> thinned =
+                held.keySet().stream().filter(votes -> votes.discard(site)).toList();
+        thinned.forEach(this::thinned);
+        verifier.barred(site);
+        for (Votes votes : thinned) {
+            if (votes.isOpen() && !votes.casts().isEmpty()) {
+                voted(votes);
+            }
+        }
+    }
+
+    private void release(Votes votes) {
+        Long bytes = held.isEmpty() ? null : held.remove(votes);
+        heldBytes -= bytes == null ? 0 : bytes;
+    }
+}

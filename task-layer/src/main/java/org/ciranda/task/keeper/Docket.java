@@ -1,0 +1,33 @@
+package org.ciranda.task.keeper;
+
+import java.util.List;
+import org.ciranda.task.JobSpec;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.JobLog;
+
+/** The state of one kept job, which the keeper's parts share. */
+record Docket(JobSpec job, Journal journal, Vetting vetting, JobNodes nodes, Window window, Leases leases) {
+    static Docket of(Keeper.Host host, JobLog log, Replay past) {
+        JobSpec job = past.job();
+        Journal journal = new Journal(job.id(), log, host.messenger().loop(), host.events());
+        Vetting vetting = new Vetting(job, host.book(), past.dismissed);
+        JobNodes nodes = new JobNodes(job, vetting);
+        Window window = new Window(job, log, journal, nodes, past);
+        return new Docket(job, journal, vetting, nodes, window, new Leases(job, journal, nodes, window, host.random()));
+    }
+
+    void updateNodes(List<NodeInfo> roster) {
+        nodes.update(roster).forEach(node -> leases.recall(node, "its site's standing has changed"));
+    }
+
+    /** The roster is the same, but not what we think of its sites. */
+    void refreshNodes() {
+        updateNodes(nodes.roster());
+    }
+
+    /** Tells the user something about the job as a whole. */
+    void notice(boolean guestsDismissed, String text) {
+        journal.append(new Entry.Notice(leases.now(), guestsDismissed, text));
+    }
+}

@@ -1,0 +1,89 @@
+package org.ciranda.task.site;
+
+import org.ciranda.comm.Id;
+import org.ciranda.task.policy.Standing;
+
+/**
+ * What one node has itself seen of another site, and what its owner has ruled through it. A <i>stamp</i> is a Lamport
+ * time among the site's nodes, 0 for never, so that no clocks need agree.
+ *
+ * @param trusted the stamp of the last ruling to trust it, and so on
+ * @param results its results that were cleared since the pardon stamped {@code countedSince}
+ * @param passed those of them that were checked
+ * @param repaid what of {@code given} was set against a balance; the rest was a gift, and leaves no debt
+ * @param power its relative power in each job, times that job's tasks, summed; {@code tasks} sums the tasks
+ */
+public record Account(
+        Id site,
+        long trusted,
+        long distrusted,
+        long caught,
+        long pardoned,
+        long countedSince,
+        long results,
+        long passed,
+        double received,
+        double given,
+        double repaid,
+        double power,
+        double tasks) {
+    static Account blank(Id site) {
+        return new Account(site, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    }
+
+    Account stamped(long trusted, long distrusted, long caught, long pardoned) {
+        return plus(new Account(site, trusted, distrusted, caught, pardoned, countedSince, 0, 0, 0, 0, 0, 0, 0));
+    }
+
+    Account counting(long since, long results, long passed) {
+        return plus(new Account(site, 0, 0, 0, 0, since, results, passed, 0, 0, 0, 0, 0));
+    }
+
+    Account booking(double received, double given, double repaid) {
+        return plus(new Account(site, 0, 0, 0, 0, countedSince, 0, 0, received, given, repaid, 0, 0));
+    }
+
+    Account learning(double power, double tasks) {
+        return plus(new Account(site, 0, 0, 0, 0, countedSince, 0, 0, 0, 0, 0, power * tasks, tasks));
+    }
+
+    /** The latest of the stamps, and the sums; but counts from before a pardon give way to those after it. */
+    Account plus(Account other) {
+        long since = Math.max(countedSince, other.countedSince);
+        int ours = countedSince == since ? 1 : 0;
+        int theirs = other.countedSince == since ? 1 : 0;
+        return new Account(
+                site,
+                Math.max(trusted, other.trusted),
+                Math.max(distrusted, other.distrusted),
+                Math.max(caught, other.caught),
+                Math.max(pardoned, other.pardoned),
+                since,
+                ours * results + theirs * other.results,
+                ours * passed + theirs * other.passed,
+                received + other.received,
+                given + other.given,
+                repaid + other.repaid,
+                power + other.power,
+                tasks + other.tasks);
+    }
+
+    long lastStamp() {
+        return Math.max(Math.max(trusted, distrusted), Math.max(caught, pardoned));
+    }
+
+    /** Of rulings that were made at the same time, the more careful wins. */
+    Standing standing() {
+        int current = countedSince >= pardoned ? 1 : 0;
+        return new Standing(
+                trusted > distrusted,
+                caught > 0 && caught >= pardoned,
+                current * results,
+                current * passed,
+                Math.max(0, received - repaid),
+                received,
+                given,
+                tasks == 0 ? 1 : power / tasks,
+                tasks);
+    }
+}

@@ -1,0 +1,250 @@
+package org.ciranda.task.site;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.roster.Directory;
+import org.ciranda.task.site.SiteMessages.Gossip;
+import org.ciranda.task.site.SiteMessages.Newer;
+import org.ciranda.task.site.SiteMessages.Version;
+import org.ciranda.task.store.Format;
+import org.ciranda.task.store.Offload;
+import org.ciranda.task.store.Storage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stores a site's {@link Pages}, and spreads them among its own nodes, never through guests. As a by-product each node
+ * knows its site's members without asking the ring. A grid of one site has nothing to say, and says nothing.
+ */
+public final class Grapevine {
+    private static final Logger LOG = LoggerFactory.getLogger(Grapevine.class);
+    private static final String FILE = "book";
+    private static final Format FORMAT = new Format("CBOK", 1);
+    private static final Duration QUICKEST = Duration.ofSeconds(1);
+    private static final Duration SLOWEST = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** Every so many rounds, the roster is searched for members that no gossip has named. */
+    private static final int ROUNDS_PER_SEARCH = 20;
+
+    private record Saved(List<Pages.Page> pages) {}
+
+    private final Messenger messenger;
+    private final RandomGenerator random;
+    private final Sites sites;
+    private final Pages pages;
+    private final Storage storage;
+    private final Offload offload;
+    private final Runnable heardNews;
+    private final Alarm round;
+    private final Map<Id, Peer> members = new TreeMap<>();
+    private @Nullable Directory directory;
+    private Pages.Page stored;
+    private Duration pause = QUICKEST;
+    private long rounds;
+    private boolean written = true;
+    private boolean unsaved;
+
+    Grapevine(
+            Messenger messenger,
+            RandomGenerator random,
+            Sites sites,
+            Pages pages,
+            Storage storage,
+            Offload offload,
+            Runnable heardNews) {
+        this.messenger = messenger;
+        this.random = random;
+        this.sites = sites;
+        this.pages = pages;
+        this.storage = storage;
+        this.offload = offload;
+        this.heardNews = heardNews;
+        this.round = new Alarm(messenger.loop(), this::round);
+        this.stored = new Pages.Page(messenger.self(), 0, List.of());
+        messenger.serve(Gossip.class, this::gossiped);
+        sites.onChange(this::hurry);
+    }
+
+    /** Takes up what the node had stored. */
+    public void load(Runnable loaded, Consumer<IOException> failed) {
+        offload.run(
+                () -> {
+                    Optional<SiteList> list = Sites.read(storage);
+                    List<Pages.Page> saved = storage.size(FILE) == 0
+                            ? List.of()
+                            : FORMAT.decode(storage.read(FILE), FILE, Saved.class).pages;
+                    messenger.loop().execute(() -> {
+                        list.ifPresent(sites::offer);
+                        saved.forEach(this::merge);
+                        heardNews.run();
+                    });
+                },
+                loaded,
+                failed);
+    }
+
+    /** The node is on the ring. */
+    public void start(Directory nodes) {
+        directory = nodes;
+        if (sites.hasGuests()) {
+            round.after(Duration.ZERO);
+        }
+    }
+
+    /** The site's other nodes, as far as they answer. */
+    public Collection<Peer> members() {
+        return members.values();
+    }
+
+    public void close() {
+        round.close();
+        if (sites.hasGuests() && (written || unsaved)) {
+            save(() -> {}, Grapevine::warn);
+        }
+    }
+
+    /** Our page has changed in a way that can wait a moment. */
+    void written() {
+        written = true;
+        hurry();
+    }
+
+    /** Our page has changed in a way that every member should hear of now. */
+    void announce(Runnable stored, Consumer<IOException> failed) {
+        written = true;
+        save(
+                () -> {
+                    List.copyOf(members.values()).forEach(this::gossipWith);
+                    stored.run();
+                },
+                failed);
+    }
+
+    private void hurry() {
+        pause = QUICKEST;
+        if (directory != null) {
+            round.within(pause);
+        }
+    }
+
+    private void round() {
+        pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST));
+        round.after(pause);
+        if (written || unsaved) {
+            save(this::gossip, Grapevine::warn);
+        } else {
+            gossip();
+        }
+    }
+
+    private void gossip() {
+        if (rounds++ % ROUNDS_PER_SEARCH == 0) {
+            requireNonNull(directory).nodes(this::greetStrangers, reason -> {});
+        }
+        if (!members.isEmpty()) {
+            gossipWith(requireNonNull(Iterables.get(members.values(), random.nextInt(members.size()))));
+        }
+    }
+
+    private void greetStrangers(List<NodeInfo> nodes) {
+        nodes.stream()
+                .map(NodeInfo::peer)
+                .filter(node -> isFellow(node) && !node.equals(members.get(node.id())))
+                .forEach(this::gossipWith);
+    }
+
+    private void gossipWith(Peer member) {
+        List<Version> has = pages.others().stream()
+                .map(page -> new Version(page.author().id(), page.version()))
+                .toList();
+        messenger.ask(
+                member,
+                new Gossip(stored, has, sites.list().version()),
+                PATIENCE,
+                newer -> {
+                    members.put(member.id(), member);
+                    newer.list().ifPresent(sites::offer);
+                    newer.pages().forEach(this::merge);
+                },
+                failure -> members.remove(member.id(), member));
+    }
+
+    private void gossiped(Peer from, Gossip gossip, Reply<Newer> reply) {
+        if (!isFellow(from)) {
+            reply.refuse("it belongs to another site");
+            return;
+        }
+        members.put(from.id(), from);
+        merge(gossip.page());
+        Map<Id, Long> has = new HashMap<>(Map.of(from.id(), gossip.page().version()));
+        gossip.has().forEach(each -> has.put(each.author(), each.version()));
+        List<Pages.Page> newer = all().stream()
+                .filter(page -> page.version() > has.getOrDefault(page.author().id(), 0L))
+                .toList();
+        reply.send(new Newer(newer, Optional.of(sites.list()).filter(list -> list.version() > gossip.listVersion())));
+    }
+
+    private void merge(Pages.Page page) {
+        if (pages.merge(page)) {
+            if (isFellow(page.author())) {
+                members.put(page.author().id(), page.author());
+            }
+            unsaved = true;
+            hurry();
+            heardNews.run();
+        }
+    }
+
+    private void save(Runnable done, Consumer<IOException> failed) {
+        Pages.Page own = written ? pages.turn() : stored;
+        Saved saved =
+                new Saved(Stream.concat(Stream.of(own), pages.others().stream()).toList());
+        written = false;
+        unsaved = false;
+        offload.run(
+                () -> storage.replace(FILE, FORMAT.encode(saved)),
+                () -> {
+                    stored = own;
+                    done.run();
+                },
+                e -> {
+                    written = true;
+                    failed.accept(e);
+                });
+    }
+
+    private List<Pages.Page> all() {
+        return Stream.concat(Stream.of(stored), pages.others().stream()).toList();
+    }
+
+    private boolean isFellow(Peer peer) {
+        return peer.site().equals(messenger.self().site())
+                && !peer.isClient()
+                && !peer.id().equals(messenger.self().id());
+    }
+
+    private static void warn(IOException e) {
+        LOG.warn("Could not store what is known of other sites: {}", e.getMessage());
+    }
+}

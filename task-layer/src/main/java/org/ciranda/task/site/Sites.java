@@ -1,0 +1,131 @@
+package org.ciranda.task.site;
+
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.site.SiteMessages.CompareLists;
+import org.ciranda.task.store.Format;
+import org.ciranda.task.store.Offload;
+import org.ciranda.task.store.Storage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This node's copy of the site list. A newer one floods from neighbour to neighbour, and takes effect at once. */
+public final class Sites {
+    private static final Logger LOG = LoggerFactory.getLogger(Sites.class);
+    private static final String FILE = "sites.list";
+    private static final Format FORMAT = new Format("CSIT", 1);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** The list that a node starts with, and the test of whether the grid's key has signed another. */
+    public record Charter(SiteList list, Predicate<SiteList> genuine) {}
+
+    private final Messenger messenger;
+    private final Overlay overlay;
+    private final Storage storage;
+    private final Offload offload;
+    private final Predicate<SiteList> genuine;
+    private final Alarm compare;
+    private final List<Runnable> listeners = new ArrayList<>();
+    private Map<Id, SiteList.Site> byId = Map.of();
+    private SiteList list;
+
+    public Sites(Messenger messenger, Overlay overlay, Storage storage, Offload offload, Charter charter) {
+        this.messenger = messenger;
+        this.overlay = overlay;
+        this.storage = storage;
+        this.offload = offload;
+        this.genuine = charter.genuine;
+        this.list = charter.list;
+        // A node that was away learns what it missed from the first nodes that it meets.
+        this.compare = new Alarm(messenger.loop(), () -> compareWith(Iterables.limit(overlay.neighbours(), 2)));
+        use(list);
+        messenger.shun(this::isExpelled);
+        messenger.serve(CompareLists.class, (from, theirs, reply) -> {
+            offer(theirs.list());
+            reply.send(list);
+        });
+        overlay.listen(new Overlay.Listener() {
+            @Override
+            public void neighboursChanged() {
+                compare.within(Duration.ofMillis(100));
+            }
+        });
+    }
+
+    /** Blocks. */
+    public static Optional<SiteList> read(Storage storage) throws IOException {
+        return storage.size(FILE) == 0
+                ? Optional.empty()
+                : Optional.of(FORMAT.decode(storage.read(FILE), FILE, SiteList.class));
+    }
+
+    /** Blocks. */
+    public static void write(Storage storage, SiteList list) throws IOException {
+        storage.replace(FILE, FORMAT.encode(list));
+    }
+
+    public SiteList list() {
+        return list;
+    }
+
+    public boolean hasGuests() {
+        return list.sites().size() > 1;
+    }
+
+    /** A site that is newer than our list goes by its id, which no name can be mistaken for. */
+    public String name(Id site) {
+        SiteList.Site known = byId.get(site);
+        return known == null ? "#" + site.brief() : known.name();
+    }
+
+    public boolean isExpelled(Id site) {
+        SiteList.Site known = byId.get(site);
+        return known != null && known.expelled();
+    }
+
+    /** Whether a site is among some names; an absent list names every site. */
+    public boolean isAmong(Id site, Optional<List<String>> names) {
+        return names.isEmpty() || names.get().stream().anyMatch(name(site)::equalsIgnoreCase);
+    }
+
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    public void offer(SiteList other) {
+        if (other.version() > list.version() && genuine.test(other)) {
+            use(other);
+            offload.run(
+                    () -> write(storage, other),
+                    () -> {},
+                    e -> LOG.warn("Could not store the list of sites: {}", e.getMessage()));
+            compareWith(overlay.neighbours());
+            listeners.forEach(Runnable::run);
+        }
+    }
+
+    public void close() {
+        compare.close();
+    }
+
+    private void use(SiteList newest) {
+        list = newest;
+        byId = newest.sites().stream().collect(Collectors.toMap(SiteList.Site::id, site -> site));
+    }
+
+    private void compareWith(Iterable<Peer> nodes) {
+        nodes.forEach(node -> messenger.ask(node, new CompareLists(list), PATIENCE, this::offer, failure -> {}));
+    }
+}
