@@ -37,6 +37,11 @@ public final class GridBuilder {
     private static final int MOST_SLOTS = 4096;
     private static final long LEAST_HEAP = 16 << 20;
 
+    static {
+        // A program that has no logger wants none, and should not be told so in three lines.
+        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+    }
+
     private final Settings settings = new Settings();
     private final List<Work.Coding> codings = new ArrayList<>();
     private final Set<String> forNodes = new LinkedHashSet<>();

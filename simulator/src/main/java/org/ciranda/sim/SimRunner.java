@@ -134,7 +134,8 @@ final class SimRunner implements Runner {
                 return;
             }
             finished.add(
-                    node.isBroken() || task.kind() == SimTask.Kind.THROWS ? Finish.without(
+                    node.isBroken() || task.kind() == SimTask.Kind.THROWS
+                            ? Finish.without(
                                     Ending.THREW,
                                     since,
                                     took,

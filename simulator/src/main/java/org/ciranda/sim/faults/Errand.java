@@ -1,6 +1,5 @@
 package org.ciranda.sim.faults;
 
-import org.ciranda.sim.SimNode;
 import static com.google.common.base.Preconditions.checkState;
 
 import java.time.Duration;
@@ -10,6 +9,7 @@ import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimJobBuilder;
 import org.ciranda.sim.SimLoop;
+import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimPeer;
 import org.ciranda.sim.SimTask;
 import org.ciranda.task.JobSpec;
@@ -29,8 +29,10 @@ final class Errand {
 
     Errand(SimGrid grid, Draw draw, String name, List<String> policies) {
         this.grid = grid;
-        List<SimNode> own = grid.ring().stream().filter(node -> node.site().equals(SimGrid.HOME)).toList();
-boolean fromClient = draw.chance(0.55) || own.isEmpty();
+        List<SimNode> own = grid.ring().stream()
+                .filter(node -> node.site().equals(SimGrid.HOME))
+                .toList();
+        boolean fromClient = draw.chance(0.55) || own.isEmpty();
         user = fromClient ? grid.client(name, Chaos.invite(grid)) : draw.oneOf(own);
         life = user.loop();
         int retries = draw.oneOf(List.of(0, Terms.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
@@ -164,7 +166,8 @@ boolean fromClient = draw.chance(0.55) || own.isEmpty();
             case FAILED ->
                 chaos.hasStruck()
                         && !job.isUploaded()
-                        && (end.note().startsWith("no node would take it") || end.note().startsWith("its site has no node")
+                        && (end.note().startsWith("no node would take it")
+                                || end.note().startsWith("its site has no node")
                                 || end.note().contains("went away"));
             case RUNNING -> false;
         };

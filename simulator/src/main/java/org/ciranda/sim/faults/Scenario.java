@@ -1,6 +1,5 @@
 package org.ciranda.sim.faults;
 
-import org.ciranda.sim.Conduct;
 import static com.google.common.base.Preconditions.checkState;
 
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 import org.ciranda.task.policy.AllocationPolicy;
@@ -23,7 +23,7 @@ public final class Scenario {
     private static final Duration PATIENCE = Duration.ofHours(1);
 
     /** Upkeep, the calls to lost addresses, the sweep of old jobs, and gossip. */
-private static final int IDLE_TIMERS = 4;
+    private static final int IDLE_TIMERS = 4;
 
     /**
      * @param broken the promise that was, if any
@@ -74,13 +74,15 @@ private static final int IDLE_TIMERS = 4;
 
     private void build() {
         double guestShare = world.chance(0.3) ? 0.5 : 0;
-Duration latency = world.micros(50, 2_000);
+        Duration latency = world.micros(50, 2_000);
         grid.network().latency((from, to) -> latency);
         for (int i = 0; i < count; i++) {
             SimNode node = grid.node("n" + i).slots((int) world.scaled(1, 4)).speed(1.0 / (double) world.scaled(1, 8));
             // The first machines are those of the invite, and our clients need one of their own site there.
-if (i > 1 && world.chance(guestShare)) { node.site("guest" + world.random().nextInt(3)).conduct(conduct(node.site())); }
-node.disk().latency(world.micros(100, 50_000));
+            if (i > 1 && world.chance(guestShare)) {
+                node.site("guest" + world.random().nextInt(3)).conduct(conduct(node.site()));
+            }
+            node.disk().latency(world.micros(100, 50_000));
         }
         if (world.chance(0.5)) {
             grid.settled(count);
@@ -92,9 +94,11 @@ node.disk().latency(world.micros(100, 50_000));
     }
 
     /** One of the guests forges every result, which no audit can miss. */
-private static Conduct conduct(String site) { return site.equals("guest0") ? (job, task, honest) -> Conduct.forged(task, 1, honest) : Conduct.HONEST; }
+    private static Conduct conduct(String site) {
+        return site.equals("guest0") ? (job, task, honest) -> Conduct.forged(task, 1, honest) : Conduct.HONEST;
+    }
 
-private void storm() {
+    private void storm() {
         List<String> policies = new Policies(List.of())
                 .all(AllocationPolicy.class).stream().map(Policy::name).toList();
         int jobs = (int) workload.scaled(1, 4);
@@ -129,8 +133,13 @@ private void storm() {
         grid.run(Duration.ofSeconds(15));
         errands.forEach(errand -> errand.check(chaos));
         for (SimNode node : grid.nodes()) {
-checkState(grid.nodes().stream().allMatch(other -> other.conduct() != Conduct.HONEST || !node.standing(other.site()).blacklisted()), "%s has blacklisted an honest site", node.name());
-checkState(
+            checkState(
+                    grid.nodes().stream()
+                            .allMatch(other -> other.conduct() != Conduct.HONEST
+                                    || !node.standing(other.site()).blacklisted()),
+                    "%s has blacklisted an honest site",
+                    node.name());
+            checkState(
                     grid.simulation().runUntil(() -> node.loop().timers() <= IDLE_TIMERS, Duration.ofMinutes(1)),
                     "%s is left with a timer",
                     node.name());

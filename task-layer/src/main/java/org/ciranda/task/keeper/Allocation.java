@@ -76,10 +76,13 @@ final class Allocation {
             suited = guests.draw(task);
         } else {
             int owner = board.ownerOf(task);
-            suited = IntStream.range(owner, owner + ring.size())
-                    .mapToObj(place -> ring.get(place % ring.size()))
-                    .filter(task::suits)
-                    .findFirst();
+            suited = allocator
+                    .retryOn(node -> node.isEligible() && task.suits((JobNode) node))
+                    .map(JobNode.class::cast)
+                    .or(() -> IntStream.range(owner, owner + ring.size())
+                            .mapToObj(place -> ring.get(place % ring.size()))
+                            .filter(task::suits)
+                            .findFirst());
         }
         return suited.or(() -> ring.isEmpty() ? Optional.empty() : Optional.of(board.owner(task)));
     }
