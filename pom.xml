@@ -236,6 +236,7 @@
               <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
             </properties>
             <systemPropertyVariables>
+              <ciranda.nice>0</ciranda.nice>
               <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
             </systemPropertyVariables>
           </configuration>

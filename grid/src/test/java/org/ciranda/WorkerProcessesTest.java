@@ -10,8 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.ciranda.task.os.Platform;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -171,10 +172,15 @@ class WorkerProcessesTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void aWorkerHasTheLowestPriority() throws IOException {
-        String stat = Files.readString(Path.of("/proc/" + worker(grid) + "/stat"));
-
-        assertThat(Stream.of(stat.split(" ", -1)).skip(18).findFirst()).contains("19");
+    void workersAreStartedAtTheLowestPriority() throws IOException {
+        Properties ours = (Properties) System.getProperties().clone();
+        System.clearProperty("ciranda.nice");
+        try {
+            Process nice = Platform.CURRENT.startInBackground(new ProcessBuilder("nice"));
+            assertThat(nice.inputReader().readLine()).isEqualTo("19");
+        } finally {
+            System.setProperties(ours);
+        }
     }
 
     @Test

@@ -31,7 +31,7 @@ final class Shell implements AutoCloseable {
             "JAVA_HOME",
             System.getProperty("java.home"),
             "JAVA_OPTS",
-            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir=" + temporary));
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dciranda.nice=0 -Djava.io.tmpdir=" + temporary));
 
     Shell() throws IOException {}
 

@@ -22,8 +22,8 @@ final class Linux extends Unix {
     private static final String GUARDED = """
             exec 3<&0 </dev/null
             ( (read -r line <&3; sleep 1; kill -s KILL 0) >/dev/null 2>&1 & )
-            { echo 19 >/proc/self/autogroup; } 2>/dev/null
-            exec nice -n 19 "$@" 3<&-
+            { echo "$1" >/proc/self/autogroup; } 2>/dev/null
+            exec nice -n "$@" 3<&-
             """;
 
     @Override
@@ -38,7 +38,8 @@ final class Linux extends Unix {
 
     @Override
     public Process startInBackground(ProcessBuilder builder) throws IOException {
-        return prefixed(builder, "setsid", "sh", "-c", GUARDED, "ciranda-guard").start();
+        return prefixed(builder, "setsid", "sh", "-c", GUARDED, "ciranda-guard", niceness())
+                .start();
     }
 
     @Override

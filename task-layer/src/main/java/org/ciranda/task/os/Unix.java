@@ -37,9 +37,14 @@ class Unix implements Platform {
 
     @Override
     public Process startInBackground(ProcessBuilder builder) throws IOException {
-        Process process = prefixed(builder, "nice", "-n", "19").start();
+        Process process = prefixed(builder, "nice", "-n", niceness()).start();
         process.getOutputStream().close();
         return process;
+    }
+
+    /** The lowest priority gets almost nothing of a busy machine, which tests, for one, cannot wait for. */
+    static String niceness() {
+        return Integer.getInteger("ciranda.nice", 19).toString();
     }
 
     static ProcessBuilder prefixed(ProcessBuilder builder, String... words) {
