@@ -18,7 +18,7 @@ import org.ciranda.node.Home;
 /** The home's one settings file. Each key is the default for the option of that name. */
 final class HomeSettings {
     private static final String FILE = "settings.properties";
-    private static final List<String> KEYS = List.of("db", "peer", "slots");
+    private static final List<String> KEYS = List.of("db", "heap", "peer", "slots");
 
     private final Path file;
     private final Map<String, String> values = new HashMap<>();

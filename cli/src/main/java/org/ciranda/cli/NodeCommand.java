@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.ciranda.GridBuilder;
 import org.ciranda.Node;
 import org.ciranda.node.Addresses;
@@ -14,6 +16,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "node", description = "Run a node until Ctrl-C. The grid's members can then run code as you.")
 final class NodeCommand extends Subcommand {
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,7}(?:\\.\\d+)?) ?([mg])(?:i?b)?");
+
     record Ready(String event, String node, String address) {}
 
     @Mixin
@@ -40,6 +44,15 @@ final class NodeCommand extends Subcommand {
     @Option(names = "--megabits", paramLabel = "N", description = "Its bandwidth a second, for the policy ranked.")
     private int megabits;
 
+    @Option(
+            names = "--heap",
+            paramLabel = "SIZE",
+            description = "Memory for each task, as in 512m or 4g. Default: the slots share half of the machine's.")
+    private @Nullable String heap;
+
+    @Option(names = "--threads", description = "Run tasks in the node's own JVM, where a bad one can take it down.")
+    private boolean threads;
+
     @Mixin
     private HistoryOptions history = new HistoryOptions();
 
@@ -65,6 +78,23 @@ final class NodeCommand extends Subcommand {
         Optional.ofNullable(slots).or(() -> settings.number("slots")).ifPresent(builder::slots);
         labels.forEach(builder::label);
         builder.hardware(megahertz, megabits);
+        if (threads && heap != null) {
+            throw Exit.badInput("--heap is for worker processes, and --threads does without them");
+        }
+        if (!threads) {
+            Optional.ofNullable(heap)
+                    .or(() -> settings.text("heap"))
+                    .map(NodeCommand::bytes)
+                    .ifPresentOrElse(builder::workerProcesses, builder::workerProcesses);
+        }
         return builder.listener(history.open(home(), cleanup));
+    }
+
+    private static long bytes(String heap) {
+        Matcher size = SIZE.matcher(heap.strip());
+        if (!size.matches()) {
+            throw Exit.badInput("A heap is a size such as 512m or 4g, not \"" + heap + "\"");
+        }
+        return (long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1 << 30 : 1 << 20));
     }
 }
