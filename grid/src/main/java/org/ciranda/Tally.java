@@ -2,15 +2,15 @@ package org.ciranda;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.ciranda.comm.Id;
 import org.ciranda.task.log.Entry;
 
 /** Counts a job's progress from its log. */
 final class Tally {
-    private final Map<Id, long[]> shares = new TreeMap<>();
+    private final Map<Id, long[]> shares = new HashMap<>();
     private final List<String> notices = new ArrayList<>();
     private long tasks;
     private boolean complete;
@@ -45,6 +45,7 @@ final class Tally {
 
     Progress progress(String waiting) {
         List<Progress.Share> nodes = shares.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
                 .map(share -> new Progress.Share(share.getKey().toString(), share.getValue()[0], share.getValue()[1]))
                 .toList();
         return new Progress(

@@ -17,7 +17,7 @@ public final class Bytes {
     }
 
     public static Bytes wrap(byte[] array) {
-        return new Bytes(array);
+        return array.length == 0 ? EMPTY : new Bytes(array);
     }
 
     public static Bytes utf8(String text) {

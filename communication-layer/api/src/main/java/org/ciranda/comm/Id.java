@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.security.PublicKey;
 import java.util.HexFormat;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** An unsigned number of 160 bits: the id of a node or a site, or a key on the ring. */
 public record Id(long high, long middle, int low) implements Comparable<Id> {
@@ -33,6 +34,17 @@ public record Id(long high, long middle, int low) implements Comparable<Id> {
         return middle != other.middle
                 ? Long.compareUnsigned(middle, other.middle)
                 : Integer.compareUnsigned(low, other.low);
+    }
+
+    /** The bits are a hash already. */
+    @Override
+    public int hashCode() {
+        return low;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Id that && high == that.high && middle == that.middle && low == that.low;
     }
 
     /** The first eight digits, for messages. */

@@ -65,6 +65,11 @@ final class Auditor implements VerificationPolicy.Verifier {
     }
 
     @Override
+    public boolean believesTrusted() {
+        return true;
+    }
+
+    @Override
     public void draining() {
         if (!unaudited.isEmpty()) {
             List.copyOf(unaudited).forEach(this::startBatch);

@@ -39,6 +39,7 @@ final class Ballots implements VerificationPolicy.Court {
     private Acceptance acceptance = winner -> {};
     private BiConsumer<JobNode, Boolean> voteListener = (node, won) -> {};
     private long heldBytes;
+    private boolean believesTrusted;
     private boolean barsChanged;
 
     Ballots(Docket docket, Keeper.Host host, Comparer comparer) {
@@ -52,6 +53,7 @@ final class Ballots implements VerificationPolicy.Court {
         voteListener = onVote;
         acceptance = onAccept;
         verifier = policy.verifier(this);
+        believesTrusted = verifier.believesTrusted();
     }
 
     SharingPolicy.Tab tab() {
@@ -61,6 +63,15 @@ final class Ballots implements VerificationPolicy.Court {
     void vote(Lease lease, Finish finish) {
         Task task = lease.task;
         lease.voted = true;
+        long micros = lease.node.site().equals(docket.job().site())
+                ? finish.took()
+                : docket.leases().now() - lease.seenRunning;
+        Votes.Cast cast = new Votes.Cast(lease, finish, !lease.node.guest, Math.max(1, micros) / 1e6, 0);
+        if (task.votes == null && cast.trusted() && believesTrusted) {
+            tab.ran(cast.site(), cast.seconds(), task.cost);
+            acceptance.accept(cast);
+            return;
+        }
         if (task.votes == null) {
             task.votes = new Votes(task, this);
         }
@@ -74,10 +85,7 @@ final class Ballots implements VerificationPolicy.Court {
             held.merge(votes, finish.weight(), Long::sum);
             heldBytes += finish.weight();
         }
-        long micros = lease.node.site().equals(docket.job().site())
-                ? finish.took()
-                : docket.leases().now() - lease.seenRunning;
-        votes.add(new Votes.Cast(lease, finish, !lease.node.guest, Math.max(1, micros) / 1e6, 0));
+        votes.add(cast);
     }
 
     /** The task has ended, whether by a verdict or not. */

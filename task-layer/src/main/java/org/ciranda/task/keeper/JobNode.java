@@ -3,11 +3,9 @@ package org.ciranda.task.keeper;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
@@ -23,7 +21,7 @@ import org.ciranda.task.policy.NodeView;
 
 /** A node, as one job's keeper knows it. */
 final class JobNode implements NodeView {
-    final Set<Lease> leases = new LinkedHashSet<>();
+    final LeaseChain leases = new LeaseChain();
     private final List<Attempt> placed = new ArrayList<>();
     private final List<Long> dropped = new ArrayList<>();
 

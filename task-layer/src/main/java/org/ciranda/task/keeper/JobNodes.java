@@ -1,10 +1,9 @@
 package org.ciranda.task.keeper;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +42,7 @@ final class JobNodes {
     private List<JobNode> eligible = List.of();
     private List<JobNode> guests = List.of();
     private List<Id> trusted = List.of();
+    private Id[] ids = {};
     private long trustedSlots;
     private long slots;
     private boolean stale;
@@ -198,9 +198,9 @@ final class JobNodes {
 
     /** The place in {@link #eligible} of the first node at or after a key. */
     int ownerOf(Id key) {
-        List<JobNode> ring = eligible();
-        int found = Collections.binarySearch(Lists.transform(ring, JobNode::id), key);
-        return found >= 0 ? found : (-found - 1) % ring.size();
+        refresh();
+        int found = Arrays.binarySearch(ids, key);
+        return found >= 0 ? found : (-found - 1) % ids.length;
     }
 
     /** Empty while the job has an eligible node, or has yet to see the roster. */
@@ -288,6 +288,7 @@ final class JobNodes {
         });
         all.values().forEach(node -> node.eligible = false);
         Iterables.concat(eligible, guests).forEach(node -> node.eligible = true);
+        ids = eligible.stream().map(JobNode::id).toArray(Id[]::new);
         trustedSlots = eligible.stream().mapToLong(JobNode::slots).sum();
         // What guests say of their slots must not widen the window without bound.
         slots = trustedSlots

@@ -4,12 +4,20 @@ import org.ciranda.event.AttemptState;
 import org.ciranda.task.Claim;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.policy.AttemptView;
+import org.jspecify.annotations.Nullable;
 
 /** The keeper's record of an attempt: where it is, and until when its node's word for that holds. */
 final class Lease implements AttemptView {
     final Task task;
     final long queued;
     JobNode node;
+
+    @Nullable
+    Lease previous;
+
+    @Nullable
+    Lease next;
+
     Claim claim;
     AttemptState state = AttemptState.QUEUED;
     long started;

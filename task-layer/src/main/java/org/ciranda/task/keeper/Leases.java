@@ -307,20 +307,20 @@ final class Leases {
     }
 
     private Lease add(Lease lease) {
-        lease.task.leases.add(lease);
+        lease.task.add(lease);
         attach(lease);
         return lease;
     }
 
     private void attach(Lease lease) {
         onTrusted += lease.guest ? 0 : 1;
-        lease.node.leases.add(lease);
+        lease.node.leases.link(lease);
         nodes.changed(lease.node);
     }
 
     private void detach(Lease lease) {
         onTrusted -= lease.guest ? 0 : 1;
-        lease.node.leases.remove(lease);
+        lease.node.leases.unlink(lease);
         nodes.changed(lease.node);
     }
 }

@@ -1,6 +1,5 @@
 package org.ciranda.task.keeper;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A task that has no outcome yet. */
 final class Task implements TaskView {
     final long index;
-    final List<Lease> leases = new ArrayList<>(1);
+    List<Lease> leases = List.of();
 
     /** Null until it has been read from the log: after a takeover, nodes may speak of a task before that. */
     @Nullable
@@ -78,6 +77,12 @@ final class Task implements TaskView {
             }
         }
         return false;
+    }
+
+    void add(Lease lease) {
+        leases = leases.isEmpty()
+                ? List.of(lease)
+                : Stream.concat(leases.stream(), Stream.of(lease)).toList();
     }
 
     void triedOn(Id node) {

@@ -2,8 +2,6 @@ package org.ciranda.task.keeper;
 
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Reply;
@@ -22,7 +20,7 @@ final class Window {
     private final JobLog log;
     private final Journal journal;
     private final JobNodes nodes;
-    private final Map<Long, Task> open = new HashMap<>();
+    private final TaskTable open = new TaskTable();
     private final Deque<Replay.Batch> backlog;
 
     /** Of the tasks whose inputs are still to be read, those that have ended. */
@@ -66,7 +64,7 @@ final class Window {
         Task task = open.get(index);
         if (task == null && index >= read && index < tasks && !endedAhead.get((int) index)) {
             task = new Task(index);
-            open.put(index, task);
+            open.add(task);
         }
         return task;
     }
@@ -78,7 +76,7 @@ final class Window {
     }
 
     void remove(Task task) {
-        open.remove(task.index);
+        open.remove(task);
         if (task.input == null) {
             endedAhead.set((int) task.index);
         } else {

@@ -19,6 +19,11 @@ public interface VerificationPolicy extends Policy {
         /** A ballot has gained a vote, or has lost a barred site's and still has others. */
         void voted(Ballot ballot);
 
+        /** Whether a trusted node's result, if it is the first, is accepted with no ballot, and so makes no spot-check. Asked once. */
+        default boolean believesTrusted() {
+            return false;
+        }
+
         /** No task waits for a node, or too many results are held: what is not decided now holds the job up. */
         default void draining() {}
 

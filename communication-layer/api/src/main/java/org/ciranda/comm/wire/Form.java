@@ -39,8 +39,9 @@ interface Form {
 
     record EnumForm(List<?> constants) implements Form {
         @Override
+        @SuppressWarnings("EnumOrdinal") // That is the form, and a test holds the order of the constants.
         public void write(WireWriter out, Object value) {
-            out.varint(constants.indexOf(value));
+            out.varint(((Enum<?>) value).ordinal());
         }
 
         @Override
@@ -54,6 +55,9 @@ interface Form {
         public void write(WireWriter out, Object value) {
             List<?> list = (List<?>) value;
             out.varint(list.size());
+            if (list.isEmpty()) {
+                return;
+            }
             for (Object each : list) {
                 element.write(out, each);
             }
@@ -62,6 +66,9 @@ interface Form {
         @Override
         public Object read(WireReader in) {
             int count = in.count();
+            if (count == 0) {
+                return List.of();
+            }
             List<Object> list = new ArrayList<>(count);
             for (int i = 0; i < count; i++) {
                 list.add(element.read(in));

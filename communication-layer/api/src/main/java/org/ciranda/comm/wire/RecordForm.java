@@ -6,12 +6,23 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
+import org.jspecify.annotations.Nullable;
 
-/** A record is its components, in order. Its constructor may refuse them, which makes the bytes malformed. */
+/**
+ * A record is its components, in order. Its constructor may refuse them, which makes the bytes malformed.
+ *
+ * <p>It starts with reflection, which is ready at once, and is {@linkplain CompiledForm compiled} if it is used a lot.
+ */
 final class RecordForm implements Form {
+    private static final int USES_TO_COMPILE = 20_000;
+
     private final Constructor<?> constructor;
     private final Field[] fields;
     private final Form[] forms;
+
+    // Races are harmless: a use goes uncounted, or the form is compiled twice.
+    private int uses;
+    private @Nullable CompiledForm compiled;
 
     RecordForm(Class<?> type) {
         checkArgument(type.isRecord(), "%s has no binary form", type);
@@ -35,6 +46,11 @@ final class RecordForm implements Form {
 
     @Override
     public void write(WireWriter out, Object value) {
+        CompiledForm quick = quick();
+        if (quick != null) {
+            quick.write(out, value);
+            return;
+        }
         try {
             for (int i = 0; i < forms.length; i++) {
                 forms[i].write(out, fields[i].get(value));
@@ -46,6 +62,10 @@ final class RecordForm implements Form {
 
     @Override
     public Object read(WireReader in) {
+        CompiledForm quick = quick();
+        if (quick != null) {
+            return quick.read(in);
+        }
         Object[] values = new Object[forms.length];
         for (int i = 0; i < forms.length; i++) {
             values[i] = forms[i].read(in);
@@ -57,5 +77,12 @@ final class RecordForm implements Form {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
+    }
+
+    private @Nullable CompiledForm quick() {
+        if (compiled == null && ++uses > USES_TO_COMPILE) {
+            compiled = CompiledForm.of(constructor, fields, forms);
+        }
+        return compiled;
     }
 }

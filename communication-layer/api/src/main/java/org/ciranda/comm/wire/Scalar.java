@@ -55,13 +55,17 @@ enum Scalar implements Form {
     public Object read(WireReader in) {
         return switch (this) {
             case BOOLEAN -> in.between(0, 1) == 1;
-            case INT -> in.between(Integer.MIN_VALUE, Integer.MAX_VALUE);
+            case INT -> in.integer();
             case LONG -> in.varint();
             case DOUBLE -> in.buffer().getDouble();
-            case STRING -> new String(in.bytes(), UTF_8);
+            case STRING -> text(in.bytes());
             case BYTES -> Bytes.wrap(in.bytes());
             case ID ->
                 new Id(in.buffer().getLong(), in.buffer().getLong(), in.buffer().getInt());
         };
+    }
+
+    private static String text(byte[] bytes) {
+        return bytes.length == 0 ? "" : new String(bytes, UTF_8);
     }
 }

@@ -2,6 +2,7 @@ package org.ciranda.comm.wire;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import org.ciranda.comm.Bytes;
 
 /** Reads values in their {@linkplain Wire binary form}. No length is believed unless the bytes for it are there. */
 public final class WireReader {
@@ -48,6 +49,10 @@ public final class WireReader {
         throw new MalformedException("a number is too long");
     }
 
+    int integer() {
+        return between(Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
     int between(int least, int most) {
         long value = varint();
         if (value < least || value > most) {
@@ -57,7 +62,11 @@ public final class WireReader {
     }
 
     byte[] bytes() {
-        byte[] bytes = new byte[between(0, buffer.remaining())];
+        int length = between(0, buffer.remaining());
+        if (length == 0) {
+            return Bytes.EMPTY.array();
+        }
+        byte[] bytes = new byte[length];
         buffer.get(bytes);
         return bytes;
     }

@@ -5,7 +5,10 @@ import java.util.Arrays;
 
 /** Writes values in their {@linkplain Wire binary form}. */
 public final class WireWriter {
-    private ByteBuffer buffer = ByteBuffer.allocate(128);
+    private static final int LONGEST_VARINT = 10;
+
+    private byte[] bytes = new byte[128];
+    private int size;
 
     public WireWriter write(Object value) {
         Form.of(value.getClass()).write(this, value);
@@ -13,29 +16,39 @@ public final class WireWriter {
     }
 
     public byte[] toArray() {
-        return Arrays.copyOf(buffer.array(), buffer.position());
+        return Arrays.copyOf(bytes, size);
     }
 
     void varint(long value) {
-        ByteBuffer out = room(10);
+        makeRoom(LONGEST_VARINT);
+        byte[] out = bytes;
+        int at = size;
         long rest = (value << 1) ^ (value >> 63);
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            out.put((byte) (rest | 0x80));
+            out[at++] = (byte) (rest | 0x80);
         }
-        out.put((byte) rest);
+        out[at] = (byte) rest;
+        size = at + 1;
     }
 
-    void bytes(byte[] bytes) {
-        varint(bytes.length);
-        room(bytes.length).put(bytes);
+    void bytes(byte[] content) {
+        varint(content.length);
+        makeRoom(content.length);
+        System.arraycopy(content, 0, bytes, size, content.length);
+        size += content.length;
     }
 
-    ByteBuffer room(int bytes) {
-        if (buffer.remaining() < bytes) {
+    /** The next so many bytes, for the caller to fill. */
+    ByteBuffer room(int length) {
+        makeRoom(length);
+        size += length;
+        return ByteBuffer.wrap(bytes, size - length, length);
+    }
+
+    private void makeRoom(int length) {
+        if (bytes.length - size < length) {
             // The slack keeps the few bytes that follow a large value from doubling the buffer.
-            int capacity = Math.max(buffer.capacity() * 2, buffer.position() + bytes + 1024);
-            buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, size + length + 1024));
         }
-        return buffer;
     }
 }

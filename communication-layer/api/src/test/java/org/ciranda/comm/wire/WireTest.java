@@ -40,6 +40,22 @@ class WireTest {
     }
 
     @Test
+    void aFormThatHasBeenCompiledWritesAndReadsTheSameBytes() {
+        record Fresh(int small, long large, boolean flag, Colour colour, Optional<Id> id, List<Shape> shapes) {}
+        Fresh value =
+                new Fresh(-7, Long.MIN_VALUE, true, Colour.GREEN, Optional.of(new Id(1, 2, 3)), List.of(new Dot()));
+        byte[] reflected = Wire.encode(value);
+        for (int i = 0; i < 25_000; i++) {
+            Wire.encode(value);
+        }
+
+        assertThat(Wire.encode(value)).isEqualTo(reflected);
+        assertThat(Wire.decode(reflected, Fresh.class)).isEqualTo(value);
+        assertThatThrownBy(() -> Wire.decode(Arrays.copyOf(reflected, 5), Fresh.class))
+                .isInstanceOf(MalformedException.class);
+    }
+
+    @Test
     void theFormIsTheDocumentedOne() {
         assertThat(Bytes.wrap(Wire.encode(new Path(List.of(List.of(1L, -1L, 64L)), Optional.of("é"))))
                         .hex())
