@@ -116,6 +116,17 @@ class AdaptiveTest {
     }
 
     @Test
+    void idleNodesDoNotCopyTasksThatAreMerelyAsLongAsTheOthers() {
+        SimGrid grid = new SimGrid(6).settled(30);
+        List<SimTask> tasks = IntStream.range(0, 40)
+                .mapToObj(i -> new SimTask(i, ofMillis(500 + 15 * i)))
+                .toList();
+
+        assertThat(grid.job(tasks).submit(grid.node("n0")).await().verify().starts())
+                .isEqualTo(40);
+    }
+
+    @Test
     void withEstimatesTheLongestTaskDoesNotComeLast() {
         SimGrid grid = new SimGrid(5).settled(4);
         List<SimTask> tasks = new ArrayList<>(SimTask.bag(300, ofMillis(100)));

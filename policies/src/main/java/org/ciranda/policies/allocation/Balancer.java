@@ -28,7 +28,7 @@ final class Balancer implements AllocationPolicy.Allocator {
     private static final double WORTH_A_STEAL = 2_000;
 
     /** How much faster a node must seem, for a copy to be worth its waste. Estimates from few tasks are rough. */
-    private static final double WORTH_A_COPY = 1.4;
+    private static final double WORTH_A_COPY = 1.7;
 
     private static final int MOST_ATTEMPTS = 3;
     private static final long REVIEW_MICROS = 200_000;
@@ -72,10 +72,12 @@ final class Balancer implements AllocationPolicy.Allocator {
     public void ended(AttemptView attempt) {
         if (attempt.started() != 0 && attempt.state() != AttemptState.LOST) {
             double took = (double) (attempt.ended() - attempt.started());
-            boolean finished = attempt.state() != AttemptState.CANCELLED;
-            load(attempt.node()).record(took, finished ? attempt.task().cost() : 0);
-            if (finished) {
-                mean.add(took, attempt.task().cost());
+            double logPace = Mean.logPace(took, attempt.task().cost());
+            if (attempt.state() == AttemptState.CANCELLED) {
+                load(attempt.node()).recordUnfinished(logPace, mean);
+            } else {
+                load(attempt.node()).record(logPace);
+                mean.add(took, attempt.task().cost(), logPace);
             }
         }
     }

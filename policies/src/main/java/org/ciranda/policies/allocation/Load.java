@@ -15,9 +15,12 @@ final class Load {
     /** Older attempts fade over about this many, since a desktop's speed changes. */
     private static final double MEMORY = 64;
 
+    /** How much nodes are expected to differ, in the logarithm of their pace. */
+    private static final double NODE_VARIANCE = 0.25;
+
     final NodeView node;
-    private double time;
-    private double cost;
+    private double logs;
+    private double count;
     private long changed;
     private boolean asked;
 
@@ -73,23 +76,39 @@ final class Load {
         return running;
     }
 
-    void record(double micros, double units) {
-        time += micros - time / MEMORY;
-        cost += units - cost / MEMORY;
+    void record(double logPace) {
+        logs += logPace - logs / MEMORY;
+        count += 1 - count / MEMORY;
     }
 
-    /**
-     * The time that it takes for a unit of cost. It starts as if the node had run one task at the job's mean pace, and
-     * counts what is running, so that a node that finishes nothing is soon known to be slow.
-     */
+    /** An attempt that was cut short says only that it would have taken longer, which is news if it had taken long already. */
+    void recordUnfinished(double logPace, Mean mean) {
+        if (logPace > estimate(logs, count, mean)) {
+            record(logPace);
+        }
+    }
+
+    /** The time that it takes for a unit of cost. What is running counts too, so a node that finishes nothing is soon known to be slow. */
     double pace(Mean mean, long now) {
         if (!mean.isKnown()) {
             return 1;
         }
-        double micros = time + mean.micros();
+        double sum = logs;
+        double seen = count;
         for (AttemptView attempt : running()) {
-            micros += Math.max(0, now - attempt.started());
+            double logPace = Mean.logPace(
+                    (double) (now - attempt.started()), attempt.task().cost());
+            if (logPace > estimate(sum, seen, mean)) {
+                sum += logPace;
+                seen++;
+            }
         }
-        return micros / (cost + mean.cost());
+        return mean.pace() * Math.exp(estimate(sum, seen, mean) - mean.log());
+    }
+
+    /** The more that tasks differ, the more of them it takes to tell a node from the average. */
+    private static double estimate(double sum, double seen, Mean mean) {
+        double prior = 1 + mean.variance() / NODE_VARIANCE;
+        return (sum + prior * mean.log()) / (seen + prior);
     }
 }
