@@ -2,12 +2,16 @@ package org.ciranda.sim.experiments;
 
 import static org.ciranda.sim.experiments.Figures.mean;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.JobBuilder;
 import org.ciranda.sim.experiments.Bag.Run;
@@ -20,14 +24,19 @@ final class Contest<R> {
     static final String DEFAULT = JobBuilder.DEFAULT_ALLOCATION;
 
     private static final double TOLERANCE = 1.02;
+    private static final int MOST_SEEDS = 640;
 
     private record Entrant<R>(R row, String policy) {}
 
+    private final Setup setup;
+    private final Function<R, Bag> bags;
     private final List<R> rows;
     private final List<String> policies = allPolicies();
     private final Map<Entrant<R>, List<Run>> runs;
 
     Contest(Setup setup, String step, int usualRuns, List<R> rows, Function<R, Bag> bags) {
+        this.setup = setup;
+        this.bags = bags;
         this.rows = rows;
         List<Entrant<R>> entrants = rows.stream()
                 .flatMap(row -> policies.stream().map(policy -> new Entrant<>(row, policy)))
@@ -96,43 +105,55 @@ final class Contest<R> {
 
     /** One check for each row that the default misses, or else one for its worst row. */
     void checkDefault(Findings findings, Function<R, String> naming) {
-        List<R> missed = rows.stream().filter(row -> behind(row) > TOLERANCE).toList();
-        R worst = rows.stream().max(Comparator.comparingDouble(this::behind)).orElseThrow();
-        for (R row : missed.isEmpty() ? List.of(worst) : missed) {
+        List<Duel> worst = setup.each("close calls", rows, this::worstDuel);
+        List<Integer> places = IntStream.range(0, rows.size()).boxed().toList();
+        List<Integer> missed = places.stream()
+                .filter(row -> worst.get(row).behind() > TOLERANCE)
+                .toList();
+        for (int row : missed.isEmpty()
+                ? List.of(Collections.max(
+                        places,
+                        Comparator.comparingDouble(each -> worst.get(each).behind())))
+                : missed) {
+            Duel duel = worst.get(row);
             findings.check(
-                    behind(row) <= TOLERANCE,
-                    "%s is within 2%% of the best other policy%s: %+.1f%% ± %.1f against %s, %s",
+                    duel.behind() <= TOLERANCE,
+                    "%s is within 2%% of every other policy%s: %+.1f%% ± %.1f against %s over %d seeds, %s",
                     DEFAULT,
                     missed.isEmpty() && rows.size() > 1 ? " in every row, at worst" : "",
-                    100 * (behind(row) - 1),
-                    100 * standardError(row),
-                    rival(row),
-                    naming.apply(row));
+                    100 * (duel.behind() - 1),
+                    100 * duel.standardError(),
+                    duel.rival(),
+                    duel.seeds(),
+                    naming.apply(rows.get(row)));
         }
     }
 
-    private double behind(R row) {
-        return figure(row, DEFAULT, Run::overBound) / figure(row, rival(row), Run::overBound);
+    private Duel worstDuel(R row) {
+        int least = runs(row, DEFAULT).size();
+        int most = setup.runs().orElse(MOST_SEEDS);
+        IntFunction<List<Double>> ours = series(row, DEFAULT);
+        return policies.stream()
+                .filter(policy -> !policy.equals(DEFAULT))
+                .map(policy -> Duel.settle(policy, ours, series(row, policy), least, most, TOLERANCE))
+                .max(Comparator.comparingDouble(Duel::behind))
+                .orElseThrow();
     }
 
-    /** Of {@link #behind}, from the seeds in pairs: one long task that starts late can decide a run. */
-    private double standardError(R row) {
-        List<Double> gaps = Streams.zip(
-                        runs(row, DEFAULT).stream(),
-                        runs(row, rival(row)).stream(),
-                        (ours, theirs) -> ours.overBound() - theirs.overBound())
-                .toList();
-        return Figures.standardError(gaps, gap -> gap) / figure(row, rival(row), Run::overBound);
+    /** Plays further seeds as they are asked for. */
+    private IntFunction<List<Double>> series(R row, String policy) {
+        List<Double> played = new ArrayList<>(Lists.transform(runs(row, policy), Run::overBound));
+        return seeds -> {
+            while (played.size() < seeds) {
+                played.add(bags.apply(row)
+                        .run(policy, setup.seed() + played.size())
+                        .overBound());
+            }
+            return List.copyOf(played.subList(0, seeds));
+        };
     }
 
     private List<Run> runs(R row, String policy) {
         return runs.getOrDefault(new Entrant<>(row, policy), List.of());
-    }
-
-    private String rival(R row) {
-        return policies.stream()
-                .filter(policy -> !policy.equals(DEFAULT))
-                .min(Comparator.comparingDouble(policy -> figure(row, policy, Run::overBound)))
-                .orElseThrow();
     }
 }
