@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -13,26 +12,24 @@ import java.util.stream.Stream;
 import org.ciranda.chord.ChordMessages.AskDirections;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Farewell;
-import org.ciranda.chord.ChordMessages.Item;
 import org.ciranda.chord.ChordMessages.Neighbours;
 import org.ciranda.chord.ChordMessages.Notify;
 import org.ciranda.chord.ChordMessages.Nudge;
-import org.ciranda.chord.ChordMessages.Store;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.Message;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Pass;
 import org.ciranda.comm.Peer;
-import org.ciranda.comm.Reply;
-import org.ciranda.comm.Request;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
+import org.ciranda.p2p.parts.Door;
+import org.ciranda.p2p.parts.Shelf;
 
 /** One node's part in Chord: it joins the steps of the protocol to each other and to the messages. */
 final class Chord implements Overlay {
     private final Messenger messenger;
     private final RandomGenerator random;
+    private final Door door;
     private final Ring ring;
     private final Stabilization stabilization;
     private final Upkeep upkeep;
@@ -41,30 +38,30 @@ final class Chord implements Overlay {
     private final Pass spread;
     private final List<Listener> listeners = new ArrayList<>();
     private final boolean repairs;
-    private boolean onRing;
     private Neighbours spreadLast;
 
     Chord(Messenger messenger, RandomGenerator random, ChordProvider settings) {
         this.messenger = messenger;
         this.random = random;
         this.repairs = settings.repairs();
+        door = new Door(messenger);
         spread = new Pass(messenger.loop(), this::spreadChange);
         ring = new Ring(messenger.self(), settings.successors(), spread::request);
         spreadLast = ring.neighbours();
         stabilization = new Stabilization(messenger, ring, settings.patience(), this::dead);
         upkeep = new Upkeep(this, ring, stabilization, messenger.loop(), random, settings);
         reunion = new Reunion(messenger, ring, stabilization::consider);
-        shelf = new Shelf(messenger, (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
+        shelf = new Shelf(
+                messenger,
+                door,
+                ring::predecessor,
+                (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
 
-        serve(AskNeighbours.class, (from, ask, reply) -> reply.send(ring.neighbours()));
-        serve(AskDirections.class, (from, ask, reply) -> reply.send(ring.directions(ask.key())));
-        serve(Store.class, (from, store, reply) -> {
-            shelf.store(store.items(), reply);
-            passOnKeys();
-        });
-        on(Notify.class, (from, notify) -> stabilization.notified(from));
-        on(Nudge.class, (from, nudge) -> nudged(from));
-        on(Farewell.class, this::farewell);
+        door.serve(AskNeighbours.class, (from, ask, reply) -> reply.send(ring.neighbours()));
+        door.serve(AskDirections.class, (from, ask, reply) -> reply.send(ring.directions(ask.key())));
+        door.on(Notify.class, (from, notify) -> stabilization.notified(from));
+        door.on(Nudge.class, (from, nudge) -> nudged(from));
+        door.on(Farewell.class, this::farewell);
         if (repairs) {
             messenger.onLoss(this::linkLost);
         }
@@ -72,7 +69,7 @@ final class Chord implements Overlay {
 
     @Override
     public void create(List<String> addresses) {
-        onRing = true;
+        door.open();
         addresses.forEach(reunion::remember);
         upkeep.start();
     }
@@ -115,13 +112,13 @@ final class Chord implements Overlay {
 
     @Override
     public void leave(Runnable left) {
-        onRing = false;
+        door.close();
         upkeep.close();
         reunion.close();
         Stream.concat(ring.predecessor().stream(), ring.successor().stream())
                 .distinct()
                 .forEach(neighbour -> messenger.tell(neighbour, new Farewell(ring.predecessor())));
-        ring.successor().ifPresentOrElse(heir -> shelf.handOver(heir, key -> true, left), left);
+        shelf.leave(ring.successor(), left);
     }
 
     @Override
@@ -141,15 +138,7 @@ final class Chord implements Overlay {
 
     @Override
     public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
-        Store store = new Store(List.of(new Item(key, value)));
-        lookup(
-                key,
-                arc -> messenger.ask(
-                        arc.owner(),
-                        store,
-                        Shelf.PATIENCE,
-                        done -> stored.accept(true),
-                        failure -> stored.accept(false)));
+        lookup(key, arc -> shelf.insert(arc.owner(), key, value, stored));
     }
 
     @Override
@@ -170,20 +159,14 @@ final class Chord implements Overlay {
     /** Our predecessor's list is made from ours, so it should hear at once, and its own predecessor after it. */
     private void spreadChange() {
         Neighbours now = ring.neighbours();
-        if (!onRing || now.equals(spreadLast)) {
+        if (!door.isOpen() || now.equals(spreadLast)) {
             return;
         }
         spreadLast = now;
         now.predecessor().ifPresent(predecessor -> messenger.tell(predecessor, new Nudge()));
-        passOnKeys();
+        shelf.passOn();
         upkeep.hurry();
         listeners.forEach(Listener::neighboursChanged);
-    }
-
-    private void passOnKeys() {
-        ring.predecessor()
-                .ifPresent(predecessor -> shelf.handOver(
-                        predecessor, key -> !Keys.within(predecessor.id(), key, ring.self.id()), () -> {}));
     }
 
     private void nudged(Peer sender) {
@@ -208,10 +191,10 @@ final class Chord implements Overlay {
     }
 
     private void linkLost(Peer peer) {
-        if (onRing && ring.successor().equals(Optional.of(peer))) {
+        if (door.isOpen() && ring.successor().equals(Optional.of(peer))) {
             stabilization.stabilize();
         }
-        if (onRing && ring.predecessor().equals(Optional.of(peer))) {
+        if (door.isOpen() && ring.predecessor().equals(Optional.of(peer))) {
             stabilization.checkPredecessor();
         }
     }
@@ -227,24 +210,6 @@ final class Chord implements Overlay {
     private void dead(Peer peer) {
         ring.drop(peer);
         reunion.remember(peer.address());
-    }
-
-    private <R extends Record, Q extends Request<R>> void serve(Class<Q> type, Messenger.Handler<Q, R> handler) {
-        messenger.serve(type, (Peer from, Q request, Reply<R> reply) -> {
-            if (onRing) {
-                handler.handle(from, request, reply);
-            } else {
-                reply.refuse("it is not on the ring");
-            }
-        });
-    }
-
-    private <M extends Message> void on(Class<M> type, BiConsumer<Peer, M> handler) {
-        messenger.on(type, (from, message) -> {
-            if (onRing && !from.isClient() && !from.id().equals(ring.self.id())) {
-                handler.accept(from, message);
-            }
-        });
     }
 
     private static int ownerIn(List<Peer> nodes, Id key) {

@@ -2,8 +2,6 @@ package org.ciranda.chord;
 
 import java.util.List;
 import java.util.Optional;
-import org.ciranda.comm.Bytes;
-import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
@@ -32,8 +30,4 @@ interface ChordMessages {
 
     /** "I am leaving", to both neighbours. */
     record Farewell(Optional<Peer> predecessor) implements Message.Urgent {}
-
-    record Store(List<Item> items) implements Request<Done> {}
-
-    record Item(Id key, Bytes value) {}
 }

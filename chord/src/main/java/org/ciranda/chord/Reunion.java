@@ -1,69 +1,47 @@
 package org.ciranda.chord;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.ciranda.chord.ChordMessages.AskNeighbours;
 import org.ciranda.chord.ChordMessages.Notify;
-import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
+import org.ciranda.p2p.parts.LostAddresses;
 
 /**
- * Merges rings that a partition or a wrong suspicion has split. It remembers where lost nodes were and calls there now
- * and then. When one answers, we look ourselves up in its ring; one link across is enough for stabilization to zip the
- * two together.
+ * Merges rings that a partition or a wrong suspicion has split. When a node answers at a lost address, we look
+ * ourselves up in its ring; one link across is enough for stabilization to zip the two together.
  */
 final class Reunion {
-    private static final int REMEMBERED = 32;
-    private static final Duration SOONEST = Duration.ofSeconds(1);
-    private static final Duration LATEST = Duration.ofSeconds(20);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Messenger messenger;
     private final Ring ring;
     private final Consumer<Peer> onFound;
-    private final Alarm alarm;
-    private final Set<String> lost = new LinkedHashSet<>();
-    private Duration pause = SOONEST;
+    private final LostAddresses lost;
 
     Reunion(Messenger messenger, Ring ring, Consumer<Peer> onFound) {
         this.messenger = messenger;
         this.ring = ring;
         this.onFound = onFound;
-        this.alarm = new Alarm(messenger.loop(), this::callAll);
+        this.lost = new LostAddresses(messenger, this::call);
     }
 
     void remember(String address) {
-        if (!address.equals(ring.self.address()) && lost.add(address)) {
-            if (lost.size() > REMEMBERED) {
-                lost.remove(lost.iterator().next());
-            }
-            pause = SOONEST;
-            alarm.within(pause);
-        }
+        lost.remember(address);
     }
 
     void close() {
-        alarm.close();
+        lost.close();
     }
 
-    private void callAll() {
-        for (String address : lost) {
-            messenger.ask(
-                    Peer.at(address),
-                    new AskNeighbours(),
-                    PATIENCE,
-                    node -> lookUpSelf(address, node.self()),
-                    failure -> {});
-        }
-        if (!lost.isEmpty()) {
-            pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LATEST));
-            alarm.after(pause);
-        }
+    private void call(String address) {
+        messenger.ask(
+                Peer.at(address),
+                new AskNeighbours(),
+                PATIENCE,
+                node -> lookUpSelf(address, node.self()),
+                failure -> {});
     }
 
     private void lookUpSelf(String address, Peer node) {
@@ -73,7 +51,7 @@ final class Reunion {
 
     private void meet(String address, Peer owner) {
         if (owner.id().equals(ring.self.id())) {
-            lost.remove(address);
+            lost.forget(address);
         } else {
             messenger.tell(owner, new Notify());
             onFound.accept(owner);

@@ -1,23 +1,17 @@
 package org.ciranda.chord;
 
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.random.RandomGenerator;
-import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
 import org.ciranda.p2p.Overlay;
+import org.ciranda.p2p.parts.Rounds;
 
-/** Runs Chord's periodic work: often just after a change, and ever more seldom while the ring is stable. */
+/** Chord's periodic work: stabilize, check the predecessor, fix a finger. */
 final class Upkeep {
     private final Overlay overlay;
     private final Ring ring;
     private final Stabilization stabilization;
-    private final ChordProvider settings;
-    private final RandomGenerator random;
-    private final Alarm alarm;
-    private Duration pause;
+    private final Rounds rounds;
     private boolean fixing;
 
     Upkeep(
@@ -30,23 +24,19 @@ final class Upkeep {
         this.overlay = overlay;
         this.ring = ring;
         this.stabilization = stabilization;
-        this.settings = settings;
-        this.random = random;
-        this.alarm = new Alarm(loop, this::round);
-        this.pause = settings.slowest();
+        this.rounds = new Rounds(loop, random, settings.quickest(), settings.slowest(), this::round);
     }
 
     void start() {
-        alarm.within(jittered());
+        rounds.start();
     }
 
     void hurry() {
-        pause = settings.quickest();
-        start();
+        rounds.hurry();
     }
 
     void close() {
-        alarm.close();
+        rounds.close();
     }
 
     /** The first finger that the successor list does not make needless. */
@@ -57,8 +47,6 @@ final class Upkeep {
     }
 
     private void round() {
-        pause = Collections.min(List.of(pause.multipliedBy(2), settings.slowest()));
-        alarm.after(jittered());
         stabilization.stabilize();
         stabilization.checkPredecessor();
         fixFinger();
@@ -79,10 +67,5 @@ final class Upkeep {
                 }
             });
         }
-    }
-
-    /** From half to one and a half times the pause, so that nodes do not fall into step. */
-    private Duration jittered() {
-        return Duration.ofNanos((long) (pause.toNanos() * random.nextDouble(0.5, 1.5)));
     }
 }

@@ -1,40 +1,70 @@
-package org.ciranda.chord;
+package org.ciranda.p2p.parts;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.ciranda.chord.ChordMessages.Item;
-import org.ciranda.chord.ChordMessages.Store;
+import java.util.function.Supplier;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
+import org.ciranda.p2p.Keys;
 
 /** The inserted values that this node holds. It lets go of one only when its next owner has confirmed. */
-final class Shelf {
-    static final Duration PATIENCE = Duration.ofSeconds(5);
+public final class Shelf {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** Small enough for all of it to be handed over in one message. */
     private static final int MAX_BYTES = 16 << 20;
 
     private static final int ITEM_OVERHEAD = 64;
 
+    record Store(List<Item> items) implements Request<Done> {}
+
+    record Item(Id key, Bytes value) {}
+
     private final Messenger messenger;
+    private final Supplier<Optional<Peer>> predecessor;
     private final BiConsumer<Id, Bytes> onStored;
     private final Map<Id, Item> items = new TreeMap<>();
     private long bytes;
 
-    Shelf(Messenger messenger, BiConsumer<Id, Bytes> onStored) {
+    public Shelf(Messenger messenger, Door door, Supplier<Optional<Peer>> predecessor, BiConsumer<Id, Bytes> onStored) {
         this.messenger = messenger;
+        this.predecessor = predecessor;
         this.onStored = onStored;
+        door.serve(Store.class, (from, store, reply) -> {
+            store(store.items(), reply);
+            passOn();
+        });
     }
 
-    void store(List<Item> arriving, Reply<Done> reply) {
+    /** Puts a value on its owner's shelf. */
+    public void insert(Peer owner, Id key, Bytes value, Consumer<Boolean> stored) {
+        Store store = new Store(List.of(new Item(key, value)));
+        messenger.ask(owner, store, PATIENCE, done -> stored.accept(true), failure -> stored.accept(false));
+    }
+
+    /** Gives the predecessor the values that are not this node's, so that each walks back to its owner. */
+    public void passOn() {
+        Id self = messenger.self().id();
+        predecessor.get().ifPresent(heir -> handOver(heir, key -> !Keys.within(heir.id(), key, self), () -> {}));
+    }
+
+    /** Gives every value to the successor, if there is one. */
+    public void leave(Optional<Peer> successor, Runnable then) {
+        successor.ifPresentOrElse(heir -> handOver(heir, key -> true, then), then);
+    }
+
+    private void store(List<Item> arriving, Reply<Done> reply) {
         if (bytes + arriving.stream().mapToLong(Shelf::size).sum() > MAX_BYTES) {
             reply.refuse("it holds too many values");
             return;
@@ -49,7 +79,7 @@ final class Shelf {
         reply.send(new Done());
     }
 
-    void handOver(Peer heir, Predicate<Id> keys, Runnable then) {
+    private void handOver(Peer heir, Predicate<Id> keys, Runnable then) {
         List<Item> leaving =
                 items.values().stream().filter(item -> keys.test(item.key())).toList();
         if (leaving.isEmpty()) {

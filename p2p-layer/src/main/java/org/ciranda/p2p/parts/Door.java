@@ -1,0 +1,49 @@
+package org.ciranda.p2p.parts;
+
+import java.util.function.BiConsumer;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
+
+/** Lets an overlay's messages in only while this node is on the ring: not before it joins, nor after it leaves. */
+public final class Door {
+    private final Messenger messenger;
+    private boolean open;
+
+    public Door(Messenger messenger) {
+        this.messenger = messenger;
+    }
+
+    public void open() {
+        open = true;
+    }
+
+    public void close() {
+        open = false;
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public <R extends Record, Q extends Request<R>> void serve(Class<Q> type, Messenger.Handler<Q, R> handler) {
+        messenger.serve(type, (Peer from, Q request, Reply<R> reply) -> {
+            if (open) {
+                handler.handle(from, request, reply);
+            } else {
+                reply.refuse("it is not on the ring");
+            }
+        });
+    }
+
+    /** Hears other nodes alone: no client, and no twin of this node. */
+    public <M extends Message> void on(Class<M> type, BiConsumer<Peer, M> handler) {
+        messenger.on(type, (from, message) -> {
+            if (open && !from.isClient() && !from.id().equals(messenger.self().id())) {
+                handler.accept(from, message);
+            }
+        });
+    }
+}

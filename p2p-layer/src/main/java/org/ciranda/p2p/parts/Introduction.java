@@ -1,0 +1,68 @@
+package org.ciranda.p2p.parts;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ciranda.comm.Failure;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.p2p.Overlay.JoinFailure;
+
+/** A join's first step: greets every address, and goes on with the first answer, or says why each gave none. */
+public final class Introduction<R extends Record> {
+    /** Generous, for the first handshake of a JVM that has only just started. */
+    public static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Consumer<R> introduced;
+    private final Consumer<JoinFailure> failed;
+    private final List<String> reasons = new ArrayList<>();
+    private int unanswered;
+    private boolean answered;
+
+    private Introduction(int addresses, Consumer<R> introduced, Consumer<JoinFailure> failed) {
+        this.unanswered = addresses;
+        this.introduced = introduced;
+        this.failed = failed;
+    }
+
+    public static <R extends Record> void seek(
+            Messenger messenger,
+            List<String> addresses,
+            Request<R> greeting,
+            Consumer<R> introduced,
+            Consumer<JoinFailure> failed) {
+        if (addresses.isEmpty()) {
+            failed.accept(new JoinFailure(false, "no address of another node is known"));
+        }
+        Introduction<R> introduction = new Introduction<>(addresses.size(), introduced, failed);
+        for (String address : addresses) {
+            messenger.ask(
+                    Peer.at(address),
+                    greeting,
+                    PATIENCE,
+                    introduction::answer,
+                    failure -> introduction.unreachable(address, failure));
+        }
+    }
+
+    /** What a newcomer is told when a live node has its id. */
+    public static JoinFailure takenBy(Peer twin) {
+        return new JoinFailure(true, "the live node at " + twin.address() + " has the same id");
+    }
+
+    private void answer(R reply) {
+        if (!answered) {
+            answered = true;
+            introduced.accept(reply);
+        }
+    }
+
+    private void unreachable(String address, Failure failure) {
+        reasons.add(address + ": " + failure.reason());
+        if (--unanswered == 0) {
+            failed.accept(new JoinFailure(false, String.join("; ", reasons)));
+        }
+    }
+}

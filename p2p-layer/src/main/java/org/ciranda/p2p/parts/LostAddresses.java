@@ -1,0 +1,55 @@
+package org.ciranda.p2p.parts;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Messenger;
+
+/** Remembers where lost nodes were and calls there now and then, so that rings which a partition has split can merge. */
+public final class LostAddresses {
+    private static final int REMEMBERED = 32;
+    private static final Duration SOONEST = Duration.ofSeconds(1);
+    private static final Duration LATEST = Duration.ofSeconds(20);
+
+    private final String own;
+    private final Consumer<String> call;
+    private final Alarm alarm;
+    private final Set<String> lost = new LinkedHashSet<>();
+    private Duration pause = SOONEST;
+
+    public LostAddresses(Messenger messenger, Consumer<String> call) {
+        this.own = messenger.self().address();
+        this.call = call;
+        this.alarm = new Alarm(messenger.loop(), this::callAll);
+    }
+
+    public void remember(String address) {
+        if (!address.equals(own) && lost.add(address)) {
+            if (lost.size() > REMEMBERED) {
+                lost.remove(lost.iterator().next());
+            }
+            pause = SOONEST;
+            alarm.within(pause);
+        }
+    }
+
+    public void forget(String address) {
+        lost.remove(address);
+    }
+
+    public void close() {
+        alarm.close();
+    }
+
+    private void callAll() {
+        lost.forEach(call);
+        if (!lost.isEmpty()) {
+            pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LATEST));
+            alarm.after(pause);
+        }
+    }
+}

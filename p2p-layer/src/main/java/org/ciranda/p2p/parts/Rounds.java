@@ -1,0 +1,51 @@
+package org.ciranda.p2p.parts;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Loop;
+
+/** Runs periodic work: often just after a change, and ever more seldom while the ring is stable. */
+public final class Rounds {
+    private final RandomGenerator random;
+    private final Duration quickest;
+    private final Duration slowest;
+    private final Runnable work;
+    private final Alarm alarm;
+    private Duration pause;
+
+    public Rounds(Loop loop, RandomGenerator random, Duration quickest, Duration slowest, Runnable work) {
+        this.random = random;
+        this.quickest = quickest;
+        this.slowest = slowest;
+        this.work = work;
+        this.alarm = new Alarm(loop, this::round);
+        this.pause = slowest;
+    }
+
+    public void start() {
+        alarm.within(jittered());
+    }
+
+    public void hurry() {
+        pause = quickest;
+        start();
+    }
+
+    public void close() {
+        alarm.close();
+    }
+
+    private void round() {
+        pause = Collections.min(List.of(pause.multipliedBy(2), slowest));
+        alarm.after(jittered());
+        work.run();
+    }
+
+    /** From half to one and a half times the pause, so that nodes do not fall into step. */
+    private Duration jittered() {
+        return Duration.ofNanos((long) (pause.toNanos() * random.nextDouble(0.5, 1.5)));
+    }
+}
