@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>ciranda-p2p</artifactId>
-  <description>The overlay interface, and keys.</description>
+  <description>The overlay interface, keys, and the mesh overlay.</description>
 
   <dependencies>
     <dependency>

@@ -1,7 +1,9 @@
 package org.ciranda.sim.faults;
 
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -27,20 +29,24 @@ public final class FaultsExperiment implements Experiment {
         List<Scenario.Verdict> broken = verdicts.stream()
                 .filter(verdict -> verdict.broken().isPresent())
                 .toList();
-        findings.table("faults", "What was played")
+        Table played = findings.table("faults", "What was played")
+                .column("overlay")
                 .column("seeds")
                 .column("nodes")
                 .column("jobs")
                 .column("faults and repairs")
                 .column("messages")
-                .column("virtual hours", 1)
-                .row(
-                        verdicts.size(),
-                        sum(verdicts, Scenario.Verdict::nodes),
-                        sum(verdicts, Scenario.Verdict::jobs),
-                        sum(verdicts, verdict -> verdict.story().size()),
-                        sum(verdicts, Scenario.Verdict::messages),
-                        sum(verdicts, verdict -> verdict.elapsed().toSeconds()) / 3600.0);
+                .column("virtual hours", 1);
+        verdicts.stream()
+                .collect(Collectors.groupingBy(Scenario.Verdict::overlay, TreeMap::new, Collectors.toList()))
+                .forEach((overlay, its) -> played.row(
+                        overlay,
+                        its.size(),
+                        sum(its, Scenario.Verdict::nodes),
+                        sum(its, Scenario.Verdict::jobs),
+                        sum(its, verdict -> verdict.story().size()),
+                        sum(its, Scenario.Verdict::messages),
+                        sum(its, verdict -> verdict.elapsed().toSeconds()) / 3600.0));
         if (verdicts.size() == 1) {
             Table story = findings.table("story", "Its story").column("event");
             verdicts.get(0).story().forEach(story::row);

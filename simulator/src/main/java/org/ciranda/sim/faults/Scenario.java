@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.ciranda.chord.ChordProvider;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.p2p.mesh.MeshProvider;
 import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
@@ -18,6 +21,7 @@ import org.ciranda.task.policy.Policy;
 /** One seed's story: a grid and its jobs, a storm of faults, the healing, and the checks. */
 public final class Scenario {
     private static final int MOST_NODES = 50;
+    private static final List<Overlay.Provider> OVERLAYS = List.of(new ChordProvider(), new MeshProvider());
 
     /** Long enough for the slowest job on the slowest node, and for an abandoned one to be given up. */
     private static final Duration PATIENCE = Duration.ofHours(1);
@@ -31,6 +35,7 @@ public final class Scenario {
      */
     public record Verdict(
             long seed,
+            String overlay,
             int nodes,
             int jobs,
             Duration elapsed,
@@ -40,6 +45,7 @@ public final class Scenario {
 
     private final long seed;
     private final SimGrid grid;
+    private final Overlay.Provider overlay;
     private final Draw world;
     private final Draw workload;
     private final List<Errand> errands = new ArrayList<>();
@@ -50,6 +56,8 @@ public final class Scenario {
     private Scenario(long seed) {
         this.seed = seed;
         grid = new SimGrid(seed);
+        overlay = new Draw(grid.simulation().random("overlay")).oneOf(OVERLAYS);
+        grid.overlay(overlay);
         world = new Draw(grid.simulation().random("world"));
         workload = new Draw(grid.simulation().random("workload"));
         count = (int) world.scaled(1, MOST_NODES);
@@ -157,6 +165,7 @@ public final class Scenario {
     private Verdict verdict(Optional<String> broken) {
         return new Verdict(
                 seed,
+                overlay.name(),
                 grid.nodes().size(),
                 errands.size(),
                 grid.simulation().elapsed(),
