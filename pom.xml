@@ -18,6 +18,7 @@
   <modules>
     <module>communication-layer/api</module>
     <module>communication-layer/tcp</module>
+    <module>communication-layer/jxta</module>
     <module>p2p-layer</module>
     <module>chord</module>
     <module>task-layer</module>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>org.ciranda</groupId>
         <artifactId>ciranda-tcp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ciranda</groupId>
+        <artifactId>ciranda-jxta</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-jxta</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
       <artifactId>ciranda-samples</artifactId>
     </dependency>
     <dependency>

@@ -13,10 +13,10 @@ import picocli.CommandLine.Option;
 
 /** What is fixed when a grid is made. */
 final class FoundingOptions {
-    @Option(names = "--transport", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--transport", paramLabel = "NAME", description = "tcp or jxta. Default: ${DEFAULT-VALUE}.")
     private String transport = Settings.DEFAULT_TRANSPORT;
 
-    @Option(names = "--overlay", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--overlay", paramLabel = "NAME", description = "chord or mesh. Default: ${DEFAULT-VALUE}.")
     private String overlay = Settings.DEFAULT_OVERLAY;
 
     Admission init(Home home, String site) throws IOException {
@@ -28,6 +28,7 @@ final class FoundingOptions {
     private static <P> void requireKnown(String what, String name, Class<P> type, Function<P, String> nameOf) {
         List<String> names = ServiceLoader.load(type).stream()
                 .map(provider -> nameOf.apply(provider.get()))
+                .sorted()
                 .toList();
         if (!names.contains(name)) {
             throw Exit.badInput("There is no %s \"%s\". There are: %s".formatted(what, name, String.join(", ", names)));

@@ -31,13 +31,9 @@ class DemoIT {
     @Test
     void everyPolicyGivesTheFlowsOfOneMachineAndTheHistoryKeepsTheJob() throws Exception {
         Child demo = demo("--nodes 3 --tasks 18 --policy hash,wsr,lwsr --out out --json");
-        Planner planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), COARSE);
-        List<String> flows = planner.questions(18).stream()
-                .map(question -> Integer.toString(planner.solve(question).flow()))
-                .toList();
 
         JsonNode result = demo.succeeds().json();
-        assertThat(result.get("results").findValuesAsText("flow")).isEqualTo(flows);
+        assertThat(result.get("results").findValuesAsText("flow")).isEqualTo(flows(18));
         assertThat(result.get("policies").findValuesAsText("policy")).containsExactly("hash", "wsr", "lwsr");
         assertThat(result.at("/policies/0/stolen").asInt()).isZero();
         assertThat(result.at("/flights/used").asInt()).isEqualTo(17_548);
@@ -60,6 +56,20 @@ class DemoIT {
                         .succeeds()
                         .out())
                 .contains("\"pruned\":4");
+    }
+
+    @Test
+    void theOtherTransportAndOverlayGiveTheSameFlowsThoughANodeIsKilled() throws Exception {
+        Child demo = demo("--nodes 3 --tasks 18 --transport jxta --overlay mesh --json");
+        demo.await("Started job");
+
+        assertThat(demo.process().children().findFirst().orElseThrow().destroyForcibly())
+                .isTrue();
+
+        assertThat(demo.succeeds().json().get("results").findValuesAsText("flow"))
+                .isEqualTo(flows(18));
+        assertThat(demo.err()).doesNotContain("jxta", "jboss", "Exception");
+        assertThat(shell.temporary).isEmptyDirectory();
     }
 
     @Test
@@ -126,6 +136,14 @@ class DemoIT {
                     .map(node -> new Share(node.id(), node.ran(), node.stole()))
                     .toList();
         }
+    }
+
+    /** What one machine finds. */
+    private static List<String> flows(int tasks) {
+        Planner planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), COARSE);
+        return planner.questions(tasks).stream()
+                .map(question -> Integer.toString(planner.solve(question).flow()))
+                .toList();
     }
 
     private Child demo(String options) throws Exception {

@@ -1,6 +1,8 @@
 package org.ciranda.comm.testing;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -8,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Middleware;
@@ -18,11 +22,15 @@ import org.ciranda.comm.tls.SecureTransport;
 
 /** Measures {@code jxta} beside {@code tcp}, for {@code docs/transports.md}. They take turns, in one JVM. */
 public final class Speed implements AutoCloseable {
-    private static final int WARM_UP_TURNS = 5;
+    private static final int WARM_UP_TURNS = 8;
     private static final int TURNS = 9;
     private static final Duration TURN = Duration.ofSeconds(1);
 
     private record Load(String name, int bytes, int atOnce) {}
+
+    private record Rate(double perSecond, double perProcessorSecond) {}
+
+    private record Turn(Rate tcp, Rate jxta) {}
 
     private final Credential grid = Credential.newGrid();
     private final Credential site = grid.newSite("lab");
@@ -55,28 +63,35 @@ public final class Speed implements AutoCloseable {
     }
 
     private static void compare(Speed tcp, Speed jxta, Load load) {
-        record Turn(double tcp, double jxta) {}
-        List<Turn> turns = Stream.generate(() -> new Turn(tcp.echoesASecond(load), jxta.echoesASecond(load)))
+        List<Turn> turns = Stream.generate(() -> new Turn(tcp.measure(load), jxta.measure(load)))
                 .limit(WARM_UP_TURNS + TURNS)
                 .toList()
                 .subList(WARM_UP_TURNS, WARM_UP_TURNS + TURNS);
-        double[] ratios = turns.stream()
-                .mapToDouble(turn -> turn.jxta / turn.tcp)
-                .sorted()
-                .toArray();
+        System.out.println(load.name);
+        print("a second", turns, Rate::perSecond);
+        print("a processor second", turns, Rate::perProcessorSecond);
+    }
+
+    private static void print(String unit, List<Turn> turns, ToDoubleFunction<Rate> figure) {
+        double[] ratios = sorted(turns, turn -> figure.applyAsDouble(turn.jxta) / figure.applyAsDouble(turn.tcp));
         System.out.printf(
-                "%s: tcp %.0f/s, jxta %.0f/s, ratio %.2f (%.2f to %.2f)%n",
-                load.name,
-                turns.stream().mapToDouble(Turn::tcp).sorted().toArray()[TURNS / 2],
-                turns.stream().mapToDouble(Turn::jxta).sorted().toArray()[TURNS / 2],
+                "  echoes %s: tcp %.0f, jxta %.0f, ratio %.2f (%.2f to %.2f)%n",
+                unit,
+                sorted(turns, turn -> figure.applyAsDouble(turn.tcp))[TURNS / 2],
+                sorted(turns, turn -> figure.applyAsDouble(turn.jxta))[TURNS / 2],
                 ratios[TURNS / 2],
                 ratios[0],
                 ratios[TURNS - 1]);
     }
 
-    private double echoesASecond(Load load) {
+    private static double[] sorted(List<Turn> turns, ToDoubleFunction<Turn> figure) {
+        return turns.stream().mapToDouble(figure).sorted().toArray();
+    }
+
+    private Rate measure(Load load) {
         Echo echo = new Echo(Bytes.wrap(new byte[load.bytes]));
         long began = System.nanoTime();
+        long used = processorNanos();
         long echoes = 0;
         for (; System.nanoTime() - began < TURN.toNanos(); echoes += load.atOnce) {
             Stream.generate(() -> asker.ask(answerer.self(), echo))
@@ -84,7 +99,15 @@ public final class Speed implements AutoCloseable {
                     .toList()
                     .forEach(CompletableFuture::join);
         }
-        return echoes * 1e9 / (System.nanoTime() - began);
+        return new Rate(echoes * 1e9 / (System.nanoTime() - began), echoes * 1e9 / (processorNanos() - used));
+    }
+
+    /** Of the Java threads, which leaves the compiler and the collector out. */
+    private static long processorNanos() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return LongStream.of(threads.getAllThreadIds())
+                .map(threads::getThreadCpuTime)
+                .sum();
     }
 
     private End start(Middleware.Provider provider) throws IOException {
