@@ -10,7 +10,8 @@ import org.ciranda.task.policy.Standing;
  * @param trusted the stamp of the last ruling to trust it, and so on
  * @param results its results that were cleared since the pardon stamped {@code countedSince}
  * @param passed those of them that were checked
- * @param repaid what of {@code given} was set against a balance; the rest was a gift, and leaves no debt
+ * @param forgiven the most by which {@code given} has exceeded {@code received}, for the whole site: a gift, which leaves
+ *     no debt. Being a maximum, it counts once however many nodes note it
  * @param power its relative power in each job, times that job's tasks, summed; {@code tasks} sums the tasks
  */
 public record Account(
@@ -24,7 +25,7 @@ public record Account(
         long passed,
         double received,
         double given,
-        double repaid,
+        double forgiven,
         double power,
         double tasks) {
     static Account blank(Id site) {
@@ -39,8 +40,8 @@ public record Account(
         return plus(new Account(site, 0, 0, 0, 0, since, results, passed, 0, 0, 0, 0, 0));
     }
 
-    Account booking(double received, double given, double repaid) {
-        return plus(new Account(site, 0, 0, 0, 0, countedSince, 0, 0, received, given, repaid, 0, 0));
+    Account booking(double received, double given, double forgiven) {
+        return plus(new Account(site, 0, 0, 0, 0, countedSince, 0, 0, received, given, forgiven, 0, 0));
     }
 
     Account learning(double power, double tasks) {
@@ -63,7 +64,7 @@ public record Account(
                 ours * passed + theirs * other.passed,
                 received + other.received,
                 given + other.given,
-                repaid + other.repaid,
+                Math.max(forgiven, other.forgiven),
                 power + other.power,
                 tasks + other.tasks);
     }
@@ -80,7 +81,7 @@ public record Account(
                 caught > 0 && caught >= pardoned,
                 current * results,
                 current * passed,
-                Math.max(0, received - repaid),
+                Math.max(0, received - given + forgiven),
                 received,
                 given,
                 tasks == 0 ? 1 : power / tasks,

@@ -97,18 +97,24 @@ public final class Book implements Ledger {
 
     @Override
     public void credit(Id site, double seconds) {
-        write(site, account -> account.booking(seconds, 0, 0));
+        book(site, seconds, 0);
     }
 
     @Override
     public void debit(Id site, double seconds) {
-        double repaid = Math.min(seconds, standing(site).balance());
-        write(site, account -> account.booking(0, seconds, repaid));
+        book(site, 0, seconds);
     }
 
     @Override
     public void learn(Id site, double power, double tasks) {
         write(site, account -> account.learning(power, tasks));
+    }
+
+    /** Nodes that repay the same favor at once overdraw it unawares, so we look before the entry as well as after. */
+    private void book(Id site, double received, double given) {
+        Account before = pages.pooled(site);
+        double overdrawn = before.given() - before.received() + Math.max(0, given - received);
+        write(site, account -> account.booking(received, given, overdrawn));
     }
 
     private void write(Id site, UnaryOperator<Account> change) {
