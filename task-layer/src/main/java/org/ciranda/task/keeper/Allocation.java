@@ -59,6 +59,7 @@ final class Allocation {
             }
         }
         if (!nodes.eligible().isEmpty()) {
+            guests.reclaim();
             allocator.allocate();
         }
         guests.feed();

@@ -43,6 +43,7 @@ final class Guests {
 
     private double meanMicros;
     private long results;
+    private boolean trustedFreed;
 
     Guests(Docket docket, Ballots ballots, RandomGenerator random, ToDoubleFunction<JobNode> rank) {
         this.rank = rank;
@@ -53,6 +54,7 @@ final class Guests {
     }
 
     void ended(Lease lease) {
+        trustedFreed |= !lease.guest;
         if (lease.state == AttemptState.DONE) {
             lease.node.delivered++;
             meanMicros += ((double) (lease.ended - lease.started) - meanMicros) / (double) Math.min(++results, DEEPEST);
@@ -66,6 +68,23 @@ final class Guests {
         }
         boolean plenty = leases.waitingCount() > nodes.slots();
         return (int) Math.max(0, nodes.trustedSlots() * (plenty ? 1 + depth() : 1) - leases.onTrusted());
+    }
+
+    /**
+     * Takes back work for a trusted slot as soon as it falls idle. Left until the next beat, the slot would start another
+     * site's task, only to pre-empt it.
+     */
+    void reclaim() {
+        long idle = nodes.trustedSlots() - leases.onTrusted() - leases.waitingCount();
+        if (trustedFreed && idle > 0) {
+            List<Lease> parked = new ArrayList<>();
+            List<Lease> behind = new ArrayList<>();
+            // Short tasks are never seen running, so only their age tells that they wait.
+            long age = depth() > 1 ? PARKED : 0;
+            nodes.guests().forEach(node -> sort(node, age, parked, behind, new ArrayList<>()));
+            takeBack(behind, idle - takeBack(parked, idle));
+        }
+        trustedFreed = false;
     }
 
     /** Fills idle slots first, then the queues of those that are working for us, then leaves one task with each that is busy. */
@@ -115,7 +134,7 @@ final class Guests {
         List<Lease> parked = new ArrayList<>();
         List<Lease> behind = new ArrayList<>();
         List<Lease> overdue = new ArrayList<>();
-        nodes.all().stream().filter(node -> node.guest).forEach(node -> sort(node, parked, behind, overdue));
+        nodes.all().stream().filter(node -> node.guest).forEach(node -> sort(node, PARKED, parked, behind, overdue));
         idle -= takeBack(parked, idle + draining);
         idle -= takeBack(behind, idle);
         overdue.stream()
@@ -165,7 +184,7 @@ final class Guests {
         }
     }
 
-    private void sort(JobNode node, List<Lease> parked, List<Lease> behind, List<Lease> overdue) {
+    private void sort(JobNode node, long age, List<Lease> parked, List<Lease> behind, List<Lease> overdue) {
         boolean running = node.leases.stream().anyMatch(Guests::isRunning);
         long patience = results == 0 ? FIRST_GRACE : GRACE + (long) (TIMES_THE_MEAN * meanMicros);
         for (Lease lease : node.leases) {
@@ -176,7 +195,7 @@ final class Guests {
                 if (leases.now() - lease.seenRunning > patience) {
                     overdue.add(lease);
                 }
-            } else if (leases.now() - lease.queued > PARKED) {
+            } else if (leases.now() - lease.queued > age) {
                 (running ? behind : parked).add(lease);
             }
         }
