@@ -119,6 +119,11 @@ public final class SimJob implements Submission.Listener {
         return grid.usage().work(job.id());
     }
 
+    /** The part of that which one site's machines did. */
+    public Duration workAt(String site) {
+        return grid.usage().work(job.id(), site);
+    }
+
     /** How often a task really started. */
     public int starts(long task) {
         return grid.usage().starts(job.id()).count(task);

@@ -81,7 +81,7 @@ final class SimRunner implements Runner {
         public void kill() {
             timer.cancel();
             if (runs.remove(this)) {
-                usage.worked(job, micros() - since, node.speed());
+                usage.worked(job, micros() - since, node);
             }
         }
 
@@ -122,7 +122,7 @@ final class SimRunner implements Runner {
 
         private void finish(SimTask task) {
             long took = micros() - since;
-            usage.worked(job, took, node.speed());
+            usage.worked(job, took, node);
             if (task.kind() == SimTask.Kind.POISON) {
                 // What the worker had finished and not yet said dies with it.
                 boolean alone = trimmed || (finished.isEmpty() && !batch.hasNext());
