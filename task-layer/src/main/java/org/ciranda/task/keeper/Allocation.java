@@ -55,7 +55,7 @@ final class Allocation {
         } while (ballots.isUnsettled());
         for (Task task : leases.particular()) {
             if (!stuck.contains(task)) {
-                nodeFor(task).ifPresentOrElse(node -> leases.place(task, node), () -> stuck.add(task));
+                nodeFor(task).ifPresentOrElse(node -> guests.place(task, node), () -> stuck.add(task));
             }
         }
         if (!nodes.eligible().isEmpty()) {

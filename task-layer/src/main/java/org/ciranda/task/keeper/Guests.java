@@ -13,6 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ciranda.event.AttemptState;
 
 /**
@@ -169,6 +170,16 @@ final class Guests {
                 .min(Comparator.comparing((JobNode node) -> node.guest && !node.free && !isServing(node))
                         .thenComparingDouble(node -> Math.abs(rank.applyAsDouble(node) - like))
                         .thenComparingDouble(node -> (double) node.leases.size() / slots(node)));
+    }
+
+    /** A guest's share of spot-checks holds among further votes as it does among first attempts. */
+    void place(Task task, JobNode node) {
+        if (node.guest) {
+            Stream.generate(() -> ballots.spotCheckFor(node))
+                    .takeWhile(Optional::isPresent)
+                    .forEach(check -> leases.place(check.orElseThrow(), node));
+        }
+        leases.place(task, node);
     }
 
     private void feed(Iterator<Task> waiting, List<JobNode> guests, ToLongFunction<JobNode> limit) {
