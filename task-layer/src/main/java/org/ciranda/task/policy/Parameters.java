@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -48,6 +49,16 @@ public final class Parameters {
         if (value == null || !(value >= least && value <= most)) {
             throw new IllegalArgumentException(
                     "%s of the policy %s is a number from %s to %s".formatted(name, policy, least, most));
+        }
+        return value;
+    }
+
+    /** A whole number, from 1. */
+    public int count(String name, int most, int otherwise) {
+        Integer value = Ints.tryParse(text(name, String.valueOf(otherwise)));
+        if (value == null || value < 1 || value > most) {
+            throw new IllegalArgumentException(
+                    "%s of the policy %s is a whole number from 1 to %s".formatted(name, policy, most));
         }
         return value;
     }
