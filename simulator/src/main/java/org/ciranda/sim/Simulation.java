@@ -32,8 +32,11 @@ public final class Simulation {
         }
     }
 
+    private static final int LEAST_SWEPT = 1024;
+
     private final long seed;
     private final PriorityQueue<Happening> heap = new PriorityQueue<>();
+    private int sweepAt = LEAST_SWEPT;
     private long now;
     private long scheduled;
     private long trace;
@@ -94,6 +97,11 @@ public final class Simulation {
     Happening at(long time, Runnable action) {
         Happening happening = new Happening(Math.max(now, time), scheduled++, action);
         heap.add(happening);
+        if (heap.size() > sweepAt) {
+            // Most time-outs are cancelled long before they are due, and would make the heap deep.
+            heap.removeIf(each -> each.action == null);
+            sweepAt = LEAST_SWEPT + 2 * heap.size();
+        }
         return happening;
     }
 
