@@ -327,6 +327,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Side-by-side runs with other systems: see benchmarks/run. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Tests get MySQL from Testcontainers. Nothing looks for Docker otherwise. -->
     <profile>
       <id>docker</id>
