@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.ciranda.task.Ending;
@@ -92,6 +93,20 @@ class GuestsTest {
 
         assertThat(home.standing("a")).matches(standing -> !standing.blacklisted() && standing.results() == 0);
         assertThat(ranAt(submit(200).await().verify(), "a")).isPositive();
+    }
+
+    @Test
+    void aRulingReachesANodeThatGossipHasLost() {
+        start();
+        grid.network().partition(Set.of("n1"));
+        grid.run(ofSeconds(60));
+        grid.network().heal();
+        grid.run(ofSeconds(90));
+
+        grid.rule(home, Ruling.TRUST, "a");
+        grid.run(ofSeconds(1));
+
+        assertThat(grid.node("n1").standing("a").trusted()).isTrue();
     }
 
     @ParameterizedTest

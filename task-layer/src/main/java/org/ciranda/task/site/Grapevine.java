@@ -47,6 +47,9 @@ public final class Grapevine {
     /** Every so many rounds, the roster is searched for members that no gossip has named. */
     private static final int ROUNDS_PER_SEARCH = 20;
 
+    /** Nodes that start together miss each other while their ring settles. */
+    private static final int EARLY_SEARCHES = 3;
+
     private record Saved(List<Pages.Page> pages) {}
 
     private final Messenger messenger;
@@ -136,6 +139,7 @@ public final class Grapevine {
         save(
                 () -> {
                     List.copyOf(members.values()).forEach(this::gossipWith);
+                    search();
                     stored.run();
                 },
                 failed);
@@ -159,11 +163,18 @@ public final class Grapevine {
     }
 
     private void gossip() {
-        if (rounds++ % ROUNDS_PER_SEARCH == 0) {
-            requireNonNull(directory).nodes(this::greetStrangers, reason -> {});
+        if (rounds % ROUNDS_PER_SEARCH == 0 || rounds <= EARLY_SEARCHES) {
+            search();
         }
+        rounds++;
         if (!members.isEmpty()) {
             gossipWith(requireNonNull(Iterables.get(members.values(), random.nextInt(members.size()))));
+        }
+    }
+
+    private void search() {
+        if (directory != null) {
+            directory.nodes(this::greetStrangers, reason -> {});
         }
     }
 
