@@ -1,8 +1,8 @@
 package org.ciranda.cli;
 
-import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.ciranda.node.Founder;
 import org.ciranda.node.Home;
 import org.ciranda.task.os.Platform;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "init", description = "Make a grid, with its keys in the home.")
 final class InitCommand extends Subcommand {
-    private static final int LONGEST_NAME = 64;
-
     record Made(String site, String home, String next) {}
 
     @Option(names = "--site", paramLabel = "NAME", description = "Your site's name. Default: this machine's.")
@@ -24,11 +22,7 @@ final class InitCommand extends Subcommand {
 
     @Override
     void run() throws IOException {
-        String name = site != null ? site : Ascii.truncate(Platform.CURRENT.hostName(), LONGEST_NAME, "");
-        if (!name.matches("[\\p{L}\\p{N} _.-]{1," + LONGEST_NAME + "}") || name.isBlank()) {
-            throw Exit.badInput("A site's name has 1 to %d letters, digits, spaces or _.- and \"%s\" has not"
-                    .formatted(LONGEST_NAME, name));
-        }
+        String name = site != null ? site : Founder.nameAfter(Platform.CURRENT.hostName());
         founding.init(home(), name);
 
         Path folder = home().folder();

@@ -9,6 +9,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ciranda.comm.tls.Credential;
 import org.ciranda.task.site.SiteList;
@@ -17,11 +19,18 @@ import org.ciranda.task.site.Sites;
 /** The home that ran {@code init}: it has the grid's key, which alone admits and expels sites. Every method blocks. */
 public final class Founder {
     private static final String GRID_KEY = "grid.key";
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}");
 
     private final Home home;
 
     public Founder(Home home) {
         this.home = home;
+    }
+
+    /** As much of a machine's name as can be a site's. */
+    public static String nameAfter(String host) {
+        Matcher name = NAME.matcher(host.replace(' ', '-'));
+        return name.find() ? name.group() : "home";
     }
 
     /** Makes a grid and its first site. */
@@ -103,8 +112,8 @@ public final class Founder {
 
     private static String checked(String name) {
         checkArgument(
-                name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}"),
-                "A site's name has 1 to 64 letters, digits or _.- and \"%s\" has not",
+                NAME.matcher(name).matches(),
+                "A site's name has 1 to 64 letters, digits or _.- with a letter or digit first, and \"%s\" has not",
                 name);
         return name;
     }
