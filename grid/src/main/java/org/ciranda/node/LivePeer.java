@@ -288,8 +288,9 @@ public final class LivePeer implements AutoCloseable {
             throws IOException {
         Overlay.Provider overlays = provider(Overlay.Provider.class, Overlay.Provider::name, overlay, "overlay");
         world.policies().named(SharingPolicy.class, settings.sharing);
-        Runner.Real runner = new Runners(settings, threads, disk, submitted).open(world, scratch, invite);
-        parts.push(runner);
+        Runner.Real real = new Runners(settings, threads, disk, submitted).open(world, scratch, invite);
+        parts.push(real);
+        Runner runner = settings.aroundRunner.apply(real);
         NodeInfo self = new NodeInfo(
                 transport.self(),
                 siteName,

@@ -10,6 +10,7 @@ import org.ciranda.task.Hardware;
 import org.ciranda.task.Machine;
 import org.ciranda.task.os.Platform;
 import org.ciranda.task.policy.Policy;
+import org.ciranda.task.run.Runner;
 import org.ciranda.task.run.WorkerCommand;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ public final class Settings {
 
     /** Wraps what each of the threads that run tasks does. */
     public UnaryOperator<Runnable> aroundTasks = UnaryOperator.identity();
+
+    /** Wraps the node's runner. The public builder does not offer this: the demo's saboteurs forge results with it. */
+    public UnaryOperator<Runner> aroundRunner = UnaryOperator.identity();
 
     Machine machine(long freeDisk) {
         return new Machine(
