@@ -24,6 +24,8 @@ public record Site(
         Duration received,
         Duration given,
         double power) {
+    private static final double CHEATERS = 0.2;
+
     public enum Status {
         OWN,
         TRUSTED,
@@ -32,6 +34,18 @@ public record Site(
         /** Caught forging a result. Our jobs do not use it until it is pardoned. */
         BLACKLISTED,
         EXPELLED
+    }
+
+    /**
+     * How far one of its results can be believed unchecked, from 0 to 1: Sarmenta's formula for {@code passed}, supposing
+     * that a fifth of all sites cheat. It is for people to read; each verification policy makes its own estimate.
+     */
+    public double credibility() {
+        return switch (status) {
+            case OWN, TRUSTED -> 1;
+            case GUEST -> 1 - (passed == 0 ? CHEATERS : CHEATERS / ((1 - CHEATERS) * (double) passed * Math.E));
+            case BLACKLISTED, EXPELLED -> 0;
+        };
     }
 
     static Site of(Relation relation, Id own) {
