@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.event.Event.AttemptChanged;
@@ -14,6 +17,8 @@ import org.ciranda.event.Event.JobStarted;
 import org.ciranda.event.Event.KeeperChanged;
 import org.ciranda.event.Event.NodeJoined;
 import org.ciranda.event.Event.NodeLeft;
+import org.ciranda.event.Event.SitesSeen;
+import org.ciranda.event.Event.SitesSeen.Sighting;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
 import org.ciranda.event.JobState;
@@ -54,6 +59,12 @@ final class EventCodec {
             return fields('J', e.time(), e.node(), e.since(), e.site(), e.address(), e.slots());
         } else if (event instanceof NodeLeft e) {
             return fields('L', e.time(), e.node(), e.since());
+        } else if (event instanceof SitesSeen e) {
+            return fields(
+                    'G',
+                    e.time(),
+                    e.site(),
+                    Bytes.concat(e.sites().stream().map(EventCodec::encode).toArray(byte[][]::new)));
         }
         return new byte[0];
     }
@@ -86,8 +97,38 @@ final class EventCodec {
                         time, text(in), JobState.valueOf(text(in)), in.getLong(), in.getLong(), in.getLong(), text(in));
             case 'J' -> new NodeJoined(time, text(in), in.getLong(), text(in), text(in), in.getInt());
             case 'L' -> new NodeLeft(time, text(in), in.getLong());
+            case 'G' -> new SitesSeen(time, text(in), sightings(in));
             default -> throw new IllegalArgumentException("Unknown kind of event: " + kind);
         };
+    }
+
+    private static byte[] encode(Sighting s) {
+        return fields(
+                'g',
+                s.name(),
+                s.status(),
+                s.credibility(),
+                s.results(),
+                s.passed(),
+                s.balance(),
+                s.received(),
+                s.given());
+    }
+
+    private static List<Sighting> sightings(ByteBuffer in) {
+        List<Sighting> sites = new ArrayList<>();
+        while (in.hasRemaining() && in.get() == 'g') {
+            sites.add(new Sighting(
+                    text(in),
+                    text(in),
+                    in.getDouble(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong()));
+        }
+        return sites;
     }
 
     private static byte[] fields(char kind, @Nullable Object... fields) {
@@ -98,6 +139,10 @@ final class EventCodec {
                 out.writeLong(number);
             } else if (field instanceof Integer number) {
                 out.writeInt(number);
+            } else if (field instanceof Double number) {
+                out.writeDouble(number);
+            } else if (field instanceof byte[] encoded) {
+                out.write(encoded);
             } else if (field instanceof Boolean flag) {
                 out.writeBoolean(flag);
             } else if (field == null) {

@@ -15,6 +15,7 @@ import org.ciranda.event.Event.JobStarted;
 import org.ciranda.event.Event.KeeperChanged;
 import org.ciranda.event.Event.NodeJoined;
 import org.ciranda.event.Event.NodeLeft;
+import org.ciranda.event.Event.SitesSeen;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ final class EventWriter {
                         Sql.fit(e.address(), 255),
                         e.slots(),
                         e.time()));
+            } else if (event instanceof SitesSeen e) {
+                database.transact(sql -> SiteRows.write(sql, e));
             } else if (event instanceof NodeLeft e) {
                 database.transact(sql -> stay(sql, e.node(), e.since(), "gone = ? WHERE gone < ?", e.time(), e.time()));
             }

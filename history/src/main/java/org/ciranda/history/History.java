@@ -114,6 +114,11 @@ public final class History implements GridListener, AutoCloseable {
         return read(job, NodeReader::read, List.of());
     }
 
+    /** What a site was last heard to know of the grid's sites: itself first, and then by name. */
+    public List<SiteSummary> sites(String site) {
+        return database.transact(sql -> SiteRows.read(sql, site));
+    }
+
     /** At most {@code limit} of the tasks that match a query, after skipping {@code offset}. */
     public TaskPage tasks(String job, TaskQuery query, long offset, int limit) {
         return read(job, (sql, row) -> new TaskReader(sql, row, query).page(offset, limit), new TaskPage(0, List.of()));

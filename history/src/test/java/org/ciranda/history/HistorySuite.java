@@ -29,6 +29,8 @@ import org.ciranda.event.Event.JobEnded;
 import org.ciranda.event.Event.JobStarted;
 import org.ciranda.event.Event.NodeJoined;
 import org.ciranda.event.Event.NodeLeft;
+import org.ciranda.event.Event.SitesSeen;
+import org.ciranda.event.Event.SitesSeen.Sighting;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
 import org.ciranda.event.JobState;
@@ -118,6 +120,25 @@ abstract class HistorySuite {
     AttemptChanged attempt(long task, String node, AttemptState state, long started, long ended) {
         return new AttemptChanged(
                 Math.max(started, ended), "j", task, 1, node, state, 1, started, ended, null, false, "");
+    }
+
+    @Test
+    void theNewestSightOfTheSitesCountsInWhateverOrderItComes() throws Exception {
+        SitesSeen older = SampleGrid.sites(1, "lab");
+        SitesSeen newer = new SitesSeen(
+                2, "lab", List.of(older.sites().get(0), new Sighting("biology", "expelled", 0, 1, 2, 3, 4, 5)));
+        SitesSeen theirs = SampleGrid.sites(3, "other");
+
+        record(List.of(newer, older, theirs, newer));
+
+        assertThat(history.sites("lab"))
+                .containsExactly(
+                        new SiteSummary(2, "lab", "own", 1, 0, 0, 0, 0, 0),
+                        new SiteSummary(2, "biology", "expelled", 0, 1, 2, 3, 4, 5));
+        assertThat(history.sites("other"))
+                .extracting(SiteSummary::name)
+                .containsExactly("other", "biology", "chemistry", "geology", "mallory");
+        assertThat(history.sites("biology")).isEmpty();
     }
 
     @Test

@@ -42,6 +42,7 @@ class SpoolTest {
     @Test
     void everyKindOfEventComesBackOnce() throws IOException {
         events.add(new NodeLeft(1, "ab", 2));
+        events.add(SampleGrid.sites(3, "lab"));
         spool(events);
 
         assertThat(drain()).isEqualTo(events);

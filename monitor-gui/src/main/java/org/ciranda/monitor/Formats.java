@@ -23,6 +23,11 @@ final class Formats {
         return Math.round(share * 100) + "%";
     }
 
+    /** Rounded down to a tenth, so that only certainty reads 100%. */
+    static String percentAtMost(double share) {
+        return BigDecimal.valueOf((long) (share * 1000), 1).stripTrailingZeros().toPlainString() + "%";
+    }
+
     static String length(long micros) {
         long seconds = micros / 1_000_000;
         if (micros < 1000) {

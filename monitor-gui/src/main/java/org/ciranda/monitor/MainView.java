@@ -34,7 +34,11 @@ final class MainView extends JPanel {
         location = history.location();
         queries = new Queries(history, this::showTrouble);
         jobFeed = queries.feed(History::jobs, this::showJobs);
-        for (JobPanel panel : List.of(new OverviewPanel(queries), new TasksPanel(queries), new ComparePanel(queries))) {
+        for (JobPanel panel : List.of(
+                new OverviewPanel(queries),
+                new TasksPanel(queries),
+                new ComparePanel(queries),
+                new SitesPanel(queries))) {
             tabs.add(panel);
         }
         tabs.addChangeListener(event -> showSelected());

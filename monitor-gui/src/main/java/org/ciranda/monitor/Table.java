@@ -114,7 +114,7 @@ final class Table<R> extends JTable {
             this.column = column;
             label.setHorizontalAlignment(alignment);
             if (column.type() == Double.class) {
-                label.setPreferredSize(Ui.size(48, 0));
+                label.setPreferredSize(Ui.size(54, 0));
                 cell.add(label, BorderLayout.WEST);
                 cell.add(meter);
             } else {
@@ -126,11 +126,18 @@ final class Table<R> extends JTable {
         public Component getTableCellRendererComponent(
                 JTable table, @Nullable Object value, boolean selected, boolean focused, int row, int index) {
             cell.setBackground(selected ? table.getSelectionBackground() : table.getBackground());
-            label.setForeground(value instanceof Status status ? Ink.of(status).color() : table.getForeground());
+            label.setForeground(ink(value).map(Ink::color).orElse(table.getForeground()));
             label.setText(value == null ? "" : column.format().apply(value));
             meter.show(value instanceof Double share ? share : 0);
             cell.getAccessibleContext().setAccessibleName(label.getText());
             return cell;
+        }
+
+        private static Optional<Ink> ink(@Nullable Object value) {
+            if (value instanceof Status status) {
+                return Optional.of(Ink.of(status));
+            }
+            return value instanceof Badge badge ? Optional.of(badge.ink()) : Optional.empty();
         }
     }
 }

@@ -203,7 +203,7 @@ class WindowTest {
                 new JobStarted(now, "j", html, html, html),
                 new TaskEnded(now, "j", 0, node, 1, html)));
         expect(() -> column("Nodes", 1).contains(html), true);
-        for (int tab = 0; tab < 3; tab++) {
+        for (int tab = 0; tab < 4; tab++) {
             int index = tab;
             SwingUtilities.invokeAndWait(() -> view().tabs().setSelectedIndex(index));
             settle();
@@ -222,6 +222,22 @@ class WindowTest {
                         .getListCellRendererComponent(
                                 view().jobs(), view().selected().get(), 0, false, false)),
                 false);
+    }
+
+    @Test
+    void showsWhatTheJobsSiteKnowsOfTheOthers() throws Exception {
+        record(grid.job("j", "air traffic", "lwsr", 20));
+        expect(() -> text("Job"), "air traffic");
+        SwingUtilities.invokeAndWait(() -> view().tabs().setSelectedIndex(3));
+        expect(() -> text("Sites seen").startsWith("Nothing is recorded"), true);
+
+        record(List.of(SampleGrid.sites(
+                System.currentTimeMillis() * 1000,
+                history.job("j").orElseThrow().site())));
+
+        expect(() -> column("Sites", 0), List.of("biology", "chemistry", "geology", "mallory"));
+        expect(() -> List.of(text("Blacklisted"), text("We owe")), List.of("1", "59.0 min"));
+        picture("sites");
     }
 
     private static boolean isHtml(Component component) {

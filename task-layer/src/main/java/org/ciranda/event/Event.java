@@ -1,5 +1,6 @@
 package org.ciranda.event;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,26 @@ public sealed interface Event {
 
     /** A node left or fell silent. If it was only cut off, a later {@link NodeJoined} has the same {@code since}. */
     record NodeLeft(long time, String node, long since) implements Event {}
+
+    /** All that {@code site} knew of the grid's sites at one time. It replaces what it knew before. */
+    record SitesSeen(long time, String site, List<Sighting> sites) implements Event {
+        /**
+         * One site. The ledger's three figures are microseconds.
+         *
+         * @param status own, trusted, guest, blacklisted or expelled
+         * @param passed those of its {@code results} that were checked, and right
+         * @param balance what it is owed
+         */
+        public record Sighting(
+                String name,
+                String status,
+                double credibility,
+                long results,
+                long passed,
+                long balance,
+                long received,
+                long given) {}
+    }
 
     /** A job began. {@code policy} is its allocation policy. */
     record JobStarted(long time, String job, String name, String policy, String site) implements Event {}

@@ -78,3 +78,18 @@ CREATE TABLE IF NOT EXISTS ciranda_stay (
   gone    BIGINT       NOT NULL DEFAULT 0,
   PRIMARY KEY (node, since)
 ) ${options};
+
+-- What one site, the observer, last knew of another. Rows older than its newest are of another grid.
+CREATE TABLE IF NOT EXISTS ciranda_site (
+  observer    VARCHAR(255) NOT NULL,
+  name        VARCHAR(255) NOT NULL,
+  seen        BIGINT       NOT NULL DEFAULT 0,
+  status      VARCHAR(20)  NOT NULL DEFAULT '',
+  credibility DOUBLE       NOT NULL DEFAULT 0,
+  results     BIGINT       NOT NULL DEFAULT 0,
+  passed      BIGINT       NOT NULL DEFAULT 0,
+  balance     BIGINT       NOT NULL DEFAULT 0, -- these three are microseconds
+  received    BIGINT       NOT NULL DEFAULT 0,
+  given       BIGINT       NOT NULL DEFAULT 0,
+  PRIMARY KEY (observer, name)
+) ${options};

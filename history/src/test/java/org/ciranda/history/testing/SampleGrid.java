@@ -17,6 +17,8 @@ import org.ciranda.event.Event.JobEnded;
 import org.ciranda.event.Event.JobStarted;
 import org.ciranda.event.Event.KeeperChanged;
 import org.ciranda.event.Event.NodeJoined;
+import org.ciranda.event.Event.SitesSeen;
+import org.ciranda.event.Event.SitesSeen.Sighting;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
 import org.ciranda.event.JobState;
@@ -43,6 +45,20 @@ public final class SampleGrid {
                     return HexFormat.of().formatHex(id);
                 })
                 .toList();
+    }
+
+    /** What a site knows of itself and four others, in the order that a history gives them. */
+    public static SitesSeen sites(long time, String own) {
+        long minute = 60_000_000;
+        return new SitesSeen(
+                time,
+                own,
+                List.of(
+                        new Sighting(own, "own", 1, 0, 0, 0, 0, 0),
+                        new Sighting("biology", "guest", 0.9992, 1840, 112, 47 * minute, 95 * minute, 48 * minute),
+                        new Sighting("chemistry", "trusted", 1, 0, 0, 12 * minute, 310 * minute, 298 * minute),
+                        new Sighting("geology", "guest", 0.8, 0, 0, 0, 0, 26 * minute),
+                        new Sighting("mallory", "blacklisted", 0, 14, 9, 0, minute, 3 * minute)));
     }
 
     public List<String> nodes() {

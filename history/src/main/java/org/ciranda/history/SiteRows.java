@@ -1,0 +1,61 @@
+package org.ciranda.history;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.ciranda.event.Event.SitesSeen;
+import org.ciranda.event.Event.SitesSeen.Sighting;
+
+/** Keeps the newest of what each site knew of the others. */
+final class SiteRows {
+    private SiteRows() {}
+
+    static int write(Sql sql, SitesSeen seen) throws SQLException {
+        String observer = Sql.fit(seen.site(), 255);
+        int written = 0;
+        for (Sighting site : seen.sites()) {
+            String name = Sql.fit(site.name(), 255);
+            sql.update(
+                    "INSERT INTO ciranda_site (observer, name) VALUES (?, ?)" + sql.orUpdate() + "seen = seen",
+                    observer,
+                    name);
+            written += sql.update(
+                    "UPDATE ciranda_site SET seen = ?, status = ?, credibility = ?, results = ?, passed = ?, balance = ?,"
+                            + " received = ?, given = ? WHERE observer = ? AND name = ? AND seen < ?",
+                    seen.time(),
+                    Sql.fit(site.status(), 20),
+                    site.credibility(),
+                    site.results(),
+                    site.passed(),
+                    site.balance(),
+                    site.received(),
+                    site.given(),
+                    observer,
+                    name,
+                    seen.time());
+        }
+        return written;
+    }
+
+    static List<SiteSummary> read(Sql sql, String observer) throws SQLException {
+        return sql.list(
+                "SELECT * FROM ciranda_site WHERE observer = ?"
+                        + " AND seen = (SELECT MAX(seen) FROM ciranda_site WHERE observer = ?) ORDER BY name <> observer, name",
+                SiteRows::summary,
+                observer,
+                observer);
+    }
+
+    private static SiteSummary summary(ResultSet row) throws SQLException {
+        return new SiteSummary(
+                row.getLong("seen"),
+                row.getString("name"),
+                row.getString("status"),
+                row.getDouble("credibility"),
+                row.getLong("results"),
+                row.getLong("passed"),
+                row.getLong("balance"),
+                row.getLong("received"),
+                row.getLong("given"));
+    }
+}
