@@ -7,16 +7,62 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.ciranda.node.Admission;
+import org.ciranda.node.Founder;
 import org.ciranda.node.Home;
 
 /** Real nodes on loopback, in this JVM. */
 final class Lab implements AutoCloseable {
     final Path home;
     private final List<Grid> grids = new ArrayList<>();
+    private final List<Lab> guests = new ArrayList<>();
 
     Lab(Path home) throws IOException {
         this.home = home;
         new Home(home).init("lab", "tcp", "chord");
+    }
+
+    /** Another home of a site, and so other node keys. */
+    Lab(Path home, Admission admission) throws IOException {
+        this.home = home;
+        new Home(home).adopt(admission);
+    }
+
+    /** Admits a site, with an invite to this one's nodes. */
+    Admission admit(String name) throws IOException {
+        Home own = new Home(home);
+        return new Founder(own).admit(name).at(own.addresses(own.invite().orElseThrow()));
+    }
+
+    /** Admits a site, whose home is beside this one's and which is closed with it. */
+    Lab guest(String name) throws IOException {
+        return beside(name, admit(name));
+    }
+
+    Lab beside(String folder, Admission admission) throws IOException {
+        Lab guest = new Lab(home.resolveSibling(folder), admission);
+        guests.add(guest);
+        return guest;
+    }
+
+    /** What a peer's site knows of another. */
+    static Site site(Grid grid, String name) {
+        return grid.sites().stream()
+                .filter(site -> site.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Waits until each of the nodes sees all the others, and knows their sites' names. */
+    static void meet(Grid... nodes) throws InterruptedException {
+        List<Node> all = Stream.of(nodes).map(node -> node.self().orElseThrow()).toList();
+        until(() -> Stream.of(nodes).allMatch(node -> node.nodes().containsAll(all)));
+    }
+
+    /** For a task to call: the name of the site where it runs. */
+    static String here() {
+        return TaskContext.current().grid().self().orElseThrow().site();
     }
 
     Grid node(int slots) {
@@ -44,6 +90,7 @@ final class Lab implements AutoCloseable {
 
     @Override
     public void close() {
+        guests.forEach(Lab::close);
         Lists.reverse(grids).forEach(Grid::close);
     }
 

@@ -1,0 +1,70 @@
+package org.ciranda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.Limits;
+import org.ciranda.task.code.Values;
+import org.junit.jupiter.api.Test;
+
+/** What may be decoded of an untrusted site's result. */
+class GuestFilterTest {
+    private record Own(String name, List<LocalDate> days, Map<String, BigDecimal> sums) implements Serializable {}
+
+    private final Values values = new Values(getClass().getClassLoader(), List.of());
+
+    @Test
+    void theJobsOwnClassesAndValueTypesPass() throws IOException {
+        Own own = new Own("x", List.of(LocalDate.EPOCH), Map.of("y", BigDecimal.TEN));
+
+        assertThat(values.decodeGuests(encode(own), "org.ciranda.jobs")).isEqualTo(own);
+        assertThatThrownBy(() -> values.decodeGuests(encode(own), "org.example"))
+                .hasMessageContaining(Own.class.getName());
+    }
+
+    @Test
+    void aForeignClassIsRefusedWhereverItHides() throws IOException {
+        Bytes hidden = encode(List.of(Map.of("key", new URI[] {URI.create("a:b")})));
+
+        assertThat(values.decode(hidden)).isInstanceOf(List.class);
+        assertRefused(hidden, "java.net.URI is neither");
+    }
+
+    @Test
+    void deepNestingIsRefused() throws IOException {
+        assertThat(values.decodeGuests(encode(nested(20)), "org.ciranda")).isEqualTo(nested(20));
+        assertRefused(encode(nested(30)), "nested more than");
+    }
+
+    @Test
+    void aClaimedSizeIsRefusedBeforeItIsAllocated() throws IOException {
+        byte[] array = encode(new short[0]).array();
+        ByteBuffer.wrap(array).putInt(array.length - Integer.BYTES, Integer.MAX_VALUE - 8);
+
+        assertRefused(Bytes.wrap(array), "claims more elements");
+    }
+
+    private void assertRefused(Bytes result, String reason) {
+        assertThatThrownBy(() -> values.decodeGuests(result, "org.ciranda"))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining(reason);
+    }
+
+    private Bytes encode(Object value) throws IOException {
+        return values.encode(value, Limits.VALUE_BYTES);
+    }
+
+    private static List<Object> nested(int depth) {
+        return depth == 0 ? new ArrayList<>() : new ArrayList<>(List.of(nested(depth - 1)));
+    }
+}

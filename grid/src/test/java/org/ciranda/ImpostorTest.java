@@ -1,0 +1,161 @@
+package org.ciranda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Request;
+import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event;
+import org.ciranda.event.Event.AttemptChanged;
+import org.ciranda.event.JobState;
+import org.ciranda.node.Admission;
+import org.ciranda.task.Claim;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
+import org.ciranda.task.JobId;
+import org.ciranda.task.Limits;
+import org.ciranda.task.TaskMessages.Report;
+import org.ciranda.task.TaskMessages.Result;
+import org.ciranda.task.TaskMessages.Stolen;
+import org.ciranda.task.TaskMessages.Vouch;
+import org.ciranda.task.code.Values;
+import org.ciranda.task.log.JobMessages.Cancel;
+import org.ciranda.task.log.JobMessages.CancelTask;
+import org.ciranda.task.log.JobMessages.Collect;
+import org.ciranda.task.log.JobMessages.Feed;
+import org.ciranda.task.log.JobMessages.Find;
+import org.ciranda.task.log.JobMessages.Force;
+import org.ciranda.task.log.JobMessages.Open;
+import org.ciranda.task.site.SiteList;
+import org.ciranda.task.site.SiteMessages.CompareLists;
+import org.ciranda.task.site.SiteMessages.ListSites;
+import org.ciranda.task.site.SiteMessages.Rule;
+import org.ciranda.task.site.SiteMessages.Ruling;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a guest cannot do, though it has a real certificate and speaks the protocol. */
+@Timeout(120)
+class ImpostorTest {
+    private static final String FOREIGN = "it belongs to another site";
+
+    @TempDir
+    Path folder;
+
+    private final List<Event> events = new CopyOnWriteArrayList<>();
+    private Lab lab;
+    private Grid host;
+    private Admission invite;
+    private Impostor impostor;
+
+    @BeforeEach
+    void open() throws Exception {
+        lab = new Lab(folder.resolve("lab"));
+        host = lab.node(node -> node.slots(1).listener(events::addAll));
+        lab.admit("friend");
+        invite = lab.admit("guest");
+        lab.client().trust("friend", true);
+        impostor = new Impostor(invite, "friend");
+        Lab.until(() -> host.nodes().size() == 2);
+    }
+
+    @AfterEach
+    void close() {
+        impostor.close();
+        lab.close();
+    }
+
+    @Test
+    void itCannotReadCancelFeedOrHoldAJobNorAnswerForAnothersTask() throws Exception {
+        Flag done = Flag.in(folder, "done");
+        Grid client = lab.client();
+        // Unchecked, so that any answer which the keeper takes becomes a result.
+        Job<String> job = client.job("secret")
+                .code(getClass())
+                .verification("first")
+                .map(List.of(0, 1), n -> {
+                    done.await();
+                    return "right";
+                });
+        Impostor.Given given = impostor.given.take();
+        JobId id = given.job().id();
+        Claim anothers = runningAtHome();
+
+        assertThat(Stream.<Request<?>>of(
+                        new Find(Optional.empty()),
+                        new Collect(id, 1, true),
+                        new Collect(id, 1, false),
+                        new Cancel(id, JobState.CANCELLED, ""),
+                        new CancelTask(id, anothers.task()),
+                        new Feed(id, 2, List.of(Bytes.EMPTY), List.of(), true),
+                        new Open(given.job(), List.of(impostor.self())),
+                        new Force(id)))
+                .allSatisfy(request -> assertThat(impostor.ask(host, request)).isEqualTo(FOREIGN));
+        assertThat(client.status(job.id()).holders())
+                .containsExactly(host.self().orElseThrow().id());
+
+        Claim stolen = anothers.movedFrom(impostor.self().id());
+        Claim invented = anothers.copiedFrom(impostor.self().id(), anothers.attempt() + 1);
+        impostor.tell(host, new Stolen(id, impostor.self(), List.of(stolen, invented)));
+        impostor.ask(host, new Vouch(id, 0, false, false, List.of(given.claim(), stolen, invented), List.of()));
+        for (Claim claim : List.of(anothers, stolen, invented, given.claim())) {
+            Bytes value = new Values(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
+            impostor.ask(
+                    host, new Report(id, 0, List.of(new Result(claim, new Finish(Ending.RESULT, 0, 0, value, "")))));
+        }
+        done.raise();
+
+        assertThat(job.await()).hasSize(2);
+        assertThat(job.await().get((int) given.claim().task()))
+                .as("its own task")
+                .isEqualTo("forged");
+        assertThat(job.await().get((int) anothers.task())).isEqualTo("right");
+    }
+
+    @Test
+    void itCannotPoseAsAnotherSiteNorRuleOnItselfNorForgeTheList() throws Exception {
+        assertThat(host.nodes()).extracting(Node::site).containsExactlyInAnyOrder("lab", "guest");
+        Job<Integer> job = host.job("friends")
+                .code(getClass())
+                .sites("friend")
+                .requireLabel(Impostor.LABEL)
+                .map(List.of(1), n -> n);
+        Lab.until(() -> job.progress().waiting().contains("a site that the job does not name"));
+        assertThat(impostor.given).isEmpty();
+
+        assertThat(impostor.ask(host, new Rule("guest", Ruling.TRUST))).isEqualTo(FOREIGN);
+        assertThat(impostor.ask(host, new ListSites())).isEqualTo(FOREIGN);
+
+        SiteList real = invite.sites();
+        List<SiteList.Site> renamed = List.of(new SiteList.Site(impostor.self().site(), "friend", false));
+        assertThat(List.of(
+                        SiteList.signed(real.version() + 1, renamed, invite.site()::sign),
+                        new SiteList(real.version() + 1, renamed, real.signature()),
+                        new SiteList(Long.MAX_VALUE, real.sites(), real.signature())))
+                .allSatisfy(forged ->
+                        assertThat(impostor.ask(host, new CompareLists(forged))).isEqualTo(real));
+        assertThat(Lab.site(host, "guest").status()).isEqualTo(Site.Status.GUEST);
+    }
+
+    /** No guest is told an attempt's id, but this one may as well have guessed it. */
+    private Claim runningAtHome() throws InterruptedException {
+        String home = host.self().orElseThrow().id();
+        Supplier<Optional<Claim>> running = () -> events.stream()
+                .filter(AttemptChanged.class::isInstance)
+                .map(AttemptChanged.class::cast)
+                .filter(attempt -> attempt.node().equals(home) && attempt.state() == AttemptState.RUNNING)
+                .map(attempt -> new Claim(attempt.task(), attempt.attempt(), 0, false, Optional.empty()))
+                .findFirst();
+        Lab.until(() -> running.get().isPresent());
+        return running.get().orElseThrow();
+    }
+}
