@@ -11,6 +11,7 @@ import org.ciranda.GridException;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
 import org.ciranda.Progress;
+import org.ciranda.Site;
 import org.ciranda.history.History;
 import org.ciranda.monitor.Monitor;
 import org.ciranda.samples.airtraffic.Answer;
@@ -30,8 +31,20 @@ final class DemoCommand extends Subcommand {
     /** One policy's line in a comparison. */
     record Run(String policy, String job, double seconds, long stolen, List<Progress.Share> nodes) {}
 
+    record Culprit(String site, boolean caught) {
+        String describe() {
+            return site
+                    + (caught
+                            ? " was caught forging results, and is blacklisted"
+                            : " was not caught: none of its results was checked before the job ended");
+        }
+    }
+
     @Option(names = "--nodes", paramLabel = "N", description = "Node processes. Default: ${DEFAULT-VALUE}.")
     private int nodes = 4;
+
+    @Option(names = "--saboteurs", paramLabel = "N", description = "Add guest sites of one node that forge results.")
+    private int saboteurs;
 
     @Option(names = "--day", paramLabel = "DAY", description = "quiet or busy. Default: ${DEFAULT-VALUE}.")
     private Day day = Day.BUSY;
@@ -39,7 +52,8 @@ final class DemoCommand extends Subcommand {
     @Option(
             names = "--policy",
             paramLabel = "NAME",
-            split = ",",
+            split = ",(?![^,:]*=)", // Not before a parameter.
+            splitSynopsisLabel = ",",
             defaultValue = JobBuilder.DEFAULT_ALLOCATION,
             description = "The allocation policy, or several to compare. Default: ${DEFAULT-VALUE}.")
     private List<String> policies = new ArrayList<>();
@@ -63,7 +77,7 @@ final class DemoCommand extends Subcommand {
     void run() throws IOException, InterruptedException {
         requireSensible();
         DemoGrid grid = cleanup.add(new DemoGrid());
-        grid.start(nodes, founding);
+        grid.start(nodes, saboteurs, founding);
         // SQLite unpacks a library, which would stay behind if this process were killed.
         System.setProperty("org.sqlite.tmpdir", grid.home().toString());
         History opened = history.openForJob(home(), cleanup);
@@ -74,16 +88,21 @@ final class DemoCommand extends Subcommand {
         output.prepare(presenter);
 
         Grid client = cleanup.add(grid.connect(opened));
+        Standings standings = cleanup.add(new Standings(client, opened));
         Terminal.note("The nodes are up, as the processes " + Joiner.on(' ').join(grid.processIds()));
         try {
-            if (policies.size() == 1) {
-                output.deliver(solve(client, input.planner(), "demo", policies.get(0)), presenter, json);
-            } else {
-                compare(client, input.planner(), presenter);
-            }
+            List<Run> runs = new ArrayList<>();
+            Ended<Answer> last = policies.size() == 1
+                    ? solve(client, input.planner(), "demo", policies.get(0))
+                    : compare(client, input.planner(), presenter, runs);
+            List<Site> sites =
+                    SiteNames.await(client, all -> all.stream().noneMatch(site -> site.status() == Site.Status.GUEST));
+            standings.record(sites);
+            report(last, runs, sites, presenter);
         } catch (GridException e) {
             throw grid.alive() == 0 ? Exit.failed("Every node has been killed") : e;
         }
+        standings.close();
         client.close();
         grid.close();
         if (!window.isDone()) {
@@ -95,6 +114,10 @@ final class DemoCommand extends Subcommand {
     private void requireSensible() {
         if (nodes < 1 || nodes > MOST_NODES) {
             throw Exit.badInput("--nodes must be from 1 to " + MOST_NODES + ", not " + nodes);
+        }
+        if (saboteurs < 0 || saboteurs > MOST_NODES - nodes) {
+            throw Exit.badInput("--saboteurs must be from 0 to %d beside %d nodes, not %d"
+                    .formatted(MOST_NODES - nodes, nodes, saboteurs));
         }
         if (policies.isEmpty()) {
             throw Exit.badInput("--policy names no policy");
@@ -110,14 +133,13 @@ final class DemoCommand extends Subcommand {
         return watch(job);
     }
 
-    /** Shows the last policy's job in full, and then a line for each. */
-    private void compare(Grid client, Planner planner, AirTrafficPresenter presenter) throws IOException {
+    /** Adds a run for each policy, and gives the last one's job. */
+    private Ended<Answer> compare(Grid client, Planner planner, AirTrafficPresenter presenter, List<Run> runs) {
         // Or the first policy would pay for shipping and compiling the code.
         Ended<Answer> warmUp = solve(client, planner, "warm-up", JobBuilder.DEFAULT_ALLOCATION);
         warmUp.requireSuccess();
         presenter.check(warmUp.results());
         Ended<Answer> last = warmUp;
-        List<Run> runs = new ArrayList<>();
         for (String policy : policies) {
             last = solve(client, planner, "demo", policy);
             last.requireSuccess();
@@ -131,15 +153,30 @@ final class DemoCommand extends Subcommand {
                     last.stolen(),
                     last.progress().nodes()));
         }
+        return last;
+    }
+
+    private void report(Ended<Answer> last, List<Run> runs, List<Site> sites, AirTrafficPresenter presenter)
+            throws IOException {
+        presenter.check(last.results());
+        List<Culprit> culprits = sites.stream()
+                .filter(site -> site.status() != Site.Status.OWN)
+                .map(site -> new Culprit(site.name(), site.status() == Site.Status.BLACKLISTED))
+                .toList();
         if (json) {
             Map<String, Object> result = last.json(presenter);
-            result.put("policies", runs);
+            result.putAll(runs.isEmpty() ? Map.of() : Map.of("policies", runs));
+            result.putAll(culprits.isEmpty() ? Map.of() : Map.of("saboteurs", culprits));
             Terminal.printJson(result);
         } else {
             last.print(presenter);
-            print(runs);
+            if (!runs.isEmpty()) {
+                print(runs);
+            }
+            culprits.forEach(culprit -> Terminal.print(culprit.describe()));
         }
         output.save(last, presenter);
+        last.requireSuccess();
     }
 
     private static void print(List<Run> runs) {

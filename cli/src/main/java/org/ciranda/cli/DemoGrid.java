@@ -14,10 +14,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.GridException;
 import org.ciranda.JobInfo;
 import org.ciranda.event.GridListener;
+import org.ciranda.node.Admission;
+import org.ciranda.node.Founder;
 import org.ciranda.node.Home;
 
 /** {@link DemoNode} processes on loopback, with a temporary home. Closing it leaves nothing of either. */
@@ -27,8 +30,11 @@ final class DemoGrid implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Duration PAUSE = Duration.ofMillis(50);
 
+    private record Guest(Admission admission, Process node) {}
+
     private final Path home = Files.createTempDirectory("ciranda-demo-");
     private final List<Process> nodes = new CopyOnWriteArrayList<>();
+    private final List<Guest> saboteurs = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
 
     DemoGrid() throws IOException {}
@@ -44,35 +50,27 @@ final class DemoGrid implements AutoCloseable {
         return home;
     }
 
-    /** Starts the nodes side by side, and does not wait for them. */
-    synchronized void start(int count, FoundingOptions founding) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(FAST_START);
-        command.addAll(
-                List.of("-cp", System.getProperty("java.class.path"), DemoNode.class.getName(), home.toString()));
+    /** Starts the nodes side by side, and does not wait for them. Each saboteur is a guest site of one node. */
+    synchronized void start(int count, int saboteurCount, FoundingOptions founding) throws IOException {
         while (nodes.size() < count) {
-            nodes.add(
-                    new ProcessBuilder(command).redirectError(Redirect.INHERIT).start());
+            nodes.add(launch());
         }
         founding.init(new Home(home), "demo");
-        for (Process node : nodes) {
-            node.getOutputStream().write('\n');
-            node.getOutputStream().flush();
+        while (saboteurs.size() < saboteurCount) {
+            Admission guest = new Founder(new Home(home)).admit("saboteur-" + (saboteurs.size() + 1));
+            saboteurs.add(new Guest(guest, launch(guest.siteName())));
         }
+        wake(nodes);
     }
 
     /** Gives a client, once all the nodes are on one ring. */
     Grid connect(GridListener listener) throws IOException, InterruptedException {
-        for (Process node : nodes) {
-            String answer = node.inputReader().readLine();
-            if (!DemoNode.READY.equals(answer)) {
-                throw Exit.failed("A node did not start: " + (answer == null ? "its process ended" : answer));
-            }
-        }
+        awaitReady(nodes);
+        inviteSaboteurs();
+        awaitReady(saboteurs.stream().map(Guest::node).toList());
         Grid client = Grid.builder().home(home).listener(listener).connect();
         Instant deadline = Instant.now().plus(PATIENCE);
-        while (client.nodes().size() < alive()) {
+        while (client.nodes().size() < processes().filter(Process::isAlive).count()) {
             if (Instant.now().isAfter(deadline)) {
                 throw Exit.failed("The nodes did not find each other");
             }
@@ -83,7 +81,47 @@ final class DemoGrid implements AutoCloseable {
     }
 
     List<Long> processIds() {
-        return nodes.stream().map(Process::pid).toList();
+        return processes().map(Process::pid).toList();
+    }
+
+    private Process launch(String... arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(FAST_START);
+        command.addAll(
+                List.of("-cp", System.getProperty("java.class.path"), DemoNode.class.getName(), home.toString()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+    }
+
+    /** An invite needs the addresses of nodes that are up. */
+    private synchronized void inviteSaboteurs() throws IOException {
+        Home founder = new Home(home);
+        for (Guest guest : saboteurs) {
+            List<String> addresses = founder.addresses(founder.invite().orElseThrow(() -> Exit.failed("Interrupted")));
+            new Home(home.resolve(guest.admission.siteName())).adopt(guest.admission.at(addresses));
+            wake(List.of(guest.node));
+        }
+    }
+
+    private static void wake(List<Process> some) throws IOException {
+        for (Process node : some) {
+            node.getOutputStream().write('\n');
+            node.getOutputStream().flush();
+        }
+    }
+
+    private static void awaitReady(List<Process> some) throws IOException {
+        for (Process node : some) {
+            String answer = node.inputReader().readLine();
+            if (!DemoNode.READY.equals(answer)) {
+                throw Exit.failed("A node did not start: " + (answer == null ? "its process ended" : answer));
+            }
+        }
+    }
+
+    private Stream<Process> processes() {
+        return Stream.concat(nodes.stream(), saboteurs.stream().map(Guest::node));
     }
 
     /** A node that was killed will not come back, so no job should wait for it. */
@@ -100,6 +138,7 @@ final class DemoGrid implements AutoCloseable {
         }
     }
 
+    /** How many of the honest nodes are left. */
     long alive() {
         return nodes.stream().filter(Process::isAlive).count();
     }
@@ -107,8 +146,8 @@ final class DemoGrid implements AutoCloseable {
     @Override
     public synchronized void close() throws IOException {
         watchdog.shutdownNow();
-        nodes.forEach(Process::destroyForcibly);
-        nodes.forEach(node -> node.onExit().join());
+        processes().forEach(Process::destroyForcibly);
+        processes().forEach(node -> node.onExit().join());
         delete(home);
     }
 }

@@ -5,8 +5,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.ciranda.Grid;
-import org.ciranda.GridException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ciranda.node.Addresses;
+import org.ciranda.node.Home;
+import org.ciranda.node.LivePeer;
+import org.ciranda.node.Settings;
 
 /**
  * A node process of the demo. It starts at the first byte of its input, answers with a line, and lives until its input
@@ -25,7 +29,7 @@ final class DemoNode {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Uninterruptibles.sleepUninterruptibly(LINGERING)));
         try {
             if (System.in.read() >= 0) {
-                serve(home);
+                serve(home, Stream.of(arguments).skip(1).findFirst());
             }
             DemoGrid.delete(home);
         } catch (IOException anotherIsStillWriting) {
@@ -35,15 +39,20 @@ final class DemoNode {
         }
     }
 
-    private static void serve(Path home) throws IOException {
-        try (Grid unused = Grid.builder()
-                .home(home)
-                .listen("127.0.0.1:0")
-                .slots(1)
-                .steady()
-                .start()) {
+    /** @param guest the name of its site, if it is a saboteur */
+    private static void serve(Path home, Optional<String> guest) throws IOException {
+        Home own = new Home(guest.map(home::resolve).orElse(home));
+        Settings settings = new Settings();
+        settings.home = own;
+        settings.listen = Addresses.parse("127.0.0.1:0");
+        settings.slots = 1;
+        settings.steady = true;
+        if (guest.isPresent()) {
+            settings.aroundRunner = Saboteur::new;
+        }
+        try (LivePeer unused = LivePeer.node(settings, own.invite().orElseThrow())) {
             answerAndWait(READY);
-        } catch (GridException e) {
+        } catch (IOException e) {
             answerAndWait(String.valueOf(e.getMessage()));
         }
     }

@@ -37,6 +37,7 @@ record Ended<R>(String job, Progress progress, List<Outcome<R>> outcomes) {
         json.put("failed", failed);
         json.put("seconds", seconds());
         json.put("nodes", progress.nodes());
+        json.put("notices", progress.notices());
         json.putAll(presenter.extras());
         json.put("results", outcomes.stream().map(each -> row(each, presenter)).toList());
         return json;

@@ -11,6 +11,7 @@ import org.ciranda.GridException;
 import org.ciranda.Invite;
 import org.ciranda.node.Addresses;
 import org.ciranda.node.Admission;
+import org.ciranda.node.Founder;
 import org.ciranda.node.Home;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -44,6 +45,15 @@ final class GridOptions {
                 : home.invite()
                         .orElseThrow(() -> Exit.badInput(
                                 home.folder() + " belongs to no grid: run \"ciranda init\", or give --invite FILE"));
+    }
+
+    /** For what only the home that made the grid can do. */
+    Founder founder(Home home) {
+        if (inviteFile != null) {
+            throw Exit.badInput(
+                    "An invite cannot admit or expel a site: only the home where \"ciranda init\" made the grid can");
+        }
+        return new Founder(home);
     }
 
     /** The addresses that the user gave. */

@@ -3,24 +3,31 @@ package org.ciranda.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.GridException;
 import org.ciranda.Node;
 import org.ciranda.node.Addresses;
 import org.ciranda.node.Admission;
+import org.ciranda.node.Founder;
 import org.ciranda.task.store.DiskStorage;
+import org.ciranda.task.store.Storage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "invite", description = "Print an invite to this site. It is a secret, like a password.")
+@Command(
+        name = "invite",
+        description = "Print an invite to this site, or to a new one. It is a secret, like a password.")
 final class InviteCommand extends Subcommand {
     private static final int MOST_ADDRESSES = 8;
     private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
@@ -28,6 +35,9 @@ final class InviteCommand extends Subcommand {
     record Printed(String invite, String site, List<String> addresses) {}
 
     record Saved(String file, String site, List<String> addresses) {}
+
+    @Option(names = "--guest", paramLabel = "NAME", description = "Admit a new site, whose results are checked.")
+    private @Nullable String guest;
 
     @Option(names = "--out", paramLabel = "FILE", description = "Write it to a file that only you can read.")
     private @Nullable Path out;
@@ -37,10 +47,34 @@ final class InviteCommand extends Subcommand {
 
     @Override
     void run() throws IOException {
-        Admission own = grid.admission(home());
-        Admission invite = own.at(Stream.concat(grid.peers(home()).stream(), addresses(own).stream())
-                .limit(MOST_ADDRESSES)
-                .toList());
+        if (out != null && Files.exists(out, NOFOLLOW_LINKS) && !Files.isRegularFile(out, NOFOLLOW_LINKS)) {
+            throw Exit.badInput(out + " is not a plain file");
+        }
+        if (guest == null) {
+            deliver(grid.admission(home()));
+        } else {
+            admit(guest);
+        }
+    }
+
+    /** A name can be admitted only once, so its invite waits in the home until it has been delivered. */
+    private void admit(String name) throws IOException {
+        Founder founder = grid.founder(home());
+        Storage files = new DiskStorage(home().folder());
+        String unsent = "unsent/" + Hashing.sha256().hashString(name.toLowerCase(Locale.ROOT), UTF_8) + ".invite";
+        if (files.size(unsent) == 0) {
+            files.replace(unsent, founder.admit(name).text().getBytes(UTF_8));
+        }
+        deliver(Admission.parse(new String(files.read(unsent), UTF_8)));
+        files.delete(unsent);
+        Terminal.note("Admitted the site \"" + name + "\". It can run code on every node that has no --serve.");
+    }
+
+    private void deliver(Admission admission) throws IOException {
+        Admission invite =
+                admission.at(Stream.concat(grid.peers(home()).stream(), addresses(grid.admission(home())).stream())
+                        .limit(MOST_ADDRESSES)
+                        .toList());
         if (out == null) {
             print(invite);
         } else {
@@ -56,7 +90,11 @@ final class InviteCommand extends Subcommand {
             return List.of(expected);
         }
         try (Grid client = grid.builder(home()).connect()) {
-            return client.nodes().stream().map(Node::address).toList();
+            // A guest can lie about who is in the grid, so guests must not crowd our own nodes out.
+            return client.nodes().stream()
+                    .sorted(Comparator.comparing(node -> !node.site().equals(own.siteName())))
+                    .map(Node::address)
+                    .toList();
         } catch (GridException e) {
             Terminal.note("No node answers, so the invite has the addresses that were last known");
             return known;
@@ -73,12 +111,12 @@ final class InviteCommand extends Subcommand {
         } else {
             Terminal.print(invite.text());
         }
+        if (Terminal.hasLostOutput()) {
+            throw Exit.failed("The invite could not be written to standard output");
+        }
     }
 
     private void save(Admission invite, Path file) throws IOException {
-        if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-            throw Exit.badInput(file + " is not a plain file");
-        }
         new DiskStorage(Path.of("")).replace(file.toString(), (invite.text() + "\n").getBytes(UTF_8));
         if (json) {
             Terminal.printJson(new Saved(file.toString(), invite.siteName(), invite.addresses()));

@@ -32,6 +32,9 @@ abstract class JobCommand extends Subcommand {
     private boolean detach;
 
     @Mixin
+    private TermsOptions terms = new TermsOptions();
+
+    @Mixin
     private OutputOptions output = new OutputOptions();
 
     @Mixin
@@ -47,7 +50,8 @@ abstract class JobCommand extends Subcommand {
         }
         output.prepare(presenter);
         Grid entered = cleanup.add(enter());
-        JobBuilder builder = entered.job(name == null ? defaultName : name).allocation(policy);
+        JobBuilder builder =
+                terms.job(entered, name == null ? defaultName : name).allocation(policy);
         if (detach) {
             announce(start.apply(builder.detached()).id());
             return;

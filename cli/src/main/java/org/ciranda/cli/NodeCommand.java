@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.Node;
 import org.ciranda.node.Addresses;
+import org.ciranda.node.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "node", description = "Run a node until Ctrl-C. The grid's members can then run code as you.")
 final class NodeCommand extends Subcommand {
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,7}(?:\\.\\d+)?) ?([mg])(?:i?b)?");
 
     record Ready(String event, String node, String address) {}
 
@@ -38,6 +37,20 @@ final class NodeCommand extends Subcommand {
     @Option(names = "--label", paramLabel = "LABEL", split = ",", description = "A label that jobs can require.")
     private List<String> labels = new ArrayList<>();
 
+    @Option(
+            names = "--serve",
+            paramLabel = "SITE",
+            split = SiteNames.SEPARATOR,
+            splitSynopsisLabel = ",",
+            description = "Run the code of these alone, besides this site. Default: of every site.")
+    private @Nullable List<String> served;
+
+    @Option(
+            names = "--sharing",
+            paramLabel = "NAME",
+            description = "Whose task gets a slot. Default: ${DEFAULT-VALUE}.")
+    private String sharing = Settings.DEFAULT_SHARING;
+
     @Option(names = "--megahertz", paramLabel = "N", description = "Its clock speed, for the policy ranked.")
     private int megahertz;
 
@@ -58,7 +71,12 @@ final class NodeCommand extends Subcommand {
 
     @Override
     void run() throws IOException, InterruptedException {
-        Node self = cleanup.add(builder().start()).self().orElseThrow();
+        Grid node = cleanup.add(builder().start());
+        if (served != null) {
+            // Only the grid knows the sites that are newer than the invite.
+            var unused = SiteNames.find(node, served);
+        }
+        Node self = node.self().orElseThrow();
         // Only now, so that an invite which does not work is not kept.
         home().adopt(grid.admission(home()));
         if (json) {
@@ -71,11 +89,12 @@ final class NodeCommand extends Subcommand {
     }
 
     private GridBuilder builder() throws IOException {
-        GridBuilder builder = grid.builder(home()).steady();
+        GridBuilder builder = grid.builder(home()).steady().sharing(sharing);
         HomeSettings settings = HomeSettings.of(home());
         Optional.ofNullable(listen).ifPresent(builder::listen);
         Optional.ofNullable(advertise).ifPresent(builder::advertise);
         Optional.ofNullable(slots).or(() -> settings.number("slots")).ifPresent(builder::slots);
+        Optional.ofNullable(served).ifPresent(names -> builder.serve(names.toArray(String[]::new)));
         labels.forEach(builder::label);
         builder.hardware(megahertz, megabits);
         if (threads && heap != null) {
@@ -84,17 +103,9 @@ final class NodeCommand extends Subcommand {
         if (!threads) {
             Optional.ofNullable(heap)
                     .or(() -> settings.text("heap"))
-                    .map(NodeCommand::bytes)
+                    .map(size -> Sizes.bytes("A heap", size))
                     .ifPresentOrElse(builder::workerProcesses, builder::workerProcesses);
         }
         return builder.listener(history.open(home(), cleanup));
-    }
-
-    private static long bytes(String heap) {
-        Matcher size = SIZE.matcher(heap.strip());
-        if (!size.matches()) {
-            throw Exit.badInput("A heap is a size such as 512m or 4g, not \"" + heap + "\"");
-        }
-        return (long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1 << 30 : 1 << 20));
     }
 }

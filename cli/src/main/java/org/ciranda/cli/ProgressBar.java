@@ -6,29 +6,40 @@ import java.util.concurrent.TimeUnit;
 import org.ciranda.Job;
 import org.ciranda.Progress;
 
-/** Shows how far a job is, and why it waits: on a terminal as a bar, and in a log as a line for each tenth. */
+/** Shows how far a job is, why it waits, and its notices: on a terminal as a bar, and in a log as a line for each tenth. */
 final class ProgressBar implements AutoCloseable {
     private static final int WIDTH = 30;
     private static final int REFRESH_MILLIS = 100;
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Job<?> job;
     private String waiting = "";
     private long tenths;
+    private int noticed;
 
     ProgressBar(Job<?> job) {
+        this.job = job;
         var unused = timer.scheduleWithFixedDelay(() -> show(job.progress()), 0, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public synchronized void close() {
         timer.shutdown();
+        showNotices(job.progress());
         Terminal.erase();
+    }
+
+    private void showNotices(Progress progress) {
+        while (noticed < progress.notices().size()) {
+            Terminal.note("Notice: " + progress.notices().get(noticed++));
+        }
     }
 
     private synchronized void show(Progress progress) {
         if (timer.isShutdown()) {
             return;
         }
+        showNotices(progress);
         if (!progress.waiting().equals(waiting)) {
             waiting = progress.waiting();
             Terminal.note(waiting.isEmpty() ? "The job goes on" : "The job waits: " + waiting);

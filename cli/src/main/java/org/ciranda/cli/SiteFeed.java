@@ -13,7 +13,7 @@ import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.Status;
 
-/** Fetches the events of all the site's jobs into a history, so that a laptop sees what the lab is doing. */
+/** Fetches the events of all the site's jobs, and its standings, into a history, so that a laptop sees what the lab is doing. */
 final class SiteFeed implements AutoCloseable {
     private static final int REMEMBERED_JOBS = 10_000;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -21,6 +21,7 @@ final class SiteFeed implements AutoCloseable {
 
     private final Grid client;
     private final History history;
+    private final Standings standings;
 
     /** @throws org.ciranda.GridException if the grid cannot be reached */
     @SuppressWarnings("UnnecessaryMethodReference") // The history itself would stop recording if connecting failed.
@@ -32,6 +33,7 @@ final class SiteFeed implements AutoCloseable {
         this.history = history;
         this.client = grid.listener(history::onEvents).connect();
         client.watch(ended);
+        standings = new Standings(client, history);
     }
 
     /** Waits until the history has what the site's newest job has done so far; false if that takes too long. */
@@ -58,6 +60,7 @@ final class SiteFeed implements AutoCloseable {
 
     @Override
     public void close() {
+        standings.close();
         client.close();
     }
 }

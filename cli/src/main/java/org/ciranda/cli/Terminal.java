@@ -37,6 +37,11 @@ final class Terminal {
         }
     }
 
+    /** Whether some of standard output could not be written. */
+    static boolean hasLostOutput() {
+        return OUT.checkError();
+    }
+
     static synchronized void note(String line) {
         erase();
         ERR.println(clean(line));

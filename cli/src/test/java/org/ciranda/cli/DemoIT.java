@@ -12,6 +12,7 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.ciranda.Progress.Share;
 import org.ciranda.history.History;
+import org.ciranda.history.SiteSummary;
 import org.ciranda.samples.airtraffic.Assumptions;
 import org.ciranda.samples.airtraffic.Day;
 import org.ciranda.samples.airtraffic.FlightFile;
@@ -73,6 +74,28 @@ class DemoIT {
     }
 
     @Test
+    void saboteursAreCaughtByNameAndChangeNoFlow() throws Exception {
+        Child demo = demo("--nodes 2 --saboteurs 2 --tasks 90 --json");
+        List<String> flows = flows(90);
+
+        JsonNode result = demo.succeeds().json();
+
+        assertThat(result.get("results").findValuesAsText("flow")).isEqualTo(flows);
+        assertThat(result.get("saboteurs").findValuesAsText("site")).containsExactly("saboteur-1", "saboteur-2");
+        assertThat(result.get("saboteurs").findValuesAsText("caught")).containsOnly("true");
+        assertThat(result.get("notices")).hasSize(2);
+        assertThat(demo.err())
+                .contains("saboteur-1 was caught", "saboteur-2 was caught")
+                .doesNotContain("WARN");
+        assertThat(shell.temporary).isEmptyDirectory();
+        try (History history = history()) {
+            assertThat(history.sites("demo"))
+                    .extracting(SiteSummary::status)
+                    .containsExactly("own", "blacklisted", "blacklisted");
+        }
+    }
+
+    @Test
     void ctrlCCancelsTheJobAndLeavesNothing() throws Exception {
         Child demo = shell.ciranda("demo", "--nodes", 1, "--tasks", 3000);
         demo.await("Started job");
@@ -129,13 +152,17 @@ class DemoIT {
 
     /** What the monitor shows of the nodes that ran a task. */
     private List<Share> sharesInHistory(String job) {
-        File[] files = shell.home.toFile().listFiles((folder, name) -> name.endsWith(".db"));
-        try (History history = History.open(files[0].toPath())) {
+        try (History history = history()) {
             return history.nodes(job).stream()
                     .filter(node -> node.ran() > 0)
                     .map(node -> new Share(node.id(), node.ran(), node.stole()))
                     .toList();
         }
+    }
+
+    private History history() {
+        File[] files = shell.home.toFile().listFiles((folder, name) -> name.endsWith(".db"));
+        return History.open(files[0].toPath());
     }
 
     /** What one machine finds. */

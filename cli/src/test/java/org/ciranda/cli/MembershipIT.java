@@ -53,6 +53,25 @@ class MembershipIT {
     }
 
     @Test
+    void aGuestIsAdmittedTrustedAndExpelled() throws Exception {
+        shell.grid(1);
+        shell.write("file", "");
+        assertThat(shell.ciranda("invite", "--guest", "bio", "--out", "file/bio.invite")
+                        .failsWith(2))
+                .contains("file");
+        shell.ciranda("invite", "--guest", "bio", "--out", "bio.invite").succeeds();
+        shell.node("--home", "bio", "--invite", "bio.invite", "--serve", "lab", "--sharing", "fifo");
+
+        Child further = shell.ciranda("invite", "--home", "bio", "--guest", "more");
+        Child trusted = shell.ciranda("trust", "BIO", "--json");
+        assertThat(further.failsWith(2)).contains("Only the home");
+        assertThat(trusted.succeeds().json().get("status").asText()).isEqualTo("trusted");
+        assertThat(shell.ciranda("expel", "bio").succeeds().out()).contains("expelled");
+        assertThat(shell.ciranda("sites", "--json").succeeds().json().findValuesAsText("status"))
+                .containsExactly("own", "expelled");
+    }
+
+    @Test
     void badInputGetsOneLine() throws Exception {
         shell.ciranda("init").succeeds();
         Child printed = shell.ciranda("invite").succeeds();

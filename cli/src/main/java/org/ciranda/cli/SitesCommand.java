@@ -1,0 +1,25 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "sites", description = "List the grid's sites: their credibility, who is blacklisted, and who is owed.")
+final class SitesCommand extends Subcommand {
+    @Mixin
+    private GridOptions grid = new GridOptions();
+
+    @Override
+    void run() throws IOException {
+        List<SiteRow> rows = cleanup.add(grid.builder(home()).connect()).sites().stream()
+                .map(SiteRow::of)
+                .toList();
+        if (json) {
+            Terminal.printJson(Map.of("sites", rows));
+        } else {
+            SiteRow.print(rows);
+        }
+    }
+}

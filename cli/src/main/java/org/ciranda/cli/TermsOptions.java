@@ -1,0 +1,80 @@
+package org.ciranda.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ciranda.Grid;
+import org.ciranda.JobBuilder;
+import org.ciranda.task.Terms;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a job's tasks may run, how soon, and how their results are checked. */
+final class TermsOptions {
+    private static final int AFTER_JOB = 60;
+    private static final Pattern REQUIREMENT =
+            Pattern.compile("(?:(label|os|memory)\\s*=)?\\s*(.*)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    @Option(
+            names = "--priority",
+            paramLabel = "N",
+            order = AFTER_JOB,
+            description = "Of this site's jobs, the highest gets a free slot. Default: 0.")
+    private int priority;
+
+    @Option(
+            names = "--require",
+            paramLabel = "WHAT",
+            split = ",",
+            order = AFTER_JOB + 1,
+            description = "What a node must have: a label, os=linux or memory=4g.")
+    private List<String> requirements = new ArrayList<>();
+
+    @Option(
+            names = "--sites",
+            paramLabel = "SITE",
+            split = SiteNames.SEPARATOR,
+            splitSynopsisLabel = ",",
+            order = AFTER_JOB + 2,
+            description = "Send code and inputs to these alone, besides this site. Default: to all.")
+    private @Nullable List<String> sites;
+
+    @Option(
+            names = "--verification",
+            paramLabel = "NAME",
+            order = AFTER_JOB + 3,
+            description = "How guests' results are checked. Default: ${DEFAULT-VALUE}.")
+    private String verification = JobBuilder.DEFAULT_VERIFICATION;
+
+    @Option(
+            names = "--epsilon",
+            paramLabel = "SHARE",
+            order = AFTER_JOB + 4,
+            description = "The share of wrong results to accept from guests. Default: ${DEFAULT-VALUE}.")
+    private double epsilon = Terms.DEFAULT_EPSILON;
+
+    JobBuilder job(Grid grid, String name) {
+        JobBuilder job =
+                grid.job(name).priority(priority).verification(verification).epsilon(epsilon);
+        requirements.forEach(requirement -> require(job, requirement.strip()));
+        if (sites != null) {
+            var unused = SiteNames.find(grid, sites);
+            job.sites(sites.toArray(String[]::new));
+        }
+        return job;
+    }
+
+    private static void require(JobBuilder job, String requirement) {
+        Matcher parts = REQUIREMENT.matcher(requirement);
+        if (!parts.matches() || parts.group(2).isEmpty()) {
+            throw Exit.badInput("--require takes a label, os=NAME or memory=SIZE, not \"" + requirement + "\"");
+        }
+        switch (parts.group(1) == null ? "label" : parts.group(1).toLowerCase(Locale.ROOT)) {
+            case "os" -> job.requireOs(parts.group(2));
+            case "memory" -> job.requireMemory(Sizes.bytes("Memory", parts.group(2)));
+            default -> job.requireLabel(parts.group(2));
+        }
+    }
+}
