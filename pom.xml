@@ -141,6 +141,11 @@
         <version>1.84</version>
       </dependency>
       <dependency>
+        <groupId>org.jmdns</groupId>
+        <artifactId>jmdns</artifactId>
+        <version>3.6.5</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -238,9 +243,6 @@
           <configuration>
             <!-- Tests are short: the quick compiler alone finishes them sooner. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-            <properties>
-              <configurationParameters>jqwik.reporting.onlyFailures=true</configurationParameters>
-            </properties>
             <systemPropertyVariables>
               <ciranda.nice>0</ciranda.nice>
               <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>

@@ -60,7 +60,7 @@ public final class GridBuilder {
         return this;
     }
 
-    /** Where a node keeps its state: by default {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. A client only reads it. */
+    /** Where a node keeps its state: by default {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. A client has none unless given one. */
     public GridBuilder home(Path folder) {
         settings.home = new Home(folder);
         return this;
@@ -86,6 +86,12 @@ public final class GridBuilder {
     public GridBuilder peer(String address) {
         settings.peers.add(Addresses.parse(address).toString());
         return onNetwork("peer");
+    }
+
+    /** Neither looks for nodes on the local network by mDNS, nor announces this one. A grid on loopback never does. */
+    public GridBuilder withoutDiscovery() {
+        settings.discovery = false;
+        return onNetwork("withoutDiscovery");
     }
 
     /** How many tasks a node runs at once: by default one for each processor. With 0 it only submits and keeps. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -126,6 +128,25 @@ class NetworkedGridTest {
 
         assertThatThrownBy(job::await).isInstanceOf(CancellationException.class);
         Lab.until(() -> events.stream().anyMatch(Event.JobEnded.class::isInstance));
+    }
+
+    @Test
+    void hostNamesAndIpv6Work() throws Exception {
+        Grid named = lab.node(builder -> builder.listen("localhost:0"));
+        boolean hasIpv6 = NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null;
+        Grid other = lab.node(builder -> builder.listen(hasIpv6 ? "[::1]:0" : "localhost:0"));
+
+        Grid client = lab.client();
+        Lab.until(() -> client.nodes().size() == 2);
+        assertThat(client.nodes())
+                .extracting(Node::address)
+                .containsExactlyInAnyOrder(
+                        named.self().orElseThrow().address(),
+                        other.self().orElseThrow().address());
+        assertThat(other.self().orElseThrow().address()).startsWith(hasIpv6 ? "[::1]:" : "localhost:");
+        assertThat(Thread.getAllStackTraces().keySet())
+                .as("on loopback nothing is announced")
+                .noneMatch(thread -> thread.getName().contains("discovery"));
     }
 
     @Test

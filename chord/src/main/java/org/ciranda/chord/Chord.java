@@ -68,10 +68,15 @@ final class Chord implements Overlay {
     }
 
     @Override
-    public void create(List<String> addresses) {
+    public void create() {
         door.open();
-        addresses.forEach(reunion::remember);
+
         upkeep.start();
+    }
+
+    @Override
+    public void meet(String address) {
+        reunion.remember(address);
     }
 
     @Override
@@ -83,8 +88,7 @@ final class Chord implements Overlay {
                     .filter(peer -> Keys.between(
                             peer.id(), ring.self.id(), successor.self().id()))
                     .orElse(null));
-            // Those that did not answer first may be in a ring of their own.
-            create(addresses);
+            create();
             stabilization.stabilize();
             joined.run();
         };
@@ -107,7 +111,7 @@ final class Chord implements Overlay {
             ring.fingers.set(finger, nodes.get(ownerIn(nodes, ring.fingers.start(finger))));
         }
         spreadLast = ring.neighbours();
-        create(List.of());
+        create();
     }
 
     @Override

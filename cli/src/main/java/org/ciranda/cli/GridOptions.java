@@ -24,6 +24,11 @@ final class GridOptions {
     @Option(names = "--peer", paramLabel = "HOST[:PORT]", description = "A node to try besides the invite's.")
     private List<String> peers = new ArrayList<>();
 
+    @Option(
+            names = "--no-discovery",
+            description = "Do not look for nodes on the local network by mDNS, or announce one.")
+    private boolean noDiscovery;
+
     /** Kept, as the file may be a pipe. */
     private @Nullable Admission given;
 
@@ -69,6 +74,6 @@ final class GridOptions {
                 .home(home.folder())
                 .invite(Invite.parse(admission(home).text()));
         peers(home).forEach(builder::peer);
-        return builder;
+        return noDiscovery ? builder.withoutDiscovery() : builder;
     }
 }

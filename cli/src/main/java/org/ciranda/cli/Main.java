@@ -31,6 +31,7 @@ import picocli.CommandLine.ParameterException;
             CancelCommand.class,
             MonitorCommand.class,
             PruneCommand.class,
+            PoliciesCommand.class,
             SimulateCommand.class,
             ClasspathCommand.class,
         })

@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
+import org.ciranda.node.Plugins;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -39,6 +40,7 @@ final class SimulateCommand extends Subcommand {
     void run() throws IOException {
         // Charts need no display, and must not fail over one that is gone.
         System.setProperty("java.awt.headless", "true");
+        Thread.currentThread().setContextClassLoader(cleanup.add(Plugins.of(home())));
         Experiment experiment = Experiment.named(name);
         Setup setup = new Setup(seed, runs == null ? OptionalInt.empty() : OptionalInt.of(runs), full, this::show);
         if (out != null) {

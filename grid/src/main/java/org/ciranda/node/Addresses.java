@@ -58,26 +58,25 @@ public final class Addresses {
     }
 
     /**
-     * Starts to listen.
+     * Starts to listen, and returns on which address.
      *
      * @param given if empty: every interface, or loopback alone if that is where the grid is; and any port if the default is busy
      */
-    static void listen(
+    static InetAddress listen(
             SecureTransport transport, Optional<HostAndPort> given, Optional<HostAndPort> advertised, List<String> grid)
             throws IOException {
         if (given.isPresent()) {
-            bind(transport, given.get(), advertised);
-            return;
+            return bind(transport, given.get(), advertised);
         }
         String host = !grid.isEmpty() && grid.stream().allMatch(Addresses::isLoopback) ? "127.0.0.1" : "";
         try {
-            bind(transport, HostAndPort.fromParts(host, DEFAULT_PORT), advertised);
+            return bind(transport, HostAndPort.fromParts(host, DEFAULT_PORT), advertised);
         } catch (IOException busy) {
-            bind(transport, HostAndPort.fromParts(host, 0), advertised);
+            return bind(transport, HostAndPort.fromParts(host, 0), advertised);
         }
     }
 
-    private static void bind(SecureTransport transport, HostAndPort at, Optional<HostAndPort> advertised)
+    private static InetAddress bind(SecureTransport transport, HostAndPort at, Optional<HostAndPort> advertised)
             throws IOException {
         InetSocketAddress socket = at.getHost().isEmpty()
                 ? new InetSocketAddress(at.getPort())
@@ -90,12 +89,30 @@ public final class Addresses {
                 : HostAndPort.fromHost(socket.getAddress().isAnyLocalAddress() ? ownHost() : at.getHost());
         try {
             transport.listen(socket, port -> told.withDefaultPort(port).toString());
+            return socket.getAddress();
         } catch (IOException e) {
             throw new IOException("Cannot listen on " + at + ": " + e.getMessage(), e);
         }
     }
 
-    private static boolean isLoopback(String address) {
+    /** Our address on the network where others can reach a node; empty if only this machine can. */
+    static Optional<InetAddress> networkOf(InetAddress bound, String advertised) throws SocketException {
+        if (bound.isLoopbackAddress() || isLoopback(advertised)) {
+            return Optional.empty();
+        } else if (!bound.isAnyLocalAddress()) {
+            return Optional.of(bound);
+        }
+        String host = parse(advertised).getHost();
+        boolean ours = InetAddresses.isInetAddress(host)
+                && NetworkInterface.getByInetAddress(InetAddresses.forString(host)) != null;
+        return ours ? Optional.of(InetAddresses.forString(host)) : ownNetwork();
+    }
+
+    static Optional<InetAddress> ownNetwork() throws SocketException {
+        return Optional.of(InetAddresses.forString(ownHost())).filter(address -> !address.isLoopbackAddress());
+    }
+
+    static boolean isLoopback(String address) {
         String host = parse(address).getHost();
         return host.equals("localhost")
                 || (InetAddresses.isInetAddress(host)

@@ -62,6 +62,15 @@ public record Home(Path folder) {
         }
     }
 
+    /** Notes where a client has found the grid. */
+    void remember(Admission admission, List<String> addresses) throws IOException {
+        Storage storage =
+                new DiskStorage(folder.resolve(NodeFolder.PARENT).resolve(NodeFolder.prefix(admission) + "clients"));
+        if (!KnownPeers.read(storage).equals(addresses)) {
+            KnownPeers.write(storage, addresses);
+        }
+    }
+
     /** An invite's addresses, and those that this home's nodes have had or seen. */
     public List<String> addresses(Admission admission) throws IOException {
         Set<String> addresses = new LinkedHashSet<>(admission.addresses());

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
@@ -173,14 +176,14 @@ public final class LivePeer implements AutoCloseable {
 
     private void startAlone() throws IOException {
         ScheduledExecutorService thread = Threads.scheduler("loop");
-        World world = world(new ExecutorLoop(thread), new MemoryStorage(), 0);
+        World world = world(new ExecutorLoop(thread), new MemoryStorage(), 0, null);
         parts.push(() -> Threads.finish(thread, Blocking.LEAVING));
         Peer self = new Peer(Id.random(world.random()), Id.random(world.random()), "local");
         Sites.Charter alone = new Sites.Charter(
                 new SiteList(1, List.of(new SiteList.Site(self.site(), "local", false)), Bytes.EMPTY), list -> false);
         NodeCore core = core(
                 world, new Transport.Alone(self), Settings.DEFAULT_OVERLAY, "local", alone, temporaryScratch(), "");
-        awaitStart(world, core, List.of(), true, "");
+        awaitStart(world, core, List.of(), Entrance.IfAlone.START, "");
         running = new Running(world, self, "local", core.tasks().submitter(), false);
     }
 
@@ -189,10 +192,10 @@ public final class LivePeer implements AutoCloseable {
         parts.push(folder);
         Identity identity = admission.identity(folder.credential(admission));
         Middleware middleware = middleware(admission);
-        World world = world(middleware.loop(), folder.storage(), Limits.CACHE_BYTES);
+        World world = world(middleware.loop(), folder.storage(), Limits.CACHE_BYTES, home);
         parts.push(middleware::close);
         SecureTransport transport = new SecureTransport(middleware, identity);
-        Addresses.listen(
+        InetAddress bound = Addresses.listen(
                 transport,
                 Optional.ofNullable(settings.listen),
                 Optional.ofNullable(settings.advertise),
@@ -216,37 +219,43 @@ public final class LivePeer implements AutoCloseable {
                 new Founder(home).updated(admission).charter(),
                 folder.scratch(),
                 invite);
+        Optional<InetAddress> network =
+                settings.discovery ? Addresses.networkOf(bound, transport.self().address()) : Optional.empty();
+        network.ifPresent(via -> parts.push(Discovery.start(
+                admission,
+                via,
+                Optional.of(transport.self().address()),
+                address -> world.loop().execute(() -> core.heardOf(address)))));
         awaitStart(
                 world,
                 core,
                 addresses(admission, home),
-                mayFound,
+                mayFound
+                        ? Entrance.IfAlone.START
+                        : network.isPresent() ? Entrance.IfAlone.SEARCH_THEN_START : Entrance.IfAlone.FAIL,
                 ". Its folder was copied from that node's: delete " + folder.path());
         running = new Running(
                 world, transport.self(), admission.siteName(), core.tasks().submitter(), true);
     }
 
     private void startClient(Admission admission) throws IOException {
-        List<String> addresses = addresses(admission, settings.home);
+        List<String> addresses = new CopyOnWriteArrayList<>(addresses(admission, settings.home));
         Middleware middleware = middleware(admission);
-        World world = world(middleware.loop(), new MemoryStorage(), 0);
+        World world = world(middleware.loop(), new MemoryStorage(), 0, settings.home);
         parts.push(middleware::close);
         SecureTransport transport = new SecureTransport(
                 middleware, admission.identity(admission.site().newPeer()));
         Messenger messenger = new Messenger(world.loop(), transport, world.random());
         Submitter submitter = Blocking.await(world.loop(), (made, failed) -> {
             transport.start(messenger);
-            Submitter client = TaskLayer.client(world, messenger, addresses);
-            client.directory()
-                    .nodes(
-                            nodes -> made.accept(client),
-                            reason -> failed.accept("The grid cannot be reached (" + reason + ")"));
+            made.accept(TaskLayer.client(world, messenger, addresses));
         });
         parts.push(() -> Blocking.stop(world.loop(), stopped -> {
             messenger.close();
             stopped.run();
         }));
         running = new Running(world, transport.self(), admission.siteName(), submitter, true);
+        new FirstContact(settings, admission, addresses, () -> ask(submitter.directory()::nodes)).make();
         if (settings.home != null && new Founder(settings.home).made(admission)) {
             SiteList sites = new Founder(settings.home).updated(admission).sites();
             if (sites.version() > 1) {
@@ -265,7 +274,13 @@ public final class LivePeer implements AutoCloseable {
         return folder;
     }
 
-    private World world(Loop loop, Storage storage, long cacheBytes) {
+    private World world(Loop loop, Storage storage, long cacheBytes, @Nullable Home home) throws IOException {
+        ClassLoader plugins = Thread.currentThread().getContextClassLoader();
+        if (home != null) {
+            URLClassLoader loader = Plugins.of(home);
+            parts.push(loader);
+            plugins = loader;
+        }
         parts.push(() -> Threads.finish(disk, Blocking.LEAVING));
         return new World(
                 loop,
@@ -273,7 +288,7 @@ public final class LivePeer implements AutoCloseable {
                 storage,
                 new ChunkStore(storage, cacheBytes),
                 Offload.to(disk, loop),
-                new Policies(List.copyOf(settings.policies)),
+                new Policies(List.copyOf(settings.policies), plugins),
                 events);
     }
 
@@ -305,13 +320,14 @@ public final class LivePeer implements AutoCloseable {
         return core;
     }
 
-    private void awaitStart(World world, NodeCore core, List<String> addresses, boolean mayFound, String ifRefused)
+    private void awaitStart(
+            World world, NodeCore core, List<String> addresses, Entrance.IfAlone ifAlone, String ifRefused)
             throws IOException {
         Blocking.<Boolean>await(
                 world.loop(),
                 (done, failed) -> core.start(
                         addresses,
-                        mayFound,
+                        ifAlone,
                         () -> done.accept(true),
                         failure -> failed.accept(
                                 failure.refused()

@@ -1,7 +1,6 @@
 package org.ciranda.node;
 
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
@@ -14,24 +13,14 @@ import org.ciranda.task.node.World;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
 import org.ciranda.task.site.Sites;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A node's layers, one on another. This is all of a node that runs on its loop, and what the simulator runs. */
 public final class NodeCore {
-    private static final Logger LOG = LoggerFactory.getLogger(NodeCore.class);
-
-    /** A grid's first node may still be starting. */
-    private static final int JOIN_TRIES = 8;
-
-    private static final Duration JOIN_PAUSE = Duration.ofMillis(500);
-    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(15);
-
-    private final World world;
     private final Messenger messenger;
     private final Overlay overlay;
     private final TaskLayer tasks;
     private final KnownPeers known;
+    private final Entrance entrance;
 
     public NodeCore(
             World world,
@@ -41,30 +30,31 @@ public final class NodeCore {
             NodeInfo self,
             String sharing,
             Sites.Charter charter) {
-        this.world = world;
         messenger = new Messenger(world.loop(), transport, world.random());
         overlay = overlays.open(messenger, world.random());
         tasks = new TaskLayer(
                 world, messenger, overlay, runner, self, world.policies().named(SharingPolicy.class, sharing), charter);
         known = new KnownPeers(world, overlay, self.peer());
+        entrance = new Entrance(world.loop(), overlay, self.peer().address());
         transport.start(messenger);
     }
 
-    /**
-     * Reads what the node stored, and joins the grid.
-     *
-     * @param mayFound whether to start a ring of its own if nobody answers, which a newcomer must not
-     */
+    /** Reads what the node stored, and joins the grid. */
     public void start(
-            List<String> addresses, boolean mayFound, Runnable started, Consumer<Overlay.JoinFailure> failed) {
-        List<String> others = addresses.stream()
-                .filter(address -> !address.equals(messenger.self().address()))
-                .distinct()
-                .toList();
+            List<String> addresses, Entrance.IfAlone ifAlone, Runnable started, Consumer<Overlay.JoinFailure> failed) {
+        Consumer<List<String>> entered = tried -> {
+            tasks.joined();
+            known.start(tried, started);
+        };
         tasks.load(
-                () -> new Entrance(others, mayFound, started, failed).knock(),
+                () -> entrance.enter(addresses, ifAlone, entered, failed),
                 e -> failed.accept(
-                        new Overlay.JoinFailure(false, "its stored jobs cannot be read: " + e.getMessage())));
+                        new Overlay.JoinFailure(false, "what it has stored cannot be read: " + e.getMessage())));
+    }
+
+    /** A node of the grid may be at this address. */
+    public void heardOf(String address) {
+        entrance.heardOf(address);
     }
 
     /** Starts as a member of a ring that has settled. */
@@ -91,46 +81,5 @@ public final class NodeCore {
             messenger.close();
             left.run();
         }));
-    }
-
-    private final class Entrance {
-        private final List<String> addresses;
-        private final boolean mayFound;
-        private final Runnable started;
-        private final Consumer<Overlay.JoinFailure> failed;
-        private final long began = world.loop().nanos();
-        private int tries;
-
-        Entrance(List<String> addresses, boolean mayFound, Runnable started, Consumer<Overlay.JoinFailure> failed) {
-            this.addresses = addresses;
-            this.mayFound = mayFound;
-            this.started = started;
-            this.failed = failed;
-        }
-
-        void knock() {
-            overlay.join(addresses, this::entered, this::unanswered);
-        }
-
-        private void unanswered(Overlay.JoinFailure failure) {
-            if (failure.refused()) {
-                failed.accept(failure);
-            } else if (mayFound) {
-                if (!addresses.isEmpty()) {
-                    LOG.info("No other node answers, so this one starts alone ({})", failure.reason());
-                }
-                overlay.create(addresses);
-                entered();
-            } else if (++tries < JOIN_TRIES && world.loop().nanos() - began < JOIN_PATIENCE.toNanos()) {
-                world.loop().schedule(JOIN_PAUSE, this::knock);
-            } else {
-                failed.accept(failure);
-            }
-        }
-
-        private void entered() {
-            tasks.joined();
-            known.start(addresses, started);
-        }
     }
 }

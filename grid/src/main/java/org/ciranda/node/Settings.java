@@ -27,6 +27,7 @@ public final class Settings {
     public int megahertz;
     public int megabits;
     public boolean steady;
+    public boolean discovery = true;
     public String sharing = DEFAULT_SHARING;
     public Optional<List<String>> serves = Optional.empty();
     public final List<String> peers = new ArrayList<>();

@@ -16,8 +16,11 @@ import org.ciranda.comm.Peer;
  * may run before the call returns.
  */
 public interface Overlay {
-    /** Starts a ring of one. Should a node at one of the addresses ever answer, the two rings merge. */
-    void create(List<String> addresses);
+    /** Starts a ring of one. */
+    void create();
+
+    /** A node of the grid may be at this address, in another ring. Should it ever answer, the two merge. */
+    void meet(String address);
 
     /** Joins the ring of whichever node answers at one of the addresses. May be tried again if it fails. */
     void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed);

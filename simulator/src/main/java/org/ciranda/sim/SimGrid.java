@@ -95,6 +95,11 @@ public final class SimGrid {
         checkState(refusal.isEmpty(), refusal);
     }
 
+    /** With those that this thread's context class loader sees, which is how a home's plugins get here. */
+    public static Policies installed(List<Policy> extra) {
+        return new Policies(extra, Thread.currentThread().getContextClassLoader());
+    }
+
     public Simulation simulation() {
         return simulation;
     }
@@ -227,7 +232,7 @@ public final class SimGrid {
     }
 
     Policies newPolicies() {
-        return new Policies(policies.get());
+        return installed(policies.get());
     }
 
     Usage usage() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
+import org.ciranda.node.Entrance;
 import org.ciranda.node.KnownPeers;
 import org.ciranda.node.NodeCore;
 import org.ciranda.node.Settings;
@@ -163,10 +164,14 @@ public final class SimNode extends SimPeer {
         }
         List<String> addresses = Stream.concat(invite.stream(), known.stream()).toList();
         NodeCore starting = assemble();
-        loop().execute(() -> starting.start(addresses, founder || !known.isEmpty(), () -> joined = true, problem -> {
-            failure = problem;
-            kill();
-        }));
+        loop().execute(() -> starting.start(
+                addresses,
+                founder || !known.isEmpty() ? Entrance.IfAlone.START : Entrance.IfAlone.FAIL,
+                () -> joined = true,
+                problem -> {
+                    failure = problem;
+                    kill();
+                }));
         return this;
     }
 

@@ -1,10 +1,12 @@
 package org.ciranda.sim;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
@@ -12,6 +14,7 @@ import org.ciranda.event.JobState;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.Steal;
 import org.ciranda.task.policy.VerificationPolicy;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +47,67 @@ class PolicyTest {
         assertThat(end.state()).isEqualTo(JobState.FAILED);
         assertThat(end.note()).contains("no idea");
         grid.job(SimTask.bag(5, ofMillis(1))).submit(grid.node("n0")).await().verify();
+    }
+
+    @Test
+    void aPolicyThatANodeLacksIsNamedWithThatNode() {
+        SimGrid grid = new SimGrid(1).settled(1).policies(() -> List.of(new Restless(false)));
+        SimNode equipped = grid.start("n1");
+        grid.run(ofMillis(500));
+
+        assertThat(grid.job(SimTask.bag(5, ofMillis(1)))
+                        .allocation("restless")
+                        .submit(grid.node("n0"))
+                        .await()
+                        .end()
+                        .note())
+                .contains("@n0, lacks its policy", "no allocation policy \"restless\"");
+        SimJob job = grid.job(SimTask.bag(1, ofMillis(900)))
+                .allocation("restless")
+                .submit(equipped)
+                .await()
+                .verify();
+        assertThat(job.notices()).singleElement().asString().contains("@n0 runs tasks but steals none");
+    }
+
+    @Test
+    void aPolicyThatThrowsOnAnIdleNodeFailsItsJob() {
+        SimGrid grid =
+                new SimGrid(1).policies(() -> List.of(new Restless(true))).settled(3);
+
+        assertThat(grid.job(SimTask.bag(1, ofMillis(900)))
+                        .allocation("restless")
+                        .submit(grid.node("n0"))
+                        .await()
+                        .end()
+                        .note())
+                .contains("threw on node", "no idea");
+    }
+
+    /** Gives everything to the node {@code n1}, and so leaves the others idle. */
+    private record Restless(boolean throwing) implements AllocationPolicy {
+        @Override
+        public String name() {
+            return "restless";
+        }
+
+        @Override
+        public String description() {
+            return "idles";
+        }
+
+        @Override
+        public Allocator allocator(Board board) {
+            return () -> board.nodes().stream()
+                    .filter(node -> node.info().peer().address().equals("n1"))
+                    .forEach(node -> board.waiting().forEach(task -> board.place(task, node)));
+        }
+
+        @Override
+        public Optional<Steal> whenIdle(int misses) {
+            checkState(!throwing, "no idea");
+            return Optional.empty();
+        }
     }
 
     private record Three(List<Set<Id>> voters) implements VerificationPolicy {

@@ -74,6 +74,9 @@ public interface TaskMessages {
 
     record Grant(boolean granted) {}
 
+    /** To the keeper: the job's allocation policy is not on this node, or has thrown here. */
+    record Complaint(JobId job, boolean threw, String text) implements Message {}
+
     /** To the keeper: a checkpoint. */
     record Save(JobId job, Claim claim, Bytes state) implements Request<Done> {}
 }

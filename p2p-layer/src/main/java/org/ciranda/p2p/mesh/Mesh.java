@@ -67,18 +67,22 @@ final class Mesh implements Overlay {
     }
 
     @Override
-    public void create(List<String> addresses) {
+    public void create() {
         door.open();
-        addresses.forEach(gossip::remember);
+
         rounds.start();
+    }
+
+    @Override
+    public void meet(String address) {
+        gossip.remember(address);
     }
 
     @Override
     public void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed) {
         Consumer<View> enter = view -> {
             view.ring().forEach(members::add);
-            // Those that did not answer first may be in a ring of their own.
-            create(addresses);
+            create();
             members.others().forEach(gossip::check);
             joined.run();
         };
@@ -90,7 +94,7 @@ final class Mesh implements Overlay {
     public void assume(List<Peer> ring) {
         ring.forEach(members::add);
         announced = members.digest();
-        create(List.of());
+        create();
     }
 
     @Override

@@ -14,9 +14,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.JobBuilder;
+import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.experiments.Bag.Run;
 import org.ciranda.task.policy.AllocationPolicy;
-import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.Policy;
 
 /** Every allocation policy on the class path, on the same bags and seeds. A row says which bag. */
@@ -50,11 +50,10 @@ final class Contest<R> {
 
     /** The default first, so that it has the same colour in every chart. */
     static List<String> allPolicies() {
-        return new Policies(List.of())
-                .all(AllocationPolicy.class).stream()
-                        .map(Policy::name)
-                        .sorted(Comparator.comparing(name -> !name.equals(DEFAULT)))
-                        .toList();
+        return SimGrid.installed(List.of()).all(AllocationPolicy.class).stream()
+                .map(Policy::name)
+                .sorted(Comparator.comparing(name -> !name.equals(DEFAULT)))
+                .toList();
     }
 
     /** The mean over the seeds. */

@@ -52,8 +52,10 @@ public record Setup(long seed, OptionalInt runs, boolean full, Progress progress
     public <I, R> List<R> each(String step, List<I> inputs, Function<I, R> simulate) {
         AtomicInteger done = new AtomicInteger();
         progress.reached(step, 0, inputs.size());
+        ClassLoader plugins = Thread.currentThread().getContextClassLoader();
         return inputs.parallelStream()
                 .map(input -> {
+                    Thread.currentThread().setContextClassLoader(plugins);
                     R result = simulate.apply(input);
                     synchronized (done) {
                         progress.reached(step, done.incrementAndGet(), inputs.size());

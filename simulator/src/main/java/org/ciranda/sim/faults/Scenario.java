@@ -15,7 +15,6 @@ import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 import org.ciranda.task.policy.AllocationPolicy;
-import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.Policy;
 
 /** One seed's story: a grid and its jobs, a storm of faults, the healing, and the checks. */
@@ -107,8 +106,9 @@ public final class Scenario {
     }
 
     private void storm() {
-        List<String> policies = new Policies(List.of())
-                .all(AllocationPolicy.class).stream().map(Policy::name).toList();
+        List<String> policies = SimGrid.installed(List.of()).all(AllocationPolicy.class).stream()
+                .map(Policy::name)
+                .toList();
         int jobs = (int) workload.scaled(1, 4);
         Duration pace = world.millis(20, 5_000);
         for (long faults = world.scaled(1, 40); faults > 0 || errands.size() < jobs; faults--) {

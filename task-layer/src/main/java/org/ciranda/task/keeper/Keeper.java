@@ -19,6 +19,7 @@ import org.ciranda.task.JobStatus;
 import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Close;
+import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.Grant;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
@@ -199,6 +200,19 @@ public final class Keeper {
         confirm(reply);
     }
 
+    public void complained(Peer from, Complaint complaint) {
+        handleTrusted(from, node -> {
+            if (complaint.threw()) {
+                end(JobState.FAILED, "its allocation policy threw on node " + from + ": " + complaint.text());
+            } else {
+                docket.notice(
+                        false,
+                        "node " + from + " runs tasks but steals none, for it lacks the job's policy. "
+                                + complaint.text());
+            }
+        });
+    }
+
     public void linkLost(Peer peer) {
         JobNode node = nodes.find(peer);
         if (node != null) {
@@ -222,16 +236,23 @@ public final class Keeper {
             log.ended(past.endPosition, end);
             return;
         }
+        VerificationPolicy verification;
+        AllocationPolicy placement;
+        try {
+            verification =
+                    host.policies.named(VerificationPolicy.class, job.terms().verification());
+            placement = host.policies.named(AllocationPolicy.class, job.terms().allocation());
+        } catch (RuntimeException e) {
+            handle(() -> end(
+                    JobState.FAILED, "its keeper, node " + messenger.self() + ", lacks its policy. " + e.getMessage()));
+            return;
+        }
         beat.after(Duration.ofMillis(beatMillis()));
         onStop.addAll(List.of(beat::close, comparer::close, () -> ballots.tab().settle(true)));
         handle(() -> {
             past.open.forEach(leases::resume);
-            ballots.open(
-                    host.policies.named(VerificationPolicy.class, job.terms().verification()),
-                    outcomes::accept,
-                    allocation::voted);
-            allocation.open(
-                    host.policies.named(AllocationPolicy.class, job.terms().allocation()));
+            ballots.open(verification, outcomes::accept, allocation::voted);
+            allocation.open(placement);
             onStop.add(host.book.watch(() -> handle(ballots::barsChanged)));
             onStop.add(host.roster.watch(roster -> handle(() -> docket.updateNodes(roster))));
         });

@@ -17,6 +17,7 @@ import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Save;
@@ -68,6 +69,9 @@ final class Keepers implements Holders.Keepers {
                 (from, ask, reply) -> kept(ask.job(), reply, keeper -> keeper.askToStart(from, ask, reply)));
         messenger.serve(
                 Save.class, (from, save, reply) -> kept(save.job(), reply, keeper -> keeper.save(from, save, reply)));
+        messenger.on(
+                Complaint.class,
+                (from, complaint) -> keeper(complaint.job()).ifPresent(keeper -> keeper.complained(from, complaint)));
         messenger.on(
                 Stolen.class, (from, stolen) -> keeper(stolen.job()).ifPresent(keeper -> keeper.stolen(from, stolen)));
         messenger.onLoss(peer -> keepers.values().forEach(keeper -> keeper.linkLost(peer)));

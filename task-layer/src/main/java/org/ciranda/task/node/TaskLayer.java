@@ -16,6 +16,7 @@ import org.ciranda.task.NodeInfo;
 import org.ciranda.task.holder.Holders;
 import org.ciranda.task.keeper.Keeper;
 import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.policy.GuardedSharing;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.queue.Slots;
 import org.ciranda.task.roster.Gateway;
@@ -46,8 +47,9 @@ public final class TaskLayer {
             Overlay overlay,
             Runner runner,
             NodeInfo self,
-            SharingPolicy sharing,
+            SharingPolicy policy,
             Sites.Charter charter) {
+        SharingPolicy sharing = new GuardedSharing(policy);
         this.world = world;
         this.self = self;
         Fetcher fetcher = new Fetcher(messenger, world.chunks(), world.offload());

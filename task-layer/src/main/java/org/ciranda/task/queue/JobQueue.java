@@ -55,7 +55,7 @@ final class JobQueue {
         this.slots = slots;
         this.job = job;
         this.reporter = new Reporter(host.messenger(), job, this, keeper);
-        this.thief = new Thief(host, job, slots::changed);
+        this.thief = new Thief(host, job, reporter, slots::changed);
         this.supply = new Supply(host, job, reporter, slots::changed, this::unfit);
     }
 

@@ -6,22 +6,21 @@ import java.util.Optional;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Peer;
 import org.ciranda.task.JobSpec;
+import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.StealRequest;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Steal;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An idle node's steals for one job, one at a time: ask the policy, wait, draw a victim, and ask that. */
 final class Thief {
-    private static final Logger LOG = LoggerFactory.getLogger(Thief.class);
 
     /** A victim that answers later still hands over; this only says when to try another. */
     private static final Duration PATIENCE = Duration.ofMillis(500);
 
     private final Slots.Host host;
     private final JobSpec job;
+    private final Reporter reporter;
     private final Runnable returned;
     private final Alarm rested;
     private @Nullable AllocationPolicy policy;
@@ -32,7 +31,8 @@ final class Thief {
     private boolean closed;
 
     /** @param returned has the node look again at whether it is idle */
-    Thief(Slots.Host host, JobSpec job, Runnable returned) {
+    Thief(Slots.Host host, JobSpec job, Reporter reporter, Runnable returned) {
+        this.reporter = reporter;
         this.host = host;
         this.job = job;
         this.returned = returned;
@@ -75,8 +75,14 @@ final class Thief {
                         .named(AllocationPolicy.class, job.terms().allocation());
             }
             return policy.whenIdle(misses);
-        } catch (RuntimeException e) {
-            LOG.warn("This node steals nothing of job {}: {}", job.id(), e.toString());
+        } catch (RuntimeException | LinkageError e) {
+            host.messenger()
+                    .tell(
+                            reporter.keeper(),
+                            new Complaint(
+                                    job.id(),
+                                    policy != null,
+                                    policy != null ? e.toString() : String.valueOf(e.getMessage())));
             close();
             return Optional.empty();
         }
