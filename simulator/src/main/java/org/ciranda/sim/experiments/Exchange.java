@@ -84,8 +84,9 @@ final class Exchange {
     Map<SiteClass, Trade> run() {
         grid.settled(grid.nodes().size()).run(Duration.ofSeconds(3));
         sites.forEach(this::scheduleJobs);
+        Duration gap = duration(Community.GAP.mean() * UNIT);
         for (int i = 0; i < size.jobs; i++) {
-            grid.run(duration(Community.GAP.mean() * UNIT));
+            grid.run(gap);
             for (SimJob job : open.keySet().stream().filter(SimJob::isOver).toList()) {
                 Site owner = requireNonNull(open.remove(job));
                 countWork(job, owner);
@@ -93,6 +94,8 @@ final class Exchange {
             }
         }
         open.forEach(this::countWork);
+        // A site's last job can be up to one gap late.
+        grid.run(gap);
         open.forEach(this::countResponse);
         return trades;
     }
