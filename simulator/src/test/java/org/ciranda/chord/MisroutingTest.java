@@ -123,7 +123,10 @@ class MisroutingTest {
         }
 
         @Override
-        public void create(List<String> addresses) {}
+        public void create() {}
+
+        @Override
+        public void meet(String address) {}
 
         @Override
         public void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed) {}
