@@ -26,6 +26,13 @@ record Docket(JobSpec job, Journal journal, Vetting vetting, JobNodes nodes, Win
         updateNodes(nodes.roster());
     }
 
+    /** A suspect's tasks go elsewhere at once, if they may be copied. Others wait for their leases. */
+    void relieve(JobNode suspect) {
+        if (job.terms().allowsCopies()) {
+            leases.relieve(suspect, "its node fell silent");
+        }
+    }
+
     /** Tells the user something about the job as a whole. */
     void notice(boolean guestsDismissed, String text) {
         journal.append(new Entry.Notice(leases.now(), guestsDismissed, text));

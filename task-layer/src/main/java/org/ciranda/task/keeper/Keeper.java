@@ -10,22 +10,13 @@ import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.event.JobState;
 import org.ciranda.task.EventSink;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.TaskMessages;
-import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Close;
-import org.ciranda.task.TaskMessages.Complaint;
-import org.ciranda.task.TaskMessages.Grant;
-import org.ciranda.task.TaskMessages.Receipt;
-import org.ciranda.task.TaskMessages.Report;
-import org.ciranda.task.TaskMessages.Save;
-import org.ciranda.task.TaskMessages.Stolen;
-import org.ciranda.task.TaskMessages.Vouch;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.JobLog;
 import org.ciranda.task.log.JobMessages.Cancel;
@@ -76,6 +67,7 @@ public final class Keeper {
     private final Ballots ballots;
     private final Outcomes outcomes;
     private final Allocation allocation;
+    private final Reception reception;
     private final Pass pass;
     private final Alarm beat;
     private final boolean takenOver;
@@ -118,6 +110,7 @@ public final class Keeper {
         ballots = new Ballots(docket, host, comparer);
         outcomes = new Outcomes(past, docket, ballots);
         allocation = new Allocation(docket, host, ballots);
+        reception = new Reception(this, docket, outcomes);
         pass = new Pass(messenger.loop(), this::pass);
         beat = new Alarm(messenger.loop(), () -> handle(this::beat));
     }
@@ -128,6 +121,10 @@ public final class Keeper {
 
     public JobLog log() {
         return log;
+    }
+
+    public Reception reception() {
+        return reception;
     }
 
     public JobStatus status() {
@@ -157,76 +154,14 @@ public final class Keeper {
         confirm(reply);
     }
 
-    public void vouch(Peer from, Vouch vouch, Reply<Receipt> reply) {
-        handle(from, node -> {
-            leases.vouched(node, vouch);
-            nodes.vouched(node, vouch);
-        });
-        reply.send(new Receipt(end != null || nodes.isBarred(from), nodes.maySteal(from), beatMillis()));
-    }
-
-    public void report(Peer from, Report report, Reply<Done> reply) {
-        if (handle(
-                from,
-                node -> report.results()
-                        .forEach(result -> outcomes.reported(node, result, leases.now() - report.now())))) {
-            confirm(reply);
-        } else {
-            reply.refuse("the job does not know you");
-        }
-    }
-
-    public void stolen(Peer from, Stolen stolen) {
-        handleTrusted(from, victim -> {
-            victim.stealingBeats = 0;
-            JobNode thief = nodes.find(stolen.thief());
-            if (thief != null) {
-                thief.stealingBeats = 0;
-                stolen.claims().forEach(claim -> leases.vouched(thief, claim));
-            }
-        });
-    }
-
-    public void askToStart(Peer from, AskToStart ask, Reply<Grant> reply) {
-        handleTrusted(from, node -> {
-            boolean granted = leases.grant(node, ask.claim());
-            journal.whenSafe(() -> reply.send(new Grant(granted)));
-        });
-    }
-
-    /** A guest's checkpoint is ignored: it would forge the next attempt's result. */
-    public void save(Peer from, Save save, Reply<Done> reply) {
-        handleTrusted(from, node -> leases.save(node, save.claim(), save.state()));
-        confirm(reply);
-    }
-
-    public void complained(Peer from, Complaint complaint) {
-        handleTrusted(from, node -> {
-            if (complaint.threw()) {
-                end(JobState.FAILED, "its allocation policy threw on node " + from + ": " + complaint.text());
-            } else {
-                docket.notice(
-                        false,
-                        "node " + from + " runs tasks but steals none, for it lacks the job's policy. "
-                                + complaint.text());
-            }
-        });
-    }
-
-    public void linkLost(Peer peer) {
-        JobNode node = nodes.find(peer);
-        if (node != null) {
-            handle(() -> {
-                nodes.suspect(node);
-                relieve(node);
-            });
-        }
-    }
-
     /** Stops keeping the job, which another keeper may take over. */
     public void close() {
         closed = true;
         stop();
+    }
+
+    boolean isOver() {
+        return end != null;
     }
 
     private void resume(Host host, Replay past) {
@@ -262,7 +197,7 @@ public final class Keeper {
         beats++;
         for (JobNode node : nodes.all()) {
             if (nodes.beat(node, takenOver && beats <= JobNodes.BEATS_TO_SUSPECT)) {
-                relieve(node);
+                docket.relieve(node);
             }
             // Attempts with large inputs may still be on their way.
             if (!node.leases.isEmpty() && !messenger.isBusyWith(node.peer())) {
@@ -279,12 +214,6 @@ public final class Keeper {
             end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
         }
         beat.after(Duration.ofMillis(beatMillis()));
-    }
-
-    private void relieve(JobNode suspect) {
-        if (job.terms().allowsCopies()) {
-            leases.relieve(suspect, "its node fell silent");
-        }
     }
 
     private void pass() {
@@ -317,7 +246,7 @@ public final class Keeper {
         }
     }
 
-    private void end(JobState state, String cause) {
+    void end(JobState state, String cause) {
         JobStatus status = status(state, cause);
         end = status;
         long position = journal.append(new Entry.Ended(leases.now(), status));
@@ -332,21 +261,8 @@ public final class Keeper {
         actions.forEach(Runnable::run);
     }
 
-    private void handleTrusted(Peer from, Consumer<JobNode> event) {
-        handle(from, node -> {
-            if (!node.guest) {
-                event.accept(node);
-            }
-        });
-    }
-
-    private boolean handle(Peer from, Consumer<JobNode> event) {
-        JobNode node = nodes.heardFrom(from);
-        return node != null && handle(() -> event.accept(node));
-    }
-
     /** Returns false if the job is over, and the event was not run. */
-    private boolean handle(Runnable event) {
+    boolean handle(Runnable event) {
         pass.request();
         return end == null && guarded(event);
     }
@@ -368,7 +284,7 @@ public final class Keeper {
         return true;
     }
 
-    private void confirm(Reply<Done> reply) {
+    void confirm(Reply<Done> reply) {
         pass.request();
         journal.whenSafe(() -> reply.send(new Done()));
     }
@@ -377,7 +293,7 @@ public final class Keeper {
         return outcomes.done() + outcomes.failed() == window.tasks();
     }
 
-    private int beatMillis() {
+    int beatMillis() {
         return TaskMessages.QUICKEST_BEAT_MILLIS * (1 + nodes.all().size() / NODES_AT_QUICKEST_BEAT);
     }
 

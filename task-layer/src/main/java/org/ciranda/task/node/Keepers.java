@@ -63,18 +63,26 @@ final class Keepers implements Holders.Keepers {
         messenger.serve(Vouch.class, this::vouch);
         messenger.serve(
                 Report.class,
-                (from, report, reply) -> kept(report.job(), reply, keeper -> keeper.report(from, report, reply)));
+                (from, report, reply) ->
+                        kept(report.job(), reply, keeper -> keeper.reception().report(from, report, reply)));
         messenger.serve(
                 AskToStart.class,
-                (from, ask, reply) -> kept(ask.job(), reply, keeper -> keeper.askToStart(from, ask, reply)));
+                (from, ask, reply) ->
+                        kept(ask.job(), reply, keeper -> keeper.reception().askToStart(from, ask, reply)));
         messenger.serve(
-                Save.class, (from, save, reply) -> kept(save.job(), reply, keeper -> keeper.save(from, save, reply)));
+                Save.class,
+                (from, save, reply) ->
+                        kept(save.job(), reply, keeper -> keeper.reception().save(from, save, reply)));
         messenger.on(
                 Complaint.class,
-                (from, complaint) -> keeper(complaint.job()).ifPresent(keeper -> keeper.complained(from, complaint)));
+                (from, complaint) -> keeper(complaint.job())
+                        .ifPresent(keeper -> keeper.reception().complained(from, complaint)));
         messenger.on(
-                Stolen.class, (from, stolen) -> keeper(stolen.job()).ifPresent(keeper -> keeper.stolen(from, stolen)));
-        messenger.onLoss(peer -> keepers.values().forEach(keeper -> keeper.linkLost(peer)));
+                Stolen.class,
+                (from, stolen) -> keeper(stolen.job())
+                        .ifPresent(keeper -> keeper.reception().stolen(from, stolen)));
+        messenger.onLoss(
+                peer -> keepers.values().forEach(keeper -> keeper.reception().linkLost(peer)));
 
         serveSite(Feed.class, (from, feed, reply) -> change(feed.job(), reply, keeper -> keeper.feed(feed, reply)));
         serveSite(
@@ -156,7 +164,7 @@ final class Keepers implements Holders.Keepers {
         if (hasEnded(vouch.job())) {
             reply.send(new Receipt(true, false, 0));
         } else {
-            kept(vouch.job(), reply, keeper -> keeper.vouch(from, vouch, reply));
+            kept(vouch.job(), reply, keeper -> keeper.reception().vouch(from, vouch, reply));
         }
     }
 
