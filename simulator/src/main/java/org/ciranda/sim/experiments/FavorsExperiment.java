@@ -44,6 +44,9 @@ public final class FavorsExperiment implements Experiment {
     private static final int PUBLISHED_JOBS = 1_000;
     private static final double TOLERANCE = 0.05;
 
+/** At the small size one seed's noise is as large as that tolerance, so it could neither pass nor fail it. */
+private static final int SEEDS_TO_JUDGE = 8;
+
     @Override
     public String name() {
         return "favors";
@@ -76,8 +79,7 @@ public final class FavorsExperiment implements Experiment {
             if (community.classes().size() > 1) {
                 plot(results, community, findings);
                 checkTime(results, community, findings);
-                checkHistory(results, community, findings);
-            }
+                if (setup.full() || setup.runs().orElse(1) >= SEEDS_TO_JUDGE) { checkHistory(results, community, findings); } }
         }
     }
 
