@@ -65,6 +65,20 @@ final class Arrivals extends Line {
         return !own || (isDurable() && feeder.isUploaded());
     }
 
+    /** Nobody will read any further. */
+    void abandon() {
+        if (isOver()) {
+            return;
+        }
+        if (own) {
+            throttle(false);
+            var unused = cancel(JobState.CANCELLED, "its submitter closed the stream");
+        } else {
+            end(JobState.FAILED, "its stream was closed; the job itself goes on");
+            leave();
+        }
+    }
+
     synchronized Progress progress() {
         return tally.progress(waiting);
     }

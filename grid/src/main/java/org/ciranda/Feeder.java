@@ -39,7 +39,8 @@ final class Feeder {
      * @param indexed hears the index before any outcome can come
      */
     synchronized long add(Bytes input, @Nullable Double cost, boolean now, LongConsumer indexed) {
-        if (weight >= Limits.BATCH_BYTES) {
+        // A callback must not wait for room: reading results is what makes it.
+        if (weight >= Limits.BATCH_BYTES && Waiting.RELIEF.get() == null) {
             pass.request();
             Waiting.on(this, () -> stopped || weight < Limits.BATCH_BYTES);
         }
@@ -88,13 +89,17 @@ final class Feeder {
         cancelled.stream().filter(task -> task < taken).forEach(submission.get()::cancel);
         cancelled.removeIf(task -> task < taken);
         if (!sending && !lastSent && (complete || !inputs.isEmpty())) {
-            long upTo = added;
+            int count = inputs.isEmpty()
+                    ? 0
+                    : Limits.batches(inputs, Limits::weigh).get(0).size();
+            int estimates = Math.min(count, costs.size());
+            long upTo = taken + count;
             sending = true;
-            lastSent = complete;
-            submission.get().feed(inputs, costs, complete, () -> taken(upTo));
-            inputs = new ArrayList<>();
-            costs = new ArrayList<>();
-            weight = 0;
+            lastSent = complete && count == inputs.size();
+            submission.get().feed(inputs.subList(0, count), costs.subList(0, estimates), lastSent, () -> taken(upTo));
+            inputs = new ArrayList<>(inputs.subList(count, inputs.size()));
+            costs = new ArrayList<>(costs.subList(estimates, costs.size()));
+            weight = inputs.stream().mapToLong(Limits::weigh).sum();
             notifyAll();
         }
     }

@@ -4,10 +4,12 @@ import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
@@ -64,13 +66,8 @@ final class Futures extends Line {
                 readOn();
             }
             // Taken here, in order, so that the job's end cannot fail a future whose outcome has come.
-            List<Runnable> completions = take(entries);
-            jobs.threads().execute(() -> {
-                completions.forEach(Runnable::run);
-                if (pages.getAndDecrement() >= PAGES) {
-                    readOn();
-                }
-            });
+            Iterator<Runnable> completions = take(entries).iterator();
+            jobs.threads().execute(() -> drain(completions));
         } else {
             readOn();
         }
@@ -103,6 +100,26 @@ final class Futures extends Line {
         }
         feeder.complete();
         return whenOver();
+    }
+
+    /** A callback may wait for a later future of its own page, which another thread then goes on with. */
+    private void drain(Iterator<Runnable> completions) {
+        AtomicBoolean relieved = new AtomicBoolean();
+        Waiting.RELIEF.set(() -> {
+            if (!relieved.getAndSet(true)) {
+                jobs.threads().execute(() -> drain(completions));
+            }
+        });
+        try {
+            while (!relieved.get() && completions.hasNext()) {
+                completions.next().run();
+            }
+        } finally {
+            Waiting.RELIEF.remove();
+        }
+        if (!relieved.get() && pages.getAndDecrement() >= PAGES) {
+            readOn();
+        }
     }
 
     private List<Runnable> take(List<Entry> entries) {

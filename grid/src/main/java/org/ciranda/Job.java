@@ -109,27 +109,28 @@ public final class Job<R extends @Nullable Object> {
         return streamOutcomes().map(Outcome::result);
     }
 
-    /** The outcomes as they finish. It ends by throwing if the job was cancelled, or failed as a whole. */
+    /** The outcomes as they finish. It ends by throwing if the job was cancelled, or failed as a whole. Closing it early cancels the job, unless that was only attached to. */
     public Stream<Outcome<R>> streamOutcomes() {
         use(Use.STREAMED);
         arrivals.throttle(true);
         return Streams.stream(new AbstractIterator<Outcome<R>>() {
-            private Iterator<Outcome<R>> page = Collections.emptyIterator();
+                    private Iterator<Outcome<R>> page = Collections.emptyIterator();
 
-            @Override
-            protected @Nullable Outcome<R> computeNext() {
-                while (!page.hasNext()) {
-                    Entry.Progress next = arrivals.next();
-                    if (next == null) {
-                        arrivals.collected();
-                        requireFinished();
-                        return endOfData();
+                    @Override
+                    protected @Nullable Outcome<R> computeNext() {
+                        while (!page.hasNext()) {
+                            Entry.Progress next = arrivals.next();
+                            if (next == null) {
+                                arrivals.collected();
+                                requireFinished();
+                                return endOfData();
+                            }
+                            page = decode(next).iterator();
+                        }
+                        return page.next();
                     }
-                    page = decode(next).iterator();
-                }
-                return page.next();
-            }
-        });
+                })
+                .onClose(arrivals::abandon);
     }
 
     /** Stops the job, and does not wait for that. Outcomes that it has already stay. */
@@ -150,10 +151,10 @@ public final class Job<R extends @Nullable Object> {
             }
         }
         Arrivals.End end = arrivals.awaitEnd();
+        arrivals.collected();
         if (end.state() == JobState.FAILED) {
             throw arrivals.exception(end.state(), end.cause());
         }
-        arrivals.collected();
         return IntStream.range(0, (int) end.tasks())
                 .mapToObj(index -> {
                     Outcome<R> outcome = index < kept.size() ? kept.get(index) : null;

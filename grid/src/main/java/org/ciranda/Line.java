@@ -97,6 +97,10 @@ abstract class Line implements Submission.Listener {
         return confirmed;
     }
 
+    final void leave() {
+        jobs.loop().execute(() -> submission().close());
+    }
+
     final void collected() {
         jobs.loop().execute(() -> submission().collected());
     }

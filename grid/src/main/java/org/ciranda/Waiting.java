@@ -3,12 +3,17 @@ package org.ciranda;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.ciranda.task.run.Execution;
+import org.jspecify.annotations.Nullable;
 
 /** A wait for other tasks. If it is a task that waits, its slot is lent out meanwhile. */
 final class Waiting implements AutoCloseable {
     private final Optional<Execution> task = Execution.current();
 
+    /** On a thread that completes futures: how it passes the rest of them on, before it blocks. */
+    static final ThreadLocal<@Nullable Runnable> RELIEF = new ThreadLocal<>();
+
     Waiting() {
+        Optional.ofNullable(RELIEF.get()).ifPresent(Runnable::run);
         task.ifPresent(execution -> execution.waiting(true));
     }
 

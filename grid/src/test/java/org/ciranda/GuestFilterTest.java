@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.ciranda.comm.Bytes;
@@ -44,6 +45,16 @@ class GuestFilterTest {
     void deepNestingIsRefused() throws IOException {
         assertThat(values.decodeGuests(encode(nested(20)), "org.ciranda")).isEqualTo(nested(20));
         assertRefused(encode(nested(30)), "nested more than");
+    }
+
+    @Test
+    void sharedPartsThatWouldTakeForEverToHashAreRefused() throws IOException {
+        List<Object> bomb = new ArrayList<>();
+        for (int level = 0; level < 10; level++) {
+            bomb = new ArrayList<>(Collections.nCopies(100, bomb));
+        }
+
+        assertRefused(encode(bomb), "shared parts");
     }
 
     @Test

@@ -218,6 +218,31 @@ class LocalGridTest {
     }
 
     @Test
+    void aCallbackMayWaitForAnotherFutureOrSubmitLargeTasks() {
+        RemoteFunction<byte[], byte[]> echo = grid.job("echo").function(bytes -> bytes);
+        List<CompletableFuture<byte[]>> small =
+                IntStream.range(0, 200).mapToObj(n -> echo.submit(new byte[1])).toList();
+        small.get(100).thenApply(bytes -> small.get(101).join()).join();
+
+        List<CompletableFuture<Integer>> chained = IntStream.range(0, 120)
+                .mapToObj(n ->
+                        echo.submit(new byte[1 << 20]).thenCompose(echo::submit).thenApply(bytes -> bytes.length))
+                .toList();
+        assertThat(chained).allMatch(future -> future.join() == 1 << 20);
+    }
+
+    @Test
+    void closingAStreamEarlyCancelsItsJob() throws Exception {
+        Job<Long> job = grid.map(Stream.iterate(0L, n -> n + 1)::iterator, (Long n) -> n);
+        try (Stream<Long> results = job.stream()) {
+            assertThat(results.findFirst()).isPresent();
+        }
+
+        Lab.until(job::isDone);
+        assertThat(grid.status(job.id()).state()).isEqualTo(JobState.CANCELLED);
+    }
+
+    @Test
     void callsAfterAPauseStartAJobOfTheirOwn() throws Exception {
         RemoteFunction<Integer, String> jobOf =
                 grid.job("calls").function(n -> TaskContext.current().jobId());

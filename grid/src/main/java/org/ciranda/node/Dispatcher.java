@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import org.ciranda.event.Event;
 import org.ciranda.event.GridListener;
 import org.ciranda.task.EventSink;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,7 @@ final class Dispatcher implements EventSink {
     private final List<GridListener> listeners;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("events"));
     private final AtomicLong bytes = new AtomicLong();
+    private volatile @Nullable Thread telling;
     private boolean losing;
 
     Dispatcher(List<GridListener> listeners) {
@@ -70,14 +72,16 @@ final class Dispatcher implements EventSink {
         if (isListening()) {
             thread.execute(() -> tellAll(GridListener::onClose));
         }
-        Threads.finish(thread, Duration.ofMinutes(1));
+        // A listener may itself close the grid, and cannot wait for itself.
+        Threads.finish(thread, Thread.currentThread() == telling ? Duration.ZERO : Duration.ofMinutes(1));
     }
 
     private void tellAll(Consumer<GridListener> news) {
+        telling = Thread.currentThread();
         for (GridListener listener : listeners) {
             try {
                 news.accept(listener);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.warn("A listener threw", e);
             }
         }

@@ -14,12 +14,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.wire.Wire;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
 import org.ciranda.p2p.Keys;
+import org.ciranda.task.Ending;
+import org.ciranda.task.Finish;
 import org.ciranda.task.Requirements;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -359,6 +362,25 @@ class TasksTest {
 
         assertThat(job.starts()).isEqualTo(6);
         assertThat(attempts(AttemptState.LOST)).isEmpty();
+    }
+
+    @Test
+    void resultsThatEndTogetherAreNotAllSentAtOnce() {
+        SimNode wide = grid.node("wide")
+                .slots(6)
+                .labels("wide")
+                .conduct((job, task, honest) ->
+                        new Finish(Ending.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
+                .start(grid.invite());
+        grid.run(ofSeconds(1));
+        SimJob job = grid.job(SimTask.bag(6, ofSeconds(1)))
+                .require(new Requirements(0, 0, "", List.of("wide")))
+                .submit(keeper);
+        long before = grid.network().bytes();
+        grid.simulation().runUntil(() -> !job.handed().isEmpty(), ofSeconds(10));
+
+        assertThat(grid.network().bytes() - before).isLessThan(11 << 20);
+        assertThat(job.await().ranOn(wide)).isEqualTo(6);
     }
 
     @Test

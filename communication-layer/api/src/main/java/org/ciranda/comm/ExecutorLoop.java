@@ -52,7 +52,9 @@ public final class ExecutorLoop implements Loop {
     private static void run(Runnable action) {
         try {
             action.run();
-        } catch (RuntimeException bug) {
+        } catch (OutOfMemoryError e) {
+            LOG.error("The node is out of memory", e);
+        } catch (RuntimeException | Error bug) {
             LOG.error("A bug in Ciranda; please report it", bug);
         }
     }

@@ -9,7 +9,9 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.ciranda.Grid;
 import org.ciranda.samples.Fixtures;
 import org.ciranda.samples.maxflow.Algorithm;
 import org.junit.jupiter.api.Test;
@@ -63,8 +65,10 @@ class BundledDaysTest {
     }
 
     @Test
-    void aNodeNeedsOnlyThisModuleAndTheJdk() throws Exception {
-        URL[] module = {Planner.class.getProtectionDomain().getCodeSource().getLocation()};
+    void aTaskNeedsOnlyThisModuleAndWhatEveryNodeHas() throws Exception {
+        URL[] module = Stream.of(Planner.class, Grid.class)
+                .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+                .toArray(URL[]::new);
         try (var node = new URLClassLoader(module, ClassLoader.getPlatformClassLoader())) {
             Object planner = Fixtures.shippedTo(node, BUSY);
             Object question = Fixtures.shippedTo(node, BUSY.questions(1).get(0));

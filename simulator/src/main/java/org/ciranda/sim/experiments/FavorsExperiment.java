@@ -44,8 +44,8 @@ public final class FavorsExperiment implements Experiment {
     private static final int PUBLISHED_JOBS = 1_000;
     private static final double TOLERANCE = 0.05;
 
-/** At the small size one seed's noise is as large as that tolerance, so it could neither pass nor fail it. */
-private static final int SEEDS_TO_JUDGE = 8;
+    /** At the small size one seed's noise is as large as that tolerance, so it could neither pass nor fail it. */
+    private static final int SEEDS_TO_JUDGE = 8;
 
     @Override
     public String name() {
@@ -79,7 +79,10 @@ private static final int SEEDS_TO_JUDGE = 8;
             if (community.classes().size() > 1) {
                 plot(results, community, findings);
                 checkTime(results, community, findings);
-                if (setup.full() || setup.runs().orElse(1) >= SEEDS_TO_JUDGE) { checkHistory(results, community, findings); } }
+                if (setup.full() || setup.runs().orElse(1) >= SEEDS_TO_JUDGE) {
+                    checkHistory(results, community, findings);
+                }
+            }
         }
     }
 

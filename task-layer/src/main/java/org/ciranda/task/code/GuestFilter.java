@@ -1,5 +1,6 @@
 package org.ciranda.task.code;
 
+import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,14 +24,24 @@ final class GuestFilter implements ObjectInputFilter {
             Pattern.compile("\\w+\\.(github|gitlab|apache|google|com|org|edu|ac|co)\\.\\w+|\\w+(\\.\\w+)?|");
 
     private final String own;
+    private final Expansion expansion;
     private long elements;
     private String refusal = "";
 
     GuestFilter(String origin, int bytes) {
+        this.expansion = new Expansion(bytes);
         Matcher domain = DOMAIN.matcher(origin);
         this.own = domain.lookingAt() ? domain.group() : origin;
         // Hash tables ask for more room than their entries take.
         this.elements = 8L * bytes + 1024;
+    }
+
+    /** Takes each object once it has been read. */
+    void checkObject(Object object) throws IOException {
+        if (!expansion.admits(object)) {
+            refusal = "its shared parts make it far larger than its bytes";
+            throw new IOException(refusal);
+        }
     }
 
     String refusal() {

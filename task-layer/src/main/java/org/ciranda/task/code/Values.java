@@ -221,11 +221,21 @@ public final class Values {
     }
 
     private final class Input extends ObjectInputStream {
+        private final @Nullable GuestFilter filter;
+
         Input(InputStream in, @Nullable GuestFilter filter) throws IOException {
             super(in);
+            this.filter = filter;
             if (filter != null) {
                 setObjectInputFilter(filter);
+                enableResolveObject(true);
             }
+        }
+
+        @Override
+        protected Object resolveObject(Object object) throws IOException {
+            requireNonNull(filter).checkObject(object);
+            return object;
         }
 
         @Override

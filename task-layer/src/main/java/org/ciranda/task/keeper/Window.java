@@ -86,6 +86,10 @@ final class Window {
     }
 
     void feed(Feed feed, long now, Reply<Done> reply) {
+        if (feed.values().isEmpty() && !feed.last()) {
+            reply.send(new Done());
+            return;
+        }
         if (feed.first() > tasks) {
             reply.refuse("earlier inputs are missing");
             return;

@@ -117,6 +117,8 @@ final class Keepers implements Holders.Keepers {
         Keeper keeper = keepers.get(job);
         if (keeper != null && keeper.log() instanceof MemoryLog log) {
             log.delivered(Long.MAX_VALUE);
+            // Or the log would keep its keeper alive, with every input of a cancelled job.
+            log.onCommit(() -> {});
             remembered.put(job, new Remembered(keeper.status(), log));
             resigned(job);
         }

@@ -218,7 +218,7 @@ final class JobQueue {
 
     /** A slot has finished some attempts, which says how many to give the next one. */
     void measured(int attempts, long micros) {
-        slots.gave(job.site(), micros);
+        spent(micros);
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
         batchSize = job.terms().atMostOnce()
                 ? 1
@@ -232,6 +232,10 @@ final class JobQueue {
         if (leaving) {
             giveBack();
         }
+    }
+
+    void spent(long micros) {
+        slots.gave(job.site(), micros);
     }
 
     void freed(Slot slot) {

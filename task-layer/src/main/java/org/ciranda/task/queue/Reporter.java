@@ -49,6 +49,7 @@ final class Reporter {
     private Peer keeper;
     private Duration interval = Duration.ofMillis(TaskMessages.QUICKEST_BEAT_MILLIS);
     private long bytes;
+    private long sentBytes;
     private long beats;
     private int silentBeats;
     private boolean eligible;
@@ -97,6 +98,7 @@ final class Reporter {
         if (!introduced.equals(keeper)) {
             sent.forEach(unsent::addAll);
             sent.clear();
+            sentBytes = 0;
         }
         fullVouchDue |= newEpoch;
         keeper = introduced;
@@ -164,7 +166,15 @@ final class Reporter {
         }
         List<Result> results = unsent;
         unsent = new ArrayList<>();
-        Limits.batches(results, result -> result.finish().weight()).forEach(this::report);
+        for (List<Result> batch :
+                Limits.batches(results, result -> result.finish().weight())) {
+            // Large results that end together go one by one: all at once they would overflow the link.
+            if (sentBytes < UNCONFIRMED_BYTES) {
+                report(batch);
+            } else {
+                unsent.addAll(batch);
+            }
+        }
     }
 
     private void vouch() {
@@ -208,19 +218,27 @@ final class Reporter {
 
     @SuppressWarnings("ReferenceEquality") // The same results may be sent twice, and each answer is for one sending.
     private void report(List<Result> batch) {
+        long weight =
+                batch.stream().mapToLong(result -> result.finish().weight()).sum();
         sent.add(batch);
+        sentBytes += weight;
         messenger.ask(
                 keeper,
                 new Report(job.id(), now(), batch),
                 PATIENCE,
                 done -> {
                     if (sent.removeIf(each -> each == batch)) {
-                        batch.forEach(result -> bytes -= result.finish().weight());
+                        bytes -= weight;
+                        sentBytes -= weight;
                         queue.changed();
+                        if (!unsent.isEmpty()) {
+                            send.request();
+                        }
                     }
                 },
                 failure -> {
                     if (sent.removeIf(each -> each == batch)) {
+                        sentBytes -= weight;
                         refused.addAll(batch);
                     }
                 });

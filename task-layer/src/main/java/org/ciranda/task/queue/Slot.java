@@ -92,10 +92,15 @@ final class Slot implements Runner.Observer {
         for (Attempt attempt : batch) {
             reporter.add(attempt.claim(), Finish.without(ending, started, reporter.now() - started, error));
         }
+        // Time that the node itself cuts short is no favor.
+        settled = ending == Ending.RETURNED ? null : settled;
         free();
     }
 
     void kill() {
+        if (!over && run != null && settled != null) {
+            queue.spent(reporter.now() - settled.started());
+        }
         over = true;
         alarm.close();
         if (run != null) {

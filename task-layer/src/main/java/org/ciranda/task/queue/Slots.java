@@ -120,7 +120,7 @@ public final class Slots {
         return free() > 0;
     }
 
-    /** Some of a site's tasks have run to their end here. */
+    /** A site's tasks have had a slot for so long. */
     void gave(Id site, long micros) {
         if (!site.equals(own) && micros > 0) {
             sharing.gave(site, (double) micros / 1e6, host.book);

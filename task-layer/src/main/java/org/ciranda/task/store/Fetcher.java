@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
@@ -29,12 +30,15 @@ public final class Fetcher {
 
     record Chunk(Bytes bytes) {}
 
+    /** Only one site's jobs share a fetch, so that no site can spoil another's. */
+    private record Wanted(Bytes digest, Id site) {}
+
     private final Messenger messenger;
     private final ChunkStore store;
     private final Offload offload;
 
     /** Who waits for each chunk that is on its way. */
-    private final Map<Bytes, List<Download>> underWay = new HashMap<>();
+    private final Map<Wanted, List<Download>> underWay = new HashMap<>();
 
     public Fetcher(Messenger messenger, ChunkStore store, Offload offload) {
         this.messenger = messenger;
@@ -57,7 +61,7 @@ public final class Fetcher {
         offload.run(() -> store.unpin(program.chunks()), () -> {}, Fetcher::warn);
     }
 
-    /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn. */
+    /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn, the last of which is of the job's site. */
     public void obtain(Program program, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
         List<Bytes> chunks = program.chunks();
         if (chunks.isEmpty()) {
@@ -84,6 +88,7 @@ public final class Fetcher {
     private final class Download {
         private final Deque<Bytes> missing;
         private final Deque<Peer> sources;
+        private final Id site;
         private final Runnable done;
         private final Consumer<Problem> failed;
         private int awaited;
@@ -92,6 +97,7 @@ public final class Fetcher {
         Download(List<Bytes> missing, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
             this.missing = new ArrayDeque<>(missing);
             this.sources = new ArrayDeque<>(sources);
+            this.site = sources.get(sources.size() - 1).site();
             this.done = done;
             this.failed = failed;
         }
@@ -100,7 +106,8 @@ public final class Fetcher {
             while (!over && awaited < AT_ONCE && !missing.isEmpty()) {
                 Bytes digest = missing.remove();
                 awaited++;
-                List<Download> waiters = underWay.computeIfAbsent(digest, unused -> new ArrayList<>());
+                List<Download> waiters =
+                        underWay.computeIfAbsent(new Wanted(digest, site), unused -> new ArrayList<>());
                 waiters.add(this);
                 if (waiters.size() == 1) {
                     ask(digest);
@@ -132,7 +139,7 @@ public final class Fetcher {
         }
 
         private void end(Bytes digest, Consumer<Download> tell) {
-            requireNonNull(underWay.remove(digest)).forEach(tell);
+            requireNonNull(underWay.remove(new Wanted(digest, site))).forEach(tell);
         }
 
         private void arrived() {

@@ -42,6 +42,8 @@ public interface Offload {
                         loop.execute(() -> failed.accept(e));
                     } catch (MalformedException e) {
                         loop.execute(() -> failed.accept(new IOException("a file is damaged: " + e.getMessage(), e)));
+                    } catch (RuntimeException | OutOfMemoryError e) {
+                        loop.execute(() -> failed.accept(new IOException(e.toString(), e)));
                     }
                 });
             }

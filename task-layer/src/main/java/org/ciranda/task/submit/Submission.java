@@ -32,6 +32,8 @@ public final class Submission {
 
     private static final Duration LISTENERS_PAUSE = Duration.ofMillis(10);
 
+    private static final Duration STILL_HERE = Duration.ofMinutes(1);
+
     private final KeeperLink link;
     private final Alarm forListeners;
     private final boolean results;
@@ -42,9 +44,12 @@ public final class Submission {
     private long fed;
     private boolean reading;
     private boolean ended;
+    private boolean feeding;
+    private long lastFed;
 
     Submission(KeeperLink link, boolean results, EventSink events, Listener listener, Runnable onEnd) {
         this.link = link;
+        this.lastFed = link.loop().nanos();
         this.forListeners = new Alarm(link.loop(), this::readOn);
         this.results = results;
         this.events = events;
@@ -60,6 +65,14 @@ public final class Submission {
     public void feed(List<Bytes> inputs, List<Double> costs, boolean last, Runnable taken) {
         link.call(new Feed(link.job, fed, inputs, costs, last), done -> taken.run());
         fed += inputs.size();
+        feeding = !last;
+        lastFed = link.loop().nanos();
+    }
+
+    /** This is the job's submitter, from which inputs are to come. */
+    Submission feeding() {
+        feeding = true;
+        return this;
     }
 
     /** Asks for the next entries, starting with the first. */
@@ -84,9 +97,11 @@ public final class Submission {
         link.call(new CancelTask(link.job, task), reply -> {});
     }
 
-    /** Says that a user has had all the results, and closes. */
+    /** Says that a user has had all that was read, which counts only if that was the whole job; and closes. */
     public void collected() {
-        link.tell(new Collected(link.job));
+        if (ended) {
+            link.tell(new Collected(link.job));
+        }
         close();
     }
 
@@ -100,6 +115,11 @@ public final class Submission {
         reading = false;
         position = news.page().next();
         listener.waiting(news.waiting());
+        // Inputs may be slow to come, and the keeper gives up a job whose submitter seems to have gone.
+        if (feeding && link.loop().nanos() - lastFed > STILL_HERE.toNanos()) {
+            lastFed = link.loop().nanos();
+            link.call(new Feed(link.job, 0, List.of(), List.of(), false), done -> {});
+        }
         List<Entry> entries = new ArrayList<>();
         for (Entry entry : news.page().entries()) {
             if (!ended) {

@@ -67,7 +67,7 @@ public final class Submitter {
             Opening opening = new Opening(this, job, link::start, listener::failed);
             link.ifNeverKept(opening::again);
             opening.start();
-            return new Submission(link, true, events, listener, () -> {});
+            return new Submission(link, true, events, listener, () -> {}).feeding();
         }
         Transients local = requireNonNull(transients, "A client's jobs are durable");
         local.open(job);
