@@ -125,6 +125,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- These tests mostly wait: for leases, elections and processes. -->
+          <forkCount>2</forkCount>
         </configuration>
         <executions>
           <execution>
