@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,7 +45,7 @@ final class Jobs {
     private final LivePeer peer;
     private final List<Work.Coding> codings;
     private final Packer packer;
-    private final SecureRandom ids = new SecureRandom();
+    private final Random ids;
     private final Set<Line> open = ConcurrentHashMap.newKeySet();
     private final Map<JobId, Job<?>> own = new MapMaker().weakValues().makeMap();
     private volatile boolean closed;
@@ -52,6 +53,8 @@ final class Jobs {
     Jobs(LivePeer peer, List<Work.Coding> codings) {
         this.peer = peer;
         this.codings = codings;
+        // A secure generator is slow to start, and a grid of one has nobody's ids to keep clear of.
+        this.ids = peer.isNetworked() ? new SecureRandom() : new Random();
         this.packer = new Packer(peer.world().chunks(), jar -> Library.contains(jar));
     }
 

@@ -23,7 +23,7 @@ final class ClientStart {
         List<String> addresses = new CopyOnWriteArrayList<>(equipment.addresses(admission, home));
         Middleware middleware = equipment.middleware(admission);
         Loop loop = middleware.loop();
-        World world = equipment.world(loop, new MemoryStorage(), 0, home);
+        World world = equipment.world(loop, new SecretDice(), new MemoryStorage(), 0, home);
         SecureTransport transport = new SecureTransport(
                 middleware, admission.identity(admission.site().newPeer()));
         Messenger messenger = new Messenger(loop, transport, world.random());

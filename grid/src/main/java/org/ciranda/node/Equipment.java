@@ -2,19 +2,18 @@ package org.ciranda.node;
 
 import java.io.IOException;
 import java.net.URLClassLoader;
-import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Middleware;
@@ -58,7 +57,8 @@ final class Equipment {
         parts.push(part);
     }
 
-    World world(Loop loop, Storage storage, long cacheBytes, @Nullable Home home) throws IOException {
+    World world(Loop loop, RandomGenerator random, Storage storage, long cacheBytes, @Nullable Home home)
+            throws IOException {
         ClassLoader plugins = Thread.currentThread().getContextClassLoader();
         if (home != null) {
             URLClassLoader loader = Plugins.of(home);
@@ -67,7 +67,7 @@ final class Equipment {
         }
         return new World(
                 loop,
-                new SplittableRandom(new SecureRandom().nextLong()),
+                random,
                 storage,
                 new ChunkStore(storage, cacheBytes),
                 Offload.to(disk, loop),

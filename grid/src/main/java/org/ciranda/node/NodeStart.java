@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.ciranda.comm.Bytes;
@@ -49,7 +50,7 @@ final class NodeStart {
     LivePeer.Running alone() throws IOException {
         ScheduledExecutorService thread = Threads.scheduler("loop");
         equipment.onClose(() -> Threads.finish(thread, Blocking.LEAVING));
-        World world = equipment.world(new ExecutorLoop(thread), new MemoryStorage(), 0, null);
+        World world = equipment.world(new ExecutorLoop(thread), new SplittableRandom(), new MemoryStorage(), 0, null);
         Peer self = new Peer(Id.random(world.random()), Id.random(world.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
         Membership membership =
@@ -66,7 +67,7 @@ final class NodeStart {
         equipment.onClose(() -> Threads.finish(equipment.disk, Blocking.LEAVING));
         Identity identity = admission.identity(folder.credential(admission));
         Middleware middleware = equipment.middleware(admission);
-        World world = equipment.world(middleware.loop(), folder.storage(), Limits.CACHE_BYTES, home);
+        World world = equipment.world(middleware.loop(), new SecretDice(), folder.storage(), Limits.CACHE_BYTES, home);
         SecureTransport transport = new SecureTransport(middleware, identity);
         InetAddress bound = Addresses.listen(
                 transport,

@@ -1,6 +1,7 @@
 package org.ciranda.comm;
 
-import com.google.common.reflect.TypeToken;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,9 +18,12 @@ final class Calls {
     private static final ClassValue<Class<?>> REPLY_TYPES = new ClassValue<>() {
         @Override
         protected Class<?> computeValue(Class<?> request) {
-            return TypeToken.of(request)
-                    .resolveType(Request.class.getTypeParameters()[0])
-                    .getRawType();
+            for (Type implemented : request.getGenericInterfaces()) {
+                if (implemented instanceof ParameterizedType type && type.getRawType() == Request.class) {
+                    return (Class<?>) type.getActualTypeArguments()[0];
+                }
+            }
+            throw new IllegalArgumentException(request + " does not say what its reply is");
         }
     };
 

@@ -18,6 +18,7 @@ import org.ciranda.task.Terms;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
+import org.jspecify.annotations.Nullable;
 
 /** Shows an allocation policy the job, and makes the moves that it asks for. */
 final class KeeperBoard implements Board {
@@ -27,9 +28,10 @@ final class KeeperBoard implements Board {
     private final JobNodes nodes;
     private final Leases leases;
     private final IntSupplier share;
-    private final MessageDigest sha1;
+
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
     private final List<Runnable> steals = new ArrayList<>();
+    private @Nullable MessageDigest digest;
 
     KeeperBoard(Docket docket, Messenger messenger, RandomGenerator random, IntSupplier share) {
         this.job = docket.job();
@@ -38,12 +40,6 @@ final class KeeperBoard implements Board {
         this.random = random;
         this.nodes = docket.nodes();
         this.leases = docket.leases();
-        try {
-            // One digest for all tasks: Guava's would make a new one for each.
-            this.sha1 = MessageDigest.getInstance("SHA-1");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java has SHA-1", e);
-        }
     }
 
     /** After the mail, so that a victim has the tasks that it is asked to yield. */
@@ -134,7 +130,18 @@ final class KeeperBoard implements Board {
         if (nodes.eligible().size() == 1) {
             return 0;
         }
+        MessageDigest sha1 = sha1();
         sha1.update(prefix.clear().putLong(job.id().value()).putLong(task.index).flip());
         return nodes.ownerOf(Id.of(sha1.digest(requireNonNull(task.input).array())));
+    }
+
+    /** One for all tasks, where Guava's would make one for each; and none for a grid of one, which starts sooner for it. */
+    private MessageDigest sha1() {
+        try {
+            digest = digest == null ? MessageDigest.getInstance("SHA-1") : digest;
+            return digest;
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-1", e);
+        }
     }
 }
