@@ -120,8 +120,8 @@ final class Address {
         HikariConfig config = new HikariConfig();
         config.setPoolName("ciranda-history");
         config.setJdbcUrl(url);
-// By name, or every driver on the class path would be asked, and one that is broken would stop ours.
-config.setDriverClassName(file != null ? "org.sqlite.JDBC" : "com.mysql.cj.jdbc.Driver");
+        // By name, or every driver on the class path would be asked, and one that is broken would stop ours.
+        config.setDriverClassName(file != null ? "org.sqlite.JDBC" : "com.mysql.cj.jdbc.Driver");
         config.setDataSourceProperties(properties);
         config.setMaximumPoolSize(4);
         // A grid's nodes share one server, so those with nothing to write hold no connection.
