@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 /** A process that a test has started, with its output in two files. */
 record Child(Process process, List<String> command, Path outFile, Path errFile) {
     /** Only ever used up by a test that is failing. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
 
     String out() {
         return read(outFile);

@@ -11,7 +11,10 @@ import java.util.stream.IntStream;
  * @param behind the first policy's mean makespan over the second's
  */
 record Duel(String rival, int seeds, double behind, double standardError) {
-    private static final double CLEAR = 2;
+    /** In standard errors. Of a hundred duels looked at early some will mislead, so few seeds need a wider margin. */
+    private static double clear(int seeds) {
+        return 2 + 30.0 / seeds;
+    }
 
     /** @param ours gives the makespan over the bound for the first so many seeds, as does {@code theirs} */
     static Duel settle(
@@ -22,7 +25,7 @@ record Duel(String rival, int seeds, double behind, double standardError) {
             int most,
             double tolerance) {
         Duel duel = of(rival, ours.apply(least), theirs.apply(least));
-        while (duel.seeds < most && Math.abs(duel.behind - tolerance) < CLEAR * duel.standardError) {
+        while (duel.seeds < most && Math.abs(duel.behind - tolerance) < clear(duel.seeds) * duel.standardError) {
             int seeds = Math.min(most, 2 * duel.seeds);
             duel = of(rival, ours.apply(seeds), theirs.apply(seeds));
         }
