@@ -1,29 +1,35 @@
 package org.ciranda.task.policy;
 
+import org.ciranda.comm.Bytes;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 
-/** The machine's owner is back: go on, pause or move? */
+/**
+ * The machine's owner is back: go on, pause or move? A node that yields gives its queue away, takes no new tasks, and
+ * pauses each running attempt that it does not move. Called on the node's loop.
+ */
 public interface CourtesyPolicy extends Policy {
-    /** Takes one sample, a second apart, of what the owner's programs use. */
-    void observe(List<Usage> programs);
+    /** Whether the node should watch its machine for this policy. If not, it is never asked anything. */
+    default boolean watches() {
+        return true;
+    }
 
-    /** Decides for one running attempt, after each sample. */
-    Action decide(Guest attempt);
-
-    /** One program's shares of the machine, from 0 to 1. */
-    record Usage(String program, double cpu, double memory) {}
+    /** Hears each sample, and says whether the node is to yield until the next. */
+    boolean yields(Sample sample, Sample.Share need);
 
     /**
-     * @param cpu the share of the machine that the node's tasks need
-     * @param moveCost the time to send it elsewhere and redo its work since its last checkpoint; empty if it cannot move
+     * Says whether to move an attempt rather than keep it paused. Asked after each sample at which the node yields, of
+     * each attempt that may be moved.
+     *
+     * @param cost the time to start it elsewhere, and to redo its work since its last checkpoint
+     * @param room whether another node has a slot free for it
      */
-    record Guest(double cpu, double memory, Optional<Duration> moveCost, Duration paused) {}
+    boolean moves(Duration cost, boolean room);
 
-    enum Action {
-        GO_ON,
-        PAUSE,
-        MOVE
+    /** What it has learned, which the node keeps in its home and sends nowhere. The policy versions it. */
+    default Bytes learned() {
+        return Bytes.EMPTY;
     }
+
+    /** Takes up what a policy of this name had {@link #learned}, before the first sample. */
+    default void recall(Bytes learned) {}
 }
