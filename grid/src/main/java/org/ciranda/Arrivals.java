@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
+import org.ciranda.task.Piece;
 import org.ciranda.task.code.Values;
 import org.ciranda.task.log.Entry;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,9 @@ final class Arrivals extends Line {
     record End(JobState state, String cause, long tasks) {}
 
     private final boolean own;
-    private final Deque<Entry.Progress> unread = new ArrayDeque<>();
+    private final Deque<Delivery> unread = new ArrayDeque<>();
     private final Tally tally = new Tally();
+    private final PieceFile pieceFile;
     private long unreadBytes;
     private boolean throttled;
 
@@ -36,10 +38,39 @@ final class Arrivals extends Line {
     Arrivals(Jobs jobs, JobId id, boolean durable, boolean own, Values values) {
         super(jobs, id, durable, values);
         this.own = own;
+        this.pieceFile = new PieceFile(jobs.peer());
     }
 
     @Override
     void read(List<Entry> entries) {
+        List<Piece> pieces = isDurable()
+                ? List.of()
+                : entries.stream()
+                        .filter(Entry.Attached.class::isInstance)
+                        .map(entry -> ((Entry.Attached) entry).piece())
+                        .toList();
+        if (pieces.isEmpty()) {
+            deliver(entries);
+        } else {
+            pieceFile.write(pieces, () -> deliver(entries), e -> {
+                String cause = "its attachments cannot be stored: " + e.getMessage();
+                var unused = cancel(JobState.FAILED, cause);
+                end(JobState.FAILED, cause);
+                readOn();
+            });
+        }
+    }
+
+    Pieces pieces() {
+        return isDurable()
+                ? (position, digest) -> jobs.peer()
+                        .<Piece>ask((read, failed) -> submission().piece(position, read, failed))
+                        .bytes()
+                        .array()
+                : pieceFile;
+    }
+
+    private void deliver(List<Entry> entries) {
         if (take(entries)) {
             readOn();
         }
@@ -88,9 +119,9 @@ final class Arrivals extends Line {
     }
 
     /** Null after the last. */
-    synchronized Entry.@Nullable Progress next() {
+    synchronized @Nullable Delivery next() {
         Waiting.on(this, () -> end != null || !unread.isEmpty());
-        Entry.Progress next = unread.poll();
+        Delivery next = unread.poll();
         if (next != null) {
             unreadBytes -= next.weight();
             if (end == null && unreadBytes < UNREAD_BYTES) {
@@ -113,12 +144,10 @@ final class Arrivals extends Line {
     private synchronized boolean take(List<Entry> entries) {
         for (Entry entry : entries) {
             tally.count(entry);
-            if (entry instanceof Entry.Progress progress && !progress.verdicts().isEmpty()) {
-                Entry.Progress outcomes =
-                        new Entry.Progress(progress.time(), List.of(), progress.verdicts(), progress.values());
-                unread.add(outcomes);
-                unreadBytes += outcomes.weight();
-            }
+            delivery(entry).ifPresent(delivery -> {
+                unread.add(delivery);
+                unreadBytes += delivery.weight();
+            });
         }
         notifyAll();
         return !throttled || unreadBytes < UNREAD_BYTES;

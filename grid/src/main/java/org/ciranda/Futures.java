@@ -13,7 +13,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
-import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Limits;
@@ -61,7 +60,7 @@ final class Futures extends Line {
         active = true;
         idle.within(IDLE);
         Entry last = Iterables.getLast(entries);
-        if (last instanceof Entry.Ended || entries.stream().anyMatch(Entry.Progress.class::isInstance)) {
+        if (last instanceof Entry.Ended || entries.stream().anyMatch(Entry::isOutput)) {
             if (pages.incrementAndGet() < PAGES) {
                 readOn();
             }
@@ -125,16 +124,16 @@ final class Futures extends Line {
     private List<Runnable> take(List<Entry> entries) {
         List<Runnable> completions = new ArrayList<>();
         for (Entry entry : entries) {
-            if (entry instanceof Entry.Progress progress) {
-                for (int i = 0; i < progress.verdicts().size(); i++) {
-                    Entry.Verdict verdict = progress.verdicts().get(i);
-                    Bytes value = progress.values().get(i);
-                    GridFuture<@Nullable Object> future = pending.remove(verdict.task());
+            delivery(entry).ifPresent(delivery -> {
+                for (int i = 0; i < delivery.verdicts().size(); i++) {
+                    int place = i;
+                    GridFuture<@Nullable Object> future =
+                            pending.remove(delivery.verdicts().get(i).task());
                     if (future != null) {
-                        completions.add(() -> complete(future, decode(verdict, value)));
+                        completions.add(() -> complete(future, decode(delivery, place)));
                     }
                 }
-            }
+            });
         }
         return completions;
     }

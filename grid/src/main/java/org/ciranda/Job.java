@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -15,7 +17,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.event.JobState;
-import org.ciranda.task.log.Entry;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +120,7 @@ public final class Job<R extends @Nullable Object> {
                     @Override
                     protected @Nullable Outcome<R> computeNext() {
                         while (!page.hasNext()) {
-                            Entry.Progress next = arrivals.next();
+                            Delivery next = arrivals.next();
                             if (next == null) {
                                 arrivals.collected();
                                 requireFinished();
@@ -133,6 +134,15 @@ public final class Job<R extends @Nullable Object> {
                 .onClose(arrivals::abandon);
     }
 
+    /**
+     * Reads what one of this job's tasks attached to its result, a megabyte at a time. That works for as long as the grid is
+     * open.
+     */
+    public InputStream open(Attachment attachment) throws IOException {
+        arrivals.jobs.requireOpen();
+        return attachment.open(arrivals.pieces());
+    }
+
     /** Stops the job, and does not wait for that. Outcomes that it has already stay. */
     public void cancel() {
         if (!isDone()) {
@@ -142,7 +152,7 @@ public final class Job<R extends @Nullable Object> {
     }
 
     private List<Outcome<R>> keepAll() {
-        for (Entry.Progress next; (next = arrivals.next()) != null; ) {
+        for (Delivery next; (next = arrivals.next()) != null; ) {
             for (Outcome<R> outcome : decode(next)) {
                 while (kept.size() <= outcome.index()) {
                     kept.add(null);
@@ -158,16 +168,15 @@ public final class Job<R extends @Nullable Object> {
         return IntStream.range(0, (int) end.tasks())
                 .mapToObj(index -> {
                     Outcome<R> outcome = index < kept.size() ? kept.get(index) : null;
-                    return outcome != null ? outcome : Outcome.<R>failed(index, "cancelled: " + end.cause(), null);
+                    return outcome != null ? outcome : Outcome.<R>failed(index, "cancelled: " + end.cause());
                 })
                 .toList();
     }
 
     /** Lazily, so that one large result is in memory at a time. */
-    private Iterable<Outcome<R>> decode(Entry.Progress progress) {
-        return () -> IntStream.range(0, progress.verdicts().size())
-                .mapToObj(i -> arrivals.<R>decode(
-                        progress.verdicts().get(i), progress.values().get(i)))
+    private Iterable<Outcome<R>> decode(Delivery delivery) {
+        return () -> IntStream.range(0, delivery.verdicts().size())
+                .mapToObj(place -> arrivals.<R>decode(delivery, place))
                 .iterator();
     }
 

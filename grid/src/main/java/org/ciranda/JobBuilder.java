@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,6 +58,7 @@ public final class JobBuilder {
     private long deadline = Long.MAX_VALUE;
     private long memory;
     private String os = "";
+    private @Nullable PrintStream printTo;
     private boolean detached;
 
     JobBuilder(Jobs jobs, String name) {
@@ -150,6 +152,17 @@ public final class JobBuilder {
     /** Runs only on nodes that have this label. */
     public JobBuilder requireLabel(String label) {
         labels.add(label);
+        return this;
+    }
+
+    /** Runs only on the node with this {@linkplain Node#id id}, and waits for it if it is away. */
+    public JobBuilder requireNode(String id) {
+        return requireLabel(Requirements.NODE + id);
+    }
+
+    /** Copies what each task {@linkplain Outcome#printed printed} to a stream, as its outcome is taken. */
+    public JobBuilder printTo(PrintStream out) {
+        printTo = out;
         return this;
     }
 
@@ -283,7 +296,8 @@ public final class JobBuilder {
                     code,
                     terms,
                     new Adapters.Agreeing(agreement),
-                    root.getPackageName());
+                    root.getPackageName(),
+                    printTo);
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

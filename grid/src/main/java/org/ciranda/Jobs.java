@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.MapMaker;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -105,6 +106,7 @@ final class Jobs {
                 new Program(draft.code, function, draft.origin),
                 draft.terms);
         L line = make.apply(id);
+        line.printTo(draft.printTo);
         peer.submitted().put(id, loader);
         start(line, submitter -> submitter.submit(job, line), () -> {
             peer.submitted().remove(id);
@@ -176,5 +178,12 @@ final class Jobs {
     }
 
     /** A job that is yet to get its function and its id. */
-    record Draft(String name, boolean durable, List<Blob> code, Terms terms, Work.Sameness sameness, String origin) {}
+    record Draft(
+            String name,
+            boolean durable,
+            List<Blob> code,
+            Terms terms,
+            Work.Sameness sameness,
+            String origin,
+            @Nullable PrintStream printTo) {}
 }

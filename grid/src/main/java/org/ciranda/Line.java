@@ -2,12 +2,16 @@ package org.ciranda;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import org.ciranda.comm.Bytes;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ciranda.comm.Pass;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
@@ -32,6 +36,8 @@ abstract class Line implements Submission.Listener {
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private @Nullable Submission submission;
     private volatile String origin = "";
+    private volatile @Nullable PrintStream printTo;
+    private Map<Long, String> printed = Map.of();
     private Runnable release = () -> {};
 
     Line(Jobs jobs, JobId id, boolean durable, Values values) {
@@ -68,8 +74,31 @@ abstract class Line implements Submission.Listener {
         read(entries);
     }
 
-    final <R extends @Nullable Object> Outcome<R> decode(Entry.Verdict verdict, Bytes value) {
-        return Outcome.decode(verdict, value, values, origin);
+    /** The outcomes in an entry, if it has any. To be shown every entry in turn. */
+    final Optional<Delivery> delivery(Entry entry) {
+        Map<Long, String> before = printed;
+        printed = entry instanceof Entry.Printed said
+                ? IntStream.range(0, said.tasks().size())
+                        .boxed()
+                        .collect(Collectors.toMap(said.tasks()::get, said.texts()::get))
+                : Map.of();
+        return entry instanceof Entry.Progress progress && !progress.verdicts().isEmpty()
+                ? Optional.of(new Delivery(progress.verdicts(), progress.values(), before))
+                : Optional.empty();
+    }
+
+    final <R extends @Nullable Object> Outcome<R> decode(Delivery delivery, int place) {
+        Entry.Verdict verdict = delivery.verdicts().get(place);
+        String text = delivery.printed().isEmpty() ? "" : delivery.printed().getOrDefault(verdict.task(), "");
+        PrintStream out = printTo;
+        if (out != null) {
+            out.print(text);
+        }
+        return Outcome.decode(verdict, delivery.values().get(place), text, values, origin);
+    }
+
+    final void printTo(@Nullable PrintStream out) {
+        printTo = out;
     }
 
     final boolean isDurable() {
@@ -133,7 +162,7 @@ abstract class Line implements Submission.Listener {
                 : new GridException("Job " + id + " failed: " + cause);
     }
 
-    private Submission submission() {
+    final Submission submission() {
         return requireNonNull(submission);
     }
 }

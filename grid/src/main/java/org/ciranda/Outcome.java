@@ -1,49 +1,54 @@
 package org.ciranda;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
 import org.ciranda.task.code.Values;
 import org.ciranda.task.log.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** One task's result, or its failure. */
 public final class Outcome<R extends @Nullable Object> {
-    private final long index;
+    private final Entry.Verdict verdict;
+    private final String printed;
     private final @Nullable Object result;
     private final @Nullable TaskFailedException failure;
 
-    private Outcome(long index, @Nullable Object result, @Nullable TaskFailedException failure) {
-        this.index = index;
-        this.result = result;
-        this.failure = failure;
+    private Outcome(Entry.Verdict verdict, String printed, @Nullable Object value, String error) {
+        this.verdict = verdict;
+        this.printed = printed;
+        this.result = error.isEmpty() ? value : null;
+        this.failure = error.isEmpty()
+                ? null
+                : new TaskFailedException(verdict.task(), error, value instanceof Throwable thrown ? thrown : null);
     }
 
     static <R extends @Nullable Object> Outcome<R> decode(
-            Entry.Verdict verdict, Bytes value, Values values, String origin) {
-        long index = verdict.task();
+            Entry.Verdict verdict, Bytes value, String printed, Values values, String origin) {
+        String error = verdict.error();
         try {
             Object decoded = value.isEmpty()
                     ? null
                     : verdict.guest() ? values.decodeGuests(value, origin) : values.decode(value);
-            return verdict.error().isEmpty()
-                    ? new Outcome<>(index, decoded, null)
-                    : failed(index, verdict.error(), decoded instanceof Throwable thrown ? thrown : null);
+            return new Outcome<>(verdict, printed, decoded, error);
         } catch (IOException e) {
-            return failed(
-                    index,
-                    verdict.error().isEmpty() ? "its result cannot be read here: " + e.getMessage() : verdict.error(),
-                    null);
+            return new Outcome<>(
+                    verdict,
+                    printed,
+                    null,
+                    error.isEmpty() ? "its result cannot be read here: " + e.getMessage() : error);
         }
     }
 
-    static <R extends @Nullable Object> Outcome<R> failed(long index, String details, @Nullable Throwable cause) {
-        return new Outcome<>(index, null, new TaskFailedException(index, details, cause));
+    static <R extends @Nullable Object> Outcome<R> failed(long index, String details) {
+        return new Outcome<>(new Entry.Verdict(index, Optional.empty(), false, false, 0, details), "", null, details);
     }
 
     /** The place of the task's input, from 0. */
     public long index() {
-        return index;
+        return verdict.task();
     }
 
     /** @throws TaskFailedException if the task failed */
@@ -59,8 +64,26 @@ public final class Outcome<R extends @Nullable Object> {
         return Optional.ofNullable(failure);
     }
 
+    /** The id of the node whose attempt decided it, if one did. */
+    public Optional<String> node() {
+        return verdict.node().map(Id::toString);
+    }
+
+    /** How long that attempt ran. */
+    public Duration took() {
+        return Duration.ofNanos(1_000 * verdict.took());
+    }
+
+    /**
+     * What that attempt wrote to {@link System#out} and {@link System#err}: the first and the last 32 KB. It is empty for one
+     * that ran in this program's own threads, which print as any others do, and for one that was stopped.
+     */
+    public String printed() {
+        return printed;
+    }
+
     @Override
     public String toString() {
-        return failure == null ? "Task " + index + ": " + result : String.valueOf(failure.getMessage());
+        return failure == null ? "Task " + index() + ": " + result : String.valueOf(failure.getMessage());
     }
 }

@@ -3,6 +3,7 @@ package org.ciranda;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -63,6 +64,15 @@ public final class TaskContext {
         } catch (IOException e) {
             throw new GridException("The checkpoint cannot be read: " + e.getMessage(), e);
         }
+    }
+
+    /**
+     * Sends bytes of any length to the job's keeper, for the result to name and {@link Job#open} to read. It waits until
+     * they are safe. A node that the job does not trust cannot do this: its attempt ends, and the task goes to one that
+     * it does.
+     */
+    public Attachment attach(InputStream bytes) throws IOException, InterruptedException {
+        return Attachment.send(bytes, execution);
     }
 
     /** The grid, for nested jobs. While the task waits for one, its slot runs other tasks. Do not close it. */

@@ -110,7 +110,7 @@ class ImpostorTest {
         for (Claim claim : List.of(anothers, stolen, invented, given.claim())) {
             Bytes value = new Values(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
             impostor.ask(
-                    host, new Report(id, 0, List.of(new Result(claim, new Finish(Ending.RESULT, 0, 0, value, "")))));
+                    host, new Report(id, 0, List.of(new Result(claim, Finish.of(Ending.RESULT, 0, 0, value, "")))));
         }
         done.raise();
 

@@ -2,6 +2,7 @@ package org.ciranda.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.task.Attempt;
@@ -9,6 +10,7 @@ import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
+import org.ciranda.task.Piece;
 import org.ciranda.task.code.Values;
 import org.ciranda.task.run.Runner;
 
@@ -41,7 +43,7 @@ record Saboteur(Runner honest) implements Runner {
                         right.demand(),
                         Math.abs(right.flow() - 1),
                         right.bottlenecks());
-                return new Finish(
+                return Finish.of(
                         Ending.RESULT, finish.started(), finish.took(), VALUES.encode(wrong, Limits.VALUE_BYTES), "");
             }
             return finish;
@@ -61,6 +63,11 @@ record Saboteur(Runner honest) implements Runner {
         @Override
         public void checkpoint(Bytes state, Runnable stored) {
             slot.checkpoint(state, stored);
+        }
+
+        @Override
+        public void attach(Piece piece, LongConsumer stored) {
+            slot.attach(piece, stored);
         }
 
         @Override

@@ -13,7 +13,7 @@ public interface Conduct {
 
     /** A wrong result. Those who forge one task with the same secret agree with each other. */
     static Finish forged(SimTask task, long secret, Finish honest) {
-        return new Finish(
+        return Finish.of(
                 Ending.RESULT,
                 honest.started(),
                 honest.took(),

@@ -141,7 +141,7 @@ final class SimRunner implements Runner {
                                     took,
                                     node.isBroken() ? "this machine is broken" : "the task threw")
                             : node.conduct()
-                                    .say(job, task, new Finish(Ending.RESULT, since, took, task.expected(), "")));
+                                    .say(job, task, Finish.of(Ending.RESULT, since, took, task.expected(), "")));
             if (trimmed || !batch.hasNext()) {
                 end();
             } else {

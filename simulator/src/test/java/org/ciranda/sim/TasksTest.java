@@ -370,7 +370,7 @@ class TasksTest {
                 .slots(6)
                 .labels("wide")
                 .conduct((job, task, honest) ->
-                        new Finish(Ending.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
+                        Finish.of(Ending.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
                 .start(grid.invite());
         grid.run(ofSeconds(1));
         SimJob job = grid.job(SimTask.bag(6, ofSeconds(1)))

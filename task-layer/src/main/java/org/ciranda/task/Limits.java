@@ -21,6 +21,9 @@ public final class Limits {
     /** A failure's message and stack trace are cut to this. */
     public static final int ERROR_CHARS = 16_000;
 
+    /** What is kept of all that one task prints. */
+    public static final int PRINTED_BYTES = 64 << 10;
+
     public static final int NAME_CHARS = 200;
     public static final long TASKS = Integer.MAX_VALUE;
 

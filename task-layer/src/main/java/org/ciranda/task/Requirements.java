@@ -13,8 +13,12 @@ import java.util.Optional;
 public record Requirements(int java, long memory, String os, List<String> labels) {
     public static final Requirements NONE = new Requirements(0, 0, "", List.of());
 
-    /** What a machine lacks, if anything. */
-    public Optional<String> unmetBy(Machine machine) {
+    /** With its id after it, a label that every node has. */
+    public static final String NODE = "node=";
+
+    /** What a node lacks, if anything. */
+    public Optional<String> unmetBy(NodeInfo node) {
+        Machine machine = node.machine();
         if (machine.java() < java) {
             return Optional.of("Java " + java);
         }
@@ -25,7 +29,7 @@ public record Requirements(int java, long memory, String os, List<String> labels
             return Optional.of(os);
         }
         return labels.stream()
-                .filter(label -> !machine.labels().contains(label))
+                .filter(label -> !machine.labels().contains(label) && !label.equals(NODE + node.id()))
                 .findFirst()
                 .map(label -> "the label " + label);
     }

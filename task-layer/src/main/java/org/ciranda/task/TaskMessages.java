@@ -77,6 +77,11 @@ public interface TaskMessages {
     /** To the keeper: the job's allocation policy is not on this node, or has thrown here. */
     record Complaint(JobId job, boolean threw, String text) implements Message {}
 
+    /** To the keeper: part of an attachment. The reply says where in the job's log it is safe. */
+    record Attach(JobId job, Claim claim, Piece piece) implements Request<Position> {}
+
+    record Position(long value) {}
+
     /** To the keeper: a checkpoint. */
     record Save(JobId job, Claim claim, Bytes state) implements Request<Done> {}
 }

@@ -6,7 +6,7 @@ package org.ciranda.comm;
  */
 public interface Message {
     /** The wire protocol's version. Peers exchange it first, and talk only to their own. */
-    int VERSION = 1;
+    int VERSION = 2;
 
     /** The most that one message may take: the largest input and checkpoint together, and room to spare. */
     int MAX_BYTES = 96 << 20;

@@ -20,7 +20,7 @@ import org.ciranda.task.store.Storage;
 final class LogFile {
     static final String FOLDER = "jobs";
     static final String SUFFIX = ".log";
-    static final Format FORMAT = new Format("CJOB", 1);
+    static final Format FORMAT = new Format("CJOB", 2);
 
     private static final int FRAME_HEADER = 2 * Integer.BYTES;
 

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Bytes;
@@ -16,6 +17,7 @@ import org.ciranda.task.Attempt;
 import org.ciranda.task.Claim;
 import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
+import org.ciranda.task.Piece;
 import org.ciranda.task.run.Runner;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +82,11 @@ final class Comparer implements Runner.Observer {
     @Override
     public void checkpoint(Bytes state, Runnable stored) {
         stored.run();
+    }
+
+    @Override
+    public void attach(Piece piece, LongConsumer stored) {
+        stored.accept(0);
     }
 
     @Override

@@ -3,7 +3,9 @@ package org.ciranda.task.keeper;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.task.EventSink;
@@ -26,6 +28,7 @@ final class Journal {
     private List<Entry.Step> steps = new ArrayList<>();
     private List<Entry.Verdict> verdicts = new ArrayList<>();
     private List<Bytes> values = new ArrayList<>();
+    private final Map<Long, String> printed = new LinkedHashMap<>();
     private long weight;
     private long last;
 
@@ -42,10 +45,13 @@ final class Journal {
         grew(Limits.TASK_OVERHEAD);
     }
 
-    void verdict(Entry.Verdict verdict, Bytes value) {
+    void verdict(Entry.Verdict verdict, Bytes value, String text) {
+        if (!text.isEmpty()) {
+            printed.put(verdict.task(), text);
+        }
         verdicts.add(verdict);
         values.add(value);
-        grew(Limits.weigh(value) + verdict.error().length());
+        grew(Limits.weigh(value) + verdict.error().length() + text.length());
     }
 
     /** Appends an entry of its own, after what has been gathered. */
@@ -61,6 +67,10 @@ final class Journal {
     }
 
     void flush() {
+        if (!printed.isEmpty()) {
+            write(new Entry.Printed(List.copyOf(printed.keySet()), List.copyOf(printed.values())));
+            printed.clear();
+        }
         if (weight > 0) {
             write(new Entry.Progress(loop.wallMicros(), steps, verdicts, values));
             steps = new ArrayList<>();

@@ -92,7 +92,7 @@ final class Outcomes {
     }
 
     void cancel(Task task) {
-        settle(task, new Entry.Verdict(task.index, Optional.empty(), false, false, 0, "cancelled"), Bytes.EMPTY);
+        settle(task, new Entry.Verdict(task.index, Optional.empty(), false, false, 0, "cancelled"), Bytes.EMPTY, "");
         ballots.ended(task, false);
     }
 
@@ -171,10 +171,11 @@ final class Outcomes {
         settle(
                 task,
                 new Entry.Verdict(task.index, Optional.of(lease.node.id()), stolen, lease.guest, finish.took(), error),
-                finish.value());
+                finish.value(),
+                finish.printed());
     }
 
-    private void settle(Task task, Entry.Verdict verdict, Bytes value) {
+    private void settle(Task task, Entry.Verdict verdict, Bytes value, String printed) {
         for (Lease other : task.leases) {
             if (other.isLive()) {
                 leases.cancel(other, "its task has ended");
@@ -183,7 +184,7 @@ final class Outcomes {
         task.ended = true;
         leases.reconsider(task);
         window.remove(task);
-        journal.verdict(verdict, value);
+        journal.verdict(verdict, value, printed);
         if (verdict.error().isEmpty()) {
             done++;
         } else {

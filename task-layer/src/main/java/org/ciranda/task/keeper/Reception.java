@@ -6,13 +6,16 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.event.JobState;
 import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Attach;
 import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.Grant;
+import org.ciranda.task.TaskMessages.Position;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Save;
 import org.ciranda.task.TaskMessages.Stolen;
 import org.ciranda.task.TaskMessages.Vouch;
+import org.ciranda.task.log.Entry;
 
 /** What a keeper does with each message from the nodes that run its job. A guest is heard only about its own attempts. */
 public final class Reception {
@@ -71,6 +74,16 @@ public final class Reception {
     public void save(Peer from, Save save, Reply<Done> reply) {
         handleTrusted(from, node -> leases.save(node, save.claim(), save.state()));
         keeper.confirm(reply);
+    }
+
+    /** Not from a guest, which could fill the holders' disks. */
+    public void attach(Peer from, Attach attach, Reply<Position> reply) {
+        handleTrusted(from, node -> {
+            if (leases.vouched(node, attach.claim()) != null) {
+                long position = docket.journal().append(new Entry.Attached(attach.piece()));
+                docket.journal().whenSafe(() -> reply.send(new Position(position)));
+            }
+        });
     }
 
     public void complained(Peer from, Complaint complaint) {

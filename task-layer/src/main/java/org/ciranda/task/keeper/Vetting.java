@@ -70,7 +70,7 @@ final class Vetting {
         }
         Optional<String> lacked = node.machine().slots() <= 0
                 ? Optional.of("slots")
-                : job.terms().requirements().unmetBy(node.machine());
+                : job.terms().requirements().unmetBy(node);
         return lacked.map(what -> "without " + what);
     }
 }

@@ -9,6 +9,7 @@ import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.Limits;
+import org.ciranda.task.Piece;
 
 /** One entry of a job's log. Times are microseconds since 1970, on the keeper's clock. These records are stored. */
 public sealed interface Entry {
@@ -20,6 +21,11 @@ public sealed interface Entry {
     /** Without users' values: enough to say what happened. */
     default Entry brief() {
         return this;
+    }
+
+    /** Whether it holds what tasks have made, which their submitter has to be given. */
+    default boolean isOutput() {
+        return this instanceof Progress || this instanceof Printed || this instanceof Attached;
     }
 
     /** The first entry of every log. */
@@ -72,6 +78,33 @@ public sealed interface Entry {
         @Override
         public Entry brief() {
             return new Saved(task, Bytes.EMPTY);
+        }
+    }
+
+    /** Part of an attachment, which a result names by this entry's position. */
+    record Attached(Piece piece) implements Entry {
+        @Override
+        public long weight() {
+            return Limits.weigh(piece.bytes());
+        }
+
+        @Override
+        public Entry brief() {
+            return new Attached(new Piece(piece.digest(), Bytes.EMPTY));
+        }
+    }
+
+    /** What tasks printed. Their outcomes are in the next entry. */
+    record Printed(List<Long> tasks, List<String> texts) implements Entry {
+        @Override
+        public long weight() {
+            return Limits.TASK_OVERHEAD
+                    + texts.stream().mapToLong(String::length).sum();
+        }
+
+        @Override
+        public Entry brief() {
+            return new Printed(List.of(), List.of());
         }
     }
 

@@ -11,6 +11,7 @@ import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
+import org.ciranda.task.Piece;
 
 /** What a submitter says to the nodes of its site. Each request may be sent any number of times. */
 public interface JobMessages {
@@ -29,6 +30,9 @@ public interface JobMessages {
 
     /** @param waiting why the job is not making progress; empty if it is */
     record News(Page page, String waiting) {}
+
+    /** Reads part of an attachment from a durable job's log. */
+    record ReadPiece(JobId job, long position) implements Request<Piece> {}
 
     /** A user has had all of a durable job's results, so they need not be kept for ever. */
     record Collected(JobId job) implements Message {}

@@ -7,6 +7,11 @@ public interface LogReader {
     /** The last committed position. */
     long committed();
 
+    /** Whether users' values are dropped once they have been delivered. */
+    default boolean forgets() {
+        return false;
+    }
+
     /** Reads about one batch, from a position that is committed. */
     void read(long from, Consumer<Page> read, Consumer<String> failed);
 }

@@ -51,6 +51,11 @@ public final class MemoryLog implements JobLog {
     }
 
     @Override
+    public boolean forgets() {
+        return true;
+    }
+
+    @Override
     public long epoch() {
         return 0;
     }
@@ -63,7 +68,7 @@ public final class MemoryLog implements JobLog {
     @Override
     public long append(Entry entry) {
         // The keeper holds inputs and checkpoints itself, and nobody takes over from it.
-        entries.put(++last, new Held(entry instanceof Entry.Progress ? entry : entry.brief()));
+        entries.put(++last, new Held(entry.isOutput() ? entry : entry.brief()));
         commit();
         return last;
     }

@@ -16,7 +16,9 @@ import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
+import org.ciranda.task.Piece;
 import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Attach;
 import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
@@ -35,7 +37,9 @@ import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Found;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.News;
+import org.ciranda.task.log.JobMessages.ReadPiece;
 import org.ciranda.task.log.JobMessages.Role;
+import org.ciranda.task.log.LogReader;
 import org.ciranda.task.log.MemoryLog;
 
 /** The jobs that this node keeps. It passes each message to its job's keeper, and answers for jobs that have none here. */
@@ -73,6 +77,10 @@ final class Keepers implements Holders.Keepers {
                 Save.class,
                 (from, save, reply) ->
                         kept(save.job(), reply, keeper -> keeper.reception().save(from, save, reply)));
+        messenger.serve(
+                Attach.class,
+                (from, attach, reply) ->
+                        kept(attach.job(), reply, keeper -> keeper.reception().attach(from, attach, reply)));
         messenger.on(
                 Complaint.class,
                 (from, complaint) -> keeper(complaint.job())
@@ -92,6 +100,7 @@ final class Keepers implements Holders.Keepers {
                 CancelTask.class,
                 (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
         serveSite(Collect.class, this::collect);
+        serveSite(ReadPiece.class, (from, read, reply) -> readPiece(read, reply));
         serveSite(Find.class, (from, find, reply) -> reply.send(find(find)));
         messenger.on(Collected.class, (from, collected) -> {
             if (holders.isReady() && from.site().equals(messenger.self().site())) {
@@ -186,6 +195,16 @@ final class Keepers implements Holders.Keepers {
                         .map(Remembered::log))
                 .ifPresentOrElse(
                         log -> readers.collect(collect, log, () -> "", reply),
+                        () -> reply.refuse("it cannot serve the job"));
+    }
+
+    private void readPiece(ReadPiece read, Reply<Piece> reply) {
+        keeper(read.job())
+                .filter(keeper -> keeper.job().durable())
+                .<LogReader>map(Keeper::log)
+                .or(() -> holders.archived(read.job()))
+                .ifPresentOrElse(
+                        log -> Readers.piece(log, read.position(), reply),
                         () -> reply.refuse("it cannot serve the job"));
     }
 

@@ -6,9 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Reply;
 import org.ciranda.task.JobId;
+import org.ciranda.task.Piece;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.JobMessages.Collect;
 import org.ciranda.task.log.JobMessages.News;
@@ -34,6 +36,20 @@ final class Readers {
         } else {
             waiting.computeIfAbsent(collect.job(), job -> new ArrayList<>()).add(waiter);
             waiter.timer = loop.schedule(LONGEST_WAIT, () -> wake(collect.job()));
+        }
+    }
+
+    /** Gives no bytes if there is no piece at that position. */
+    static void piece(LogReader log, long position, Reply<Piece> reply) {
+        Piece none = new Piece(Bytes.EMPTY, Bytes.EMPTY);
+        if (position < 1 || position > log.committed()) {
+            reply.send(none);
+        } else {
+            log.read(
+                    position,
+                    page -> reply.send(
+                            page.entries().get(0) instanceof Entry.Attached attached ? attached.piece() : none),
+                    reply::refuse);
         }
     }
 
@@ -67,9 +83,14 @@ final class Readers {
             }
         }
 
+        /** Attachments stay in a log that lasts, until they are asked for: those of an attempt that lost never are. */
+        private boolean isWanted(Entry entry) {
+            return collect.results() && entry.isOutput() && (log.forgets() || !(entry instanceof Entry.Attached));
+        }
+
         private void send(Page page) {
             List<Entry> entries = page.entries().stream()
-                    .map(entry -> collect.results() && entry instanceof Entry.Progress ? entry : entry.brief())
+                    .map(entry -> isWanted(entry) ? entry : entry.brief())
                     .toList();
             reply.send(new News(new Page(entries, page.next()), ""));
         }

@@ -1,7 +1,7 @@
 package org.ciranda.task.policy;
 
-import org.ciranda.comm.Bytes;
 import java.time.Duration;
+import org.ciranda.comm.Bytes;
 
 /**
  * The machine's owner is back: go on, pause or move? A node that yields gives its queue away, takes no new tasks, and

@@ -5,18 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Pass;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
 import org.ciranda.task.Claim;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
+import org.ciranda.task.Piece;
 import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.AskToStart;
+import org.ciranda.task.TaskMessages.Attach;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Result;
@@ -28,7 +32,8 @@ import org.ciranda.task.TaskMessages.Vouch;
 final class Reporter {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private static final Duration GRANT_PAUSE = Duration.ofMillis(250);
+    private static final Duration PIECE_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration BEFORE_ASKING_AGAIN = Duration.ofMillis(250);
 
     /** With this much unconfirmed, the node starts no more of the job: a slow reader slows the whole grid down. */
     private static final long UNCONFIRMED_BYTES = 4 << 20;
@@ -117,20 +122,8 @@ final class Reporter {
         send.request();
     }
 
-    /** Asks whoever is the keeper, again and again while the answer is wanted. */
     void askToStart(Claim claim, BooleanSupplier wanted, Consumer<Boolean> answered) {
-        if (wanted.getAsBoolean()) {
-            messenger.ask(
-                    keeper,
-                    new AskToStart(job.id(), claim),
-                    PATIENCE,
-                    grant -> {
-                        if (wanted.getAsBoolean()) {
-                            answered.accept(grant.granted());
-                        }
-                    },
-                    failure -> messenger.loop().schedule(GRANT_PAUSE, () -> askToStart(claim, wanted, answered)));
-        }
+        insist(new AskToStart(job.id(), claim), PATIENCE, wanted, grant -> answered.accept(grant.granted()));
     }
 
     /** A checkpoint that cannot be stored is not worth holding the task up for: the next may be. */
@@ -138,9 +131,33 @@ final class Reporter {
         messenger.ask(keeper, new Save(job.id(), claim, state), PATIENCE, done -> then.run(), failure -> then.run());
     }
 
+    /** Unlike a checkpoint, a piece must be stored: the result will name it. */
+    void attach(Claim claim, Piece piece, BooleanSupplier wanted, LongConsumer stored) {
+        insist(new Attach(job.id(), claim, piece), PIECE_PATIENCE, wanted, position -> stored.accept(position.value()));
+    }
+
     void close() {
         closed = true;
         beat.close();
+    }
+
+    /** Asks whoever is the keeper, again and again while the answer is wanted. */
+    private <R extends Record> void insist(
+            Request<R> request, Duration patience, BooleanSupplier wanted, Consumer<R> answered) {
+        if (wanted.getAsBoolean()) {
+            messenger.ask(
+                    keeper,
+                    request,
+                    patience,
+                    answer -> {
+                        if (wanted.getAsBoolean()) {
+                            answered.accept(answer);
+                        }
+                    },
+                    failure -> messenger
+                            .loop()
+                            .schedule(BEFORE_ASKING_AGAIN, () -> insist(request, patience, wanted, answered)));
+        }
     }
 
     private void beat() {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Bytes;
@@ -17,6 +18,7 @@ import org.ciranda.task.Attempt;
 import org.ciranda.task.Claim;
 import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
+import org.ciranda.task.Piece;
 import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.Terms;
 import org.ciranda.task.run.Runner;
@@ -139,6 +141,19 @@ final class Slot implements Runner.Observer {
     public void checkpoint(Bytes state, Runnable stored) {
         if (!over) {
             reporter.save(batch.element().claim(), state, stored);
+        }
+    }
+
+    @Override
+    public void attach(Piece piece, LongConsumer stored) {
+        if (over) {
+            return;
+        }
+        Attempt attempt = batch.element();
+        if (attempt.kind() == Attempt.Kind.GUEST) {
+            abort(Ending.UNFIT, "only a node that the job trusts can attach to a result");
+        } else {
+            reporter.attach(attempt.claim(), piece, () -> !over, stored);
         }
     }
 

@@ -7,13 +7,17 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.ciranda.comm.Bytes;
 import org.ciranda.task.Attempt;
 import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Limits;
+import org.ciranda.task.Piece;
+import org.ciranda.task.code.JobClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,7 @@ final class Batch implements Runnable, Runner.Run, Execution {
     private final List<Attempt> attempts;
     private final Runner.Observer observer;
     private final List<Finish> finished = new ArrayList<>();
+    private final Transcript transcript = new Transcript();
     private @Nullable Thread thread;
     private @Nullable Loaded loaded;
     private @Nullable Attempt current;
@@ -50,6 +55,19 @@ final class Batch implements Runnable, Runner.Run, Execution {
         return System.nanoTime() / 1_000;
     }
 
+    /** That of the attempt that this thread runs, unless its job's code is this program's own. */
+    static Optional<Transcript> remoteTranscript() {
+        return CURRENT.get() instanceof Batch batch
+                        && batch.loaded != null
+                        && batch.loaded.loader() instanceof JobClassLoader
+                ? Optional.of(batch.transcript)
+                : Optional.empty();
+    }
+
+    Transcript transcript() {
+        return transcript;
+    }
+
     @Override
     public void run() {
         Thread self = Thread.currentThread();
@@ -63,7 +81,7 @@ final class Batch implements Runnable, Runner.Run, Execution {
             self.setContextClassLoader(function.loader());
             CURRENT.set(this);
             for (Attempt attempt = advance(null); attempt != null; ) {
-                attempt = advance(Call.of(function, attempt, since));
+                attempt = advance(Call.of(function, attempt, since).printing(transcript.take()));
             }
         } catch (IOException | RuntimeException | Error e) {
             end(Finish.without(Ending.UNFIT, micros(), 0, "the job's function cannot be loaded: " + Call.describe(e)));
@@ -111,14 +129,21 @@ final class Batch implements Runnable, Runner.Run, Execution {
         Bytes bytes = requireNonNull(loaded).values().encode(state, Limits.CHECKPOINT_BYTES);
         CountDownLatch stored = new CountDownLatch(1);
         synchronized (this) {
-            if (killed) {
-                throw new InterruptedException("the attempt was cancelled");
-            }
-            trim();
+            settle();
             checkpoint = bytes;
             observer.checkpoint(bytes, stored::countDown);
         }
         stored.await();
+    }
+
+    @Override
+    public long attach(Piece piece) throws InterruptedException {
+        BlockingQueue<Long> position = new LinkedBlockingQueue<>();
+        synchronized (this) {
+            settle();
+            observer.attach(piece, position::add);
+        }
+        return position.take();
     }
 
     @Override
@@ -134,6 +159,14 @@ final class Batch implements Runnable, Runner.Run, Execution {
             trim();
             observer.waiting(waiting);
         }
+    }
+
+    /** The observer must know which attempt runs before it hears from that. */
+    private void settle() throws InterruptedException {
+        if (killed) {
+            throw new InterruptedException("the attempt was cancelled");
+        }
+        trim();
     }
 
     /** Notes how the last attempt ended, and starts the next if there is to be one. */

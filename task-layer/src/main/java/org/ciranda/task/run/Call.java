@@ -88,6 +88,6 @@ final class Call {
     }
 
     private static Finish finish(Ending ending, long started, Bytes value, String error) {
-        return new Finish(ending, started, Batch.micros() - started, value, error);
+        return Finish.of(ending, started, Batch.micros() - started, value, error);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Optional;
 import org.ciranda.task.JobId;
+import org.ciranda.task.Piece;
 
 /** The attempt that the current thread is running, as its task may see it. */
 public interface Execution {
@@ -22,6 +23,9 @@ public interface Execution {
 
     /** The newest checkpoint of the task, from this attempt or an earlier one. */
     Optional<Object> restore() throws IOException;
+
+    /** Blocks until the job's log has it, and returns its position there. */
+    long attach(Piece piece) throws InterruptedException;
 
     /** Lends the slot out while the task waits for other tasks. */
     void waiting(boolean waiting);

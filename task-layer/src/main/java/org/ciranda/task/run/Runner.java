@@ -2,10 +2,12 @@ package org.ciranda.task.run;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.task.Attempt;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobSpec;
+import org.ciranda.task.Piece;
 
 /**
  * Runs attempts: in threads, in worker processes, or in virtual time. Called on the loop, and calls back on it, never
@@ -40,12 +42,15 @@ public interface Runner {
         void kill();
     }
 
-    /** Hears from one run. Checkpoints and waits come only after the status that a {@link Run#trim} would give. */
+    /** Hears from one run. Checkpoints, pieces and waits come only after the status that a {@link Run#trim} would give. */
     interface Observer {
         void status(Status status);
 
         /** @param stored lets the task go on */
         void checkpoint(Bytes state, Runnable stored);
+
+        /** @param stored lets the task go on, with the piece's position in the job's log */
+        void attach(Piece piece, LongConsumer stored);
 
         /** The task waits for other tasks, and can spare its slot; or no longer does. */
         void waiting(boolean waiting);

@@ -1,6 +1,7 @@
 package org.ciranda.task.run;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -101,6 +102,7 @@ public final class ThreadRunner implements Runner.Real {
             if (loader == null) {
                 loader = loaders.acquire(job.program().code());
                 acquired = true;
+                Transcript.install(Charset.forName(System.getProperty("native.encoding")), Batch::remoteTranscript);
             }
             if (loaded == null) {
                 loaded = Loaded.of(chunks.read(job.program().function()), loader);

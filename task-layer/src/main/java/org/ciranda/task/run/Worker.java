@@ -1,5 +1,6 @@
 package org.ciranda.task.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -10,13 +11,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.LongConsumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.task.JobId;
+import org.ciranda.task.Piece;
 import org.ciranda.task.code.JobClassLoader;
 import org.ciranda.task.code.Shared;
 import org.ciranda.task.os.Platform;
@@ -24,6 +28,7 @@ import org.ciranda.task.run.WorkerMessages.Checkpoint;
 import org.ciranda.task.run.WorkerMessages.Load;
 import org.ciranda.task.run.WorkerMessages.Notice;
 import org.ciranda.task.run.WorkerMessages.Order;
+import org.ciranda.task.run.WorkerMessages.Part;
 import org.ciranda.task.run.WorkerMessages.Progress;
 import org.ciranda.task.run.WorkerMessages.Start;
 import org.ciranda.task.run.WorkerMessages.Stop;
@@ -42,11 +47,11 @@ public final class Worker {
     private final String invite;
     private final BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
     private final BlockingQueue<Notice> notices = new LinkedBlockingQueue<>();
-    private final Queue<Runnable> awaitingStore = new ConcurrentLinkedQueue<>();
+    private final Queue<LongConsumer> awaitingStore = new ConcurrentLinkedQueue<>();
     private final Map<JobId, JobFunction> functions = new HashMap<>();
     private final Shared<List<String>, JobClassLoader> loaders =
             new Shared<>(new Loaders(), Executors.newSingleThreadScheduledExecutor());
-    private @Nullable Batch batch;
+    private volatile @Nullable Batch batch;
 
     /** Connects to the node. */
     public Worker(Path socket) throws IOException {
@@ -61,6 +66,8 @@ public final class Worker {
 
     /** Runs tasks on this thread. It never returns: the process ends when its node goes. */
     public void serve() {
+        // A worker runs one task at a time, so what any of its threads prints is that task's.
+        Transcript.install(UTF_8, () -> Optional.ofNullable(batch).map(Batch::transcript));
         repeat("ciranda-orders", () -> obey(link.nextOrder()));
         repeat("ciranda-notices", () -> link.send(Uninterruptibles.takeUninterruptibly(notices)));
         while (true) {
@@ -81,8 +88,8 @@ public final class Worker {
         } else if (order instanceof Unload unload) {
             work.add(requireNonNull(functions.remove(unload.job()))::release);
             batch = batch != null && batch.job().equals(unload.job()) ? null : batch;
-        } else if (order instanceof Stored) {
-            awaitingStore.remove().run();
+        } else if (order instanceof Stored stored) {
+            awaitingStore.remove().accept(stored.position());
         } else if (order instanceof Trim && batch != null) {
             batch.trim();
         } else if (order instanceof Stop) {
@@ -165,8 +172,14 @@ public final class Worker {
 
         @Override
         public void checkpoint(Bytes state, Runnable stored) {
-            awaitingStore.add(stored);
+            awaitingStore.add(unused -> stored.run());
             notices.add(new Checkpoint(state));
+        }
+
+        @Override
+        public void attach(Piece piece, LongConsumer stored) {
+            awaitingStore.add(stored);
+            notices.add(new Part(piece));
         }
 
         @Override

@@ -12,6 +12,7 @@ import org.ciranda.comm.wire.MalformedException;
 import org.ciranda.task.run.WorkerMessages.Checkpoint;
 import org.ciranda.task.run.WorkerMessages.Notice;
 import org.ciranda.task.run.WorkerMessages.Order;
+import org.ciranda.task.run.WorkerMessages.Part;
 import org.ciranda.task.run.WorkerMessages.Progress;
 import org.ciranda.task.run.WorkerMessages.Start;
 import org.ciranda.task.run.WorkerMessages.Stop;
@@ -174,7 +175,9 @@ final class WorkerHandle {
             }
             current.progress(progress.status());
         } else if (notice instanceof Checkpoint checkpoint) {
-            current.observer.checkpoint(checkpoint.state(), () -> send(current, new Stored()));
+            current.observer.checkpoint(checkpoint.state(), () -> send(current, new Stored(0)));
+        } else if (notice instanceof Part part) {
+            current.observer.attach(part.piece(), position -> send(current, new Stored(position)));
         } else if (notice instanceof Waiting waiting) {
             current.observer.waiting(waiting.waiting());
         }

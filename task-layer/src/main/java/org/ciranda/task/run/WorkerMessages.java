@@ -4,6 +4,7 @@ import java.util.List;
 import org.ciranda.comm.Bytes;
 import org.ciranda.task.Attempt;
 import org.ciranda.task.JobId;
+import org.ciranda.task.Piece;
 
 /** What a node and a worker process tell each other. A worker has one batch at a time, so none is named. */
 final class WorkerMessages {
@@ -24,8 +25,8 @@ final class WorkerMessages {
 
     record Trim() implements Order {}
 
-    /** The keeper has the last checkpoint. */
-    record Stored() implements Order {}
+    /** The keeper has the last checkpoint; or the last piece, at this position. */
+    record Stored(long position) implements Order {}
 
     /** Answered with {@link Stopped}, even if the batch had ended. */
     record Stop() implements Order {}
@@ -36,6 +37,8 @@ final class WorkerMessages {
     record Progress(Runner.Status status) implements Notice {}
 
     record Checkpoint(Bytes state) implements Notice {}
+
+    record Part(Piece piece) implements Notice {}
 
     record Waiting(boolean waiting) implements Notice {}
 

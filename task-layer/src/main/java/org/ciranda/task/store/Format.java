@@ -10,6 +10,7 @@ import org.ciranda.comm.wire.Wire;
 
 /**
  * A kind of stored file: four letters, a version of four bytes, and then a record or several in their binary form.
+ * Older versions pass its check, so whoever raises one must go on reading them.
  */
 public record Format(String magic, int version) {
     public static final int HEADER_BYTES = 8;
@@ -26,7 +27,7 @@ public record Format(String magic, int version) {
             throw new IOException(name + " is damaged");
         }
         int found = ByteBuffer.wrap(file).getInt(magic.length());
-        if (found != version) {
+        if (found > version) {
             throw new IOException(name + " has format version " + found + ", which needs a newer Ciranda");
         }
     }

@@ -44,6 +44,11 @@ public record JobReport(List<Holding> holdings) {
         return holdings.get(0).holders();
     }
 
+    /** Those that answered, the likeliest to serve it first. */
+    List<Peer> nodes() {
+        return holdings.stream().map(Holding::node).toList();
+    }
+
     public Optional<Peer> keeper() {
         Holding best = holdings.get(0);
         return Optional.of(best.node())

@@ -99,6 +99,22 @@ final class KeeperLink {
                 });
     }
 
+    /** As {@link #call}, but it gives up after a while, and works after {@link #close} too. */
+    <R extends Record> void callOnce(Request<R> request, Duration patience, Consumer<R> onReply, Runnable late) {
+        KeeperLink own = new KeeperLink(submitter, job, reason -> {});
+        Loop.Timer deadline = loop().schedule(patience, () -> {
+            own.close();
+            late.run();
+        });
+        own.start(holders);
+        own.call(request, reply -> {
+            deadline.cancel();
+            own.close();
+            holders = own.holders;
+            onReply.accept(reply);
+        });
+    }
+
     void tell(Message message) {
         if (keeper != null) {
             messenger.tell(keeper, message);

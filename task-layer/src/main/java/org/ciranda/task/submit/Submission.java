@@ -3,10 +3,12 @@ package org.ciranda.task.submit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.task.EventSink;
+import org.ciranda.task.Piece;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.Events;
 import org.ciranda.task.log.JobMessages.Cancel;
@@ -15,6 +17,7 @@ import org.ciranda.task.log.JobMessages.Collect;
 import org.ciranda.task.log.JobMessages.Collected;
 import org.ciranda.task.log.JobMessages.Feed;
 import org.ciranda.task.log.JobMessages.News;
+import org.ciranda.task.log.JobMessages.ReadPiece;
 
 /** One job, as its submitter feeds and reads it. Both are by request, so neither side can swamp the other. */
 public final class Submission {
@@ -32,6 +35,7 @@ public final class Submission {
 
     private static final Duration LISTENERS_PAUSE = Duration.ofMillis(10);
 
+    private static final Duration PIECE_PATIENCE = Duration.ofMinutes(2);
     private static final Duration STILL_HERE = Duration.ofMinutes(1);
 
     private final KeeperLink link;
@@ -95,6 +99,15 @@ public final class Submission {
     /** For a task whose input has been taken. */
     public void cancel(long task) {
         link.call(new CancelTask(link.job, task), reply -> {});
+    }
+
+    /** Reads part of an attachment of a durable job, also after its end. */
+    public void piece(long position, Consumer<Piece> read, Consumer<String> failed) {
+        link.callOnce(
+                new ReadPiece(link.job, position),
+                PIECE_PATIENCE,
+                read,
+                () -> failed.accept("no node that holds the job answers"));
     }
 
     /** Says that a user has had all that was read, which counts only if that was the whole job; and closes. */

@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import org.ciranda.comm.Failure;
 import org.ciranda.comm.Gather;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
@@ -79,7 +78,7 @@ public final class Submitter {
     /** Follows a job from its first entry, with its results or only to see what happens. */
     public Submission attach(JobReport job, boolean results, Submission.Listener listener) {
         KeeperLink link = new KeeperLink(this, job.status().id(), listener::waiting);
-        link.start(job.holdings().stream().map(Holding::node).toList());
+        link.start(job.nodes());
         return new Submission(link, results, events, listener, () -> {});
     }
 
@@ -99,16 +98,12 @@ public final class Submitter {
     /** Cancels a job, unless it stays without a keeper for long. */
     public void cancel(JobReport job, Runnable done, Consumer<String> failed) {
         KeeperLink link = new KeeperLink(this, job.status().id(), reason -> {});
-        Loop.Timer deadline = messenger.loop().schedule(ELECTION, () -> {
-            link.close();
-            failed.accept("the job has no keeper: " + job.status().note());
-        });
-        link.start(job.holdings().stream().map(Holding::node).toList());
-        link.call(new Cancel(link.job, JobState.CANCELLED, "a user cancelled it"), reply -> {
-            deadline.cancel();
-            link.close();
-            done.run();
-        });
+        link.start(job.nodes());
+        link.callOnce(
+                new Cancel(link.job, JobState.CANCELLED, "a user cancelled it"),
+                ELECTION,
+                reply -> done.run(),
+                () -> failed.accept("the job has no keeper: " + job.status().note()));
     }
 
     /** Has the holder with the most complete log go on without a majority. */
