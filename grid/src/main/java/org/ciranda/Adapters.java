@@ -31,6 +31,14 @@ final class Adapters {
         }
     }
 
+    record Running(Runnable task) implements Task<@Nullable Object> {
+        @Override
+        public @Nullable Object call() {
+            task.run();
+            return null;
+        }
+    }
+
     record Agreeing(Agreement<?> agreement) implements Work.Sameness {
         @Override
         @SuppressWarnings({"unchecked", "NullAway"}) // A value of another type throws, and so does not agree.

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,13 +43,13 @@ final class Futures extends Line {
         this.idle = new Alarm(jobs.loop(), this::checkIdle);
     }
 
-    /** Null if the job takes no more. */
+    /** Null if the job takes no more. An input of {@link Bytes} has been encoded already. */
     @SuppressWarnings("unchecked") // It is what the job's function returns.
     <R extends @Nullable Object> @Nullable CompletableFuture<R> submit(@Nullable Object input) {
         GridFuture<@Nullable Object> future = new GridFuture<>();
         try {
-            long index =
-                    feeder.add(values.encode(input, Limits.VALUE_BYTES), null, true, task -> pending.put(task, future));
+            Bytes encoded = input instanceof Bytes bytes ? bytes : values.encode(input, Limits.VALUE_BYTES);
+            long index = feeder.add(encoded, null, true, task -> pending.put(task, future));
             future.onCancel(() -> feeder.cancel(index));
             return index < 0 ? null : (CompletableFuture<R>) future;
         } catch (IOException e) {
@@ -142,8 +144,16 @@ final class Futures extends Line {
     private static void complete(GridFuture<@Nullable Object> future, Outcome<@Nullable Object> outcome) {
         outcome.failure()
                 .ifPresentOrElse(
-                        failed -> future.completeExceptionally(failed.getCause() == null ? failed : failed.getCause()),
+                        failed -> future.completeExceptionally(thrown(failed)),
                         () -> future.complete(outcome.result()));
+    }
+
+    /** A future would take the one for its own cancellation, and unwrap the other. */
+    private static Throwable thrown(TaskFailedException failed) {
+        Throwable cause = failed.getCause() == null ? failed : failed.getCause();
+        return cause instanceof CancellationException || cause instanceof CompletionException
+                ? new CompletionException(cause)
+                : cause;
     }
 
     private void checkIdle() {

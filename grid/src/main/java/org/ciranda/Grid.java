@@ -97,6 +97,11 @@ public final class Grid implements AutoCloseable {
         return (CompletableFuture<R>) caller.submit(task);
     }
 
+    /** A new executor, whose tasks are not repeatable. {@link JobBuilder#executor} makes one with other settings. */
+    public GridExecutor executor() {
+        return job("executor").executor();
+    }
+
     /**
      * Takes up a durable job of this site, running or finished, with all its results. They are decoded with this thread's
      * context class loader.

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A future that lends out the slot of a task that waits for it, and whose cancellation reaches the grid. */
-final class GridFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+sealed class GridFuture<T extends @Nullable Object> extends CompletableFuture<T> permits Errand {
     private volatile Runnable onCancel = () -> {};
 
     void onCancel(Runnable action) {

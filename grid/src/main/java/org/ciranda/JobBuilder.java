@@ -32,7 +32,7 @@ import org.ciranda.task.policy.VerificationPolicy;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a job, which {@link #map}, {@link #function} or {@link #submit} then starts. Not thread-safe. */
-public final class JobBuilder {
+public final class JobBuilder implements Cloneable {
     /** The allocation policy of a job that names none. */
     public static final String DEFAULT_ALLOCATION = "adaptive";
 
@@ -43,9 +43,9 @@ public final class JobBuilder {
 
     private final Jobs jobs;
     private final String name;
-    private final List<Class<?>> codeOf = new ArrayList<>();
-    private final List<Path> codeAt = new ArrayList<>();
-    private final List<String> labels = new ArrayList<>();
+    private List<Class<?>> codeOf = new ArrayList<>();
+    private List<Path> codeAt = new ArrayList<>();
+    private List<String> labels = new ArrayList<>();
     private String allocation = DEFAULT_ALLOCATION;
     private String verification = DEFAULT_VERIFICATION;
     private double epsilon = Terms.DEFAULT_EPSILON;
@@ -102,7 +102,7 @@ public final class JobBuilder {
 
     /**
      * Says whether a task may be run several times on purpose: copied to an idle node, or tried on another after it
-     * throws. {@link #map} is repeatable unless told otherwise; the other two are not.
+     * throws. {@link #map} is repeatable unless told otherwise; the others are not.
      */
     public JobBuilder repeatable(boolean value) {
         repeatable = value;
@@ -219,6 +219,19 @@ public final class JobBuilder {
         return future != null
                 ? future
                 : CompletableFuture.failedFuture(new GridException("The job ended before it had its task"));
+    }
+
+    /** A new executor, whose tasks have these settings as they are now. */
+    public GridExecutor executor() {
+        try {
+            JobBuilder settings = (JobBuilder) clone();
+            settings.codeOf = List.copyOf(codeOf);
+            settings.codeAt = List.copyOf(codeAt);
+            settings.labels = List.copyOf(labels);
+            return new GridExecutor(jobs, settings);
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(

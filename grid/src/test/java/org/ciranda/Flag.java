@@ -15,7 +15,11 @@ record Flag(String file) implements Serializable {
         Files.writeString(Path.of(file), "");
     }
 
+    boolean isRaised() {
+        return Files.exists(Path.of(file));
+    }
+
     void await() throws InterruptedException {
-        Lab.until(() -> Files.exists(Path.of(file)));
+        Lab.until(this::isRaised);
     }
 }

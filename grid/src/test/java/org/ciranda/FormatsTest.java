@@ -36,6 +36,7 @@ class FormatsTest {
             "task.code.Work",
             "Adapters$Mapping",
             "Adapters$Calling",
+            "Adapters$Running",
             "Adapters$Coded",
             "Adapters$Agreeing",
             "Adapters$ByValue",

@@ -1,0 +1,169 @@
+package org.ciranda;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.ciranda.comm.Alarm;
+import org.ciranda.task.NodeInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An executor's queue. It gives the grid a task for each slot and keeps the rest, since only of a task that is still here
+ * can it promise that it has not started. While tasks are quick it sends further ahead, so that no slot waits for a round
+ * trip. Thread-safe.
+ */
+final class Backlog {
+    private static final Duration QUICK = Duration.ofMillis(100);
+    private static final Duration RECOUNT = Duration.ofSeconds(1);
+
+    private final Jobs jobs;
+    private final Alarm recount;
+    private final Set<Errand<?>> waiting = new LinkedHashSet<>();
+    private final Set<Errand<?>> sent = new HashSet<>();
+    private final CountDownLatch terminated = new CountDownLatch(1);
+    private int slots = 1;
+    private int ahead;
+
+    /** Sent, or back and yet to have their futures completed. */
+    private int unfinished;
+
+    private boolean sending;
+    private boolean counting;
+    private boolean shutdown;
+
+    Backlog(Jobs jobs) {
+        this.jobs = jobs;
+        this.recount = new Alarm(jobs.loop(), this::countSlots);
+    }
+
+    <T extends @Nullable Object> Errand<T> add(Errand<T> errand) {
+        synchronized (this) {
+            if (shutdown) {
+                throw new RejectedExecutionException("The executor has been shut down");
+            }
+            waiting.add(errand);
+            if (!counting) {
+                counting = true;
+                jobs.loop().execute(this::countSlots);
+            }
+        }
+        errand.onCancel(() -> withdraw(errand));
+        send();
+        return errand;
+    }
+
+    synchronized void shutdown() {
+        shutdown = true;
+        checkTermination();
+    }
+
+    List<Runnable> shutdownNow() {
+        List<Runnable> unstarted;
+        List<Errand<?>> started;
+        synchronized (this) {
+            unstarted = waiting.stream().map(Errand::asSubmitted).toList();
+            started = List.copyOf(sent);
+            waiting.clear();
+            shutdown();
+        }
+        started.forEach(Errand::interrupt);
+        return unstarted;
+    }
+
+    synchronized boolean isShutdown() {
+        return shutdown;
+    }
+
+    boolean isTerminated() {
+        return terminated.getCount() == 0;
+    }
+
+    boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return isTerminated() || terminated.await(timeout, unit);
+    }
+
+    /** One thread sends at a time, which keeps the order. Its interrupt is no reason to fail another thread's task. */
+    private void send() {
+        boolean interrupted = Thread.interrupted();
+        for (Errand<?> errand = next(false); errand != null; errand = next(true)) {
+            send(errand);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized @Nullable Errand<?> next(boolean isSender) {
+        if (sending && !isSender) {
+            return null;
+        }
+        sending = !waiting.isEmpty() && sent.size() < slots + ahead;
+        if (!sending) {
+            return null;
+        }
+        Errand<?> errand = waiting.iterator().next();
+        waiting.remove(errand);
+        sent.add(errand);
+        unfinished++;
+        return errand;
+    }
+
+    private void send(Errand<?> errand) {
+        long start = System.nanoTime();
+        CompletableFuture<@Nullable Object> remote = errand.send();
+        if (remote == null) {
+            back(errand, false);
+            finished();
+            return;
+        }
+        var unused = remote.whenComplete((returned, failure) -> {
+            back(errand, !errand.isDone() && System.nanoTime() - start < QUICK.toNanos());
+            // The place is given on first: a callback of this future may wait for the next task.
+            send();
+            errand.finish(returned, failure);
+            finished();
+        });
+    }
+
+    private synchronized void back(Errand<?> errand, boolean quick) {
+        sent.remove(errand);
+        ahead = quick && !waiting.isEmpty() ? ahead + 1 : Math.max(0, ahead - 1);
+    }
+
+    private synchronized void finished() {
+        unfinished--;
+        checkTermination();
+    }
+
+    private synchronized void withdraw(Errand<?> errand) {
+        waiting.remove(errand);
+        checkTermination();
+    }
+
+    private synchronized void checkTermination() {
+        if (shutdown && waiting.isEmpty() && unfinished == 0) {
+            terminated.countDown();
+        }
+    }
+
+    /** Goes on for as long as there are tasks, since nodes come and go. */
+    private synchronized void countSlots() {
+        counting = !waiting.isEmpty() || !sent.isEmpty();
+        if (counting) {
+            jobs.submitter().directory().nodes(this::counted, reason -> recount.after(RECOUNT));
+        }
+    }
+
+    private synchronized void counted(List<NodeInfo> nodes) {
+        slots = Math.max(
+                1, nodes.stream().mapToInt(node -> node.machine().slots()).sum());
+        jobs.threads().execute(this::send);
+        recount.after(RECOUNT);
+    }
+}

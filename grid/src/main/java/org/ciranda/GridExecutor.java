@@ -1,0 +1,159 @@
+package org.ciranda;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Behaves as a fixed thread pool with a thread for each slot of the grid, and an unbounded queue. Thread-safe.
+ *
+ * <p>A task is serialized as it is submitted, and one that cannot be is refused with a
+ * {@link RejectedExecutionException}. Java makes a lambda serializable only where a {@link Task} or an {@link Action} is
+ * expected, so keep this type rather than {@code ExecutorService}, or else cast the lambda.
+ *
+ * <p>A task counts as started once it has left the queue for the grid. One that is cancelled with an interrupt counts as
+ * ended at once, though its node takes a moment to stop it. Shutting down leaves the {@link Grid} open.
+ */
+public final class GridExecutor extends AbstractExecutorService implements AutoCloseable {
+    /** A completion service makes a task here, and at once has it executed inside a wrapper that hides it. */
+    private static final ThreadLocal<@Nullable Errand<?>> JUST_MADE = new ThreadLocal<>();
+
+    private final Couriers couriers;
+    private final Backlog backlog;
+
+    GridExecutor(Jobs jobs, JobBuilder settings) {
+        this.couriers = new Couriers(jobs, settings);
+        this.backlog = new Backlog(jobs);
+    }
+
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {
+        return submit((Callable<T>) task);
+    }
+
+    public CompletableFuture<?> submit(Action task) {
+        return submit((Runnable) task);
+    }
+
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Action task, T result) {
+        return submit((Runnable) task, result);
+    }
+
+    public void execute(Action task) {
+        execute((Runnable) task);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
+        return backlog.add(couriers.calling(task));
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // The result is of a type that may be null.
+    public CompletableFuture<?> submit(Runnable task) {
+        return submit(task, null);
+    }
+
+    /** The result stays here, and need not be serializable. */
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
+        return backlog.add(couriers.running(task, result));
+    }
+
+    /** What the task throws goes to the handler of uncaught exceptions. */
+    @Override
+    public void execute(Runnable task) {
+        Errand<?> made = JUST_MADE.get();
+        JUST_MADE.remove();
+        if (task instanceof Errand<?> own) {
+            var unused = backlog.add(own);
+        } else if (made != null && task.getClass().getEnclosingClass() == ExecutorCompletionService.class) {
+            // Run once its task is done, the wrapper only tells the service.
+            var unused = backlog.add(made).whenComplete((result, failure) -> task.run());
+        } else {
+            var unused = backlog.add(couriers.executing(task));
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        try (Waiting unused = new Waiting()) {
+            return super.invokeAny(tasks);
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        try (Waiting unused = new Waiting()) {
+            return super.invokeAny(tasks, timeout, unit);
+        }
+    }
+
+    @Override
+    public void shutdown() {
+        backlog.shutdown();
+    }
+
+    /** Cancels the tasks that have started, and returns the rest. Running one of those runs it in this program. */
+    @Override
+    public List<Runnable> shutdownNow() {
+        return backlog.shutdownNow();
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return backlog.isShutdown();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return backlog.isTerminated();
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        try (Waiting unused = new Waiting()) {
+            return backlog.awaitTermination(timeout, requireNonNull(unit));
+        }
+    }
+
+    /** Shuts down and waits, as every executor does from Java 19 on. An interrupt has it {@link #shutdownNow}. */
+    @Override
+    public void close() {
+        shutdown();
+        try {
+            boolean unused = awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            shutdownNow();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
+        return made(couriers.calling(task));
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+        return made(couriers.running(task, result));
+    }
+
+    private <T extends @Nullable Object> Errand<T> made(Errand<T> errand) {
+        JUST_MADE.set(errand);
+        return errand;
+    }
+}
