@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Limits;
