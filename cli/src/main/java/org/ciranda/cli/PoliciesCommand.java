@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.ciranda.node.Plugins;
 import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.Policy;
 import org.ciranda.task.policy.SharingPolicy;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Command;
 @Command(name = "policies", description = "List the policies, those in the home's plugins folder too.")
 final class PoliciesCommand extends Subcommand {
     private static final List<Class<? extends Policy>> FAMILIES =
-            List.of(AllocationPolicy.class, VerificationPolicy.class, SharingPolicy.class);
+            List.of(AllocationPolicy.class, VerificationPolicy.class, SharingPolicy.class, CourtesyPolicy.class);
 
     record Row(String family, String name, String description) {}
 

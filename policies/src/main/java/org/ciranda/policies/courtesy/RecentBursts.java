@@ -1,0 +1,49 @@
+package org.ciranda.policies.courtesy;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** How long the whole machine's last bursts were, whichever programs made them. */
+final class RecentBursts {
+    private static final int MOST = 32;
+
+    /** The paper's typical burst, for a machine of which nothing is known. */
+    private static final long TYPICAL_SECONDS = 15;
+
+    private final Deque<Long> lengths = new ArrayDeque<>();
+
+    void add(long seconds) {
+        lengths.addLast(seconds);
+        if (lengths.size() > MOST) {
+            lengths.removeFirst();
+        }
+    }
+
+    /**
+     * The mean time to the first calm sample, among the bursts that reached this age. One that has outlived them all is
+     * expected to last as long again, so that a task waits at most about as long as its move would take.
+     */
+    double secondsLeft(long age) {
+        return lengths.stream()
+                .filter(length -> length >= age)
+                .mapToLong(length -> length + 1 - age)
+                .average()
+                .orElse((double) Math.max(age, lengths.isEmpty() ? TYPICAL_SECONDS - age : 0));
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeByte(lengths.size());
+        for (long length : lengths) {
+            out.writeLong(length);
+        }
+    }
+
+    void read(DataInput in) throws IOException {
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            add(in.readLong());
+        }
+    }
+}
