@@ -32,6 +32,7 @@ import picocli.CommandLine.ParameterException;
             MonitorCommand.class,
             PruneCommand.class,
             PoliciesCommand.class,
+            RecordCommand.class,
             SimulateCommand.class,
             ClasspathCommand.class,
         })
