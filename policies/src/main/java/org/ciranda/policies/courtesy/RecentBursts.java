@@ -5,6 +5,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** How long the whole machine's last bursts were, whichever programs made them. */
 final class RecentBursts {
@@ -23,15 +24,17 @@ final class RecentBursts {
     }
 
     /**
-     * The mean time to the first calm sample, among the bursts that reached this age. One that has outlived them all is
-     * expected to last as long again, so that a task waits at most about as long as its move would take.
+     * The time to the first calm sample: the median among the bursts that reached this age, since with a mean one long
+     * burst would have the node run from the next thirty. A burst that has outlived them all is expected to last as long
+     * again, so that a task waits at most about as long as its move would take.
      */
     double secondsLeft(long age) {
-        return lengths.stream()
-                .filter(length -> length >= age)
-                .mapToLong(length -> length + 1 - age)
-                .average()
-                .orElse((double) Math.max(age, lengths.isEmpty() ? TYPICAL_SECONDS - age : 0));
+        if (lengths.isEmpty()) {
+            return (double) Math.max(age, TYPICAL_SECONDS - age);
+        }
+        List<Long> longer =
+                lengths.stream().filter(length -> length >= age).sorted().toList();
+        return (double) (longer.isEmpty() ? age : longer.get(longer.size() / 2) + 1 - age);
     }
 
     void write(DataOutput out) throws IOException {

@@ -57,11 +57,12 @@ class BurstTest {
     @Test
     void judgesAStrangeProgramByTheMachinesBursts() {
         burst(5);
+        burst(600);
         burst(9);
         hear(2, STRANGER);
 
         assertThat(policy.isPredicted()).isFalse();
-        assertThat(policy.secondsLeft()).isEqualTo((4 + 8) / 2.0);
+        assertThat(policy.secondsLeft()).isEqualTo(8);
     }
 
     @Test
