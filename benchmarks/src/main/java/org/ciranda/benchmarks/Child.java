@@ -81,6 +81,13 @@ final class Child {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
+    /** Of those that live. */
+    Duration childrensCpu() {
+        return process.descendants()
+                .flatMap(child -> child.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
     double residentMegabytes() throws IOException {
         return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                 .filter(line -> line.startsWith("VmRSS:"))

@@ -150,7 +150,7 @@ final class Cluster implements AutoCloseable {
         new Child(command, 0, log("commands")).await("{");
     }
 
-    private Path log(String name) {
+    Path log(String name) {
         return logs.resolve(layout + "-" + contender.name() + "-" + name + ".log");
     }
 

@@ -27,8 +27,9 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
-            description = "Default: all, which are cold, history, max-flow, map, futures, scaling, durable, idle,"
-                    + " round-trip, uneven, freeze and crash.")
+            description =
+                    "Default: all, which are cold, history, courtesy, max-flow, map, futures, scaling, durable, idle,"
+                            + " round-trip, uneven, freeze and crash.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--systems", paramLabel = "NAME", split = ",", description = "Of ciranda, hazelcast and ignite.")
@@ -62,6 +63,7 @@ public final class Main implements Callable<Integer> {
         Map<String, Workload> all = new LinkedHashMap<>();
         all.put("cold", new ColdStart(effort));
         all.put("history", new HistoryCost(effort));
+        all.put("courtesy", new Courtesy(effort));
         all.put("max-flow", new MaxFlows(effort));
         all.put("map", new Throughput(Throughput.Kind.MAP, effort));
         all.put("futures", new Throughput(Throughput.Kind.FUTURES, effort));
