@@ -15,11 +15,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Failure;
 import org.ciranda.comm.Request;
+import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
 import org.ciranda.node.LivePeer;
 import org.ciranda.task.JobId;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.code.Work;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.Events;
 import org.ciranda.task.log.JobMessages.Role;
 import org.ciranda.task.run.Execution;
 import org.ciranda.task.site.SiteMessages.ListSites;
@@ -163,6 +166,16 @@ public final class Grid implements AutoCloseable {
     /** @throws GridException if no node that answers knows the job */
     public JobInfo status(String id) {
         return JobInfo.of(find(id));
+    }
+
+    /** The last 20 times that a running job's attempts were paused, resumed or moved for a machine's owner, oldest first. */
+    public List<Event.Yielded> yields(String id) {
+        JobReport report = find(id);
+        return this.<List<Entry.Yielded>>ask(
+                        (listed, failed) -> peer.submitter().yields(report, listed))
+                .stream()
+                .map(entry -> Events.of(report.status().id().toString(), entry))
+                .toList();
     }
 
     /** Stops one of the site's jobs, and waits until that is safe in its log. Does nothing to one that has ended. */

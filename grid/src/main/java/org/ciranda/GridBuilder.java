@@ -8,6 +8,8 @@ import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.ciranda.node.Home;
 import org.ciranda.node.LivePeer;
 import org.ciranda.node.Settings;
 import org.ciranda.task.code.Work;
+import org.ciranda.task.courtesy.Hours;
 import org.ciranda.task.policy.Policy;
 import org.ciranda.task.run.WorkerCommand;
 import org.ciranda.task.store.Offload;
@@ -36,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public final class GridBuilder {
     private static final int MOST_SLOTS = 4096;
     private static final long LEAST_HEAP = 16 << 20;
+
+    /** What a JVM holds besides its heap. */
+    private static final long WORKER_OVERHEAD = 80 << 20;
 
     static {
         // A program that has no logger wants none, and should not be told so in three lines.
@@ -50,6 +56,7 @@ public final class GridBuilder {
     private @Nullable String transport;
     private @Nullable String overlay;
     private @Nullable IntToLongFunction heapForSlots;
+    private @Nullable Integer slots;
     private boolean used;
 
     GridBuilder() {}
@@ -97,7 +104,7 @@ public final class GridBuilder {
     /** How many tasks a node runs at once: by default one for each processor. With 0 it only submits and keeps. */
     public GridBuilder slots(int count) {
         checkArgument(count >= 0 && count <= MOST_SLOTS, "A node has 0 to %s slots, not %s", MOST_SLOTS, count);
-        settings.slots = count;
+        slots = count;
         return onNode("slots");
     }
 
@@ -107,7 +114,9 @@ public final class GridBuilder {
      * half of the machine's memory, but each has at least 256 MB.
      */
     public GridBuilder workerProcesses() {
-        heapForSlots = WorkerCommand::defaultHeap;
+        heapForSlots = slots -> Math.min(
+                WorkerCommand.defaultHeap(slots),
+                Math.max(LEAST_HEAP, settings.lending.memory / Math.max(1, slots) - WORKER_OVERHEAD));
         return onNode("workerProcesses");
     }
 
@@ -160,6 +169,45 @@ public final class GridBuilder {
         return onNode("sharing");
     }
 
+    /**
+     * Names the policy by which a node yields to its machine's owner. The default is {@code none}; any other needs {@link
+     * #workerProcesses()}, as do {@link #lendCpu} and {@link #lendMemory}.
+     */
+    public GridBuilder courtesy(String policy) {
+        settings.lending.courtesy = policy;
+        return onNode("courtesy");
+    }
+
+    /** The most of the machine's processors that tasks get, from 0 to 1. It also scales the default number of slots. */
+    public GridBuilder lendCpu(double share) {
+        checkArgument(share > 0 && share <= 1, "A share is above 0 and at most 1, not %s", share);
+        settings.lending.cpu = share;
+        return onNode("lendCpu");
+    }
+
+    /** The most memory that tasks may hold together. Past that, one of them loses its attempt. */
+    public GridBuilder lendMemory(long bytes) {
+        checkArgument(
+                bytes >= WORKER_OVERHEAD + LEAST_HEAP,
+                "Tasks need at least %s MB",
+                (WORKER_OVERHEAD + LEAST_HEAP) >> 20);
+        settings.lending.memory = bytes;
+        return onNode("lendMemory");
+    }
+
+    /** When a node runs tasks, by this machine's time zone: {@code Mon-Fri 19:00-07:00, Sat-Sun}, say. */
+    public GridBuilder lendHours(String periods) {
+        settings.lending.hours = Optional.of(Hours.parse(periods, ZoneId.systemDefault()));
+        return onNode("lendHours");
+    }
+
+    /** How long a node keeps an attempt paused while another node takes tasks. The default is an hour. */
+    public GridBuilder longestPause(Duration limit) {
+        checkArgument(!limit.isNegative(), "A pause cannot be negative");
+        settings.lending.longestPause = limit;
+        return onNode("longestPause");
+    }
+
     /** Has a node run the code of these sites alone, besides its own. By default it serves every site of the grid. */
     public GridBuilder serve(String... sites) {
         settings.serves = Optional.of(Stream.concat(settings.serves.orElse(List.of()).stream(), Stream.of(sites))
@@ -192,6 +240,10 @@ public final class GridBuilder {
             TaskContext.GRID.set(forTasks);
             work.run();
         };
+        checkState(
+                heapForSlots != null || !settings.lending.needsWorkers(),
+                "Threads cannot be paused or measured: courtesy(), lendCpu() and lendMemory() need workerProcesses()");
+        settings.slots = slots != null ? slots : defaultSlots();
         if (heapForSlots != null) {
             settings.workers = new WorkerCommand(WorkerMain.class, heapForSlots.applyAsLong(settings.slots));
         }
@@ -212,6 +264,12 @@ public final class GridBuilder {
                 String.join(", ", forNodes));
         checkState(admission != null || settings.home != null, "A client needs an invite, or a home that has one");
         return open(() -> LivePeer.client(settings, admission()));
+    }
+
+    /** One for each processor that is lent, as far as the memory that is lent gives each a useful heap. */
+    private int defaultSlots() {
+        double processors = Math.ceil(Runtime.getRuntime().availableProcessors() * settings.lending.cpu);
+        return (int) Math.min(processors, (double) Math.max(1, settings.lending.memory / (4 * WORKER_OVERHEAD)));
     }
 
     private Grid open(Offload.Work<LivePeer> peer) {

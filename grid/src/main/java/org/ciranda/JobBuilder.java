@@ -56,6 +56,7 @@ public final class JobBuilder implements Cloneable {
     private long timeoutMicros;
     private int priority;
     private long deadline = Long.MAX_VALUE;
+    private double cpu = Terms.DEFAULT_CPU;
     private long memory;
     private String os = "";
     private @Nullable PrintStream printTo;
@@ -132,6 +133,13 @@ public final class JobBuilder implements Cloneable {
     /** Among jobs of equal priority, the earliest deadline goes first. A job that misses it still finishes. */
     public JobBuilder deadline(Instant when) {
         deadline = TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, when));
+        return this;
+    }
+
+    /** The share of a processor that a task needs. A node yields when its owner leaves less. The default is 0.5. */
+    public JobBuilder needCpu(double share) {
+        checkArgument(share > 0 && share <= 1, "A share is above 0 and at most 1, not %s", share);
+        cpu = share;
         return this;
     }
 
@@ -302,7 +310,8 @@ public final class JobBuilder implements Cloneable {
                     deadline,
                     requirements,
                     epsilon,
-                    sites);
+                    sites,
+                    cpu);
             return new Jobs.Draft(
                     name,
                     detached || jobs.peer().self().isClient(),

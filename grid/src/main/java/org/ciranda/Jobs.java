@@ -104,7 +104,8 @@ final class Jobs {
                 loop().wallMicros(),
                 draft.durable,
                 new Program(draft.code, function, draft.origin),
-                draft.terms);
+                draft.terms,
+                peer.machine());
         L line = make.apply(id);
         line.printTo(draft.printTo);
         peer.submitted().put(id, loader);

@@ -33,6 +33,8 @@ class FormatsTest {
             "task.holder.Stored",
             "task.log.Entry",
             "task.holder.Archive$Closed",
+            "task.courtesy.Habits$Saved",
+            "task.courtesy.Notebook$Learned",
             "task.code.Work",
             "Adapters$Mapping",
             "Adapters$Calling",

@@ -32,6 +32,8 @@ import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.courtesy.Desk;
+import org.ciranda.task.courtesy.Loan;
 import org.ciranda.task.node.TaskLayer;
 import org.ciranda.task.node.World;
 import org.ciranda.task.policy.Policies;
@@ -81,6 +83,15 @@ final class Impostor implements AutoCloseable {
                     overlay,
                     Sitting::new,
                     new NodeInfo(self(), alias, 0, machine),
+                    new Desk(
+                            "impostor",
+                            1,
+                            () -> {
+                                throw new IOException("it does not watch");
+                            },
+                            world.offload(),
+                            "none",
+                            Loan.WHOLE),
                     new Fifo(),
                     new Sites.Charter(admission.sites(), list -> true));
             transport.start(messenger);

@@ -106,7 +106,9 @@ class ImpostorTest {
         Claim stolen = anothers.movedFrom(impostor.self().id());
         Claim invented = anothers.copiedFrom(impostor.self().id(), anothers.attempt() + 1);
         impostor.tell(host, new Stolen(id, impostor.self(), List.of(stolen, invented)));
-        impostor.ask(host, new Vouch(id, 0, false, false, List.of(given.claim(), stolen, invented), List.of()));
+        impostor.ask(
+                host,
+                new Vouch(id, 0, false, false, Optional.empty(), List.of(given.claim(), stolen, invented), List.of()));
         for (Claim claim : List.of(anothers, stolen, invented, given.claim())) {
             Bytes value = new Values(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
             impostor.ask(

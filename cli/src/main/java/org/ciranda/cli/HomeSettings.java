@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.ciranda.node.Home;
+import org.jspecify.annotations.Nullable;
 
 /** The home's one settings file. Each key is the default for the option of that name. */
 final class HomeSettings {
     private static final String FILE = "settings.properties";
-    private static final List<String> KEYS = List.of("db", "heap", "peer", "slots");
+    private static final List<String> KEYS =
+            List.of("courtesy", "cpu", "db", "heap", "hours", "longest-pause", "memory", "peer", "slots");
 
     private final Path file;
     private final Map<String, String> values = new HashMap<>();
@@ -37,6 +39,11 @@ final class HomeSettings {
 
     Optional<String> text(String key) {
         return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
+    }
+
+    /** An option's value if it was given, and otherwise the setting's. */
+    Optional<String> or(@Nullable String option, String key) {
+        return Optional.ofNullable(option).or(() -> text(key));
     }
 
     Optional<Integer> number(String key) {

@@ -18,6 +18,8 @@ import picocli.CommandLine.ParameterException;
             InitCommand.class,
             InviteCommand.class,
             NodeCommand.class,
+            PauseCommand.class,
+            PauseCommand.Resume.class,
             NodesCommand.class,
             SitesCommand.class,
             TrustCommand.class,

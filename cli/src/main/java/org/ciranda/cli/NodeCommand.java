@@ -8,6 +8,7 @@ import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.Node;
 import org.ciranda.node.Addresses;
+import org.ciranda.node.PauseSwitch;
 import org.ciranda.node.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -67,6 +68,9 @@ final class NodeCommand extends Subcommand {
     private boolean threads;
 
     @Mixin
+    private LendingOptions lending = new LendingOptions();
+
+    @Mixin
     private HistoryOptions history = new HistoryOptions();
 
     @Override
@@ -85,6 +89,9 @@ final class NodeCommand extends Subcommand {
             Terminal.print("Node %s of the site \"%s\" is ready at %s. Slots: %d. Ctrl-C leaves the grid."
                     .formatted(Table.brief(self.id()), self.site(), self.address(), self.slots()));
         }
+        if (new PauseSwitch(home()).isOn()) {
+            Terminal.note("It is paused, and takes no tasks until: ciranda resume");
+        }
         Thread.currentThread().join();
     }
 
@@ -97,12 +104,12 @@ final class NodeCommand extends Subcommand {
         Optional.ofNullable(served).ifPresent(names -> builder.serve(names.toArray(String[]::new)));
         labels.forEach(builder::label);
         builder.hardware(megahertz, megabits);
+        lending.apply(builder, settings, threads);
         if (threads && heap != null) {
             throw Exit.badInput("--heap is for worker processes, and --threads does without them");
         }
         if (!threads) {
-            Optional.ofNullable(heap)
-                    .or(() -> settings.text("heap"))
+            settings.or(heap, "heap")
                     .map(size -> Sizes.bytes("A heap", size))
                     .ifPresentOrElse(builder::workerProcesses, builder::workerProcesses);
         }

@@ -116,7 +116,7 @@ final class Lab implements AutoCloseable {
         Child node = shell.start(
                 "sh",
                 "-c",
-                "ulimit -f $1; exec \"$0\" node --json --slots 1 --heap 64m --listen $2 --label n$3",
+                "ulimit -f $1; exec \"$0\" node --json --courtesy none --slots 1 --heap 64m --listen $2 --label n$3",
                 Shell.CHECKOUT.resolve("ciranda"),
                 fileBlocks,
                 address,

@@ -52,7 +52,11 @@ final class Shell implements AutoCloseable {
 
     /** As {@link #node}, for several side by side. */
     List<Child> nodes(int count, Object... options) throws Exception {
-        Object[] command = Stream.concat(Stream.of("node", "--json", "--listen", "127.0.0.1:0"), Stream.of(options))
+        // The other tests would be its owner's programs.
+        List<String> courtesy =
+                Stream.of(options).anyMatch("--courtesy"::equals) ? List.of() : List.of("--courtesy", "none");
+        Object[] command = Stream.of(List.of("node", "--json", "--listen", "127.0.0.1:0"), courtesy, List.of(options))
+                .flatMap(List::stream)
                 .toArray();
         List<Child> nodes = new ArrayList<>();
         while (nodes.size() < count) {

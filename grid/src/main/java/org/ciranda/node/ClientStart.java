@@ -49,6 +49,7 @@ final class ClientStart {
         if (home != null && new Founder(home).made(admission) && sites.version() > 1) {
             Blocking.<Boolean>await(loop, (done, failed) -> submitter.publish(sites, () -> done.accept(true), failed));
         }
-        return new LivePeer.Running(world, transport.self(), admission.siteName(), Optional.empty(), submitter, true);
+        return new LivePeer.Running(
+                world, transport.self(), admission.siteName(), Optional.empty(), submitter, ThisMachine.alias(), true);
     }
 }

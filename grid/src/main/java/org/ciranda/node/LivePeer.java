@@ -19,7 +19,13 @@ public final class LivePeer implements AutoCloseable {
      * @param networked whether there can be other nodes
      */
     record Running(
-            World world, Peer self, String siteName, Optional<NodeInfo> info, Submitter submitter, boolean networked) {}
+            World world,
+            Peer self,
+            String siteName,
+            Optional<NodeInfo> info,
+            Submitter submitter,
+            String machine,
+            boolean networked) {}
 
     private interface Start {
         Running start(Equipment equipment) throws IOException;
@@ -67,6 +73,11 @@ public final class LivePeer implements AutoCloseable {
 
     public String siteName() {
         return running.siteName;
+    }
+
+    /** See {@link org.ciranda.task.JobSpec#machine}. */
+    public String machine() {
+        return running.machine;
     }
 
     /** For use on the loop. */

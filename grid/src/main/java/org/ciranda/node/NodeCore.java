@@ -8,6 +8,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Transport;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.courtesy.Desk;
 import org.ciranda.task.node.TaskLayer;
 import org.ciranda.task.node.World;
 import org.ciranda.task.policy.SharingPolicy;
@@ -28,12 +29,20 @@ public final class NodeCore {
             Overlay.Provider overlays,
             Runner runner,
             NodeInfo self,
+            Desk desk,
             String sharing,
             Sites.Charter charter) {
         messenger = new Messenger(world.loop(), transport, world.random());
         overlay = overlays.open(messenger, world.random());
         tasks = new TaskLayer(
-                world, messenger, overlay, runner, self, world.policies().named(SharingPolicy.class, sharing), charter);
+                world,
+                messenger,
+                overlay,
+                runner,
+                self,
+                desk,
+                world.policies().named(SharingPolicy.class, sharing),
+                charter);
         known = new KnownPeers(world, overlay, self.peer());
         entrance = new Entrance(world.loop(), overlay, self.peer().address());
         transport.start(messenger);

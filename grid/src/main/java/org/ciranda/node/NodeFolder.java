@@ -3,15 +3,10 @@ package org.ciranda.node;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
-import java.net.NetworkInterface;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.ciranda.comm.tls.Credential;
@@ -43,7 +38,7 @@ final class NodeFolder implements AutoCloseable {
 
     /** Takes the first of this machine's folders that no running node has. */
     static NodeFolder claim(Home home, Admission admission) throws IOException {
-        String name = prefix(admission) + machine() + "-";
+        String name = prefix(admission) + ThisMachine.name() + "-";
         for (int number = 1; ; number++) {
             Path folder = home.folder().resolve(PARENT).resolve(name + number);
             Platform.CURRENT.createPrivateFolder(folder);
@@ -96,21 +91,5 @@ final class NodeFolder implements AutoCloseable {
         if (Files.exists(scratch())) {
             MoreFiles.deleteRecursively(scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
         }
-    }
-
-    /**
-     * The host's name, and its lowest hardware address that a maker gave it: clones often share the name, and the
-     * addresses that software makes up do not last.
-     */
-    private static String machine() throws IOException {
-        List<String> made = new ArrayList<>();
-        for (NetworkInterface card : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            byte[] address = card.getHardwareAddress();
-            if (address != null && address.length == 6 && (address[0] & 2) == 0) {
-                made.add(HexFormat.of().formatHex(address, 3, 6));
-            }
-        }
-        String host = Platform.CURRENT.hostName().replaceAll("\\..*|[^\\w-]", "");
-        return made.isEmpty() ? host : host + "-" + Collections.min(made);
     }
 }

@@ -23,7 +23,9 @@ import org.ciranda.p2p.Overlay;
 import org.ciranda.task.Limits;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.courtesy.Desk;
 import org.ciranda.task.node.World;
+import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
 import org.ciranda.task.site.SiteList;
@@ -35,7 +37,7 @@ final class NodeStart {
     private static final String LOCAL = "local";
 
     /** @param invite for its worker processes, whose tasks may submit jobs; empty if there is no port to connect to */
-    private record Membership(String overlay, String siteName, Sites.Charter charter, String invite) {}
+    private record Membership(String overlay, String siteName, Sites.Charter charter, String invite, String machine) {}
 
     private record Assembled(NodeCore core, NodeInfo info) {}
 
@@ -54,7 +56,7 @@ final class NodeStart {
         Peer self = new Peer(Id.random(world.random()), Id.random(world.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
         Membership membership =
-                new Membership(Settings.DEFAULT_OVERLAY, LOCAL, new Sites.Charter(sites, list -> false), "");
+                new Membership(Settings.DEFAULT_OVERLAY, LOCAL, new Sites.Charter(sites, list -> false), "", LOCAL);
         Assembled node = assemble(world, new Transport.Alone(self), membership, temporaryScratch());
         enter(world, node, List.of(), Entrance.IfAlone.START, "");
         return running(world, node, false);
@@ -82,8 +84,14 @@ final class NodeStart {
                 admission.overlay(),
                 admission.siteName(),
                 charter,
-                admission.at(List.of(address)).text());
+                admission.at(List.of(address)).text(),
+                ThisMachine.alias());
         Assembled node = assemble(world, transport, membership, folder.scratch());
+        if (settings.steady) {
+            equipment.onClose(new PauseSwitch(home)
+                    .follow(paused -> world.loop()
+                            .execute(() -> node.core.tasks().courtesy().pause(paused))));
+        }
         Optional<InetAddress> network = settings.discovery ? Addresses.networkOf(bound, address) : Optional.empty();
         network.ifPresent(via -> equipment.onClose(Discovery.start(
                 admission, via, Optional.of(address), found -> world.loop().execute(() -> node.core.heardOf(found)))));
@@ -114,6 +122,8 @@ final class NodeStart {
         Overlay.Provider overlays =
                 Equipment.provider(Overlay.Provider.class, Overlay.Provider::name, membership.overlay, "overlay");
         world.policies().named(SharingPolicy.class, settings.sharing);
+        world.policies().named(CourtesyPolicy.class, settings.lending.courtesy);
+        Desk desk = settings.lending.desk(membership.machine, world.loop(), equipment.threads);
         Runner.Real real = new Runners(settings, equipment.threads, equipment.disk, equipment.submitted)
                 .open(world, scratch, membership.invite);
         equipment.onClose(real);
@@ -123,8 +133,8 @@ final class NodeStart {
                 new NodeInfo(transport.self(), membership.siteName, world.loop().wallMicros(), machine);
         NodeCore core = Blocking.await(
                 world.loop(),
-                (made, failed) -> made.accept(
-                        new NodeCore(world, transport, overlays, runner, info, settings.sharing, membership.charter)));
+                (made, failed) -> made.accept(new NodeCore(
+                        world, transport, overlays, runner, info, desk, settings.sharing, membership.charter)));
         equipment.onClose(() -> Blocking.stop(world.loop(), core::leave));
         return new Assembled(core, info);
     }
@@ -158,6 +168,7 @@ final class NodeStart {
                 node.info.siteName(),
                 Optional.of(node.info),
                 node.core.tasks().submitter(),
+                node.core.tasks().courtesy().desk().name(),
                 networked);
     }
 }

@@ -30,6 +30,7 @@ public final class Settings {
     public boolean discovery = true;
     public String sharing = DEFAULT_SHARING;
     public Optional<List<String>> serves = Optional.empty();
+    public final Lending lending = new Lending();
     public final List<String> peers = new ArrayList<>();
     public final List<String> labels = new ArrayList<>();
     public final List<Policy> policies = new ArrayList<>();

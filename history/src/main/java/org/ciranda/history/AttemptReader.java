@@ -13,6 +13,7 @@ final class AttemptReader {
     /** More than a screen can tell apart. */
     private static final int MAX_ATTEMPTS = 5_000;
 
+    private static final int MAX_YIELDS = 20_000;
     private static final int MAX_SLICES = 256;
 
     private final Sql sql;
@@ -42,10 +43,10 @@ final class AttemptReader {
         List<AttemptSummary> attempts = sql.list(
                 "SELECT " + AttemptRow.COLUMNS + within + " LIMIT " + (MAX_ATTEMPTS + 1), this::summary, job.id);
         if (attempts.size() > MAX_ATTEMPTS) {
-            return new Timeline(List.of(), slices(from, to, end, within));
+            return new Timeline(List.of(), slices(from, to, end, within), List.of());
         }
         attempts.sort(Comparator.comparingLong(AttemptSummary::started));
-        return new Timeline(attempts, List.of());
+        return new Timeline(attempts, List.of(), YieldRows.read(sql, job.id, to, MAX_YIELDS));
     }
 
     /** The database adds up the attempts that start in one slice and end in one slice. Their time is spread here. */

@@ -21,6 +21,7 @@ import org.ciranda.event.Event.SitesSeen;
 import org.ciranda.event.Event.SitesSeen.Sighting;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
+import org.ciranda.event.Event.Yielded;
 import org.ciranda.event.JobState;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,16 @@ final class EventCodec {
                     e.cause());
         } else if (event instanceof TaskEnded e) {
             return fields('T', e.time(), e.job(), e.task(), e.node(), e.took(), e.error());
+        } else if (event instanceof Yielded e) {
+            return fields(
+                    'Y',
+                    e.time(),
+                    e.job(),
+                    e.task(),
+                    e.attempt(),
+                    e.node(),
+                    e.action().name(),
+                    e.reason());
         } else if (event instanceof TasksAdded e) {
             return fields('+', e.time(), e.job(), e.tasks(), e.last());
         } else if (event instanceof JobStarted e) {
@@ -89,6 +100,15 @@ final class EventCodec {
                         in.get() != 0,
                         text(in));
             case 'T' -> new TaskEnded(time, text(in), in.getLong(), textOrNull(in), in.getLong(), textOrNull(in));
+            case 'Y' ->
+                new Yielded(
+                        time,
+                        text(in),
+                        in.getLong(),
+                        in.getInt(),
+                        text(in),
+                        Yielded.Action.valueOf(text(in)),
+                        text(in));
             case '+' -> new TasksAdded(time, text(in), in.getLong(), in.get() != 0);
             case 'S' -> new JobStarted(time, text(in), text(in), text(in), text(in));
             case 'K' -> new KeeperChanged(time, text(in), text(in));

@@ -18,6 +18,7 @@ import org.ciranda.event.Event.NodeLeft;
 import org.ciranda.event.Event.SitesSeen;
 import org.ciranda.event.Event.TaskEnded;
 import org.ciranda.event.Event.TasksAdded;
+import org.ciranda.event.Event.Yielded;
 import org.jspecify.annotations.Nullable;
 
 /** Puts events into the database. Writing them again, or in another order, gives the same rows. */
@@ -69,6 +70,8 @@ final class EventWriter {
         if (event instanceof AttemptChanged e) {
             return e.job();
         } else if (event instanceof TaskEnded e) {
+            return e.job();
+        } else if (event instanceof Yielded e) {
             return e.job();
         } else if (event instanceof TasksAdded e) {
             return e.job();

@@ -129,6 +129,11 @@ public final class History implements GridListener, AutoCloseable {
         return read(job, (sql, row) -> new AttemptReader(sql, row).of(task), List.of());
     }
 
+    /** The latest times that a job's attempts were paused, resumed or moved for a machine's owner, oldest first. */
+    public List<YieldSummary> yields(String job, int limit) {
+        return database.transact(sql -> YieldRows.read(sql, job, Long.MAX_VALUE, limit));
+    }
+
     /** What ran between two times. */
     public Timeline timeline(String job, long from, long to) {
         return read(job, (sql, row) -> new AttemptReader(sql, row).between(from, to), Timeline.EMPTY);

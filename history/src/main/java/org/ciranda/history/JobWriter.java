@@ -12,6 +12,7 @@ import org.ciranda.event.Event;
 import org.ciranda.event.Event.AttemptChanged;
 import org.ciranda.event.Event.KeeperChanged;
 import org.ciranda.event.Event.TaskEnded;
+import org.ciranda.event.Event.Yielded;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class JobWriter {
     private final JobRow job;
     private final Lanes lanes;
     private final Map<Long, News> news = new TreeMap<>();
+    private final List<Yielded> yields = new ArrayList<>();
     private final List<List<Object>> taskRows = new ArrayList<>();
     private final List<List<Object>> attemptRows = new ArrayList<>();
 
@@ -49,6 +51,7 @@ final class JobWriter {
                 tasks.getOrDefault(task, TaskRow.waiting(task)), attempts.getOrDefault(task, new TreeMap<>()), heard));
         sql.replace("ciranda_task", TaskRow.COLUMNS + ", job", taskRows);
         sql.replace("ciranda_attempt", AttemptRow.COLUMNS + ", job", attemptRows);
+        YieldRows.write(sql, yields, lanes);
         lanes.save(sql);
         job.save(sql);
         return taskRows.size();
@@ -60,6 +63,8 @@ final class JobWriter {
             newsOf(e.task()).attempts.merge(e.attempt(), AttemptRow.of(e, lanes), (a, b) -> b.supersedes(a) ? b : a);
         } else if (event instanceof TaskEnded e) {
             newsOf(e.task()).end = e;
+        } else if (event instanceof Yielded e) {
+            yields.add(e);
         } else if (event instanceof KeeperChanged e) {
             lanes.numberOf(e.node());
         }

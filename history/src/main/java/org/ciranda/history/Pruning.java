@@ -32,7 +32,7 @@ final class Pruning {
     private static int delete(Sql sql, String job) throws SQLException {
         // The job's row goes first, since it is the lock.
         int deleted = sql.update("DELETE FROM ciranda_job WHERE id = ?", job);
-        for (String table : List.of("ciranda_lane", "ciranda_task", "ciranda_attempt")) {
+        for (String table : List.of("ciranda_lane", "ciranda_task", "ciranda_attempt", "ciranda_yield")) {
             sql.update("DELETE FROM " + table + " WHERE job = ?", job);
         }
         return deleted;

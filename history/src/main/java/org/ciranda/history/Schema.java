@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings a database's {@code ciranda_*} tables up to date, and leaves the others alone. */
 final class Schema {
     /** The number of the newest script. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private Schema() {}
 

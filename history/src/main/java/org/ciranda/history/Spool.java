@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Spool {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
     private static final int MAGIC = 0x43495253;
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final Duration ABANDONED = Duration.ofMinutes(1);
 
     private final Path folder;

@@ -2,9 +2,13 @@ package org.ciranda.history;
 
 import java.util.List;
 
-/** What ran in a stretch of time: each attempt or, when they are too many to tell apart, slices that sum them up. */
-public record Timeline(List<AttemptSummary> attempts, List<Slice> slices) {
-    public static final Timeline EMPTY = new Timeline(List.of(), List.of());
+/**
+ * What ran in a stretch of time: each attempt or, when they are too many to tell apart, slices that sum them up.
+ *
+ * @param yields the pauses and moves up to its end, oldest first; none beside slices
+ */
+public record Timeline(List<AttemptSummary> attempts, List<Slice> slices, List<YieldSummary> yields) {
+    public static final Timeline EMPTY = new Timeline(List.of(), List.of(), List.of());
 
     /**
      * A short stretch of one node's time. The counts are of attempts that started in it.

@@ -1,5 +1,7 @@
 package org.ciranda.monitor;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -9,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ciranda.history.AttemptSummary;
 import org.ciranda.history.Timeline;
+import org.ciranda.history.YieldSummary;
 
 /**
  * A block on a timeline.
@@ -24,9 +27,10 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
 
     static List<Bar> of(Timeline timeline, Map<String, Integer> slots) {
         List<Bar> bars = new ArrayList<>();
+        ListMultimap<Long, YieldSummary> yields = Multimaps.index(timeline.yields(), YieldSummary::task);
         timeline.attempts().stream()
                 .collect(Collectors.groupingBy(AttemptSummary::node))
-                .forEach((node, attempts) -> stack(attempts, slots.getOrDefault(node, 1), bars));
+                .forEach((node, attempts) -> stack(attempts, slots.getOrDefault(node, 1), yields, bars));
         for (Timeline.Slice slice : timeline.slices()) {
             divide(slice, Math.max(1, slots.getOrDefault(slice.node(), 1)), bars);
         }
@@ -34,7 +38,8 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
     }
 
     /** Gives each attempt the first row of its lane that is free. */
-    private static void stack(List<AttemptSummary> attempts, int slots, List<Bar> bars) {
+    private static void stack(
+            List<AttemptSummary> attempts, int slots, ListMultimap<Long, YieldSummary> yields, List<Bar> bars) {
         List<Long> freeAt = new ArrayList<>();
         int[] rows = new int[attempts.size()];
         for (int i = 0; i < rows.length; i++) {
@@ -48,14 +53,33 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
         double height = 1.0 / Math.max(slots, freeAt.size());
         for (int i = 0; i < rows.length; i++) {
             AttemptSummary attempt = attempts.get(i);
-            bars.add(new Bar(
+            List<YieldSummary> own = yields.get(attempt.task()).stream()
+                    .filter(each -> each.node().equals(attempt.node())
+                            && each.time() >= attempt.started()
+                            && each.time() <= end(attempt))
+                    .toList();
+            boolean moved = own.stream().anyMatch(YieldSummary::moves);
+            Bar bar = new Bar(
                     attempt.node(),
                     attempt.started(),
                     end(attempt),
                     rows[i] * height,
                     height,
-                    Ink.of(attempt),
-                    () -> tip(attempt)));
+                    moved ? Ink.MOVED : Ink.of(attempt),
+                    () -> tip(attempt, moved));
+            bars.add(bar);
+            bar.addPauses(own, bars);
+        }
+    }
+
+    /** Each lies over this bar, until whatever happened to the attempt next. */
+    private void addPauses(List<YieldSummary> yields, List<Bar> bars) {
+        for (int i = 0; i < yields.size(); i++) {
+            YieldSummary pause = yields.get(i);
+            long end = i + 1 < yields.size() ? yields.get(i + 1).time() : to;
+            if (pause.pauses()) {
+                bars.add(new Bar(node, pause.time(), end, top, height, Ink.PAUSED, () -> tip(pause, end)));
+            }
         }
     }
 
@@ -92,12 +116,17 @@ record Bar(String node, long from, long to, double top, double height, Ink ink, 
     }
 
     // A tip begins with our own words, so Swing never takes it for HTML.
-    private static String tip(AttemptSummary attempt) {
+    private static String tip(AttemptSummary attempt, boolean moved) {
         return "Task " + attempt.task() + (attempt.copy() ? " (copy)" : "") + " on " + Formats.node(attempt.node())
-                + "\n" + attempt.status()
+                + "\n" + (moved ? "moved" : attempt.status())
                 + (attempt.ended() == 0 ? "" : " after " + Formats.length(attempt.ended() - attempt.started()))
                 + (attempt.stolenFrom().isEmpty() ? "" : "\nstolen from " + Formats.node(attempt.stolenFrom()))
                 + (attempt.cause().isEmpty() ? "" : "\n" + Formats.firstLine(attempt.cause()));
+    }
+
+    private static String tip(YieldSummary pause, long end) {
+        return "Task " + pause.task() + " on " + Formats.node(pause.node()) + "\npaused"
+                + (end == Long.MAX_VALUE ? "" : " for " + Formats.length(end - pause.time())) + "\n" + pause.reason();
     }
 
     private static String tip(Timeline.Slice slice) {

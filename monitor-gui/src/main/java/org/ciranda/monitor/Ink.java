@@ -11,6 +11,8 @@ enum Ink {
     DONE,
     RUNNING,
     STOLEN,
+    PAUSED,
+    MOVED,
     CANCELLED,
     FAILED,
     MUTED,

@@ -53,7 +53,7 @@ final class TimelineView extends Drawing implements Scrollable {
     static JPanel legend() {
         JPanel legend =
                 Ui.row(Ui.label("Scroll or press + and − to zoom    ", "font: -1; foreground: " + Ink.MUTED.inStyle()));
-        for (Ink ink : List.of(Ink.DONE, Ink.RUNNING, Ink.STOLEN, Ink.CANCELLED, Ink.FAILED)) {
+        for (Ink ink : List.of(Ink.DONE, Ink.RUNNING, Ink.STOLEN, Ink.PAUSED, Ink.MOVED, Ink.CANCELLED, Ink.FAILED)) {
             legend.add(Ui.label("■", "foreground: " + ink.inStyle()));
             legend.add(Ui.label(ink.name().toLowerCase(Locale.ROOT), "font: -1"));
         }
@@ -155,7 +155,7 @@ final class TimelineView extends Drawing implements Scrollable {
         Rectangle plot = plot();
         return bars.stream()
                 .filter(bar -> box(plot, bar).contains(event.getPoint()))
-                .findFirst()
+                .reduce((under, over) -> over)
                 .map(bar -> bar.tip().get())
                 .orElse(null);
     }

@@ -27,6 +27,7 @@ public final class SimJobBuilder {
     private boolean repeatable = true;
     private int retries = Terms.DEFAULT_RETRIES;
     private Duration timeout = Duration.ZERO;
+    private double cpu = Terms.DEFAULT_CPU;
     private int priority;
     private long deadline = Long.MAX_VALUE;
     private Requirements requirements = Requirements.NONE;
@@ -73,6 +74,11 @@ public final class SimJobBuilder {
 
     public SimJobBuilder timeout(Duration limit) {
         timeout = limit;
+        return this;
+    }
+
+    public SimJobBuilder needCpu(double share) {
+        cpu = share;
         return this;
     }
 
@@ -130,7 +136,8 @@ public final class SimJobBuilder {
                 deadline,
                 requirements,
                 epsilon,
-                sites);
+                sites,
+                cpu);
         JobSpec job = new JobSpec(
                 id,
                 "simulated",
@@ -139,7 +146,8 @@ public final class SimJobBuilder {
                 submitter.loop().wallMicros(),
                 detached || submitter instanceof SimClient,
                 new Program(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
-                terms);
+                terms,
+                submitter.name());
         SimJob simulated = new SimJob(grid, submitter, job, tasks);
         submitter.loop().execute(() -> simulated.submit(estimates));
         return simulated;

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
 import org.ciranda.node.Entrance;
 import org.ciranda.node.KnownPeers;
+import org.ciranda.node.Lending;
 import org.ciranda.node.NodeCore;
 import org.ciranda.node.Settings;
 import org.ciranda.p2p.Overlay;
@@ -18,8 +20,11 @@ import org.ciranda.task.Hardware;
 import org.ciranda.task.JobId;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.courtesy.Desk;
+import org.ciranda.task.courtesy.Loan;
 import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.policy.Standing;
+import org.ciranda.task.store.Offload;
 import org.ciranda.task.submit.Submitter;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,11 @@ public final class SimNode extends SimPeer {
     private String sharing = Settings.DEFAULT_SHARING;
     private Optional<List<String>> serves = Optional.empty();
     private Conduct conduct = Conduct.HONEST;
+    private String courtesy = Lending.DEFAULT_COURTESY;
+    private Loan loan = Loan.WHOLE;
+    private Owner owner = Owner.ABSENT;
+    private Duration startup = Duration.ZERO;
+    private double taskMemory;
     private boolean broken;
     private boolean joined;
     private @Nullable NodeCore core;
@@ -69,6 +79,40 @@ public final class SimNode extends SimPeer {
     public SimNode sharing(String policy) {
         sharing = policy;
         return this;
+    }
+
+    public SimNode courtesy(String policy) {
+        courtesy = policy;
+        return this;
+    }
+
+    public SimNode lend(Loan limits) {
+        loan = limits;
+        return this;
+    }
+
+    /** Takes effect at once. */
+    public SimNode owner(Owner who) {
+        owner = who;
+        return this;
+    }
+
+    /** How long a slot takes to start on its attempts, which is most of what a move costs besides the work that is redone. */
+    public SimNode startup(Duration delay) {
+        startup = delay;
+        return this;
+    }
+
+    /** The share of the machine's memory that each running attempt holds. Takes effect at once. */
+    public SimNode taskMemory(double share) {
+        taskMemory = share;
+        return this;
+    }
+
+    /** As by {@code ciranda pause} and {@code resume}. */
+    public void pause(boolean paused) {
+        NodeCore running = core();
+        loop().execute(() -> running.tasks().courtesy().pause(paused));
     }
 
     public SimNode serve(String... sites) {
@@ -186,6 +230,10 @@ public final class SimNode extends SimPeer {
         return conduct;
     }
 
+    Duration startup() {
+        return startup;
+    }
+
     NodeCore assemble() {
         Life life = boot(address);
         failure = null;
@@ -195,7 +243,19 @@ public final class SimNode extends SimPeer {
                 site(),
                 life.loop().wallMicros(),
                 new Machine(slots, 17, "linux", 1L << 30, labels, true, hardware, serves));
-        core = new NodeCore(life.world(), life.transport(), grid.overlays(), runner, info, sharing, grid.charter());
+        // It has a processor for each slot.
+        Desk desk = new Desk(
+                name(),
+                Math.max(1, slots),
+                new SimWatcher(
+                        grid.simulation(),
+                        () -> owner,
+                        () -> requireNonNull(runner).use(taskMemory)),
+                Offload.to(life.loop(), life.loop()),
+                courtesy,
+                loan);
+        core = new NodeCore(
+                life.world(), life.transport(), grid.overlays(), runner, info, desk, sharing, grid.charter());
         return core;
     }
 

@@ -14,7 +14,9 @@ import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
+import org.ciranda.task.policy.Sample;
 import org.ciranda.task.run.Runner;
+import org.jspecify.annotations.Nullable;
 
 /** Runs {@link SimTask}s in virtual time, on one machine. */
 final class SimRunner implements Runner {
@@ -37,7 +39,7 @@ final class SimRunner implements Runner {
             public Run start(List<Attempt> batch, Observer observer) {
                 SimRun run = new SimRun(job.id(), batch, observer);
                 runs.add(run);
-                run.next();
+                run.begin();
                 return run;
             }
 
@@ -48,6 +50,13 @@ final class SimRunner implements Runner {
 
     void killAll() {
         List.copyOf(runs).forEach(SimRun::kill);
+    }
+
+    /** What the attempts take of the machine just now. */
+    Sample.Share use(double memoryOfEach) {
+        return new Sample.Share(
+                (double) runs.stream().filter(run -> !run.paused).count() / Math.max(1, node.slots()),
+                runs.size() * memoryOfEach);
     }
 
     private long micros() {
@@ -61,6 +70,12 @@ final class SimRunner implements Runner {
         private final List<Finish> finished = new ArrayList<>();
         private Loop.Timer timer = Loop.Timer.NONE;
         private long since;
+        private @Nullable Runnable afterwards;
+        private long due;
+        private long pausedAt;
+        private long idle;
+        private boolean starting;
+        private boolean paused;
         private boolean trimmed;
 
         SimRun(JobId job, List<Attempt> batch, Observer observer) {
@@ -73,19 +88,64 @@ final class SimRunner implements Runner {
         public void trim() {
             if (!trimmed && runs.contains(this)) {
                 trimmed = true;
-                tell(Optional.of(since));
+                if (!starting) {
+                    tell(Optional.of(since));
+                }
             }
+        }
+
+        @Override
+        public boolean pause(boolean wanted) {
+            if (wanted) {
+                timer.cancel();
+                pausedAt = loop.nanos();
+            } else {
+                idle += (loop.nanos() - pausedAt) / 1_000;
+            }
+            paused = wanted;
+            if (!wanted && runs.contains(this) && afterwards != null) {
+                after(Math.max(0, due - pausedAt), afterwards);
+            }
+            return true;
         }
 
         @Override
         public void kill() {
             timer.cancel();
             if (runs.remove(this)) {
-                usage.worked(job, micros() - since, node);
+                usage.worked(job, (paused ? pausedAt / 1_000 : micros()) - since - idle, node);
             }
         }
 
-        void next() {
+        void begin() {
+            since = micros();
+            if (node.startup().isZero()) {
+                next();
+                return;
+            }
+            starting = true;
+            after(node.startup().toNanos(), () -> {
+                starting = false;
+                if (trimmed) {
+                    tell(Optional.of(micros()));
+                }
+                next();
+            });
+        }
+
+        /** Its one next step, which a pause puts off. */
+        private void after(long nanos, Runnable step) {
+            afterwards = step;
+            due = (paused ? pausedAt : loop.nanos()) + nanos;
+            if (!paused) {
+                timer = loop.schedule(Duration.ofNanos(nanos), () -> {
+                    afterwards = null;
+                    step.run();
+                });
+            }
+        }
+
+        private void next() {
             Attempt attempt = batch.next();
             since = micros();
             if (attempt.kind() == Attempt.Kind.COMPARISON) {
@@ -102,7 +162,7 @@ final class SimRunner implements Runner {
         private void work(SimTask task, long done) {
             long left = node.isBroken() ? 0 : task.micros() - done;
             long stride = task.checkpointMicros() > 0 ? Math.min(left, task.checkpointMicros()) : left;
-            timer = loop.schedule(Duration.ofNanos((long) (1_000 * stride / node.speed())), () -> {
+            after((long) (1_000 * stride / node.speed()), () -> {
                 if (stride == left) {
                     finish(task);
                 } else {
@@ -122,7 +182,7 @@ final class SimRunner implements Runner {
 
         private void finish(SimTask task) {
             long took = micros() - since;
-            usage.worked(job, took, node);
+            usage.worked(job, took - idle, node);
             if (task.kind() == SimTask.Kind.POISON) {
                 // What the worker had finished and not yet said dies with it.
                 boolean alone = trimmed || (finished.isEmpty() && !batch.hasNext());

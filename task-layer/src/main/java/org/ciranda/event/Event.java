@@ -78,6 +78,19 @@ public sealed interface Event {
             String cause)
             implements Event {}
 
+    /** A running attempt has given way to its machine's owner, or goes on again. A pause also ends with its attempt. */
+    record Yielded(long time, String job, long task, int attempt, String node, Action action, String reason)
+            implements Event {
+        public enum Action {
+            PAUSED,
+            RESUMED,
+            /** It was stopped, for another node to go on from its checkpoint. That costs the task no try. */
+            MOVED,
+            /** It was stopped, and could not be moved. */
+            LOST
+        }
+    }
+
     /**
      * A task has its one outcome.
      *

@@ -13,5 +13,14 @@ public enum Ending {
     CRASHED,
     TIMED_OUT,
     /** The node gave the attempt back, through no fault of the task. */
-    RETURNED
+    RETURNED,
+    /** The same, to make way for the machine's owner. */
+    MOVED,
+    /** The node stopped the attempt for its owner's sake, and that costs the task a try. */
+    EVICTED;
+
+    /** Whether the task is placed again at no cost. */
+    public boolean isFree() {
+        return this == RETURNED || this == MOVED;
+    }
 }

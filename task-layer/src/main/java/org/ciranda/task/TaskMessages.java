@@ -52,17 +52,38 @@ public interface TaskMessages {
      *
      * @param now microseconds on the node's clock
      * @param free whether the node has a slot that no job is using
+     * @param away present while the node stands back for its owner
      */
-    record Vouch(JobId job, long now, boolean leaving, boolean free, List<Claim> held, List<Start> running)
+    record Vouch(
+            JobId job,
+            long now,
+            boolean leaving,
+            boolean free,
+            Optional<Away> away,
+            List<Claim> held,
+            List<Start> running)
             implements Request<Receipt>, Message.Urgent {}
 
-    record Start(Claim claim, long started) {}
+    record Start(Claim claim, long started, boolean paused) {}
+
+    /** @param lastResort whether the node takes the job's tasks all the same, if no other will */
+    record Away(Absence why, boolean lastResort) {}
+
+    /** Where else the tasks of a node that is {@link Away} could go, among the nodes that the job trusts. */
+    enum Outlook {
+        UNKNOWN,
+        NOWHERE,
+        /** Into another node's queue. */
+        BUSY,
+        /** Into a free slot. */
+        ROOM
+    }
 
     /**
      * @param eligible whether the node may steal
      * @param beatMillis a keeper of many nodes wants to hear from each less often
      */
-    record Receipt(boolean over, boolean eligible, int beatMillis) {}
+    record Receipt(boolean over, boolean eligible, int beatMillis, Outlook outlook) {}
 
     /** To the keeper: attempts that have ended. It confirms them once they are safe in the job's log. */
     record Report(JobId job, long now, List<Result> results) implements Request<Done> {}

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param deadline of those of equal priority, the earliest goes first; microseconds since 1970, or the largest long
  * @param epsilon the share of wrong results that it accepts
  * @param sites the names of those that may run it, besides its own; absent for all
+ * @param cpu the share of a processor that each task needs, short of which its node yields to its owner
  */
 public record Terms(
         String allocation,
@@ -24,7 +25,9 @@ public record Terms(
         long deadline,
         Requirements requirements,
         double epsilon,
-        Optional<List<String>> sites) {
+        Optional<List<String>> sites,
+        double cpu) {
+    public static final double DEFAULT_CPU = 0.5;
     public static final int DEFAULT_RETRIES = 2;
     public static final double DEFAULT_EPSILON = 0.01;
 

@@ -1,6 +1,7 @@
 package org.ciranda.policies.allocation;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.ciranda.event.AttemptState;
+import org.ciranda.task.Week;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.policy.Board;
@@ -29,6 +31,9 @@ final class Balancer implements AllocationPolicy.Allocator {
 
     /** How much faster a node must seem, for a copy to be worth its waste. Estimates from few tasks are rough. */
     private static final double WORTH_A_COPY = 1.7;
+
+    /** Until one has ended, tasks are taken to be long. */
+    private static final double UNKNOWN_LENGTH = Week.HOUR_MICROS;
 
     private static final int MOST_ATTEMPTS = 3;
     private static final long REVIEW_MICROS = 200_000;
@@ -92,26 +97,41 @@ final class Balancer implements AllocationPolicy.Allocator {
         }
     }
 
-    /** By hash; but no task joins a queue while some node is idle, and the costliest go first, lest one come last. */
+    /**
+     * By hash; but no task joins a queue while some node is idle, and the costliest go first, lest one come last. Nor does
+     * one go to a node whose owner is likely to be back before it ends, while an idle node is likely to stay free longer.
+     */
     private void place() {
         List<TaskView> tasks = Lists.newArrayList(board.waiting());
         if (tasks.isEmpty()) {
             return;
         }
         tasks.sort(Comparator.comparingDouble(task -> -task.cost()));
-        Iterator<Load> idle = Iterables.filter(hungry, load -> load.isIdle() && load.node.isEligible())
-                .iterator();
+        Iterator<Load> idle = idleNodes();
         Load target = null;
         for (TaskView task : tasks) {
             NodeView node = board.owner(task);
-            if (node.attempts().size() >= node.slots()) {
+            boolean full = node.attempts().size() >= node.slots();
+            if (full || (node.info().busy().isPresent() && (double) node.freeFor(now) < length(task))) {
                 if (target == null || !target.isIdle()) {
                     target = idle.hasNext() ? idle.next() : null;
                 }
-                node = target == null ? node : target.node;
+                node = target != null && (full || target.node.freeFor(now) > node.freeFor(now)) ? target.node : node;
             }
             board.place(task, node);
         }
+    }
+
+    /** Those that are likely to stay free longest come first, of as many as a lab has. */
+    private Iterator<Load> idleNodes() {
+        Iterable<Load> idle = Iterables.filter(hungry, load -> load.isIdle() && load.node.isEligible());
+        List<Load> first = Lists.newArrayList(Iterables.limit(idle, SAMPLE));
+        first.sort(Comparator.comparingLong(load -> -load.node.freeFor(now)));
+        return Iterators.filter(Iterables.concat(first, idle).iterator(), Load::isIdle);
+    }
+
+    private double length(TaskView task) {
+        return mean.isKnown() ? mean.pace() * task.cost() : UNKNOWN_LENGTH;
     }
 
     private void level() {

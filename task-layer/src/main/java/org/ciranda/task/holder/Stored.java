@@ -5,7 +5,9 @@ import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.wire.MalformedException;
 import org.ciranda.comm.wire.Wire;
+import org.ciranda.task.Terms;
 import org.ciranda.task.log.Entry;
 
 /** The records of a log file. */
@@ -22,12 +24,24 @@ sealed interface Stored {
     record Line(long position, long epoch, List<Peer> holders, Bytes entry) implements Stored {
         private record Envelope(Entry entry) {}
 
+        /** The first line of a log of version 1 ends before these, the last fields of the job's terms and of its spec. */
+        private record AddedInVersion2(double cpu, String machine) {}
+
         static Line of(long position, long epoch, List<Peer> holders, Entry entry) {
             return new Line(position, epoch, holders, Bytes.wrap(Wire.encode(new Envelope(entry))));
         }
 
         Entry decode() {
-            return Wire.decode(entry.array(), Envelope.class).entry;
+            try {
+                return Wire.decode(entry.array(), Envelope.class).entry;
+            } catch (MalformedException e) {
+                if (position != 1) {
+                    throw e;
+                }
+                byte[] added = Wire.encode(new AddedInVersion2(Terms.DEFAULT_CPU, ""));
+                return Wire.decode(com.google.common.primitives.Bytes.concat(entry.array(), added), Envelope.class)
+                        .entry;
+            }
         }
     }
 }

@@ -7,14 +7,23 @@ import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.JobLog;
 
 /** The state of one kept job, which the keeper's parts share. */
-record Docket(JobSpec job, Journal journal, Vetting vetting, JobNodes nodes, Window window, Leases leases) {
+record Docket(
+        JobSpec job, Journal journal, Vetting vetting, JobNodes nodes, Window window, Pauses pauses, Leases leases) {
     static Docket of(Keeper.Host host, JobLog log, Replay past) {
         JobSpec job = past.job();
         Journal journal = new Journal(job.id(), log, host.messenger().loop(), host.events());
         Vetting vetting = new Vetting(job, host.book(), past.dismissed);
         JobNodes nodes = new JobNodes(job, vetting);
         Window window = new Window(job, log, journal, nodes, past);
-        return new Docket(job, journal, vetting, nodes, window, new Leases(job, journal, nodes, window, host.random()));
+        Pauses pauses = new Pauses(journal, past);
+        return new Docket(
+                job,
+                journal,
+                vetting,
+                nodes,
+                window,
+                pauses,
+                new Leases(job, journal, nodes, window, pauses, host.random()));
     }
 
     void updateNodes(List<NodeInfo> roster) {

@@ -14,6 +14,7 @@ import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Drop;
 import org.ciranda.task.TaskMessages.Introduction;
 import org.ciranda.task.TaskMessages.Place;
@@ -41,6 +42,7 @@ final class JobNode implements NodeView {
     boolean free;
     long delivered;
     boolean leaving;
+    Optional<Away> away = Optional.empty();
     boolean suspected;
     boolean eligible;
 

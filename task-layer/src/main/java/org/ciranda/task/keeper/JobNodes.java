@@ -18,6 +18,7 @@ import org.ciranda.task.Hardware;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.TaskMessages.Outlook;
 import org.ciranda.task.TaskMessages.Vouch;
 import org.jspecify.annotations.Nullable;
 
@@ -106,12 +107,13 @@ final class JobNodes {
         for (NodeInfo info : roster) {
             if (vetting.objection(info).isEmpty()) {
                 JobNode node = all.computeIfAbsent(info.id(), unused -> new JobNode(info));
-                if (!info.equals(node.info)) {
-                    node.info = info;
+                if (!info.lasting().equals(node.info.lasting())) {
                     node.heard = false;
                     node.leaving = false;
+                    node.away = Optional.empty();
                     node.strikes = 0;
                 }
+                node.info = info;
                 assess(node);
                 node.fit = true;
                 if (!node.heard) {
@@ -147,7 +149,8 @@ final class JobNodes {
             changed(node);
         }
         node.free = vouch.free();
-        stale |= vouch.leaving() && !node.leaving;
+        stale |= (vouch.leaving() && !node.leaving) || !vouch.away().equals(node.away);
+        node.away = vouch.away();
         node.leaving |= vouch.leaving();
     }
 
@@ -173,6 +176,15 @@ final class JobNodes {
     List<JobNode> guests() {
         refresh();
         return guests;
+    }
+
+    Outlook outlook() {
+        if (eligible().stream().allMatch(node -> node.away.isPresent())) {
+            return Outlook.NOWHERE;
+        }
+        return eligible.stream().anyMatch(node -> node.free && node.leases.size() < node.slots())
+                ? Outlook.ROOM
+                : Outlook.BUSY;
     }
 
     boolean maySteal(Peer peer) {
@@ -210,7 +222,7 @@ final class JobNodes {
         }
         Map<String, Long> counts = roster.stream()
                 .collect(Collectors.groupingBy(
-                        info -> vetting.objection(info).orElse("silent or leaving"),
+                        info -> vetting.objection(info).orElseGet(() -> whyAbsent(info)),
                         TreeMap::new,
                         Collectors.counting()));
         return Optional.of(counts.entrySet().stream()
@@ -246,6 +258,23 @@ final class JobNodes {
         withMail.clear();
     }
 
+    private String whyAbsent(NodeInfo info) {
+        return Optional.ofNullable(all.get(info.id()))
+                .filter(node -> !node.suspected)
+                .flatMap(node -> node.away)
+                .map(away -> "standing back (" + away.why().reason() + ")")
+                .orElse("silent or leaving");
+    }
+
+    /** Those that are not away; and if none of them is trusted, the node where the job was started, too. */
+    private static List<JobNode> willing(List<JobNode> live) {
+        boolean desperate = live.stream().allMatch(node -> node.guest || node.away.isPresent());
+        return live.stream()
+                .filter(node -> node.away.isEmpty()
+                        || (desperate && !node.guest && node.away.get().lastResort()))
+                .toList();
+    }
+
     private static List<JobNode> take(List<JobNode> nodes) {
         List<JobNode> taken = List.copyOf(nodes);
         taken.forEach(node -> node.changed = false);
@@ -270,10 +299,10 @@ final class JobNodes {
             return;
         }
         stale = false;
-        List<JobNode> live = all.values().stream()
+        List<JobNode> live = willing(all.values().stream()
                 .filter(node -> node.fit && !node.suspected && !node.leaving)
                 .sorted(Comparator.comparing(JobNode::id))
-                .toList();
+                .toList());
         List<JobNode> sound = live.stream()
                 .filter(node -> !node.guest && node.strikes < STRIKES)
                 .toList();

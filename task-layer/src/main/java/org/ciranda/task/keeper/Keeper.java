@@ -133,6 +133,11 @@ public final class Keeper {
                 : status(JobState.RUNNING, nodes.whyNoneIsEligible().orElseGet(allocation::whyStuck));
     }
 
+    /** The latest pauses and moves, oldest first. */
+    public List<Entry.Yielded> yields() {
+        return docket.pauses().latest();
+    }
+
     public void onCommit(Runnable listener) {
         onCommit = listener;
     }

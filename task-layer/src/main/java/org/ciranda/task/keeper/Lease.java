@@ -30,6 +30,8 @@ final class Lease implements AttemptView {
     boolean logged;
 
     boolean voted;
+    boolean paused;
+    long pauseChanged;
 
     /** Whether the job did not trust its node, when it was placed. */
     boolean guest;

@@ -19,6 +19,7 @@ import org.ciranda.task.Attempt;
 import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages;
+import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Start;
 import org.ciranda.task.TaskMessages.Vouch;
 import org.ciranda.task.log.Entry;
@@ -33,6 +34,7 @@ final class Leases {
     private final Journal journal;
     private final JobNodes nodes;
     private final Window window;
+    private final Pauses pauses;
     private final RandomGenerator random;
     private final Deque<Task> waiting = new ArrayDeque<>();
 
@@ -44,7 +46,8 @@ final class Leases {
     private long onTrusted;
     private long waitingCount;
 
-    Leases(JobSpec job, Journal journal, JobNodes nodes, Window window, RandomGenerator random) {
+    Leases(JobSpec job, Journal journal, JobNodes nodes, Window window, Pauses pauses, RandomGenerator random) {
+        this.pauses = pauses;
         this.job = job;
         this.journal = journal;
         this.nodes = nodes;
@@ -87,6 +90,7 @@ final class Leases {
             add(lease);
             lease.state = step.state();
             lease.started = step.started();
+            lease.paused = past.paused.contains(step.claim().attempt());
             lease.logged = true;
         }
         if (past.granted != null) {
@@ -164,6 +168,8 @@ final class Leases {
             Lease lease = vouched(node, start.claim());
             if (lease != null) {
                 started(lease, node.guest ? now : start.started() + now - vouch.now());
+                pauses.vouched(
+                        lease, vouch.away().filter(away -> start.paused()).map(Away::why), now);
             }
         }
     }

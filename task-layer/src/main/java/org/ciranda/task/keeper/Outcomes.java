@@ -3,6 +3,7 @@ package org.ciranda.task.keeper;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event.Yielded.Action;
 import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.TaskMessages.Result;
@@ -16,9 +17,9 @@ import org.ciranda.task.log.Entry;
  * a result              is provisional, until the verification policy accepts it
  * threw                 repeatable: a try, and on to a node that has not had it; otherwise the task fails
  * node unfit            a try, and on to a node that has not had it
- * crashed, or lost      a try if it had started, and on to any node
+ * crashed, lost, evicted a try if it had started, and on to any node
  * timed out, unsendable the task fails
- * returned              placed again, at no cost
+ * returned, or moved    placed again, at no cost
  * </pre>
  *
  * A task fails when its tries are spent, or it has no node to go on to. A guest cannot spend a try or fail a task: that
@@ -30,6 +31,7 @@ final class Outcomes {
     private final JobNodes nodes;
     private final Window window;
     private final Leases leases;
+    private final Pauses pauses;
     private final Ballots ballots;
     private long done;
     private long failed;
@@ -40,6 +42,7 @@ final class Outcomes {
         this.nodes = docket.nodes();
         this.window = docket.window();
         this.leases = docket.leases();
+        this.pauses = docket.pauses();
         this.ballots = ballots;
         this.done = past.done;
         this.failed = past.failed;
@@ -68,7 +71,7 @@ final class Outcomes {
             // As good as any other, even from an attempt that had been given up.
             ballots.vote(lease, finish);
         } else if (node.guest) {
-            lease.task.trustedOnly |= finish.ending() != Ending.RETURNED;
+            lease.task.trustedOnly |= !finish.ending().isFree();
             leases.reconsider(lease.task);
         } else if (wasLive) {
             afterFailure(lease, finish);
@@ -116,9 +119,17 @@ final class Outcomes {
     private void end(Lease lease, Finish finish, long offset) {
         AttemptState state = switch (finish.ending()) {
             case RESULT -> AttemptState.DONE;
-            case RETURNED -> AttemptState.CANCELLED;
+            case RETURNED, MOVED -> AttemptState.CANCELLED;
+            case EVICTED -> AttemptState.LOST;
             default -> AttemptState.FAILED;
         };
+        if (finish.ending() == Ending.MOVED || finish.ending() == Ending.EVICTED) {
+            pauses.log(
+                    lease,
+                    finish.ending().isFree() ? Action.MOVED : Action.LOST,
+                    firstLine(finish.error()),
+                    leases.now());
+        }
         if (state == AttemptState.CANCELLED) {
             leases.end(lease, state, leases.now(), firstLine(finish.error()));
         } else {
@@ -130,12 +141,12 @@ final class Outcomes {
     private void afterFailure(Lease lease, Finish finish) {
         Task task = lease.task;
         Ending ending = finish.ending();
-        if (ending != Ending.RETURNED) {
+        if (!ending.isFree()) {
             task.triedOn(lease.node.id());
         }
         boolean goesOn = switch (ending) {
-            case RETURNED -> task.granted != lease;
-            case CRASHED -> !isSpent(task);
+            case RETURNED, MOVED -> task.granted != lease;
+            case CRASHED, EVICTED -> !isSpent(task);
             case UNFIT -> !isSpent(task) && hasOtherNode(task);
             case THREW -> terms.repeatable() && !isSpent(task) && hasOtherNode(task);
             default -> false;
@@ -144,10 +155,15 @@ final class Outcomes {
             leases.reconsider(task);
         } else if (ending == Ending.THREW && task.votes != null) {
             ballots.vote(lease, finish);
-        } else if (ending == Ending.RETURNED) {
+        } else if (ending.isFree()) {
             fail(lease, "outcome unknown: " + finish.error());
         } else {
-            settle(lease, finish, ending == Ending.CRASHED ? gaveUp(task, finish.error()) : finish.error());
+            settle(
+                    lease,
+                    finish,
+                    ending == Ending.CRASHED || ending == Ending.EVICTED
+                            ? gaveUp(task, finish.error())
+                            : finish.error());
             ballots.ended(task, false);
         }
     }

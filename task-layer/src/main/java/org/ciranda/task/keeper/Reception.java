@@ -9,6 +9,7 @@ import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Attach;
 import org.ciranda.task.TaskMessages.Complaint;
 import org.ciranda.task.TaskMessages.Grant;
+import org.ciranda.task.TaskMessages.Outlook;
 import org.ciranda.task.TaskMessages.Position;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
@@ -38,7 +39,11 @@ public final class Reception {
             leases.vouched(node, vouch);
             nodes.vouched(node, vouch);
         });
-        reply.send(new Receipt(keeper.isOver() || nodes.isBarred(from), nodes.maySteal(from), keeper.beatMillis()));
+        reply.send(new Receipt(
+                keeper.isOver() || nodes.isBarred(from),
+                nodes.maySteal(from),
+                keeper.beatMillis(),
+                vouch.away().isEmpty() ? Outlook.UNKNOWN : nodes.outlook()));
     }
 
     public void report(Peer from, Report report, Reply<Done> reply) {

@@ -2,18 +2,23 @@ package org.ciranda.task.keeper;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.EvictingQueue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event.Yielded.Action;
 import org.ciranda.task.EventSink;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.log.Entry;
@@ -31,6 +36,7 @@ final class Replay {
     static final class Past {
         final Map<Integer, Entry.Step> live = new LinkedHashMap<>();
         final List<Id> tried = new ArrayList<>();
+        final Set<Integer> paused = new HashSet<>();
         Bytes checkpoint = Bytes.EMPTY;
         Entry.@Nullable Granted granted;
     }
@@ -41,6 +47,7 @@ final class Replay {
     final Deque<Batch> batches = new ArrayDeque<>();
     final BitSet ended = new BitSet();
     final Map<Long, Past> open = new TreeMap<>();
+    final Queue<Entry.Yielded> yields = EvictingQueue.create(Pauses.REMEMBERED);
     long tasks;
     boolean complete;
     long done;
@@ -112,6 +119,8 @@ final class Replay {
             past(granted.claim().task()).granted = granted;
         } else if (entry instanceof Entry.Saved saved) {
             past(saved.task()).checkpoint = saved.state();
+        } else if (entry instanceof Entry.Yielded yielded) {
+            apply(yielded);
         } else if (entry instanceof Entry.Notice notice && notice.guestsDismissed()) {
             dismissed = notice.text();
         } else if (entry instanceof Entry.Ended last) {
@@ -130,6 +139,16 @@ final class Replay {
                 step.state() == AttemptState.FAILED || (step.state() == AttemptState.LOST && step.started() != 0);
         if (spent && !step.guest()) {
             past.tried.add(step.node());
+        }
+    }
+
+    private void apply(Entry.Yielded yielded) {
+        yields.add(yielded);
+        Set<Integer> paused = past(yielded.claim().task()).paused;
+        if (yielded.action() == Action.PAUSED) {
+            paused.add(yielded.claim().attempt());
+        } else {
+            paused.remove(yielded.claim().attempt());
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event.Yielded.Action;
 import org.ciranda.task.Claim;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.JobStatus;
@@ -107,6 +108,9 @@ public sealed interface Entry {
             return new Printed(List.of(), List.of());
         }
     }
+
+    /** An attempt has given way to its machine's owner, or goes on again. */
+    record Yielded(long time, Claim claim, Id node, Action action, String reason) implements Entry {}
 
     /** Something about the job as a whole that its user should know. */
     record Notice(long time, boolean guestsDismissed, String text) implements Entry {}

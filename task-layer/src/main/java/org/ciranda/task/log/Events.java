@@ -29,6 +29,17 @@ public final class Events {
         }
     }
 
+    public static Event.Yielded of(String job, Entry.Yielded entry) {
+        return new Event.Yielded(
+                entry.time(),
+                job,
+                entry.claim().task(),
+                entry.claim().attempt(),
+                entry.node().toString(),
+                entry.action(),
+                entry.reason());
+    }
+
     private List<Event> of(Entry entry) {
         if (entry instanceof Entry.Opened opened) {
             JobSpec spec = opened.job();
@@ -41,6 +52,8 @@ public final class Events {
         } else if (entry instanceof Entry.Progress progress) {
             progress.steps().forEach(step -> add(progress.time(), step));
             progress.verdicts().forEach(verdict -> add(progress.time(), verdict));
+        } else if (entry instanceof Entry.Yielded yielded) {
+            events.add(of(job, yielded));
         } else if (entry instanceof Entry.Ended ended) {
             JobStatus end = ended.status();
             events.add(new Event.JobEnded(

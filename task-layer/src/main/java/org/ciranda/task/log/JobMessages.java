@@ -47,6 +47,11 @@ public interface JobMessages {
 
     record Found(List<Holding> jobs) {}
 
+    /** To the keeper: which attempts have been paused or moved of late? */
+    record AskYields(JobId job) implements Request<Yields> {}
+
+    record Yields(List<Entry.Yielded> latest) {}
+
     /**
      * What one node has of a job.
      *

@@ -20,6 +20,7 @@ import org.ciranda.task.Piece;
 import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Attach;
 import org.ciranda.task.TaskMessages.Complaint;
+import org.ciranda.task.TaskMessages.Outlook;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Save;
@@ -28,6 +29,7 @@ import org.ciranda.task.TaskMessages.Vouch;
 import org.ciranda.task.holder.Holders;
 import org.ciranda.task.keeper.Keeper;
 import org.ciranda.task.log.JobLog;
+import org.ciranda.task.log.JobMessages.AskYields;
 import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.CancelTask;
 import org.ciranda.task.log.JobMessages.Collect;
@@ -39,6 +41,7 @@ import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.log.JobMessages.News;
 import org.ciranda.task.log.JobMessages.ReadPiece;
 import org.ciranda.task.log.JobMessages.Role;
+import org.ciranda.task.log.JobMessages.Yields;
 import org.ciranda.task.log.LogReader;
 import org.ciranda.task.log.MemoryLog;
 
@@ -101,6 +104,9 @@ final class Keepers implements Holders.Keepers {
                 (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
         serveSite(Collect.class, this::collect);
         serveSite(ReadPiece.class, (from, read, reply) -> readPiece(read, reply));
+        serveSite(
+                AskYields.class,
+                (from, ask, reply) -> kept(ask.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
         serveSite(Find.class, (from, find, reply) -> reply.send(find(find)));
         messenger.on(Collected.class, (from, collected) -> {
             if (holders.isReady() && from.site().equals(messenger.self().site())) {
@@ -173,7 +179,7 @@ final class Keepers implements Holders.Keepers {
 
     private void vouch(Peer from, Vouch vouch, Reply<Receipt> reply) {
         if (hasEnded(vouch.job())) {
-            reply.send(new Receipt(true, false, 0));
+            reply.send(new Receipt(true, false, 0, Outlook.UNKNOWN));
         } else {
             kept(vouch.job(), reply, keeper -> keeper.reception().vouch(from, vouch, reply));
         }

@@ -13,6 +13,8 @@ import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.courtesy.Courtesy;
+import org.ciranda.task.courtesy.Desk;
 import org.ciranda.task.holder.Holders;
 import org.ciranda.task.keeper.Keeper;
 import org.ciranda.task.log.JobMessages.Holding;
@@ -38,6 +40,7 @@ public final class TaskLayer {
     private final Book book;
     private final Roster roster;
     private final Keepers keepers;
+    private final Courtesy courtesy;
     private final Slots slots;
     private final Submitter submitter;
 
@@ -47,6 +50,7 @@ public final class TaskLayer {
             Overlay overlay,
             Runner runner,
             NodeInfo self,
+            Desk desk,
             SharingPolicy policy,
             Sites.Charter charter) {
         SharingPolicy sharing = new GuardedSharing(policy);
@@ -60,8 +64,15 @@ public final class TaskLayer {
                 new Keeper.Host(
                         messenger, world.random(), roster, book, world.policies(), sharing, runner, world.events()),
                 new Holders.Host(messenger, world.random(), roster, fetcher, world.storage(), world.offload()));
+        courtesy = new Courtesy(
+                world.loop(),
+                world.storage(),
+                world.offload(),
+                world.policies(),
+                desk,
+                self.machine().slots());
         slots = new Slots(
-                new Slots.Host(messenger, world.random(), overlay, book, world.policies(), fetcher, runner),
+                new Slots.Host(messenger, world.random(), overlay, book, world.policies(), fetcher, runner, courtesy),
                 self.machine(),
                 sharing);
         submitter = new Submitter(messenger, roster, world.events(), new Submitter.Transients() {
@@ -84,9 +95,11 @@ public final class TaskLayer {
         return new Submitter(messenger, gateway, world.events(), null);
     }
 
-    /** Takes up what the node knew of sites, and the durable jobs that it held when it last ran. */
+    /** Takes up what the node knew of its owner and of sites, and the durable jobs that it held when it last ran. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        book.grapevine().load(() -> keepers.holders().load(loaded, failed), failed);
+        courtesy.start(
+                roster::busyAt,
+                () -> book.grapevine().load(() -> keepers.holders().load(loaded, failed), failed));
     }
 
     /** The node is on the ring. */
@@ -100,6 +113,10 @@ public final class TaskLayer {
 
     public Book book() {
         return book;
+    }
+
+    public Courtesy courtesy() {
+        return courtesy;
     }
 
     public Submitter submitter() {
@@ -142,6 +159,7 @@ public final class TaskLayer {
 
     public void close() {
         slots.close();
+        courtesy.close();
         keepers.close();
         roster.close();
         book.grapevine().close();

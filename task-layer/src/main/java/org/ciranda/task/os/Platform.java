@@ -23,6 +23,9 @@ public interface Platform {
     /** Starts a process at the lowest priority, with nothing to read on its standard input. */
     Process startInBackground(ProcessBuilder builder) throws IOException;
 
+    /** A hold that has no processes yet. */
+    Hold hold() throws IOException;
+
     /** The live processes that one has started, and that those have, as far as the system can tell. */
     default List<ProcessHandle> forks(ProcessHandle process) {
         return process.descendants().toList();

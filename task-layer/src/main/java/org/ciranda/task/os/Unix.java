@@ -10,6 +10,13 @@ import java.util.stream.Stream;
 
 /** macOS, and what {@link Linux} has in common with it. */
 class Unix implements Platform {
+    /** It must outlast its node, also when Ctrl-C reaches both. */
+    private static final String HOLD = """
+            trap '' HUP INT TERM PIPE
+            while read -r pid; do kill -s STOP "$pid"; set -- "$pid" "$@"; echo; done
+            kill -s CONT "$@"
+            """;
+
     @Override
     public String name() {
         return "macos";
@@ -40,6 +47,11 @@ class Unix implements Platform {
         Process process = prefixed(builder, "nice", "-n", niceness()).start();
         process.getOutputStream().close();
         return process;
+    }
+
+    @Override
+    public Hold hold() throws IOException {
+        return new Hold(new ProcessBuilder("sh", "-c", HOLD, "ciranda-hold"));
     }
 
     /** The lowest priority gets almost nothing of a busy machine, which tests, for one, cannot wait for. */

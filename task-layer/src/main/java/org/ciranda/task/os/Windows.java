@@ -1,6 +1,7 @@
 package org.ciranda.task.os;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.AclEntry;
@@ -8,10 +9,24 @@ import java.nio.file.attribute.AclEntryFlag;
 import java.nio.file.attribute.AclEntryPermission;
 import java.nio.file.attribute.AclEntryType;
 import java.nio.file.attribute.AclFileAttributeView;
+import java.util.Base64;
 import java.util.List;
 
 /** Windows. */
 final class Windows implements Platform {
+    private static final String HOLD = """
+            $nt = Add-Type -PassThru -Name Nt -Namespace Ciranda -MemberDefinition '
+              [DllImport("ntdll.dll")] public static extern int NtSuspendProcess(IntPtr process);
+              [DllImport("ntdll.dll")] public static extern int NtResumeProcess(IntPtr process);'
+            $held = @()
+            while ($id = [Console]::In.ReadLine()) {
+              $process = Get-Process -Id $id -ErrorAction SilentlyContinue
+              if ($process) { $null = $nt::NtSuspendProcess($process.Handle); $held += $process }
+              [Console]::Out.WriteLine()
+            }
+            foreach ($process in $held) { $null = $nt::NtResumeProcess($process.Handle) }
+            """;
+
     @Override
     public String name() {
         return "windows";
@@ -45,6 +60,12 @@ final class Windows implements Platform {
     /** NTFS journals names itself, and a folder cannot be opened to sync it. */
     @Override
     public void syncFolder(Path folder) {}
+
+    @Override
+    public Hold hold() throws IOException {
+        String script = Base64.getEncoder().encodeToString(HOLD.getBytes(StandardCharsets.UTF_16LE));
+        return new Hold(new ProcessBuilder("powershell", "-NoProfile", "-NonInteractive", "-EncodedCommand", script));
+    }
 
     @Override
     public Process startInBackground(ProcessBuilder builder) throws IOException {

@@ -17,8 +17,8 @@ public interface CourtesyPolicy extends Policy {
     boolean yields(Sample sample, Sample.Share need);
 
     /**
-     * Says whether to move an attempt rather than keep it paused. Asked after each sample at which the node yields, of
-     * each attempt that may be moved.
+     * Says whether to move an attempt rather than keep it paused. Asked again and again while the node yields,
+     * of each attempt that may be moved.
      *
      * @param cost the time to start it elsewhere, and to redo its work since its last checkpoint
      * @param room whether another node has a slot free for it

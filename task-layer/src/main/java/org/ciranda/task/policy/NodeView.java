@@ -19,6 +19,11 @@ public interface NodeView {
     /** The job's attempts that are queued or running there, oldest first. */
     Collection<? extends AttemptView> attempts();
 
+    /** Microseconds from a time until the next hour at which it is usually not to be had; the largest long if none is known. */
+    default long freeFor(long now) {
+        return info().busy().isPresent() ? info().busy().get().untilNext(now) : Long.MAX_VALUE;
+    }
+
     default int slots() {
         return info().machine().slots();
     }

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ciranda.comm.Id;
@@ -17,6 +18,7 @@ import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
+import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Handover;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.Stolen;
@@ -32,12 +34,15 @@ final class JobQueue {
     /** An attempt that has moved this often stays, so that none goes round for ever. */
     private static final int MAX_MOVES = 8;
 
+    private static final String LEFT = "its node left the grid";
+
     private final Slots.Host host;
     private final Slots slots;
     private final JobSpec job;
     private final Reporter reporter;
     private final Thief thief;
     private final Supply supply;
+    private final Manners manners;
     private final Deque<Attempt> queue = new ArrayDeque<>();
     private final List<Slot> running = new ArrayList<>();
 
@@ -57,6 +62,7 @@ final class JobQueue {
         this.reporter = new Reporter(host.messenger(), job, this, keeper);
         this.thief = new Thief(host, job, reporter, slots::changed);
         this.supply = new Supply(host, job, reporter, slots::changed, this::unfit);
+        this.manners = new Manners(host, job, this, reporter, supply);
     }
 
     Terms terms() {
@@ -73,6 +79,14 @@ final class JobQueue {
 
     boolean hasFreeSlot() {
         return slots.hasFree();
+    }
+
+    Manners manners() {
+        return manners;
+    }
+
+    Optional<Away> away() {
+        return manners.away();
     }
 
     Peer keeper() {
@@ -127,9 +141,8 @@ final class JobQueue {
 
     void add(List<Attempt> attempts) {
         for (Attempt attempt : attempts) {
-            // A retry has had its turn in a queue, and tells the keeper soonest whether the task or the node was at
-            // fault.
-            if (attempt.avoid().isEmpty()) {
+            // One that has run before has had its turn in a queue. A retry also tells the keeper who was at fault.
+            if (attempt.avoid().isEmpty() && attempt.checkpoint().isEmpty()) {
                 queue.addLast(attempt);
             } else {
                 queue.addFirst(attempt);
@@ -138,7 +151,7 @@ final class JobQueue {
         thief.fed();
         supply.fetch();
         if (leaving) {
-            giveBack();
+            giveBack(LEFT);
         }
         slots.changed();
     }
@@ -230,7 +243,7 @@ final class JobQueue {
         batchSize = 1;
         queue.addFirst(attempt);
         if (leaving) {
-            giveBack();
+            giveBack(LEFT);
         }
     }
 
@@ -250,7 +263,7 @@ final class JobQueue {
     void leave() {
         leaving = true;
         reporter.vouchSoon();
-        giveBack();
+        giveBack(LEFT);
     }
 
     /** Gives up the attempt that started last, and so has least to lose. */
@@ -261,8 +274,12 @@ final class JobQueue {
                 .ifPresent(slot -> slot.abort(Ending.RETURNED, "its node's own site needed the slot"));
     }
 
+    void giveBack(String reason) {
+        finishQueued(Ending.RETURNED, reason);
+    }
+
     void evict() {
-        List.copyOf(running).forEach(slot -> slot.abort(Ending.RETURNED, "its node left the grid"));
+        List.copyOf(running).forEach(slot -> slot.abort(Ending.RETURNED, LEFT));
     }
 
     void close() {
@@ -277,11 +294,7 @@ final class JobQueue {
 
     /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
     private boolean couldStart() {
-        return running.size() < slots.count() && supply.isReady() && reporter.hasRoom();
-    }
-
-    private void giveBack() {
-        finishQueued(Ending.RETURNED, "its node left the grid");
+        return running.size() < slots.count() && supply.isReady() && reporter.hasRoom() && manners.allowsStart();
     }
 
     private void unfit(String reason) {

@@ -21,6 +21,7 @@ import org.ciranda.task.Piece;
 import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.AskToStart;
 import org.ciranda.task.TaskMessages.Attach;
+import org.ciranda.task.TaskMessages.Outlook;
 import org.ciranda.task.TaskMessages.Receipt;
 import org.ciranda.task.TaskMessages.Report;
 import org.ciranda.task.TaskMessages.Result;
@@ -53,6 +54,7 @@ final class Reporter {
     private List<Result> unsent = new ArrayList<>();
     private Peer keeper;
     private Duration interval = Duration.ofMillis(TaskMessages.QUICKEST_BEAT_MILLIS);
+    private Outlook outlook = Outlook.UNKNOWN;
     private long bytes;
     private long sentBytes;
     private long beats;
@@ -94,6 +96,10 @@ final class Reporter {
         return eligible;
     }
 
+    Outlook outlook() {
+        return outlook;
+    }
+
     boolean isDrained() {
         return bytes == 0;
     }
@@ -127,8 +133,13 @@ final class Reporter {
     }
 
     /** A checkpoint that cannot be stored is not worth holding the task up for: the next may be. */
-    void save(Claim claim, Bytes state, Runnable then) {
-        messenger.ask(keeper, new Save(job.id(), claim, state), PATIENCE, done -> then.run(), failure -> then.run());
+    void save(Claim claim, Bytes state, Consumer<Boolean> stored) {
+        messenger.ask(
+                keeper,
+                new Save(job.id(), claim, state),
+                PATIENCE,
+                done -> stored.accept(true),
+                failure -> stored.accept(false));
     }
 
     /** Unlike a checkpoint, a piece must be stored: the result will name it. */
@@ -208,7 +219,7 @@ final class Reporter {
                 .toList();
         messenger.ask(
                 keeper,
-                new Vouch(job.id(), now(), queue.isLeaving(), queue.hasFreeSlot(), held, running),
+                new Vouch(job.id(), now(), queue.isLeaving(), queue.hasFreeSlot(), queue.away(), held, running),
                 PATIENCE,
                 this::received,
                 failure -> {});
@@ -220,6 +231,7 @@ final class Reporter {
         }
         silentBeats = 0;
         eligible = receipt.eligible();
+        outlook = receipt.outlook();
         interval = Duration.ofMillis(Math.max(TaskMessages.QUICKEST_BEAT_MILLIS, receipt.beatMillis()));
         if (receipt.over()) {
             queue.close();

@@ -38,7 +38,11 @@ final class Slot implements Runner.Observer {
     private final Alarm alarm;
     private Set<Long> unwanted = Set.of();
     private Runner.@Nullable Run run;
-    private @Nullable Start settled;
+    private @Nullable Timesheet settled;
+    private long launched;
+    private long pausedSince;
+    private boolean paused;
+    private boolean checkpointed;
     private boolean waiting;
     private boolean over;
 
@@ -55,7 +59,49 @@ final class Slot implements Runner.Observer {
     }
 
     Optional<Start> settled() {
-        return Optional.ofNullable(settled);
+        return Optional.ofNullable(settled)
+                .map(sheet -> new Start(batch.element().claim(), sheet.started(), paused));
+    }
+
+    boolean isSettled() {
+        return settled != null;
+    }
+
+    boolean canMove() {
+        return !terms.atMostOnce()
+                && (terms.repeatable()
+                        || checkpointed
+                        || !batch.element().checkpoint().isEmpty());
+    }
+
+    /** Of a settled slot. */
+    Duration moveCost() {
+        return Duration.ofNanos(1_000 * requireNonNull(settled).moveCost(reporter.now()));
+    }
+
+    Duration pausedFor() {
+        return Duration.ofNanos(paused ? 1_000 * (reporter.now() - pausedSince) : 0);
+    }
+
+    /** Pauses a settled slot for its machine's owner. Returns false if its runner cannot. */
+    boolean pause() {
+        if (!paused && hold(true)) {
+            paused = true;
+            pausedSince = reporter.now();
+            reporter.vouchSoon();
+        }
+        return paused;
+    }
+
+    /** @param overdrawn keeps it from the processor a little longer, which is too routine to tell the keeper */
+    void goOn(boolean overdrawn) {
+        if (paused) {
+            paused = false;
+            reporter.vouchSoon();
+        }
+        if (settled != null) {
+            hold(overdrawn);
+        }
     }
 
     boolean isWaiting() {
@@ -95,13 +141,13 @@ final class Slot implements Runner.Observer {
             reporter.add(attempt.claim(), Finish.without(ending, started, reporter.now() - started, error));
         }
         // Time that the node itself cuts short is no favor.
-        settled = ending == Ending.RETURNED ? null : settled;
+        settled = ending.isFree() ? null : settled;
         free();
     }
 
     void kill() {
         if (!over && run != null && settled != null) {
-            queue.spent(reporter.now() - settled.started());
+            queue.spent(settled.worked(reporter.now()));
         }
         over = true;
         alarm.close();
@@ -121,7 +167,8 @@ final class Slot implements Runner.Observer {
             reporter.add(batch.remove().claim(), finish.shifted(offset));
             took += finish.took();
         }
-        queue.measured(status.finished().size(), took);
+        queue.measured(
+                status.finished().size(), settled == null ? took : Math.max(0, took - settled.held(reporter.now())));
         int kept = status.runningSince().isPresent() ? 1 : 0;
         while (batch.size() > kept) {
             Attempt unstarted = batch.removeLast();
@@ -139,9 +186,20 @@ final class Slot implements Runner.Observer {
 
     @Override
     public void checkpoint(Bytes state, Runnable stored) {
-        if (!over) {
-            reporter.save(batch.element().claim(), state, stored);
+        if (over) {
+            return;
         }
+        Timesheet sheet = requireNonNull(settled);
+        Attempt attempt = batch.element();
+        long sent = reporter.now();
+        long work = sheet.worked(sent);
+        reporter.save(attempt.claim(), state, kept -> {
+            if (kept && attempt.kind() == Attempt.Kind.TRUSTED) {
+                checkpointed = true;
+                sheet.checkpointed(work, reporter.now() - sent);
+            }
+            stored.run();
+        });
     }
 
     @Override
@@ -164,6 +222,7 @@ final class Slot implements Runner.Observer {
     }
 
     private void run(Runner.Session session) {
+        launched = reporter.now();
         run = session.start(List.copyOf(batch), this);
         alarm.after(MOMENT);
     }
@@ -175,13 +234,27 @@ final class Slot implements Runner.Observer {
             return;
         }
         unwanted = Set.of();
-        settled = new Start(claim, started);
-        alarm.cancel();
-        if (terms.timeoutMicros() > 0) {
-            alarm.after(Duration.ofNanos(1_000 * Math.max(0, started + terms.timeoutMicros() - reporter.now())));
-        }
+        settled = new Timesheet(started, Math.max(0, started - launched));
+        time(settled);
         reporter.vouchSoon();
         queue.changed();
+    }
+
+    private boolean hold(boolean held) {
+        Timesheet sheet = requireNonNull(settled);
+        if (sheet.isHeld() != held && requireNonNull(run).pause(held)) {
+            sheet.hold(held, reporter.now());
+            time(sheet);
+        }
+        return sheet.isHeld();
+    }
+
+    /** Only the time that it works counts towards its time-out. */
+    private void time(Timesheet sheet) {
+        alarm.cancel();
+        if (terms.timeoutMicros() > 0 && !sheet.isHeld()) {
+            alarm.after(Duration.ofNanos(1_000 * Math.max(0, terms.timeoutMicros() - sheet.worked(reporter.now()))));
+        }
     }
 
     private void overdue() {

@@ -22,6 +22,8 @@ import org.ciranda.task.TaskMessages.Introduction;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.StealRequest;
 import org.ciranda.task.TaskMessages.Yield;
+import org.ciranda.task.Terms;
+import org.ciranda.task.courtesy.Courtesy;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
@@ -39,7 +41,8 @@ public final class Slots {
             Book book,
             Policies policies,
             Fetcher fetcher,
-            Runner runner) {}
+            Runner runner,
+            Courtesy courtesy) {}
 
     /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
     private static final Comparator<JobQueue> TURN = Comparator.<JobQueue>comparingLong(
@@ -67,6 +70,7 @@ public final class Slots {
         this.sharing = sharing;
         Messenger messenger = host.messenger;
         this.dispatch = new Pass(messenger.loop(), this::dispatch);
+        host.courtesy.onChange(dispatch::request);
         host.book
                 .sites()
                 .onChange(() -> jobs.values().stream()
@@ -178,6 +182,8 @@ public final class Slots {
     }
 
     private void dispatch() {
+        freeMemory(host.courtesy.takeShortage());
+        jobs.values().forEach(job -> job.manners().review());
         int free = free();
         for (JobQueue next; free > 0 && (next = choose()) != null; free--) {
             next.startNext(++turns);
@@ -193,10 +199,34 @@ public final class Slots {
         if (free > 0) {
             jobs.values().forEach(JobQueue::idle);
         }
+        reportActivity();
         if (left != null && jobs.values().stream().allMatch(JobQueue::isDrained)) {
             Runnable done = left;
             left = null;
             done.run();
+        }
+    }
+
+    private void reportActivity() {
+        Courtesy.Activity activity = jobs.isEmpty() ? Courtesy.Activity.NO_JOBS : Courtesy.Activity.NO_TASKS;
+        double cpu = jobs.isEmpty() ? Terms.DEFAULT_CPU : 0;
+        for (JobQueue job : jobs.values()) {
+            activity = job.hasQueued() || !job.running().isEmpty() ? Courtesy.Activity.TASKS : activity;
+            cpu = Math.max(cpu, job.terms().cpu());
+        }
+        host.courtesy.doing(activity, cpu);
+    }
+
+    /** Gives up the attempt that has least to lose. */
+    private void freeMemory(Courtesy.Shortage shortage) {
+        if (shortage != Courtesy.Shortage.NONE) {
+            jobs.values().stream()
+                    .filter(job -> job.manners().mustFree(shortage))
+                    .flatMap(job ->
+                            job.running().stream().filter(Slot::isSettled).map(slot -> Map.entry(slot, job)))
+                    .min(Map.Entry.comparingByKey(
+                            Comparator.comparing((Slot slot) -> !slot.canMove()).thenComparing(Slot::moveCost)))
+                    .ifPresent(least -> least.getValue().manners().freeMemory(least.getKey(), shortage));
         }
     }
 

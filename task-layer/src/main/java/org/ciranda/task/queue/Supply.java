@@ -29,6 +29,8 @@ final class Supply {
     private boolean fetching;
     private boolean closed;
     private int failures;
+    private long asked;
+    private Duration fetchTime = Duration.ZERO;
 
     Supply(Slots.Host host, JobSpec job, Reporter reporter, Runnable ready, Consumer<String> hopeless) {
         this.host = host;
@@ -48,9 +50,15 @@ final class Supply {
         return requireNonNull(session);
     }
 
+    /** How long the program took to come, and so is likely to take to another node. */
+    Duration fetchTime() {
+        return fetchTime;
+    }
+
     void fetch() {
         if (session == null && !fetching) {
             fetching = true;
+            asked = host.messenger().loop().nanos();
             List<Peer> sources = new ArrayList<>();
             // Whoever knows a chunk's hash can fetch it, so only those who may have the code are asked.
             Id own = host.messenger().self().site();
@@ -77,6 +85,7 @@ final class Supply {
 
     private void fetched() {
         if (!closed) {
+            fetchTime = Duration.ofNanos(host.messenger().loop().nanos() - asked);
             session = host.runner().open(job);
             ready.run();
         }

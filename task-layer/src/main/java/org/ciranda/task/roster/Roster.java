@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.Survey;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.Week;
 import org.ciranda.task.roster.RosterMessages.Describe;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
@@ -42,6 +44,9 @@ public final class Roster implements Directory {
     /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
     private static final Duration SECOND_CHANCE = Duration.ofMillis(200);
 
+    /** How long a node's word for its busy hours is good. */
+    private static final Duration HABITS = Duration.ofHours(1);
+
     private final Messenger messenger;
     private final Overlay overlay;
     private final Map<Peer, NodeInfo> described = new HashMap<>();
@@ -58,19 +63,22 @@ public final class Roster implements Directory {
     private final Alarm deadline;
     private List<Peer> ring = List.of();
     private List<NodeInfo> nodes = List.of();
+    private NodeInfo self;
     private long surveyed;
+    private long refreshed;
     private boolean stale = true;
     private boolean surveying;
 
     public Roster(Messenger messenger, Overlay overlay, Book book, NodeInfo self) {
         this.book = book;
+        this.self = self;
         this.misled = new Alarm(messenger.loop(), this::cutSurveyShort);
         this.messenger = messenger;
         this.overlay = overlay;
         this.again = new Alarm(messenger.loop(), this::survey);
         this.deadline = new Alarm(messenger.loop(), this::publish);
         described.put(self.peer(), self);
-        messenger.serve(Describe.class, (from, request, reply) -> reply.send(self));
+        messenger.serve(Describe.class, (from, request, reply) -> reply.send(this.self));
         messenger.serve(
                 ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all)), reply::refuse));
         book.sites().onChange(this::changed);
@@ -117,6 +125,16 @@ public final class Roster implements Directory {
     /** Hears of each change that this node notices by itself, at no cost while the ring is stable. */
     public void observe(Consumer<List<NodeInfo>> observer) {
         observers.add(observer);
+    }
+
+    /** This node is usually not to be had at these hours. */
+    public void busyAt(Week hours) {
+        NodeInfo fresh = self.busyAt(Optional.of(hours));
+        if (!fresh.equals(self)) {
+            self = fresh;
+            described.put(self.peer(), self);
+            changed();
+        }
     }
 
     /** Where a node was last seen: it keeps its id when it comes back at another address. */
@@ -169,9 +187,14 @@ public final class Roster implements Directory {
         Set<Peer> present = new HashSet<>(found);
         described.keySet().retainAll(present);
         silent.retainAll(present);
+        boolean aged = messenger.loop().nanos() - refreshed > HABITS.toNanos();
+        refreshed = aged ? messenger.loop().nanos() : refreshed;
         for (Peer peer : found) {
-            if (!described.containsKey(peer) && asking.add(peer)) {
-                awaited.add(peer);
+            NodeInfo known = described.get(peer);
+            if ((known == null || (aged && known.busy().isPresent())) && asking.add(peer)) {
+                if (known == null) {
+                    awaited.add(peer);
+                }
                 messenger.ask(
                         peer, new Describe(), PATIENCE, info -> answered(peer, info), failure -> answered(peer, null));
             }
@@ -202,7 +225,9 @@ public final class Roster implements Directory {
     /** What a node calls its site counts for nothing. */
     private NodeInfo named(NodeInfo node) {
         String name = book.sites().name(node.peer().site());
-        return name.equals(node.siteName()) ? node : new NodeInfo(node.peer(), name, node.since(), node.machine());
+        return name.equals(node.siteName())
+                ? node
+                : new NodeInfo(node.peer(), name, node.since(), node.machine(), node.busy());
     }
 
     private void publish() {

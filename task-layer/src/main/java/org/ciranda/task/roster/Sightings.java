@@ -1,5 +1,6 @@
 package org.ciranda.task.roster;
 
+import com.google.common.collect.Lists;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +26,7 @@ public final class Sightings implements Consumer<List<NodeInfo>> {
     @Override
     public void accept(List<NodeInfo> nodes) {
         Set<NodeInfo> before = present;
-        Set<NodeInfo> after = new LinkedHashSet<>(nodes);
+        Set<NodeInfo> after = new LinkedHashSet<>(Lists.transform(nodes, NodeInfo::lasting));
         present = after;
         long now = loop.wallMicros();
         if (!before.equals(after)) {

@@ -38,6 +38,11 @@ public interface Runner {
         /** The batch is taking long: finish the present attempt, and give up the rest. Answered with a {@link Status}. */
         void trim();
 
+        /** Pauses it with all that it has started, or lets it go on. Returns false if this runner cannot. */
+        default boolean pause(boolean paused) {
+            return false;
+        }
+
         /** Stops it as well as this runner can. The observer hears no more. */
         void kill();
     }

@@ -22,9 +22,11 @@ public record WorkerCommand(Class<?> main, long heap) {
 
     /** The slots share half of the machine's memory. The other half is its owner's. */
     public static long defaultHeap(int slots) {
-        long memory =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return Math.max(LEAST_DEFAULT_HEAP, memory / 2 / Math.max(1, slots)) >> 20 << 20;
+        return Math.max(LEAST_DEFAULT_HEAP, machineMemory() / 2 / Math.max(1, slots)) >> 20 << 20;
+    }
+
+    public static long machineMemory() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 
     /** @param folder takes the files that the process needs to start */

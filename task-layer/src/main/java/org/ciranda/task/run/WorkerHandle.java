@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.ciranda.comm.Alarm;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * idle      is given a batch: busy    stays so for long: dismissed
  * busy      the batch ends: idle      the batch is killed: stopping
+ * paused    the batch ends: idle      the batch is killed: dismissed
  * stopping  the task returns: idle    the grace runs out: dismissed
  * any       the process dies: gone
  * </pre>
@@ -54,12 +56,16 @@ final class WorkerHandle {
     private final Alarm dismissal;
     private final Executor sender;
 
+    /** Not the sender, which may be stuck writing to the paused process. */
+    private final Executor pauser;
+
     /** Used by the sender alone. */
     private final Set<JobFiles> loaded = new HashSet<>();
 
     private State state = State.IDLE;
     private @Nullable WorkerRun run;
     private boolean connected;
+    private boolean paused;
 
     /** @param changed hears when it becomes idle, dismissed or gone */
     WorkerHandle(Loop loop, Executor threads, WorkerProcess process, Runnable changed) {
@@ -69,6 +75,7 @@ final class WorkerHandle {
         this.changed = changed;
         this.dismissal = new Alarm(loop, this::dismiss);
         this.sender = MoreExecutors.newSequentialExecutor(threads);
+        this.pauser = MoreExecutors.newSequentialExecutor(threads);
     }
 
     State state() {
@@ -123,8 +130,19 @@ final class WorkerHandle {
         }
     }
 
+    void pause(WorkerRun about, boolean wanted) {
+        if (run == about && paused != wanted) {
+            paused = wanted;
+            pauser.execute(() -> process.pause(wanted));
+        }
+    }
+
     void stop(WorkerRun killed) {
-        if (run == killed) {
+        if (run == killed && paused) {
+            // Waking it to ask it to stop would take the processor from its owner again.
+            run = null;
+            dismiss();
+        } else if (run == killed) {
             send(killed, new Stop());
             run = null;
             state = State.STOPPING;
@@ -184,6 +202,8 @@ final class WorkerHandle {
     }
 
     private void rest() {
+        // The batch may have ended just before it was paused.
+        Optional.ofNullable(run).ifPresent(last -> pause(last, false));
         run = null;
         state = State.IDLE;
         dismissal.after(LONGEST_IDLE);

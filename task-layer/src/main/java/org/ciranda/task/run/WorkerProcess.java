@@ -15,13 +15,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.ciranda.task.os.Hold;
 import org.ciranda.task.os.Platform;
 import org.ciranda.task.run.WorkerMessages.Notice;
 import org.ciranda.task.run.WorkerMessages.Order;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A child JVM and the link to it, from its start to its death. Blocks, and is thread-safe. */
 final class WorkerProcess {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
+
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with, and prints. */
     private static final int OUT_OF_MEMORY = 3;
 
@@ -37,6 +42,7 @@ final class WorkerProcess {
     private @Nullable Process process;
     private volatile @Nullable Output output;
     private volatile @Nullable Link link;
+    private @Nullable Hold hold;
     private boolean killed;
 
     WorkerProcess(WorkerCommand command, Path scratch, Executor threads) {
@@ -85,12 +91,30 @@ final class WorkerProcess {
                 : "ended with exit status " + status;
     }
 
+    /** Pauses it with its forks, or lets them go on. */
+    synchronized void pause(boolean paused) {
+        try {
+            if (hold != null) {
+                Hold old = hold;
+                hold = null;
+                old.release();
+            }
+            if (paused && process != null && !killed) {
+                hold = Platform.CURRENT.hold();
+                hold.take(process.toHandle());
+            }
+        } catch (IOException e) {
+            LOG.warn("A worker process cannot be paused: {}", e.getMessage());
+        }
+    }
+
     /** Returns once the process is dead. Those that it forked die too. */
     synchronized void kill() {
         boolean first = !killed;
         killed = true;
         if (process != null && first) {
             Platform.CURRENT.kill(process);
+            pause(false);
         }
         try {
             if (link != null) {

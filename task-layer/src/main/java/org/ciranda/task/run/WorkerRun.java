@@ -49,6 +49,14 @@ final class WorkerRun implements Runner.Run {
     }
 
     @Override
+    public boolean pause(boolean paused) {
+        if (worker != null) {
+            worker.pause(this, paused);
+        }
+        return true;
+    }
+
+    @Override
     public void kill() {
         killed = true;
         if (worker != null) {

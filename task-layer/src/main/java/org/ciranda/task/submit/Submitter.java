@@ -20,6 +20,8 @@ import org.ciranda.task.EventSink;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.log.Entry;
+import org.ciranda.task.log.JobMessages.AskYields;
 import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Force;
@@ -104,6 +106,19 @@ public final class Submitter {
                 ELECTION,
                 reply -> done.run(),
                 () -> failed.accept("the job has no keeper: " + job.status().note()));
+    }
+
+    /** A running job's latest pauses and moves; none if it has no keeper that answers. */
+    public void yields(JobReport job, Consumer<List<Entry.Yielded>> listed) {
+        job.keeper()
+                .ifPresentOrElse(
+                        keeper -> messenger.ask(
+                                keeper,
+                                new AskYields(job.status().id()),
+                                PATIENCE,
+                                yields -> listed.accept(yields.latest()),
+                                failure -> listed.accept(List.of())),
+                        () -> listed.accept(List.of()));
     }
 
     /** Has the holder with the most complete log go on without a majority. */

@@ -1,0 +1,36 @@
+package org.ciranda.cli;
+
+import java.io.IOException;
+import java.util.Map;
+import org.ciranda.node.PauseSwitch;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "pause",
+        description = "Have this machine's nodes pause their tasks and take no more, until \"resume\".")
+class PauseCommand extends Subcommand {
+    @Command(name = "resume", description = "Undo \"pause\".")
+    static final class Resume extends PauseCommand {
+        @Override
+        void run() throws IOException {
+            set(false, "This machine's nodes take tasks again.");
+        }
+    }
+
+    @Override
+    void run() throws IOException {
+        set(true, "This machine's nodes are paused, also after a restart, until: ciranda resume");
+    }
+
+    final void set(boolean paused, String news) throws IOException {
+        if (home().invite().isEmpty()) {
+            throw Exit.badInput("No node has run from " + home().folder() + ": give the node's --home");
+        }
+        new PauseSwitch(home()).set(paused);
+        if (json) {
+            Terminal.printJson(Map.of("paused", paused));
+        } else {
+            Terminal.print(news);
+        }
+    }
+}

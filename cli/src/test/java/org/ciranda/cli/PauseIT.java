@@ -1,0 +1,85 @@
+package org.ciranda.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ciranda.event.Event;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** The owner's own word, on a real node. */
+@Timeout(150)
+@EnabledOnOs(OS.LINUX)
+class PauseIT {
+    @Test
+    void aPausedTaskStandsStillGoesOnAndDiesWithItsNode() throws Exception {
+        try (Lab lab = new Lab(1)) {
+            Chores chores = lab.chores();
+            String job = lab.job().map(List.of(0), chores.spinning()).id();
+            lab.until("the task", () -> !chores.runs().isEmpty());
+            ProcessHandle worker =
+                    ProcessHandle.of(chores.runs().get(0).worker()).orElseThrow();
+            List<ProcessHandle> tree =
+                    Stream.concat(Stream.of(worker), worker.descendants()).toList();
+            assertThat(tree).hasSize(2);
+
+            lab.shell.ciranda("pause").succeeds();
+            lab.until(
+                    "the pause",
+                    () -> stopped(tree) == 2 && lab.events(Event.Yielded.class).count() == 1);
+            assertThat(lab.shell.ciranda("status", job).succeeds().out())
+                    .contains("waits    no node can run it: 1 standing back (its owner has paused it)")
+                    .containsPattern("paused +its owner has paused it");
+
+            lab.shell.ciranda("resume").succeeds();
+            lab.until(
+                    "its end",
+                    () -> stopped(tree) == 0 && lab.events(Event.Yielded.class).count() == 2);
+            assertThat(lab.shell
+                            .ciranda("status", job, "--json")
+                            .succeeds()
+                            .json()
+                            .get("yields")
+                            .findValuesAsText("action"))
+                    .containsExactly("paused", "resumed");
+            assertThat(chores.runs()).hasSize(1);
+
+            lab.shell.ciranda("pause").succeeds();
+            lab.until("the second pause", () -> stopped(tree) == 2);
+            lab.nodes.get(0).signal("KILL");
+            lab.until("no process", () -> tree.stream().noneMatch(Lab::isRunning));
+            lab.heal();
+            lab.nodes.get(0).await("It is paused");
+        }
+    }
+
+    @Test
+    void limitsThatMakeNoSenseAreRefusedByName() throws Exception {
+        try (Shell shell = new Shell()) {
+            assertThat(shell.ciranda("pause").failsWith(2)).contains("No node has run from");
+            shell.ciranda("init", "--site", "lab").succeeds();
+            for (String setting : List.of("cpu = 2", "hours = nights", "courtesy = polite")) {
+                Files.writeString(shell.home.resolve("settings.properties"), setting);
+                assertThat(shell.ciranda("node", "--listen", "127.0.0.1:0").failsWith(2))
+                        .contains("\"" + setting.substring(setting.indexOf('=') + 2) + "\"");
+            }
+        }
+    }
+
+    private static int stopped(List<ProcessHandle> processes) throws IOException {
+        int count = 0;
+        for (ProcessHandle process : processes) {
+            count += Files.readString(Path.of("/proc/" + process.pid() + "/stat"))
+                            .contains(") T ")
+                    ? 1
+                    : 0;
+        }
+        return count;
+    }
+}

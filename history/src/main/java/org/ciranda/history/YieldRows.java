@@ -1,0 +1,47 @@
+package org.ciranda.history;
+
+import com.google.common.collect.Lists;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import org.ciranda.event.Event;
+
+/** A job's rows of {@code ciranda_yield}. */
+final class YieldRows {
+    private static final String COLUMNS = "job, task, attempt, at_time, action, lane, reason";
+
+    private YieldRows() {}
+
+    static void write(Sql sql, List<Event.Yielded> events, Lanes lanes) throws SQLException {
+        sql.replace(
+                "ciranda_yield",
+                COLUMNS,
+                events.stream()
+                        .map(e -> List.<Object>of(
+                                e.job(),
+                                e.task(),
+                                e.attempt(),
+                                e.time(),
+                                e.action().name(),
+                                lanes.numberOf(e.node()),
+                                Sql.fit(e.reason(), 1000)))
+                        .toList());
+    }
+
+    /** The latest up to a time, oldest first. */
+    static List<YieldSummary> read(Sql sql, String job, long until, int limit) throws SQLException {
+        Lanes lanes = new Lanes(sql, job);
+        return Lists.reverse(sql.list(
+                "SELECT " + COLUMNS
+                        + " FROM ciranda_yield WHERE job = ? AND at_time <= ? ORDER BY at_time DESC, action LIMIT "
+                        + limit,
+                row -> new YieldSummary(
+                        row.getLong("at_time"),
+                        row.getLong("task"),
+                        lanes.node(row.getInt("lane")),
+                        row.getString("action").toLowerCase(Locale.ROOT),
+                        row.getString("reason")),
+                job,
+                until));
+    }
+}

@@ -1,0 +1,268 @@
+package org.ciranda.task.courtesy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.ciranda.comm.Alarm;
+import org.ciranda.comm.Loop;
+import org.ciranda.task.Absence;
+import org.ciranda.task.Terms;
+import org.ciranda.task.Week;
+import org.ciranda.task.policy.CourtesyPolicy;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.store.Offload;
+import org.ciranda.task.store.Storage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Watches a node's machine, and says when the node is to stand back. The queues act on that. */
+public final class Courtesy {
+    private static final Logger LOG = LoggerFactory.getLogger(Courtesy.class);
+
+    private static final Duration CLOSELY = Duration.ofSeconds(1);
+    private static final Duration NOW_AND_THEN = Duration.ofSeconds(10);
+    private static final Duration HARDLY = Duration.ofMinutes(1);
+    private static final Duration SAVING = Duration.ofMinutes(10);
+
+    /** A node that has given all its tasks away follows the burst for this long, to learn how it ends. */
+    private static final Duration FOLLOWING = Duration.ofMinutes(5);
+
+    /** Tasks that needed a whole machine would yield to its clock ticking. */
+    private static final double MOST_NEEDED = 0.9;
+
+    /** The share of memory that is kept free for the owner, and the share in use at which it has run out. */
+    private static final double SPARE_MEMORY = 0.05;
+
+    private static final double FULL_MEMORY = 0.98;
+
+    /** What the node has to do. */
+    public enum Activity {
+        NO_JOBS,
+        NO_TASKS,
+        TASKS
+    }
+
+    /** How pressing the want of memory is. */
+    public enum Shortage {
+        NONE,
+        /** The machine has none left, mostly because of its owner's programs. */
+        OWNER,
+        /** The tasks have taken more than is lent, or most of all there is. */
+        TASKS
+    }
+
+    private final Loop loop;
+    private final Desk desk;
+    private final CourtesyPolicy policy;
+    private final double slotsShare;
+    private final Habits habits = new Habits();
+    private final Notebook notebook;
+    private final Alarm sampler;
+    private final Alarm saver;
+    private final Alarm clock;
+    private Runnable onChange = () -> {};
+    private Consumer<Week> onHabits = week -> {};
+    private Activity activity = Activity.NO_JOBS;
+    private double cpuNeed = Terms.DEFAULT_CPU;
+    private Optional<Absence> burst = Optional.empty();
+    private Shortage shortage = Shortage.NONE;
+    private double overdrawn;
+    private long sampled;
+    private long hadTasks;
+    private boolean paused;
+    private boolean closedHour;
+    private boolean watching;
+    private boolean sampling;
+    private boolean warned;
+
+    public Courtesy(Loop loop, Storage storage, Offload disk, Policies policies, Desk desk, int slots) {
+        this.loop = loop;
+        this.desk = desk;
+        this.policy = policies.named(CourtesyPolicy.class, desk.courtesy());
+        this.slotsShare =
+                Math.min((double) slots / desk.processors(), desk.loan().most().cpu());
+        this.notebook = new Notebook(storage, disk, habits, policy);
+        this.sampler = new Alarm(loop, this::sample);
+        this.saver = new Alarm(loop, this::save);
+        this.clock = new Alarm(loop, this::tick);
+    }
+
+    /** @param habitsChanged hears the hours at which the machine is usually not to be had, if that can be known */
+    public void start(Consumer<Week> habitsChanged, Runnable started) {
+        onHabits = habitsChanged;
+        if (desk.loan().hours().isPresent()) {
+            tick();
+            announce();
+        }
+        if (slotsShare == 0 || !(policy.watches() || desk.loan().isPartial())) {
+            started.run();
+            return;
+        }
+        notebook.load(() -> {
+            watching = true;
+            announce();
+            saver.after(SAVING);
+            sample();
+            started.run();
+        });
+    }
+
+    public void onChange(Runnable listener) {
+        onChange = listener;
+    }
+
+    /** @param cpu the most that any job here needs of its slot's processor */
+    public void doing(Activity now, double cpu) {
+        cpuNeed = cpu;
+        if (now != activity) {
+            hadTasks = activity == Activity.TASKS ? loop.nanos() : hadTasks;
+            activity = now;
+            schedule();
+        }
+    }
+
+    /** The owner's own word, which comes before any policy's. */
+    public void pause(boolean value) {
+        paused = value;
+        onChange.run();
+    }
+
+    public Optional<Absence> absence() {
+        return paused ? Optional.of(Absence.PAUSED) : closedHour ? Optional.of(Absence.HOURS) : burst;
+    }
+
+    /** Whether the tasks have had more than their share of the processor, and must wait until that has evened out. */
+    public boolean isOverdrawn() {
+        return overdrawn > 0;
+    }
+
+    /** Says so once for each sample, since one attempt is given up at a time. */
+    public Shortage takeShortage() {
+        Shortage taken = shortage;
+        shortage = Shortage.NONE;
+        return taken;
+    }
+
+    /** See {@link CourtesyPolicy#moves}. */
+    public boolean moves(Duration cost, boolean room) {
+        return ask(() -> policy.moves(cost, room));
+    }
+
+    public Desk desk() {
+        return desk;
+    }
+
+    public void close() {
+        if (watching) {
+            notebook.save();
+        }
+        watching = false;
+        List.of(sampler, saver, clock).forEach(Alarm::close);
+    }
+
+    private void schedule() {
+        if (watching && !sampling) {
+            Duration left = interval().minusNanos(loop.nanos() - sampled);
+            sampler.within(left.isNegative() ? Duration.ZERO : left);
+        }
+    }
+
+    private Duration interval() {
+        boolean following = burst.isPresent() && loop.nanos() - hadTasks < FOLLOWING.toNanos();
+        return switch (activity) {
+            case TASKS -> CLOSELY;
+            case NO_TASKS -> following ? CLOSELY : NOW_AND_THEN;
+            case NO_JOBS -> HARDLY;
+        };
+    }
+
+    private void sample() {
+        sampling = true;
+        sampled = loop.nanos();
+        desk.offload().call(desk.watcher()::sample, this::observe, e -> {
+            warn("The machine cannot be watched, so tasks only run at the lowest priority", e);
+            burst = Optional.empty();
+            overdrawn = 0;
+            next();
+        });
+    }
+
+    private void observe(Sample sample) {
+        // The first is over no time at all.
+        if (watching && sample.length().compareTo(CLOSELY.dividedBy(4)) >= 0) {
+            Sample.Share need = new Sample.Share(
+                    Math.min(MOST_NEEDED, Math.min(1, slotsShare) * cpuNeed),
+                    sample.tasks().memory() + SPARE_MEMORY);
+            burst = policy.watches() && ask(() -> policy.yields(sample, need))
+                    ? Optional.of(sample.excess(need).memory() > 0 ? Absence.MEMORY : Absence.PROCESSOR)
+                    : Optional.empty();
+            habits.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need));
+            shortage = shortageIn(sample);
+            double lent = desk.loan().most().cpu();
+            double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
+            // A second's credit, so that tasks which keep to their share on the whole are never stopped.
+            overdrawn = lent < 1 ? Math.max(-lent, overdrawn + (sample.tasks().cpu() - lent) * seconds) : 0;
+        }
+        next();
+    }
+
+    private Shortage shortageIn(Sample sample) {
+        double tasks = sample.tasks().memory();
+        double owner = sample.owner().memory();
+        if (tasks > desk.loan().most().memory()) {
+            return Shortage.TASKS;
+        }
+        return burst.isEmpty() || tasks + owner < FULL_MEMORY
+                ? Shortage.NONE
+                : tasks > owner ? Shortage.TASKS : Shortage.OWNER;
+    }
+
+    private void next() {
+        sampling = false;
+        schedule();
+        onChange.run();
+    }
+
+    /** On each minute. */
+    private void tick() {
+        long now = loop.wallMicros();
+        closedHour = !desk.loan().allows(now);
+        clock.after(Duration.ofMinutes(1).minusNanos(1_000 * Math.floorMod(now, TimeUnit.MINUTES.toMicros(1))));
+        onChange.run();
+    }
+
+    private void save() {
+        saver.after(SAVING);
+        notebook.save();
+        announce();
+    }
+
+    private void announce() {
+        long now = loop.wallMicros();
+        long midHour = now - Math.floorMod(now, Week.HOUR_MICROS) + Week.HOUR_MICROS / 2;
+        onHabits.accept(Week.of(hour -> habits.isBusy(hour)
+                || !desk.loan()
+                        .allows(midHour + Math.floorMod(hour - Week.hourOf(now), Week.HOURS) * Week.HOUR_MICROS)));
+    }
+
+    /** A policy that throws has said no, and never takes its node down. */
+    private boolean ask(BooleanSupplier question) {
+        try {
+            return question.getAsBoolean();
+        } catch (RuntimeException | LinkageError e) {
+            warn("The courtesy policy " + policy.name() + " has failed", e);
+            return false;
+        }
+    }
+
+    private void warn(String what, Throwable cause) {
+        if (!warned) {
+            warned = true;
+            LOG.warn("{}: {}", what, cause.toString());
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package org.ciranda.task.courtesy;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.ciranda.task.policy.Sample;
+
+/**
+ * The limits on which an owner lends a machine.
+ *
+ * @param most what the tasks may take of it together
+ * @param hours absent for all
+ * @param longestPause after this, a paused attempt is given up if another node takes tasks
+ */
+public record Loan(Sample.Share most, Optional<Hours> hours, Duration longestPause) {
+    public static final Loan WHOLE = new Loan(new Sample.Share(1, 1), Optional.empty(), Duration.ofHours(1));
+
+    /** Whether keeping to it takes watching the tasks. */
+    public boolean isPartial() {
+        return most.cpu() < 1 || most.memory() < 1;
+    }
+
+    boolean allows(long time) {
+        return hours.isEmpty() || hours.get().allows(time);
+    }
+}
