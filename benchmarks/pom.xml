@@ -11,6 +11,10 @@
   <artifactId>ciranda-benchmarks</artifactId>
   <description>Runs Ciranda, Hazelcast and Ignite in turn on the same work.</description>
 
+  <properties>
+    <module.name>org.ciranda.benchmarks</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

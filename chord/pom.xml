@@ -11,6 +11,10 @@
   <artifactId>ciranda-chord</artifactId>
   <description>The Chord overlay.</description>
 
+  <properties>
+    <module.name>org.ciranda.chord</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

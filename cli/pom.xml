@@ -9,10 +9,14 @@
   </parent>
 
   <artifactId>ciranda-cli</artifactId>
-  <description>The ciranda command, and its distribution in target/lib.</description>
+  <description>The ciranda command, and its distribution: target/bin and target/lib, and an archive of them.</description>
 
   <properties>
+    <module.name>org.ciranda.cli</module.name>
     <distribution>${project.build.directory}/lib</distribution>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencies>
@@ -69,6 +73,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/dist/bin</directory>
+        <targetPath>${project.build.directory}/bin</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- Running nodes keep the jars that they have open if those are deleted, but not if they are overwritten. -->
       <plugin>
@@ -96,11 +109,6 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <outputDirectory>${distribution}</outputDirectory>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
         </configuration>
       </plugin>
       <plugin>
@@ -139,4 +147,71 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The archive. -Dquick builds without it. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <phase>prepare-package</phase>
+                <configuration>
+                  <mainClass>picocli.AutoComplete</mainClass>
+                  <arguments>
+                    <argument>--force</argument>
+                    <argument>--completionScript=${project.build.directory}/ciranda.bash</argument>
+                    <argument>org.ciranda.cli.Main</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <phase>package</phase>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>ciranda-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <ciranda.version>${project.version}</ciranda.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>ciranda</artifactId>
   <description>The public API, and the one place where a node is assembled.</description>
 
+  <properties>
+    <module.name>org.ciranda</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

@@ -11,6 +11,10 @@
   <artifactId>ciranda-history</artifactId>
   <description>A grid's events in MySQL or SQLite, and queries on them.</description>
 
+  <properties>
+    <module.name>org.ciranda.history</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

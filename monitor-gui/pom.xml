@@ -11,6 +11,10 @@
   <artifactId>ciranda-monitor</artifactId>
   <description>A window on what a grid is doing and what it did.</description>
 
+  <properties>
+    <module.name>org.ciranda.monitor</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

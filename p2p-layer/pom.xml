@@ -11,6 +11,10 @@
   <artifactId>ciranda-p2p</artifactId>
   <description>The overlay interface, keys, and the mesh overlay.</description>
 
+  <properties>
+    <module.name>org.ciranda.p2p</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

@@ -11,6 +11,10 @@
   <artifactId>ciranda-policies</artifactId>
   <description>The policies that come with Ciranda.</description>
 
+  <properties>
+    <module.name>org.ciranda.policies</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

@@ -11,6 +11,10 @@
   <artifactId>ciranda-samples</artifactId>
   <description>Max-flow solvers, air traffic and short embedding examples.</description>
 
+  <properties>
+    <module.name>org.ciranda.samples</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

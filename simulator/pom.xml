@@ -11,6 +11,10 @@
   <artifactId>ciranda-simulator</artifactId>
   <description>Runs the shipped node in virtual time, on a virtual network and disk.</description>
 
+  <properties>
+    <module.name>org.ciranda.simulator</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

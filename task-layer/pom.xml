@@ -11,6 +11,10 @@
   <artifactId>ciranda-tasks</artifactId>
   <description>Keepers, queues, leases, job logs, events and the policy interfaces.</description>
 
+  <properties>
+    <module.name>org.ciranda.task</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

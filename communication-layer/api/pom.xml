@@ -11,6 +11,10 @@
   <artifactId>ciranda-communication</artifactId>
   <description>The loop, messages, requests, identity and TLS.</description>
 
+  <properties>
+    <module.name>org.ciranda.comm</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

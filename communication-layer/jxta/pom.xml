@@ -11,6 +11,10 @@
   <artifactId>ciranda-jxta</artifactId>
   <description>Byte links over JXTA.</description>
 
+  <properties>
+    <module.name>org.ciranda.comm.jxta</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

@@ -11,6 +11,10 @@
   <artifactId>ciranda-tcp</artifactId>
   <description>Byte links over TCP, through Netty.</description>
 
+  <properties>
+    <module.name>org.ciranda.comm.tcp</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ciranda</groupId>

@@ -226,7 +226,7 @@ public final class GridBuilder {
         return this;
     }
 
-    /** Sends values of a class, which then need not be {@link Serializable}, through a codec. */
+    /** Sends values of a class, which then need not be {@code Serializable}, through a codec. */
     public <T> GridBuilder codec(Class<T> type, Codec<T> codec) {
         codings.add(new Adapters.Coded<>(type, codec));
         return this;

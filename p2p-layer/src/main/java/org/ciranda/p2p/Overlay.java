@@ -69,7 +69,7 @@ public interface Overlay {
         default void inserted(Id key, Bytes value) {}
     }
 
-    /** Found by name through {@link ServiceLoader}. */
+    /** Found by name through {@code ServiceLoader}. */
     interface Provider {
         String name();
 

@@ -26,7 +26,7 @@ public interface Middleware {
     /** Closes every link and ends the loop. Blocks, so it is not for the loop. */
     void close();
 
-    /** Found by name through {@link ServiceLoader}. */
+    /** Found by name through {@code ServiceLoader}. */
     interface Provider {
         String name();
 

@@ -74,7 +74,7 @@ public final class Values {
     /**
      * Decodes what an untrusted site has sent, through a filter.
      *
-     * @param origin see {@link Program#origin}
+     * @param origin see {@link org.ciranda.task.Program#origin}
      */
     public @Nullable Object decodeGuests(Bytes bytes, String origin) throws IOException {
         GuestFilter filter =

@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a job's {@link Program#function} is the serialized form of. */
+/** What a job's {@link org.ciranda.task.Program#function} is the serialized form of. */
 public record Work(Body body, List<Coding> codings, Sameness sameness, String origin) implements Serializable {
     /** Whether two results of one task agree. */
     public interface Sameness extends Serializable {

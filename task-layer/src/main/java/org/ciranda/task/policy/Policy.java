@@ -1,6 +1,6 @@
 package org.ciranda.task.policy;
 
-/** Found by name through {@link ServiceLoader}. Each node has its own instance, which may remember from job to job. */
+/** Found by name through {@code ServiceLoader}. Each node has its own instance, which may remember from job to job. */
 public interface Policy {
     String name();
 

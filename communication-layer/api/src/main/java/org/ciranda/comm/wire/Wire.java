@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 /**
  * Gives every record a binary form: its components in order, with no names and no padding.
  *
- * <p>A component is a boolean, an {@code int} or {@code long} (zig-zag varint), a {@code double}, an {@link Id} (20
- * bytes), a string or {@link Bytes} (length first), an enum (its ordinal), a {@code List} (count first), an {@code
+ * <p>A component is a boolean, an {@code int} or {@code long} (zig-zag varint), a {@code double}, an {@code Id} (20
+ * bytes), a string or {@code Bytes} (length first), an enum (its ordinal), a {@code List} (count first), an {@code
  * Optional}, a record, or a sealed interface of records ({@link #tag} first). The reader names the type, never the
  * bytes, so they cannot make it load a class. Thread-safe.
  */
