@@ -85,9 +85,11 @@ public final class Packer {
         if (Path.of("").toAbsolutePath().startsWith(source.file())) {
             return Contents.CLASSES;
         }
-        return source.isFolder() || Source.of(root).equals(Optional.of(source))
-                ? Contents.APPLICATION
-                : Contents.LIBRARY;
+        // A jar that has the application nested in it also has its META-INF.
+        boolean own = Source.of(root)
+                .filter(home -> source.equals(home) || source.equals(new Source(home.file())))
+                .isPresent();
+        return own || source.isFolder() ? Contents.APPLICATION : Contents.LIBRARY;
     }
 
     private List<Blob> checked(List<Blob> code) throws IOException {

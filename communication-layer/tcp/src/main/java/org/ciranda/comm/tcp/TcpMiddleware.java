@@ -8,8 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -28,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** TCP links on one Netty thread, which is also the node's loop: a message changes no thread on its way in or out. */
 final class TcpMiddleware implements Middleware {
-    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("ciranda-loop", true), NioIoHandler.newFactory());
+    @SuppressWarnings(
+            "deprecation") // Its successor is not in Netty 4.1, which Spring Boot 3 puts in our version's place.
+    private final EventLoopGroup group = new NioEventLoopGroup(1, new DefaultThreadFactory("ciranda-loop", true));
+
     private final Loop loop = new ExecutorLoop(group.next());
 
     /** Looking up a name blocks. */
