@@ -342,6 +342,35 @@ abstract class HistorySuite {
     }
 
     @Test
+    void keepsPausesAndMovesOnceHoweverOftenTheyAreHeard() throws Exception {
+        Event.Yielded paused =
+                new Event.Yielded(10, "j", 3, 1, a, Event.Yielded.Action.PAUSED, "its owner has paused it");
+        Event.Yielded moved =
+                new Event.Yielded(20, "j", 3, 1, a, Event.Yielded.Action.MOVED, "its owner has paused it");
+        record(List.of(moved, paused));
+        record(List.of(EventCodec.decode(EventCodec.encode(paused))));
+
+        assertThat(history.yields("j", 9)).containsExactly(YieldSummary.of(paused), YieldSummary.of(moved));
+        assertThat(history.yields("j", 1)).containsExactly(YieldSummary.of(moved));
+        assertThat(history.timeline("j", 0, 15).yields()).containsExactly(YieldSummary.of(paused));
+    }
+
+    @Test
+    void aHistoryOfVersion1OpensWhole() throws Exception {
+        List<Event> events = grid.job("j", "airspace", "lwsr", 50);
+        record(events);
+        history.close();
+        try (Connection connection = dataSource().getConnection()) {
+            new Sql(connection).update("DROP TABLE ciranda_yield");
+            new Sql(connection).update("DELETE FROM ciranda_schema WHERE version = '2'");
+        }
+        history = open();
+
+        assertComplete("j", events);
+        assertThat(history.yields("j", 9)).isEmpty();
+    }
+
+    @Test
     void refusesANewerSchema() throws Exception {
         record(List.of());
         try (Connection connection = dataSource().getConnection()) {

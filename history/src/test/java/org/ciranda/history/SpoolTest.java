@@ -87,7 +87,8 @@ class SpoolTest {
     @Test
     void aNewerVersionIsLeftAlone() throws IOException {
         Path file = spool(events);
-        Files.write(file, ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 2).array());
+        Files.write(
+                file, ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 99).array());
 
         assertThat(drain()).isEmpty();
         assertThat(file).exists();

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.ciranda.sim.Owner;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimLoop;
@@ -30,7 +31,9 @@ final class Chaos {
         DELAY,
         CLOCK_JUMP,
         FULL_DISK,
-        LOSE_CLIENT
+        LOSE_CLIENT,
+        BURST,
+        PAUSE
     }
 
     private final SimGrid grid;
@@ -99,6 +102,7 @@ final class Chaos {
         grid.network().jitter(0.2);
         for (SimNode node : grid.nodes()) {
             node.disk().setFull(false);
+            resume(node.owner(Owner.ABSENT));
             if (node.isAlive()) {
                 node.thaw();
             }
@@ -161,6 +165,14 @@ final class Chaos {
                 node.disk().setFull(true);
                 later("free the disk of " + node.name(), () -> node.disk().setFull(false));
             }
+            case BURST -> {
+                node.owner(Owner.busy("build", second -> true));
+                later("end the burst on " + node.name(), () -> node.owner(Owner.ABSENT));
+            }
+            case PAUSE -> {
+                node.pause(true);
+                later("resume " + node.name(), () -> resume(node));
+            }
             case LOSE_CLIENT ->
                 errands.stream()
                         .map(Errand::user)
@@ -182,6 +194,12 @@ final class Chaos {
     private void down(SimNode node, Runnable how) {
         how.run();
         later("restart " + node.name(), () -> restart(node));
+    }
+
+    private static void resume(SimNode node) {
+        if (node.isAlive()) {
+            node.pause(false);
+        }
     }
 
     /** The first machine is where the grid was made. */

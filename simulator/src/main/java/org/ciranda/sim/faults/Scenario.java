@@ -28,6 +28,9 @@ public final class Scenario {
     /** Upkeep, the calls to lost addresses, the sweep of old jobs, and gossip. */
     private static final int IDLE_TIMERS = 4;
 
+    /** Sampling the machine, and saving what was learned. */
+    private static final int WATCHING_TIMERS = 2;
+
     /**
      * @param broken the promise that was, if any
      * @param story the faults, in order
@@ -51,12 +54,14 @@ public final class Scenario {
     private final List<String> story = new ArrayList<>();
     private final Chaos chaos;
     private final int count;
+    private final String courtesy;
 
     private Scenario(long seed) {
         this.seed = seed;
         grid = new SimGrid(seed);
         overlay = new Draw(grid.simulation().random("overlay")).oneOf(OVERLAYS);
         grid.overlay(overlay);
+        courtesy = new Draw(grid.simulation().random("courtesy")).oneOf(List.of("none", "evict", "burst"));
         world = new Draw(grid.simulation().random("world"));
         workload = new Draw(grid.simulation().random("workload"));
         count = (int) world.scaled(1, MOST_NODES);
@@ -89,7 +94,7 @@ public final class Scenario {
             if (i > 1 && world.chance(guestShare)) {
                 node.site("guest" + world.random().nextInt(3)).conduct(conduct(node.site()));
             }
-            node.disk().latency(world.micros(100, 50_000));
+            node.courtesy(courtesy).disk().latency(world.micros(100, 50_000));
         }
         if (world.chance(0.5)) {
             grid.settled(count);
@@ -148,7 +153,11 @@ public final class Scenario {
                     "%s has blacklisted an honest site",
                     node.name());
             checkState(
-                    grid.simulation().runUntil(() -> node.loop().timers() <= IDLE_TIMERS, Duration.ofMinutes(1)),
+                    grid.simulation()
+                            .runUntil(
+                                    () -> node.loop().timers()
+                                            <= IDLE_TIMERS + (courtesy.equals("none") ? 0 : WATCHING_TIMERS),
+                                    Duration.ofMinutes(1)),
                     "%s is left with a timer",
                     node.name());
         }
