@@ -2,7 +2,6 @@ package org.ciranda.chord;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -217,7 +216,6 @@ final class Chord implements Overlay {
     }
 
     private static int ownerIn(List<Peer> nodes, Id key) {
-        int found = Collections.binarySearch(Lists.transform(nodes, Peer::id), key);
-        return found >= 0 ? found : (-found - 1) % nodes.size();
+        return Keys.ownerAmong(Lists.transform(nodes, Peer::id), key);
     }
 }

@@ -1,6 +1,8 @@
 package org.ciranda.p2p;
 
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import org.ciranda.comm.Id;
 
 /** Arithmetic on the ring of 2<sup>160</sup> keys. */
@@ -17,6 +19,12 @@ public final class Keys {
     /** As {@link #between}, but {@code to} counts: whether a node {@code to} that follows {@code from} owns the key. */
     public static boolean within(Id from, Id key, Id to) {
         return key.equals(to) || between(from, key, to);
+    }
+
+    /** The place, among some nodes' ids in their order, of the first at or after a key. */
+    public static int ownerAmong(List<Id> nodes, Id key) {
+        int found = Collections.binarySearch(nodes, key);
+        return found >= 0 ? found : (-found - 1) % nodes.size();
     }
 
     /** Orders keys as one meets them going clockwise from {@code start}, which comes first. */

@@ -78,6 +78,21 @@ public final class Messenger implements Transport.Receiver {
         route(new Route<>(type, (Handler<Q, Record>) handler));
     }
 
+    /** As {@link #serve}, but refuses peers of other sites. */
+    public <R extends Record, Q extends Request<R>> void serveSite(Class<Q> type, Handler<Q, R> handler) {
+        serve(type, (Peer from, Q request, Reply<R> reply) -> {
+            if (isOfOwnSite(from)) {
+                handler.handle(from, request, reply);
+            } else {
+                reply.refuse("it belongs to another site");
+            }
+        });
+    }
+
+    public boolean isOfOwnSite(Peer peer) {
+        return peer.site().equals(self().site());
+    }
+
     /** Hears of every link that breaks or cannot be made: a hint, well before any deadline, that a peer is gone. */
     public void onLoss(Consumer<Peer> listener) {
         lossListeners.add(listener);
@@ -168,7 +183,7 @@ public final class Messenger implements Transport.Receiver {
     }
 
     private boolean isShunned(Peer peer) {
-        return !peer.site().equals(self().site()) && shunned.test(peer.site());
+        return !isOfOwnSite(peer) && shunned.test(peer.site());
     }
 
     private void turnAway(Peer from, Header header) {

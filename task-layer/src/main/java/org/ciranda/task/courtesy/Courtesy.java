@@ -1,7 +1,7 @@
 package org.ciranda.task.courtesy;
 
+import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -23,13 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Courtesy {
     private static final Logger LOG = LoggerFactory.getLogger(Courtesy.class);
 
-    private static final Duration CLOSELY = Duration.ofSeconds(1);
-    private static final Duration NOW_AND_THEN = Duration.ofSeconds(10);
-    private static final Duration HARDLY = Duration.ofMinutes(1);
     private static final Duration SAVING = Duration.ofMinutes(10);
-
-    /** A node that has given all its tasks away follows the burst for this long, to learn how it ends. */
-    private static final Duration FOLLOWING = Duration.ofMinutes(5);
 
     /** Tasks that needed a whole machine would yield to its clock ticking. */
     private static final double MOST_NEEDED = 0.9;
@@ -61,22 +55,20 @@ public final class Courtesy {
     private final double slotsShare;
     private final Habits habits = new Habits();
     private final Notebook notebook;
-    private final Alarm sampler;
+    private final Sampler sampler;
     private final Alarm saver;
     private final Alarm clock;
     private Runnable onChange = () -> {};
     private Consumer<Week> onHabits = week -> {};
-    private Activity activity = Activity.NO_JOBS;
+
     private double cpuNeed = Terms.DEFAULT_CPU;
     private Optional<Absence> burst = Optional.empty();
     private Shortage shortage = Shortage.NONE;
     private double overdrawn;
-    private long sampled;
-    private long hadTasks;
+
     private boolean paused;
     private boolean closedHour;
-    private boolean watching;
-    private boolean sampling;
+
     private boolean warned;
 
     public Courtesy(Loop loop, Storage storage, Offload disk, Policies policies, Desk desk, int slots) {
@@ -86,7 +78,7 @@ public final class Courtesy {
         this.slotsShare =
                 Math.min((double) slots / desk.processors(), desk.loan().most().cpu());
         this.notebook = new Notebook(storage, disk, habits, policy);
-        this.sampler = new Alarm(loop, this::sample);
+        this.sampler = new Sampler(loop, desk, this::observe, this::blinded);
         this.saver = new Alarm(loop, this::save);
         this.clock = new Alarm(loop, this::tick);
     }
@@ -103,10 +95,9 @@ public final class Courtesy {
             return;
         }
         notebook.load(() -> {
-            watching = true;
             announce();
             saver.after(SAVING);
-            sample();
+            sampler.start();
             started.run();
         });
     }
@@ -118,11 +109,7 @@ public final class Courtesy {
     /** @param cpu the most that any job here needs of its slot's processor */
     public void doing(Activity now, double cpu) {
         cpuNeed = cpu;
-        if (now != activity) {
-            hadTasks = activity == Activity.TASKS ? loop.nanos() : hadTasks;
-            activity = now;
-            schedule();
-        }
+        sampler.doing(now);
     }
 
     /** The owner's own word, which comes before any policy's. */
@@ -157,57 +144,36 @@ public final class Courtesy {
     }
 
     public void close() {
-        if (watching) {
+        if (sampler.isRunning()) {
             notebook.save();
         }
-        watching = false;
-        List.of(sampler, saver, clock).forEach(Alarm::close);
+        sampler.close();
+        saver.close();
+        clock.close();
     }
 
-    private void schedule() {
-        if (watching && !sampling) {
-            Duration left = interval().minusNanos(loop.nanos() - sampled);
-            sampler.within(left.isNegative() ? Duration.ZERO : left);
-        }
+    /** Returns whether the node stands back for a burst. */
+    private boolean observe(Sample sample) {
+        Sample.Share need = new Sample.Share(
+                Math.min(MOST_NEEDED, slotsShare * cpuNeed), sample.tasks().memory() + SPARE_MEMORY);
+        burst = policy.watches() && ask(() -> policy.yields(sample, need))
+                ? Optional.of(sample.excess(need).memory() > 0 ? Absence.MEMORY : Absence.PROCESSOR)
+                : Optional.empty();
+        habits.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need));
+        shortage = shortageIn(sample);
+        double lent = desk.loan().most().cpu();
+        double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
+        // A second's credit, so that tasks which keep to their share on the whole are never stopped.
+        overdrawn = lent < 1 ? Math.max(-lent, overdrawn + (sample.tasks().cpu() - lent) * seconds) : 0;
+        onChange.run();
+        return burst.isPresent();
     }
 
-    private Duration interval() {
-        boolean following = burst.isPresent() && loop.nanos() - hadTasks < FOLLOWING.toNanos();
-        return switch (activity) {
-            case TASKS -> CLOSELY;
-            case NO_TASKS -> following ? CLOSELY : NOW_AND_THEN;
-            case NO_JOBS -> HARDLY;
-        };
-    }
-
-    private void sample() {
-        sampling = true;
-        sampled = loop.nanos();
-        desk.offload().call(desk.watcher()::sample, this::observe, e -> {
-            warn("The machine cannot be watched, so tasks only run at the lowest priority", e);
-            burst = Optional.empty();
-            overdrawn = 0;
-            next();
-        });
-    }
-
-    private void observe(Sample sample) {
-        // The first is over no time at all.
-        if (watching && sample.length().compareTo(CLOSELY.dividedBy(4)) >= 0) {
-            Sample.Share need = new Sample.Share(
-                    Math.min(MOST_NEEDED, Math.min(1, slotsShare) * cpuNeed),
-                    sample.tasks().memory() + SPARE_MEMORY);
-            burst = policy.watches() && ask(() -> policy.yields(sample, need))
-                    ? Optional.of(sample.excess(need).memory() > 0 ? Absence.MEMORY : Absence.PROCESSOR)
-                    : Optional.empty();
-            habits.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need));
-            shortage = shortageIn(sample);
-            double lent = desk.loan().most().cpu();
-            double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
-            // A second's credit, so that tasks which keep to their share on the whole are never stopped.
-            overdrawn = lent < 1 ? Math.max(-lent, overdrawn + (sample.tasks().cpu() - lent) * seconds) : 0;
-        }
-        next();
+    private void blinded(IOException e) {
+        warn("The machine cannot be watched, so tasks only run at the lowest priority", e);
+        burst = Optional.empty();
+        overdrawn = 0;
+        onChange.run();
     }
 
     private Shortage shortageIn(Sample sample) {
@@ -219,12 +185,6 @@ public final class Courtesy {
         return burst.isEmpty() || tasks + owner < FULL_MEMORY
                 ? Shortage.NONE
                 : tasks > owner ? Shortage.TASKS : Shortage.OWNER;
-    }
-
-    private void next() {
-        sampling = false;
-        schedule();
-        onChange.run();
     }
 
     /** On each minute. */

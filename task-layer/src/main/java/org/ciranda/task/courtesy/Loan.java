@@ -15,7 +15,7 @@ public record Loan(Sample.Share most, Optional<Hours> hours, Duration longestPau
     public static final Loan WHOLE = new Loan(new Sample.Share(1, 1), Optional.empty(), Duration.ofHours(1));
 
     /** Whether keeping to it takes watching the tasks. */
-    public boolean isPartial() {
+    boolean isPartial() {
         return most.cpu() < 1 || most.memory() < 1;
     }
 

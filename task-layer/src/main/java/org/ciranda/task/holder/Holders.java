@@ -89,27 +89,27 @@ public final class Holders {
         this.sweeper = new Alarm(messenger.loop(), this::sweep);
         this.reloader =
                 new Alarm(messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
-        messenger.serve(
+        messenger.serveSite(
                 Open.class,
                 (from, open, reply) -> route(from, open.job().id(), reply, replica -> replica.open(from, open, reply)));
-        messenger.serve(
+        messenger.serveSite(
                 AskVote.class,
                 (from, ask, reply) -> route(from, ask.job(), reply, replica -> replica.askVote(from, ask, reply)));
-        messenger.serve(
+        messenger.serveSite(
                 Pulse.class,
                 (from, pulse, reply) -> route(from, pulse.job(), reply, replica -> replica.pulse(from, pulse, reply)));
-        messenger.serve(
+        messenger.serveSite(
                 Append.class,
                 (from, append, reply) ->
                         route(from, append.job(), reply, replica -> replica.append(from, append, reply)));
-        messenger.serve(
+        messenger.serveSite(
                 Force.class,
                 (from, force, reply) -> route(from, force.job(), reply, replica -> {
                     replica.log.job().ifPresent(job -> replica.force());
                     reply.send(new Done());
                 }));
         messenger.on(Sealed.class, (from, news) -> {
-            if (ready && isOwn(from) && !troubled.containsKey(news.job())) {
+            if (ready && messenger.isOfOwnSite(from) && !troubled.containsKey(news.job())) {
                 seal(news.job(), news.seal(), false);
             }
         });
@@ -218,8 +218,8 @@ public final class Holders {
     }
 
     private void route(Peer from, JobId job, Reply<?> reply, Consumer<Replica> handler) {
-        if (!ready || closed || !isOwn(from)) {
-            reply.refuse(isOwn(from) ? "it is starting or stopping" : "it belongs to another site");
+        if (!ready || closed) {
+            reply.refuse("it is starting or stopping");
         } else if (troubled.containsKey(job)) {
             reply.refuse(troubled.get(job).reason);
         } else if (hasEnded(job)) {
@@ -229,10 +229,6 @@ public final class Holders {
             Replica replica = replicas.get(job);
             handler.accept(replica != null ? replica : adopt(job, host.newLog(job)));
         }
-    }
-
-    private boolean isOwn(Peer peer) {
-        return peer.site().equals(host.messenger.self().site());
     }
 
     private Replica adopt(JobId job, HolderLog log) {

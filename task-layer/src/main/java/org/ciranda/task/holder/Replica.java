@@ -279,7 +279,7 @@ final class Replica {
         } else if (--ticksToStand <= 0) {
             postpone();
             // Holders may have come back at other addresses.
-            host.roster().nodes(nodes -> {}, reason -> {});
+            host.roster().refresh();
             stand(true);
         }
     }

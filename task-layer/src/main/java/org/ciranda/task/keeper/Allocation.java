@@ -10,6 +10,8 @@ import org.ciranda.task.policy.AllocationPolicy;
 /** One pass of finding nodes for tasks: retries and further votes, then the job's allocation policy, then the guests. */
 final class Allocation {
     private final JobNodes nodes;
+
+    private final Waitlist waitlist;
     private final Leases leases;
     private final Guests guests;
     private final KeeperBoard board;
@@ -21,6 +23,8 @@ final class Allocation {
 
     Allocation(Docket docket, Keeper.Host host, Ballots ballots) {
         this.nodes = docket.nodes();
+
+        this.waitlist = docket.waitlist();
         this.leases = docket.leases();
         this.ballots = ballots;
         this.guests = new Guests(docket, ballots, host.random(), node -> allocator.rank(node));
@@ -51,14 +55,14 @@ final class Allocation {
 
     void allocate() {
         do {
-            ballots.review(leases.waitingCount() == 0);
+            ballots.review(waitlist.count() == 0);
         } while (ballots.isUnsettled());
-        for (Task task : leases.particular()) {
+        for (Task task : waitlist.particular()) {
             if (!stuck.contains(task)) {
                 nodeFor(task).ifPresentOrElse(node -> guests.place(task, node), () -> stuck.add(task));
             }
         }
-        if (!nodes.eligible().isEmpty()) {
+        if (!nodes.lineup().trusted.isEmpty()) {
             guests.reclaim();
             allocator.allocate();
         }
@@ -71,7 +75,7 @@ final class Allocation {
 
     /** A retry goes to the first trusted node after its key that has not had it; a vote, to one drawn at random. */
     private Optional<JobNode> nodeFor(Task task) {
-        List<JobNode> ring = nodes.eligible();
+        List<JobNode> ring = nodes.lineup().trusted;
         Optional<JobNode> suited;
         if (task.votes != null || ring.isEmpty()) {
             suited = guests.draw(task);

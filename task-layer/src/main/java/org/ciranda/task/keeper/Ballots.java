@@ -154,7 +154,7 @@ final class Ballots implements VerificationPolicy.Court {
     }
 
     void reconsider(Task task) {
-        docket.leases().reconsider(task);
+        docket.waitlist().reconsider(task);
     }
 
     /** A trusted node's own result is handed out rather than a guest's that is only close to it. */
@@ -170,7 +170,7 @@ final class Ballots implements VerificationPolicy.Court {
             }
         }
         if (winner != null) {
-            if (winner.trusted() && !docket.nodes().guests().isEmpty()) {
+            if (winner.trusted() && !docket.nodes().lineup().guests.isEmpty()) {
                 spotChecks.remember(winner);
             }
             acceptance.accept(winner);
@@ -189,12 +189,12 @@ final class Ballots implements VerificationPolicy.Court {
 
     @Override
     public List<JobNode> trusted() {
-        return docket.nodes().eligible();
+        return docket.nodes().lineup().trusted;
     }
 
     @Override
     public List<JobNode> guests() {
-        return docket.nodes().guests();
+        return docket.nodes().lineup().guests;
     }
 
     @Override

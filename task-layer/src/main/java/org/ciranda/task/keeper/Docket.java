@@ -8,7 +8,14 @@ import org.ciranda.task.log.JobLog;
 
 /** The state of one kept job, which the keeper's parts share. */
 record Docket(
-        JobSpec job, Journal journal, Vetting vetting, JobNodes nodes, Window window, Pauses pauses, Leases leases) {
+        JobSpec job,
+        Journal journal,
+        Vetting vetting,
+        JobNodes nodes,
+        Window window,
+        Waitlist waitlist,
+        Pauses pauses,
+        Leases leases) {
     static Docket of(Keeper.Host host, JobLog log, Replay past) {
         JobSpec job = past.job();
         Journal journal = new Journal(job.id(), log, host.messenger().loop(), host.events());
@@ -16,14 +23,10 @@ record Docket(
         JobNodes nodes = new JobNodes(job, vetting);
         Window window = new Window(job, log, journal, nodes, past);
         Pauses pauses = new Pauses(journal, past);
-        return new Docket(
-                job,
-                journal,
-                vetting,
-                nodes,
-                window,
-                pauses,
-                new Leases(job, journal, nodes, window, pauses, host.random()));
+        Waitlist waitlist = new Waitlist(job.terms());
+        window.onAdmit(waitlist::reconsider);
+        Leases leases = new Leases(journal, nodes, window, waitlist, pauses, host.random());
+        return new Docket(job, journal, vetting, nodes, window, waitlist, pauses, leases);
     }
 
     void updateNodes(List<NodeInfo> roster) {

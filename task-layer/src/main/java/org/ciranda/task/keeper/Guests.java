@@ -35,6 +35,7 @@ final class Guests {
 
     private final JobNodes nodes;
     private final Leases leases;
+    private final Waitlist waitlist;
     private final Ballots ballots;
     private final RandomGenerator random;
     private final ToDoubleFunction<JobNode> rank;
@@ -50,6 +51,7 @@ final class Guests {
         this.rank = rank;
         this.nodes = docket.nodes();
         this.leases = docket.leases();
+        this.waitlist = docket.waitlist();
         this.ballots = ballots;
         this.random = random;
     }
@@ -64,11 +66,11 @@ final class Guests {
 
     /** How many waiting tasks the trusted nodes may have now: all if they are alone, and otherwise enough to keep busy. */
     int trustedShare() {
-        if (nodes.guests().isEmpty()) {
+        if (nodes.lineup().guests.isEmpty()) {
             return Integer.MAX_VALUE;
         }
-        boolean plenty = leases.waitingCount() > nodes.slots();
-        return (int) Math.max(0, nodes.trustedSlots() * (plenty ? 1 + depth() : 1) - leases.onTrusted());
+        boolean plenty = waitlist.count() > nodes.lineup().slots;
+        return (int) Math.max(0, nodes.lineup().trustedSlots * (plenty ? 1 + depth() : 1) - leases.onTrusted());
     }
 
     /**
@@ -76,13 +78,13 @@ final class Guests {
      * site's task, only to pre-empt it.
      */
     void reclaim() {
-        long idle = nodes.trustedSlots() - leases.onTrusted() - leases.waitingCount();
+        long idle = nodes.lineup().trustedSlots - leases.onTrusted() - waitlist.count();
         if (trustedFreed && idle > 0) {
             List<Lease> parked = new ArrayList<>();
             List<Lease> behind = new ArrayList<>();
             // Short tasks are never seen running, so only their age tells that they wait.
             long age = depth() > 1 ? PARKED : 0;
-            nodes.guests().forEach(node -> sort(node, age, parked, behind, new ArrayList<>()));
+            nodes.lineup().guests.forEach(node -> sort(node, age, parked, behind, new ArrayList<>()));
             takeBack(behind, idle - takeBack(parked, idle));
         }
         trustedFreed = false;
@@ -91,10 +93,10 @@ final class Guests {
     /** Fills idle slots first, then the queues of those that are working for us, then leaves one task with each that is busy. */
     void feed() {
         open.addAll(nodes.takeChangedGuests());
-        if (open.isEmpty() || leases.waitingCount() == 0) {
+        if (open.isEmpty() || waitlist.count() == 0) {
             return;
         }
-        Iterator<Task> waiting = leases.waiting().iterator();
+        Iterator<Task> waiting = waitlist.ordinary().iterator();
         List<JobNode> best = open.stream()
                 .sorted(Comparator.comparingDouble(rank).reversed())
                 .toList();
@@ -111,16 +113,16 @@ final class Guests {
 
     /** With nothing waiting, finds work for the nodes that are ready for it. */
     void beat() {
-        if (nodes.guests().isEmpty()) {
+        if (nodes.lineup().guests.isEmpty()) {
             return;
         }
-        open.addAll(nodes.guests());
-        if (leases.waitingCount() > 0) {
+        open.addAll(nodes.lineup().guests);
+        if (waitlist.count() > 0) {
             return;
         }
         List<JobNode> employed =
-                nodes.guests().stream().filter(ballots::employs).toList();
-        long idleTrusted = nodes.eligible().stream()
+                nodes.lineup().guests.stream().filter(ballots::employs).toList();
+        long idleTrusted = nodes.lineup().trusted.stream()
                 .mapToLong(node -> Math.max(0, node.slots() - node.leases.size()))
                 .sum();
         long idle = idleTrusted
@@ -139,14 +141,14 @@ final class Guests {
         idle -= takeBack(parked, idle + draining);
         idle -= takeBack(behind, idle);
         overdue.stream()
-                .limit(Math.max(0, nodes.eligible().isEmpty() ? idle : idleTrusted))
+                .limit(Math.max(0, nodes.lineup().trusted.isEmpty() ? idle : idleTrusted))
                 .forEach(leases::overdue);
     }
 
     /** Draws a node for a further vote, or for a task that no trusted node is there to take: the less busy of two. */
     Optional<JobNode> draw(Task task) {
-        List<JobNode> trusted = nodes.eligible();
-        List<JobNode> guests = nodes.guests();
+        List<JobNode> trusted = nodes.lineup().trusted;
+        List<JobNode> guests = nodes.lineup().guests;
         int all = trusted.size() + guests.size();
         IntFunction<JobNode> at =
                 place -> place < trusted.size() ? trusted.get(place) : guests.get(place - trusted.size());
@@ -220,7 +222,7 @@ final class Guests {
             lease.node.delivered = lease.node.leases.stream().anyMatch(Guests::isRunning) ? lease.node.delivered : 0;
 
             leases.cancel(lease, "another node was ready for it sooner");
-            leases.reconsider(lease.task);
+            waitlist.reconsider(lease.task);
         }
         return taken.size();
     }

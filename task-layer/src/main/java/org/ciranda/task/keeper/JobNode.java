@@ -22,6 +22,8 @@ import org.ciranda.task.policy.NodeView;
 
 /** A node, as one job's keeper knows it. */
 final class JobNode implements NodeView {
+    static final int STRIKES = 3;
+
     final LeaseChain leases = new LeaseChain();
     private final List<Attempt> placed = new ArrayList<>();
     private final List<Long> dropped = new ArrayList<>();
@@ -74,6 +76,10 @@ final class JobNode implements NodeView {
 
     Peer peer() {
         return info.peer();
+    }
+
+    boolean isSetAside() {
+        return strikes >= STRIKES;
     }
 
     void place(Attempt attempt) {

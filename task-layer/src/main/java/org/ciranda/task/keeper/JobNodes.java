@@ -2,9 +2,7 @@ package org.ciranda.task.keeper;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +16,6 @@ import org.ciranda.task.Hardware;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Machine;
 import org.ciranda.task.NodeInfo;
-import org.ciranda.task.TaskMessages.Outlook;
 import org.ciranda.task.TaskMessages.Vouch;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +27,6 @@ final class JobNodes {
     /** A first answer may have to wait for a handshake, and for classes to load. */
     private static final int BEATS_TO_FIRST_ANSWER = 12;
 
-    private static final int STRIKES = 3;
-    private static final int BELIEVED_SLOTS = 256;
-
     private final JobSpec job;
     private final Vetting vetting;
     private final Map<Id, JobNode> all = new LinkedHashMap<>();
@@ -40,12 +34,9 @@ final class JobNodes {
     private final List<JobNode> changedGuests = new ArrayList<>();
     private final List<JobNode> withMail = new ArrayList<>();
     private List<NodeInfo> roster = List.of();
-    private List<JobNode> eligible = List.of();
-    private List<JobNode> guests = List.of();
+    private Lineup lineup = Lineup.EMPTY;
     private List<Id> trusted = List.of();
-    private Id[] ids = {};
-    private long trustedSlots;
-    private long slots;
+
     private boolean stale;
 
     JobNodes(JobSpec job, Vetting vetting) {
@@ -157,40 +148,30 @@ final class JobNodes {
     /** Returns whether that sets the node aside. */
     boolean strike(JobNode node) {
         stale = true;
-        return ++node.strikes == STRIKES;
+        return ++node.strikes == JobNode.STRIKES;
     }
 
     void succeeded(JobNode node) {
-        if (node.strikes < STRIKES) {
+        if (!node.isSetAside()) {
             node.strikes = 0;
         }
     }
 
-    /** The trusted ones, in the order of their ids. Those that were set aside count again when there are no others. */
-    List<JobNode> eligible() {
-        refresh();
-        return eligible;
-    }
-
-    /** The eligible nodes that are not trusted. */
-    List<JobNode> guests() {
-        refresh();
-        return guests;
-    }
-
-    Outlook outlook() {
-        if (eligible().stream().allMatch(node -> node.away.isPresent())) {
-            return Outlook.NOWHERE;
+    /** Worked out anew only after a change. */
+    Lineup lineup() {
+        if (stale) {
+            stale = false;
+            lineup = new Lineup(all.values());
+            Iterables.filter(lineup.all(), node -> !node.eligible).forEach(this::changed);
+            all.values().forEach(node -> node.eligible = false);
+            lineup.all().forEach(node -> node.eligible = true);
         }
-        return eligible.stream().anyMatch(node -> node.free && node.leases.size() < node.slots())
-                ? Outlook.ROOM
-                : Outlook.BUSY;
+        return lineup;
     }
 
     boolean maySteal(Peer peer) {
-        refresh();
         JobNode node = find(peer);
-        return node != null && node.isEligible();
+        return !lineup().trusted.isEmpty() && node != null && node.isEligible();
     }
 
     boolean isBarred(Peer peer) {
@@ -198,26 +179,9 @@ final class JobNodes {
         return node != null && node.barred;
     }
 
-    long trustedSlots() {
-        refresh();
-        return trustedSlots;
-    }
-
-    long slots() {
-        refresh();
-        return slots;
-    }
-
-    /** The place in {@link #eligible} of the first node at or after a key. */
-    int ownerOf(Id key) {
-        refresh();
-        int found = Arrays.binarySearch(ids, key);
-        return found >= 0 ? found : (-found - 1) % ids.length;
-    }
-
     /** Empty while the job has an eligible node, or has yet to see the roster. */
     Optional<String> whyNoneIsEligible() {
-        if (roster.isEmpty() || slots() > 0) {
+        if (roster.isEmpty() || lineup().slots > 0) {
             return Optional.empty();
         }
         Map<String, Long> counts = roster.stream()
@@ -266,15 +230,6 @@ final class JobNodes {
                 .orElse("silent or leaving");
     }
 
-    /** Those that are not away; and if none of them is trusted, the node where the job was started, too. */
-    private static List<JobNode> willing(List<JobNode> live) {
-        boolean desperate = live.stream().allMatch(node -> node.guest || node.away.isPresent());
-        return live.stream()
-                .filter(node -> node.away.isEmpty()
-                        || (desperate && !node.guest && node.away.get().lastResort()))
-                .toList();
-    }
-
     private static List<JobNode> take(List<JobNode> nodes) {
         List<JobNode> taken = List.copyOf(nodes);
         taken.forEach(node -> node.changed = false);
@@ -292,37 +247,5 @@ final class JobNodes {
         node.eligible &= !different;
         node.heard &= !different;
         return different;
-    }
-
-    private void refresh() {
-        if (!stale) {
-            return;
-        }
-        stale = false;
-        List<JobNode> live = willing(all.values().stream()
-                .filter(node -> node.fit && !node.suspected && !node.leaving)
-                .sorted(Comparator.comparing(JobNode::id))
-                .toList());
-        List<JobNode> sound = live.stream()
-                .filter(node -> !node.guest && node.strikes < STRIKES)
-                .toList();
-        eligible = sound.isEmpty() ? live.stream().filter(node -> !node.guest).toList() : sound;
-        guests = live.stream()
-                .filter(node -> node.guest && node.strikes < STRIKES)
-                .toList();
-        Iterables.concat(eligible, guests).forEach(node -> {
-            if (!node.eligible) {
-                changed(node);
-            }
-        });
-        all.values().forEach(node -> node.eligible = false);
-        Iterables.concat(eligible, guests).forEach(node -> node.eligible = true);
-        ids = eligible.stream().map(JobNode::id).toArray(Id[]::new);
-        trustedSlots = eligible.stream().mapToLong(JobNode::slots).sum();
-        // What guests say of their slots must not widen the window without bound.
-        slots = trustedSlots
-                + guests.stream()
-                        .mapToLong(node -> Math.min(node.slots(), BELIEVED_SLOTS))
-                        .sum();
     }
 }

@@ -209,7 +209,7 @@ public final class Keeper {
                 leases.age(node).stream().filter(Lease::isLive).forEach(outcomes::lost);
             }
         }
-        leases.tidy();
+        docket.waitlist().tidy();
         allocation.beat();
         if (beats % BEATS_PER_SETTLEMENT == 0) {
             ballots.tab().settle(false);

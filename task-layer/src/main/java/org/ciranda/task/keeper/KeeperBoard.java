@@ -27,6 +27,7 @@ final class KeeperBoard implements Board {
     private final RandomGenerator random;
     private final JobNodes nodes;
     private final Leases leases;
+    private final Waitlist waitlist;
     private final IntSupplier share;
 
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
@@ -40,6 +41,7 @@ final class KeeperBoard implements Board {
         this.random = random;
         this.nodes = docket.nodes();
         this.leases = docket.leases();
+        this.waitlist = docket.waitlist();
     }
 
     /** After the mail, so that a victim has the tasks that it is asked to yield. */
@@ -65,7 +67,7 @@ final class KeeperBoard implements Board {
 
     @Override
     public List<JobNode> nodes() {
-        return nodes.eligible();
+        return nodes.lineup().trusted;
     }
 
     @Override
@@ -75,12 +77,12 @@ final class KeeperBoard implements Board {
 
     @Override
     public Iterable<Task> waiting() {
-        return Iterables.limit(leases.waiting(), share.getAsInt());
+        return Iterables.limit(waitlist.ordinary(), share.getAsInt());
     }
 
     @Override
     public JobNode owner(TaskView task) {
-        return nodes.eligible().get(ownerOf((Task) task));
+        return nodes.lineup().trusted.get(ownerOf((Task) task));
     }
 
     @Override
@@ -127,12 +129,13 @@ final class KeeperBoard implements Board {
     }
 
     int ownerOf(Task task) {
-        if (nodes.eligible().size() == 1) {
+        if (nodes.lineup().trusted.size() == 1) {
             return 0;
         }
         MessageDigest sha1 = sha1();
         sha1.update(prefix.clear().putLong(job.id().value()).putLong(task.index).flip());
-        return nodes.ownerOf(Id.of(sha1.digest(requireNonNull(task.input).array())));
+        return nodes.lineup()
+                .ownerOf(Id.of(sha1.digest(requireNonNull(task.input).array())));
     }
 
     /** One for all tasks, where Guava's would make one for each; and none for a grid of one, which starts sooner for it. */

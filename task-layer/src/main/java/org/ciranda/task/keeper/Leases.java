@@ -2,14 +2,9 @@ package org.ciranda.task.keeper;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -17,7 +12,6 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.task.Attempt;
 import org.ciranda.task.Claim;
-import org.ciranda.task.JobSpec;
 import org.ciranda.task.TaskMessages;
 import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Start;
@@ -30,30 +24,24 @@ import org.jspecify.annotations.Nullable;
  * vouches for is placed again.
  */
 final class Leases {
-    private final JobSpec job;
+
     private final Journal journal;
     private final JobNodes nodes;
     private final Window window;
     private final Pauses pauses;
     private final RandomGenerator random;
-    private final Deque<Task> waiting = new ArrayDeque<>();
-
-    /** The waiting tasks that not every node may have. The keeper places these itself. */
-    private final Set<Task> particular = new LinkedHashSet<>();
-
+    private final Waitlist waitlist;
     private Consumer<Lease> onEnd = lease -> {};
     private long now;
     private long onTrusted;
-    private long waitingCount;
 
-    Leases(JobSpec job, Journal journal, JobNodes nodes, Window window, Pauses pauses, RandomGenerator random) {
+    Leases(Journal journal, JobNodes nodes, Window window, Waitlist waitlist, Pauses pauses, RandomGenerator random) {
         this.pauses = pauses;
-        this.job = job;
+        this.waitlist = waitlist;
         this.journal = journal;
         this.nodes = nodes;
         this.window = window;
         this.random = random;
-        window.onAdmit(this::reconsider);
     }
 
     void onEnd(Consumer<Lease> listener) {
@@ -72,11 +60,6 @@ final class Leases {
     /** The attempts that trusted nodes have. */
     long onTrusted() {
         return onTrusted;
-    }
-
-    /** How many tasks are {@link #waiting}. */
-    long waitingCount() {
-        return waitingCount;
     }
 
     /** Takes over the attempts that an earlier keeper logged, each with a full lease. */
@@ -98,23 +81,6 @@ final class Leases {
         }
     }
 
-    /** Tasks stop waiting as they are placed, which is safe while iterating. */
-    Iterable<Task> waiting() {
-        while (!waiting.isEmpty() && !waiting.element().waiting) {
-            waiting.remove();
-        }
-        return Iterables.filter(waiting, task -> task.waiting && !particular.contains(task));
-    }
-
-    /** Forgets the placed tasks that a policy which takes them out of order leaves behind. */
-    void tidy() {
-        waiting.removeIf(task -> !task.waiting);
-    }
-
-    List<Task> particular() {
-        return List.copyOf(particular);
-    }
-
     void place(Task task, JobNode node) {
         Claim claim = new Claim(
                 task.index, random.nextInt(), 0, task.votes != null || task.hasLive(other -> true), Optional.empty());
@@ -132,7 +98,7 @@ final class Leases {
         } else if (task.votes != null) {
             task.votes.placed();
         }
-        stopWaiting(task);
+        waitlist.remove(task);
     }
 
     /** Takes a node's word that it has an attempt, or had it. Null if the task has ended, or a guest was not given it. */
@@ -148,7 +114,7 @@ final class Leases {
         Lease lease = task.lease(claim.attempt());
         if (lease == null) {
             lease = add(new Lease(task, node, claim, now));
-            reconsider(task);
+            waitlist.reconsider(task);
         } else if (lease.isLive() && claim.moves() > lease.claim.moves()) {
             detach(lease);
             lease.node = node;
@@ -183,7 +149,7 @@ final class Leases {
             return null;
         }
         if (lease.task.waiting) {
-            reconsider(lease.task);
+            waitlist.reconsider(lease.task);
         }
         return lease;
     }
@@ -238,7 +204,7 @@ final class Leases {
             if (lease.state == AttemptState.QUEUED) {
                 cancel(lease, cause);
             }
-            reconsider(lease.task);
+            waitlist.reconsider(lease.task);
         }
     }
 
@@ -247,7 +213,7 @@ final class Leases {
         for (Lease lease : List.copyOf(node.leases)) {
             if (lease.task.granted != lease) {
                 cancel(lease, cause);
-                reconsider(lease.task);
+                waitlist.reconsider(lease.task);
             }
         }
     }
@@ -258,7 +224,7 @@ final class Leases {
         lease.overdue = true;
         task.shunned =
                 Stream.concat(task.shunned.stream(), Stream.of(lease.node.id())).toList();
-        reconsider(task);
+        waitlist.reconsider(task);
     }
 
     /** Ages a node's leases by a beat, and returns those that have run out. */
@@ -274,25 +240,6 @@ final class Leases {
         return expired;
     }
 
-    /** Has a task wait for a node if it needs one, and not otherwise. */
-    void reconsider(Task task) {
-        boolean covered = task.hasLive(
-                lease -> !(lease.overdue || (lease.node.suspected && job.terms().allowsCopies())));
-        boolean needed = task.votes == null ? !covered : task.votes.wantAnother(covered);
-        if (!needed || task.ended || task.input == null) {
-            stopWaiting(task);
-        } else if (!task.waiting || (!task.isOrdinary() && !particular.contains(task))) {
-            stopWaiting(task);
-            task.waiting = true;
-            if (task.isOrdinary()) {
-                waiting.add(task);
-                waitingCount++;
-            } else {
-                particular.add(task);
-            }
-        }
-    }
-
     /** A guest is believed only about the attempts that we gave it, by the ids that we drew. */
     private @Nullable Lease renewIssued(JobNode guest, Claim claim) {
         Lease lease = guest.spotChecks.get(claim.key());
@@ -303,13 +250,6 @@ final class Leases {
         }
         lease.age = 0;
         return lease;
-    }
-
-    private void stopWaiting(Task task) {
-        if (task.waiting) {
-            task.waiting = false;
-            waitingCount -= !particular.isEmpty() && particular.remove(task) ? 0 : 1;
-        }
     }
 
     private Lease add(Lease lease) {

@@ -31,6 +31,7 @@ final class Outcomes {
     private final JobNodes nodes;
     private final Window window;
     private final Leases leases;
+    private final Waitlist waitlist;
     private final Pauses pauses;
     private final Ballots ballots;
     private long done;
@@ -42,6 +43,7 @@ final class Outcomes {
         this.nodes = docket.nodes();
         this.window = docket.window();
         this.leases = docket.leases();
+        this.waitlist = docket.waitlist();
         this.pauses = docket.pauses();
         this.ballots = ballots;
         this.done = past.done;
@@ -72,7 +74,7 @@ final class Outcomes {
             ballots.vote(lease, finish);
         } else if (node.guest) {
             lease.task.trustedOnly |= !finish.ending().isFree();
-            leases.reconsider(lease.task);
+            waitlist.reconsider(lease.task);
         } else if (wasLive) {
             afterFailure(lease, finish);
         }
@@ -90,7 +92,7 @@ final class Outcomes {
         } else if (isSpent(task) && !task.hasLive(other -> true)) {
             fail(lease, gaveUp(task, cause));
         } else {
-            leases.reconsider(task);
+            waitlist.reconsider(task);
         }
     }
 
@@ -152,7 +154,7 @@ final class Outcomes {
             default -> false;
         };
         if (goesOn) {
-            leases.reconsider(task);
+            waitlist.reconsider(task);
         } else if (ending == Ending.THREW && task.votes != null) {
             ballots.vote(lease, finish);
         } else if (ending.isFree()) {
@@ -173,7 +175,7 @@ final class Outcomes {
     }
 
     private boolean hasOtherNode(Task task) {
-        return nodes.eligible().stream().anyMatch(task::suits);
+        return nodes.lineup().trusted.stream().anyMatch(task::suits);
     }
 
     private void fail(Lease lease, String error) {
@@ -198,7 +200,7 @@ final class Outcomes {
             }
         }
         task.ended = true;
-        leases.reconsider(task);
+        waitlist.reconsider(task);
         window.remove(task);
         journal.verdict(verdict, value, printed);
         if (verdict.error().isEmpty()) {

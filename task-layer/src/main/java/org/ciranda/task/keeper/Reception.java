@@ -43,7 +43,7 @@ public final class Reception {
                 keeper.isOver() || nodes.isBarred(from),
                 nodes.maySteal(from),
                 keeper.beatMillis(),
-                vouch.away().isEmpty() ? Outlook.UNKNOWN : nodes.outlook()));
+                vouch.away().isEmpty() ? Outlook.UNKNOWN : nodes.lineup().outlook()));
     }
 
     public void report(Peer from, Report report, Reply<Done> reply) {

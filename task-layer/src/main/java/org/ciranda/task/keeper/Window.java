@@ -138,7 +138,7 @@ final class Window {
     }
 
     private boolean hasRoom() {
-        return admitted < Math.max(LEAST_TASKS, 4 * nodes.slots()) && bytes < MAX_BYTES;
+        return admitted < Math.max(LEAST_TASKS, 4 * nodes.lineup().slots) && bytes < MAX_BYTES;
     }
 
     private void admit(Entry.Inputs inputs) {

@@ -109,7 +109,7 @@ final class Keepers implements Holders.Keepers {
                 (from, ask, reply) -> kept(ask.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
         serveSite(Find.class, (from, find, reply) -> reply.send(find(find)));
         messenger.on(Collected.class, (from, collected) -> {
-            if (holders.isReady() && from.site().equals(messenger.self().site())) {
+            if (holders.isReady() && messenger.isOfOwnSite(from)) {
                 holders.collected(collected.job());
             }
         });
@@ -263,10 +263,8 @@ final class Keepers implements Holders.Keepers {
     }
 
     private <R extends Record, Q extends Request<R>> void serveSite(Class<Q> type, Messenger.Handler<Q, R> handler) {
-        messenger.serve(type, (Peer from, Q request, Reply<R> reply) -> {
-            if (!from.site().equals(messenger.self().site())) {
-                reply.refuse("it belongs to another site");
-            } else if (!holders.isReady()) {
+        messenger.serveSite(type, (Peer from, Q request, Reply<R> reply) -> {
+            if (!holders.isReady()) {
                 reply.refuse("it is starting");
             } else {
                 handler.handle(from, request, reply);

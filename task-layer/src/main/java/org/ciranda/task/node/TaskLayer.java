@@ -107,7 +107,7 @@ public final class TaskLayer {
         book.grapevine().start(roster);
         if (world.events().isListening()) {
             roster.observe(new Sightings(world.loop(), world.events()));
-            roster.nodes(nodes -> {}, reason -> {});
+            roster.refresh();
         }
     }
 

@@ -1,13 +1,9 @@
 package org.ciranda.task.queue;
 
 import com.google.common.collect.Lists;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ciranda.comm.Id;
@@ -17,22 +13,17 @@ import org.ciranda.task.Claim;
 import org.ciranda.task.Ending;
 import org.ciranda.task.Finish;
 import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Handover;
 import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.Stolen;
 import org.ciranda.task.Terms;
 
-/** One job's attempts on this node: first in, first out, with thieves served from the tail. */
+/** One job's part of this node: the attempts that wait, and those that have slots. */
 final class JobQueue {
     /** A batch is meant to take this long, which makes the hand-over to its thread a small part of it. */
     private static final long BATCH_MICROS = 2_000;
 
     private static final int LARGEST_BATCH = 1024;
-
-    /** An attempt that has moved this often stays, so that none goes round for ever. */
-    private static final int MAX_MOVES = 8;
 
     private static final String LEFT = "its node left the grid";
 
@@ -43,11 +34,8 @@ final class JobQueue {
     private final Thief thief;
     private final Supply supply;
     private final Manners manners;
-    private final Deque<Attempt> queue = new ArrayDeque<>();
+    private final Backlog backlog = new Backlog();
     private final List<Slot> running = new ArrayList<>();
-
-    /** The queued attempts that a thief has a copy of, so that the next thief gets another. */
-    private final Set<Claim> copied = new HashSet<>();
 
     private List<Id> trusted = List.of();
     private long epoch = -1;
@@ -85,10 +73,6 @@ final class JobQueue {
         return manners;
     }
 
-    Optional<Away> away() {
-        return manners.away();
-    }
-
     Peer keeper() {
         return reporter.keeper();
     }
@@ -102,7 +86,7 @@ final class JobQueue {
     }
 
     boolean hasQueued() {
-        return !queue.isEmpty();
+        return backlog.size() > 0;
     }
 
     boolean isLeaving() {
@@ -122,7 +106,7 @@ final class JobQueue {
     }
 
     Stream<Claim> claims() {
-        return Stream.concat(queue.stream(), running.stream().flatMap(Slot::attempts))
+        return Stream.concat(backlog.attempts(), running.stream().flatMap(Slot::attempts))
                 .map(Attempt::claim);
     }
 
@@ -140,14 +124,7 @@ final class JobQueue {
     }
 
     void add(List<Attempt> attempts) {
-        for (Attempt attempt : attempts) {
-            // One that has run before has had its turn in a queue. A retry also tells the keeper who was at fault.
-            if (attempt.avoid().isEmpty() && attempt.checkpoint().isEmpty()) {
-                queue.addLast(attempt);
-            } else {
-                queue.addFirst(attempt);
-            }
-        }
+        attempts.forEach(backlog::add);
         thief.fed();
         supply.fetch();
         if (leaving) {
@@ -159,13 +136,7 @@ final class JobQueue {
     void drop(List<Long> keys) {
         Set<Long> unwanted = new HashSet<>(keys);
         List.copyOf(running).forEach(slot -> slot.drop(unwanted));
-        for (Iterator<Attempt> tail = queue.descendingIterator(); !unwanted.isEmpty() && tail.hasNext(); ) {
-            Claim claim = tail.next().claim();
-            if (unwanted.remove(claim.key())) {
-                tail.remove();
-                copied.remove(claim);
-            }
-        }
+        backlog.drop(unwanted);
     }
 
     boolean canStart() {
@@ -174,16 +145,7 @@ final class JobQueue {
 
     void startNext(long turn) {
         lastServed = turn;
-        int size = Math.min(batchSize, (queue.size() + slots.count() - 1) / slots.count());
-        List<Attempt> batch = new ArrayList<>(size);
-        for (long weight = 0; batch.size() < size && weight < Limits.BATCH_BYTES; ) {
-            Attempt next = queue.remove();
-            batch.add(next);
-            weight += next.weight();
-            if (!copied.isEmpty()) {
-                copied.remove(next.claim());
-            }
-        }
+        List<Attempt> batch = backlog.take(Math.min(batchSize, (backlog.size() + slots.count() - 1) / slots.count()));
         Slot slot = new Slot(host.messenger().loop(), job.terms(), this, reporter, batch);
         running.add(slot);
         slot.start(supply.session());
@@ -199,26 +161,13 @@ final class JobQueue {
     void yieldTo(Peer taker, boolean wantsCopies, int count) {
         boolean copy = wantsCopies && job.terms().allowsCopies();
         Id self = host.messenger().self().id();
-        Deque<Attempt> loot = new ArrayDeque<>();
-        long weight = 0;
-        for (Iterator<Attempt> tail = queue.descendingIterator();
-                tail.hasNext() && loot.size() < count && weight < Limits.BATCH_BYTES; ) {
-            Attempt attempt = tail.next();
-            Claim claim = attempt.claim();
-            if (claim.moves() >= MAX_MOVES
-                    || attempt.avoid().contains(taker.id())
-                    || (copy && (claim.copy() || !copied.add(claim)))) {
-                continue;
-            }
-            if (!copy) {
-                tail.remove();
-            }
-            loot.addFirst(
-                    attempt.with(copy ? claim.copiedFrom(self, host.random().nextInt()) : claim.movedFrom(self)));
-            weight += attempt.weight();
-        }
+        List<Attempt> loot = backlog.loot(
+                taker.id(),
+                copy,
+                count,
+                claim -> copy ? claim.copiedFrom(self, host.random().nextInt()) : claim.movedFrom(self));
         if (!loot.isEmpty()) {
-            host.messenger().tell(taker, new Handover(job.id(), List.copyOf(loot)));
+            host.messenger().tell(taker, new Handover(job.id(), loot));
         }
         host.messenger()
                 .tell(
@@ -241,7 +190,7 @@ final class JobQueue {
     /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
     void requeue(Attempt attempt) {
         batchSize = 1;
-        queue.addFirst(attempt);
+        backlog.putBack(attempt);
         if (leaving) {
             giveBack(LEFT);
         }
@@ -283,7 +232,7 @@ final class JobQueue {
     }
 
     void close() {
-        queue.clear();
+        backlog.clear();
         running.forEach(Slot::kill);
         running.clear();
         reporter.close();
@@ -304,8 +253,8 @@ final class JobQueue {
     }
 
     private void finishQueued(Ending ending, String error) {
-        queue.forEach(attempt -> reporter.add(attempt.claim(), Finish.without(ending, reporter.now(), 0, error)));
-        queue.clear();
-        copied.clear();
+        backlog.attempts()
+                .forEach(attempt -> reporter.add(attempt.claim(), Finish.without(ending, reporter.now(), 0, error)));
+        backlog.clear();
     }
 }

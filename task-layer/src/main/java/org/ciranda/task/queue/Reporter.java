@@ -219,7 +219,14 @@ final class Reporter {
                 .toList();
         messenger.ask(
                 keeper,
-                new Vouch(job.id(), now(), queue.isLeaving(), queue.hasFreeSlot(), queue.away(), held, running),
+                new Vouch(
+                        job.id(),
+                        now(),
+                        queue.isLeaving(),
+                        queue.hasFreeSlot(),
+                        queue.manners().away(),
+                        held,
+                        running),
                 PATIENCE,
                 this::received,
                 failure -> {});

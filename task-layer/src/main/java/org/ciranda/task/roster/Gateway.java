@@ -44,14 +44,10 @@ public final class Gateway implements Directory {
     private List<String> ownAddresses(List<NodeInfo> nodes) {
         return nodes.stream()
                 .map(NodeInfo::peer)
-                .filter(this::isOwn)
+                .filter(messenger::isOfOwnSite)
                 .limit(REMEMBERED)
                 .map(Peer::address)
                 .toList();
-    }
-
-    private boolean isOwn(Peer peer) {
-        return peer.site().equals(messenger.self().site());
     }
 
     private final class Enquiry {
@@ -105,7 +101,7 @@ public final class Gateway implements Directory {
 
         private void replied(String address, Peer from, List<NodeInfo> nodes) {
             unanswered--;
-            if (isOwn(from) && !over) {
+            if (messenger.isOfOwnSite(from) && !over) {
                 favourite = address;
                 seen = ownAddresses(nodes);
                 finish(nodes);

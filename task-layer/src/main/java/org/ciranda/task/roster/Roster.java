@@ -79,8 +79,7 @@ public final class Roster implements Directory {
         this.deadline = new Alarm(messenger.loop(), this::publish);
         described.put(self.peer(), self);
         messenger.serve(Describe.class, (from, request, reply) -> reply.send(this.self));
-        messenger.serve(
-                ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all)), reply::refuse));
+        messenger.serve(ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all))));
         book.sites().onChange(this::changed);
         messenger.onLoss(peer -> {
             // It may be dead, or come back with other slots.
@@ -98,6 +97,16 @@ public final class Roster implements Directory {
 
     @Override
     public void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
+        nodes(listed);
+    }
+
+    /** Surveys the ring, unless that was done lately. */
+    public void refresh() {
+        nodes(all -> {});
+    }
+
+    /** A node always knows of itself at least. */
+    private void nodes(Consumer<List<NodeInfo>> listed) {
         if (!stale
                 && !surveying
                 && messenger.loop().nanos() - surveyed < lifetime().toNanos()) {
@@ -112,13 +121,11 @@ public final class Roster implements Directory {
     public Runnable watch(Consumer<List<NodeInfo>> watcher) {
         watchers.add(watcher);
         again.within(lifetime());
-        nodes(
-                all -> {
-                    if (watchers.contains(watcher)) {
-                        watcher.accept(all);
-                    }
-                },
-                reason -> {});
+        nodes(all -> {
+            if (watchers.contains(watcher)) {
+                watcher.accept(all);
+            }
+        });
         return () -> watchers.remove(watcher);
     }
 

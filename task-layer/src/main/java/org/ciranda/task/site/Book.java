@@ -10,7 +10,6 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Pass;
-import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.Standing;
@@ -40,18 +39,12 @@ public final class Book implements Ledger {
         this.grapevine = new Grapevine(messenger, random, sites, pages, storage, offload, review::request);
         trusted = List.of(own);
         sites.onChange(review::request);
-        messenger.serve(ListSites.class, (from, request, reply) -> {
-            if (isOwn(from, reply)) {
-                reply.send(new Relations(sites.list().sites().stream()
+        messenger.serveSite(
+                ListSites.class,
+                (from, request, reply) -> reply.send(new Relations(sites.list().sites().stream()
                         .map(site -> new Relation(site, standing(site.id())))
-                        .toList()));
-            }
-        });
-        messenger.serve(Rule.class, (from, rule, reply) -> {
-            if (isOwn(from, reply)) {
-                rule(rule, reply);
-            }
-        });
+                        .toList())));
+        messenger.serveSite(Rule.class, (from, rule, reply) -> rule(rule, reply));
     }
 
     public Sites sites() {
@@ -158,12 +151,5 @@ public final class Book implements Ledger {
             barred = nowBarred;
             List.copyOf(watchers).forEach(Runnable::run);
         }
-    }
-
-    private boolean isOwn(Peer from, Reply<?> reply) {
-        if (!from.site().equals(own)) {
-            reply.refuse("it belongs to another site");
-        }
-        return from.site().equals(own);
     }
 }

@@ -250,7 +250,7 @@ public final class Grapevine {
     }
 
     private boolean isFellow(Peer peer) {
-        return peer.site().equals(messenger.self().site())
+        return messenger.isOfOwnSite(peer)
                 && !peer.isClient()
                 && !peer.id().equals(messenger.self().id());
     }

@@ -1,0 +1,69 @@
+package org.ciranda.task.keeper;
+
+import com.google.common.collect.Iterables;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import org.ciranda.comm.Id;
+import org.ciranda.p2p.Keys;
+import org.ciranda.task.TaskMessages.Outlook;
+
+/** The nodes that may be given a job's tasks, as of one moment. */
+final class Lineup {
+    static final Lineup EMPTY = new Lineup(List.of());
+
+    private static final int BELIEVED_SLOTS = 256;
+
+    /** In the order of their ids. Those that were set aside count again when there are no others. */
+    final List<JobNode> trusted;
+
+    final List<JobNode> guests;
+    final long trustedSlots;
+    final long slots;
+    private final List<Id> ids;
+
+    Lineup(Collection<JobNode> all) {
+        List<JobNode> live = willing(all.stream()
+                .filter(node -> node.fit && !node.suspected && !node.leaving)
+                .sorted(Comparator.comparing(JobNode::id))
+                .toList());
+        List<JobNode> sound =
+                live.stream().filter(node -> !node.guest && !node.isSetAside()).toList();
+        trusted = sound.isEmpty() ? live.stream().filter(node -> !node.guest).toList() : sound;
+        guests = live.stream().filter(node -> node.guest && !node.isSetAside()).toList();
+        ids = trusted.stream().map(JobNode::id).toList();
+        trustedSlots = trusted.stream().mapToLong(JobNode::slots).sum();
+        // What guests say of their slots must not widen the window without bound.
+        slots = trustedSlots
+                + guests.stream()
+                        .mapToLong(node -> Math.min(node.slots(), BELIEVED_SLOTS))
+                        .sum();
+    }
+
+    Iterable<JobNode> all() {
+        return Iterables.concat(trusted, guests);
+    }
+
+    /** The place in {@link #trusted} of the first node at or after a key. */
+    int ownerOf(Id key) {
+        return Keys.ownerAmong(ids, key);
+    }
+
+    Outlook outlook() {
+        if (trusted.stream().allMatch(node -> node.away.isPresent())) {
+            return Outlook.NOWHERE;
+        }
+        return trusted.stream().anyMatch(node -> node.free && node.leases.size() < node.slots())
+                ? Outlook.ROOM
+                : Outlook.BUSY;
+    }
+
+    /** Those that are not away; and if none of them is trusted, the node where the job was started, too. */
+    private static List<JobNode> willing(List<JobNode> live) {
+        boolean desperate = live.stream().allMatch(node -> node.guest || node.away.isPresent());
+        return live.stream()
+                .filter(node -> node.away.isEmpty()
+                        || (desperate && !node.guest && node.away.get().lastResort()))
+                .toList();
+    }
+}
