@@ -2,7 +2,15 @@ package org.ciranda.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.ciranda.Grid;
+import org.ciranda.Job;
+import org.ciranda.Outcome;
+import org.ciranda.cli.run.OutFolder;
+import org.ciranda.cli.run.Result;
+import org.ciranda.cli.run.Signature;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.maxflow.FileFlow;
 import picocli.CommandLine.Command;
@@ -37,8 +45,38 @@ final class AttachCommand extends Subcommand {
         if (force) {
             client.force(id);
         }
-        Ended<Object> ended = watch(client.attach(id));
-        output.deliver(ended, presenterOf(ended.results()), json);
+        Optional<Signature> run = signatureOf(client.attach(id));
+        if (run.isPresent()) {
+            collect(client.attach(id), run.get());
+        } else {
+            Ended<Object> ended = watch(client.attach(id));
+            output.deliver(ended, presenterOf(ended.results()), json);
+        }
+    }
+
+    private void collect(Job<Result> run, Signature signature) throws IOException {
+        OutFolder folder = output.openForRun(cleanup);
+        if (folder != null && !folder.has(run.id())) {
+            folder.startAfresh();
+            folder.started(run.id(), true, signature);
+        }
+        Collector collector = new Collector(cleanup, folder, json, false, false);
+        collector.collect(run, List.of());
+        collector.finish();
+    }
+
+    /** Waits for the first outcome that shows whether a job is one of {@code run}, whose outputs may not fit in memory. */
+    private static Optional<Signature> signatureOf(Job<Object> job) {
+        try (ProgressBar unused = ProgressBar.untilFirst(job);
+                Stream<Outcome<Object>> outcomes = job.streamOutcomes()) {
+            return outcomes.filter(outcome ->
+                            outcome.failure().isEmpty() || Result.in(outcome).isPresent())
+                    .findFirst()
+                    .flatMap(Result::in)
+                    .map(Result::signature);
+        } catch (CancellationException beforeAny) {
+            return Optional.empty();
+        }
     }
 
     /** A job's name is the user's to choose, so it is the results that say what kind of job it was. */

@@ -1,5 +1,6 @@
 package org.ciranda.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -11,6 +12,7 @@ import org.ciranda.Job;
 /** Cancels a job that is still running when its command ends, as by Ctrl-C. */
 record Cancellation(Grid grid, Job<?> job) implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration POLL = Duration.ofMillis(10);
 
     @Override
     public void close() {
@@ -29,7 +31,10 @@ record Cancellation(Grid grid, Job<?> job) implements AutoCloseable {
 
     private void cancel() {
         grid.cancel(job.id());
-        // The history hears of the end when the job's log has been read to there.
-        var unused = job.outcomes();
+        // The history hears of the end when the job's log has been read to there, which a slow reader must not hold up.
+        job.cancel();
+        while (!job.isDone()) {
+            Uninterruptibles.sleepUninterruptibly(POLL);
+        }
     }
 }

@@ -12,6 +12,7 @@ final class Cleanup implements AutoCloseable {
     void alsoOnSignal() {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;
+            exitAtNextInterrupt();
             close();
         }));
     }
@@ -35,6 +36,21 @@ final class Cleanup implements AutoCloseable {
             } catch (Exception e) {
                 Terminal.error("Could not clean up: " + e);
             }
+        }
+    }
+
+    /** The JVM ignores a second Ctrl-C, so the system gets the signal back. Java has no supported way to do that. */
+    private static void exitAtNextInterrupt() {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            signal.getMethod("handle", signal, handler)
+                    .invoke(
+                            null,
+                            signal.getConstructor(String.class).newInstance("INT"),
+                            handler.getField("SIG_DFL").get(null));
+        } catch (ReflectiveOperationException e) {
+            // Then cleaning up runs to its end.
         }
     }
 }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lengths of time, as users write them. A bare number is seconds. */
+/** Lengths of time, as users write and read them. A bare number is seconds. */
 final class Durations {
     private static final Pattern LENGTH = Pattern.compile("(?i)(\\d{1,7}(?:\\.\\d+)?) ?(ms|s|m|min|h|d)?");
 
@@ -24,5 +24,14 @@ final class Durations {
             default -> 60_000;
         };
         return Duration.ofMillis(Math.round(Double.parseDouble(length.group(1)) * millis));
+    }
+
+    static String roughly(Duration time) {
+        if (time.toHours() > 0) {
+            return time.toHours() + " h " + time.toMinutesPart() + " min";
+        }
+        return time.toSeconds() < 100
+                ? time.toSeconds() + 1 + " s"
+                : time.plusSeconds(30).toMinutes() + " min";
     }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.GridException;
@@ -35,6 +36,14 @@ final class GridOptions {
     /** Whether there is a grid to enter. */
     boolean exists(Home home) throws IOException {
         return inviteFile != null || !peers.isEmpty() || home.invite().isPresent();
+    }
+
+    /** The options as they were given, for a command that the user is to type next. */
+    List<String> words() {
+        return Stream.concat(
+                        Stream.ofNullable(inviteFile).flatMap(file -> Stream.of("--invite", file.toString())),
+                        peers.stream().flatMap(peer -> Stream.of("--peer", peer)))
+                .toList();
     }
 
     Admission admission(Home home) throws IOException {

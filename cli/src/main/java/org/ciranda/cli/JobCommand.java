@@ -1,12 +1,16 @@
 package org.ciranda.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
+import org.ciranda.cli.run.Signature;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,10 +36,10 @@ abstract class JobCommand extends Subcommand {
     private boolean detach;
 
     @Mixin
-    private TermsOptions terms = new TermsOptions();
+    TermsOptions terms = new TermsOptions();
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    OutputOptions output = new OutputOptions();
 
     @Mixin
     private GridOptions grid = new GridOptions();
@@ -49,11 +53,10 @@ abstract class JobCommand extends Subcommand {
             throw Exit.badInput("--out does not go with --detach: give it to \"ciranda attach\"");
         }
         output.prepare(presenter);
-        Grid entered = cleanup.add(enter());
-        JobBuilder builder =
-                terms.job(entered, name == null ? defaultName : name).allocation(policy);
+        Grid entered = enter(UnaryOperator.identity());
+        JobBuilder builder = builder(entered, defaultName);
         if (detach) {
-            announce(start.apply(builder.detached()).id());
+            announce(start.apply(builder.detached()).id(), List.of());
             return;
         }
         Job<R> job = start.apply(builder);
@@ -62,22 +65,40 @@ abstract class JobCommand extends Subcommand {
         output.deliver(watch(job), presenter, json);
     }
 
-    private Grid enter() throws IOException {
-        boolean alone = !grid.exists(home());
+    final boolean isDetached() {
+        return detach;
+    }
+
+    /** Whether there is no grid, so that the job runs on this machine. */
+    final boolean isAlone() throws IOException {
+        return !grid.exists(home());
+    }
+
+    final JobBuilder builder(Grid entered, String defaultName) {
+        return terms.job(entered, name == null ? defaultName : name).allocation(policy);
+    }
+
+    final Grid enter(UnaryOperator<GridBuilder> ifAlone) throws IOException {
+        boolean alone = isAlone();
         if (alone && detach) {
             throw Exit.badInput("--detach needs a grid: run \"ciranda init\", or give --invite FILE");
         }
-        GridBuilder builder = alone ? Grid.builder() : grid.builder(home());
+        GridBuilder builder = alone ? ifAlone.apply(Grid.builder()) : grid.builder(home());
         builder.listener(history.openForJob(home(), cleanup));
-        return alone ? builder.start() : builder.connect();
+        return cleanup.add(alone ? builder.start() : builder.connect());
     }
 
-    private void announce(String job) {
+    /** @param options those that {@code attach} needs besides the grid's */
+    final void announce(String job, List<String> options) {
         if (json) {
             Terminal.printJson(Map.of("job", job));
         } else {
             Terminal.print(job);
-            Terminal.note("The job runs by itself. For its results: ciranda attach " + job);
         }
+        List<String> words = new ArrayList<>(List.of("ciranda", "attach", job));
+        words.addAll(options);
+        words.addAll(grid.words());
+        words.addAll(homeWords());
+        Terminal.note("The job runs by itself. For its results: " + Signature.quote(words));
     }
 }

@@ -25,6 +25,7 @@ import picocli.CommandLine.ParameterException;
             TrustCommand.class,
             PardonCommand.class,
             ExpelCommand.class,
+            RunCommand.class,
             AirTrafficCommand.class,
             MaxFlowCommand.class,
             JobsCommand.class,

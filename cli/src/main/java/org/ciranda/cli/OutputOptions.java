@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.ciranda.cli.run.OutFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,7 +16,7 @@ import picocli.CommandLine.Option;
 final class OutputOptions {
     private static final String JSON_FILE = "results.json";
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Also write the results into this folder.")
+    @Option(names = "--out", paramLabel = "DIR", description = "Write the results into this folder.")
     private @Nullable Path folder;
 
     @Option(names = "--overwrite", description = "Replace files of the same name in --out.")
@@ -22,6 +24,16 @@ final class OutputOptions {
 
     boolean isGiven() {
         return folder != null;
+    }
+
+    Optional<Path> folder() {
+        return Optional.ofNullable(folder);
+    }
+
+    /** For the jobs of {@code run}, whose outputs are written as they come. */
+    @Nullable
+    OutFolder openForRun(Cleanup cleanup) throws IOException {
+        return folder == null ? null : cleanup.add(new OutFolder(folder, overwrite));
     }
 
     /** Called before a job starts, so that no work is wasted on results that cannot be saved. */

@@ -13,13 +13,25 @@ final class ProgressBar implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Job<?> job;
+    private final boolean logs;
+    private final Pace pace = new Pace();
     private String waiting = "";
     private long tenths;
     private int noticed;
 
     ProgressBar(Job<?> job) {
+        this(job, true);
+    }
+
+    private ProgressBar(Job<?> job, boolean logs) {
         this.job = job;
+        this.logs = logs;
         var unused = timer.scheduleWithFixedDelay(() -> show(job.progress()), 0, REFRESH_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** For a first look at a job: it leaves the counts and the notices to the bar that follows. */
+    static ProgressBar untilFirst(Job<?> job) {
+        return new ProgressBar(job, false);
     }
 
     @Override
@@ -30,7 +42,7 @@ final class ProgressBar implements AutoCloseable {
     }
 
     private void showNotices(Progress progress) {
-        while (noticed < progress.notices().size()) {
+        while (logs && noticed < progress.notices().size()) {
             Terminal.note("Notice: " + progress.notices().get(noticed++));
         }
     }
@@ -47,11 +59,14 @@ final class ProgressBar implements AutoCloseable {
         long ended = progress.done() + progress.failed();
         long tasks = Math.max(1, progress.tasks());
         String count = ended + " of " + progress.tasks() + (progress.complete() ? "" : " or more") + " tasks"
-                + (progress.failed() == 0 ? "" : ", " + progress.failed() + " failed");
+                + (progress.failed() == 0 ? "" : ", " + progress.failed() + " failed")
+                + pace.left(progress)
+                        .map(left -> ", about " + Durations.roughly(left) + " left")
+                        .orElse("");
         if (Terminal.INTERACTIVE) {
             int filled = (int) (WIDTH * ended / tasks);
             Terminal.showInPassing("[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + count);
-        } else if (10 * ended / tasks > tenths) {
+        } else if (logs && 10 * ended / tasks > tenths) {
             tenths = 10 * ended / tasks;
             Terminal.note(count);
         }

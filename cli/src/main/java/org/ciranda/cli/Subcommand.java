@@ -49,6 +49,11 @@ abstract class Subcommand implements Callable<Integer> {
         return home == null ? Home.standard() : new Home(home);
     }
 
+    /** The option as it was given, for a command that the user is to type next. */
+    final List<String> homeWords() {
+        return home == null ? List.of() : List.of("--home", home.toString());
+    }
+
     /** Waits for a job, and shows its progress meanwhile. */
     final <R> Ended<R> watch(Job<R> job) {
         try (ProgressBar unused = new ProgressBar(job)) {

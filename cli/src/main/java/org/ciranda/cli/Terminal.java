@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
@@ -21,6 +23,10 @@ final class Terminal {
 
     private static int passing;
 
+    interface Printing {
+        void to(OutputStream stream) throws IOException;
+    }
+
     private Terminal() {}
 
     static synchronized void print(String line) {
@@ -35,6 +41,13 @@ final class Terminal {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Passes on what a user's command printed, or any other long text, byte for byte. */
+    static synchronized void pass(boolean toError, Printing printing) throws IOException {
+        erase();
+        printing.to(toError ? ERR : OUT);
+        (toError ? ERR : OUT).flush();
     }
 
     /** Whether some of standard output could not be written. */

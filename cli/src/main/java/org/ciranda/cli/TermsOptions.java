@@ -1,12 +1,20 @@
 package org.ciranda.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.JobBuilder;
+import org.ciranda.Node;
+import org.ciranda.Site;
 import org.ciranda.task.Terms;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -58,7 +66,7 @@ final class TermsOptions {
     JobBuilder job(Grid grid, String name) {
         JobBuilder job =
                 grid.job(name).priority(priority).verification(verification).epsilon(epsilon);
-        requirements.forEach(requirement -> require(job, requirement.strip()));
+        requirements().forEach(requirement -> requirement.ofJob.accept(job));
         if (sites != null) {
             var unused = SiteNames.find(grid, sites);
             job.sites(sites.toArray(String[]::new));
@@ -66,15 +74,50 @@ final class TermsOptions {
         return job;
     }
 
-    private static void require(JobBuilder job, String requirement) {
+    /** The live nodes that may run such a job. Guests run only what is repeatable. */
+    List<Node> nodes(Grid grid, boolean repeatable) {
+        Set<String> allowed = grid.sites().stream()
+                .filter(site -> switch (site.status()) {
+                    case OWN -> true;
+                    case TRUSTED -> isChosen(site);
+                    case GUEST -> repeatable && isChosen(site);
+                    case BLACKLISTED, EXPELLED -> false;
+                })
+                .map(Site::name)
+                .collect(toSet());
+        return grid.nodes().stream()
+                .filter(node -> node.slots() > 0
+                        && (allowed.contains(node.site()) || grid.self().isPresent()))
+                .filter(node -> requirements().allMatch(requirement -> requirement.ofNode.test(node)))
+                .toList();
+    }
+
+    private boolean isChosen(Site site) {
+        return sites == null || sites.stream().anyMatch(site.name()::equalsIgnoreCase);
+    }
+
+    private Stream<Requirement> requirements() {
+        return requirements.stream().map(String::strip).map(TermsOptions::parse);
+    }
+
+    private static Requirement parse(String requirement) {
         Matcher parts = REQUIREMENT.matcher(requirement);
         if (!parts.matches() || parts.group(2).isEmpty()) {
             throw Exit.badInput("--require takes a label, os=NAME or memory=SIZE, not \"" + requirement + "\"");
         }
-        switch (parts.group(1) == null ? "label" : parts.group(1).toLowerCase(Locale.ROOT)) {
-            case "os" -> job.requireOs(parts.group(2));
-            case "memory" -> job.requireMemory(Sizes.bytes("Memory", parts.group(2)));
-            default -> job.requireLabel(parts.group(2));
-        }
+        String value = parts.group(2);
+        return switch (parts.group(1) == null ? "label" : parts.group(1).toLowerCase(Locale.ROOT)) {
+            case "os" ->
+                new Requirement(job -> job.requireOs(value), node -> node.os().equalsIgnoreCase(value));
+            case "memory" -> {
+                long bytes = Sizes.bytes("Memory", value);
+                yield new Requirement(job -> job.requireMemory(bytes), node -> node.memory() >= bytes);
+            }
+            default ->
+                new Requirement(
+                        job -> job.requireLabel(value), node -> node.labels().contains(value));
+        };
     }
+
+    private record Requirement(Consumer<JobBuilder> ofJob, Predicate<Node> ofNode) {}
 }

@@ -40,6 +40,13 @@ final class Shell implements AutoCloseable {
         return start(CHECKOUT.resolve("ciranda"), arguments);
     }
 
+    /** Starts {@code ./ciranda run}, and does not wait. */
+    Child run(List<?> options, Object... command) throws IOException {
+        return ciranda(Stream.of(List.of("run"), options, List.of("--"), List.of(command))
+                .flatMap(List::stream)
+                .toArray());
+    }
+
     /** Starts {@code java} or {@code javac}. */
     Child jdk(String tool, Object... arguments) throws IOException {
         return start(Path.of(System.getProperty("java.home"), "bin", tool), arguments);

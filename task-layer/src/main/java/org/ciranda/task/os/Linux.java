@@ -59,8 +59,9 @@ final class Linux extends Unix {
         return fields.size() > 3 && !fields.get(0).equals("Z") && fields.get(3).equals(session);
     }
 
+    /** Ours, or one that a task has started to clear up after it. */
     private static boolean isGuard(ProcessHandle process) {
-        return read(process, "cmdline").contains(GUARDED);
+        return read(process, "cmdline").contains("\0ciranda-guard\0");
     }
 
     private static String read(ProcessHandle process, String file) {

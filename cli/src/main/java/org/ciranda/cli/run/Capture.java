@@ -1,0 +1,68 @@
+package org.ciranda.cli.run;
+
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of a command's two outputs: in memory while it is short, and then in a file. The command gets a pipe and not that
+ * file, which {@code echo >/dev/stderr} would empty.
+ */
+final class Capture {
+    private static final Executor READERS = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("ciranda-output")
+            .setDaemon(true)
+            .build());
+
+    private final Path spill;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private ByteSource bytes = ByteSource.empty();
+    private @Nullable IOException failure;
+
+    Capture(Path spill) {
+        this.spill = spill;
+    }
+
+    void start(InputStream pipe) {
+        READERS.execute(() -> {
+            try (pipe) {
+                byte[] head = pipe.readNBytes(Bundle.INLINE_BYTES);
+                bytes = ByteSource.wrap(head);
+                if (head.length == Bundle.INLINE_BYTES) {
+                    Files.copy(pipe, spill);
+                    bytes = ByteSource.concat(bytes, MoreFiles.asByteSource(spill));
+                }
+            } catch (IOException e) {
+                failure = e;
+            } finally {
+                ended.countDown();
+            }
+        });
+    }
+
+    boolean endsWithin(Duration patience) throws InterruptedException {
+        return ended.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    void await() throws IOException, InterruptedException {
+        ended.await();
+        if (failure != null) {
+            throw new IOException("its node cannot keep its output: " + failure.getMessage(), failure);
+        }
+    }
+
+    /** Whole once {@link #await} has returned. */
+    ByteSource bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,55 @@
+package org.ciranda.cli.run;
+
+import java.io.Serializable;
+import java.util.Optional;
+import org.ciranda.Outcome;
+
+/**
+ * What a node says of a row. It names its row and its command, as whoever attaches to the job knows neither.
+ *
+ * @param remark what the user should hear, though the row need not have failed; or empty
+ */
+public record Result(Signature signature, Row row, Ending ending, String remark, Bundle output)
+        implements Serializable {
+    /**
+     * @param exit {@link #NO_EXIT} if the command did not end by itself
+     * @param error why the row failed, or empty
+     */
+    public record Ending(int exit, String error) implements Serializable {
+        public static final int NO_EXIT = -1;
+
+        static Ending exited(int status) {
+            return new Ending(status, status == 0 ? "" : "exit status " + status);
+        }
+
+        public static Ending failed(String error) {
+            return new Ending(NO_EXIT, error);
+        }
+
+        public boolean succeeded() {
+            return error.isEmpty();
+        }
+    }
+
+    /** A row that fails is thrown, so that the job counts it as failed, and its output still arrives. */
+    static final class Failure extends Exception {
+        private static final long serialVersionUID = 1;
+
+        private final Result result;
+
+        Failure(Result result) {
+            super(result.ending.error, null, false, false);
+            this.result = result;
+        }
+    }
+
+    /** Empty if the outcome is not that of a command, or the command never got to its end. */
+    public static Optional<Result> in(Outcome<?> outcome) {
+        if (outcome.failure().isPresent()) {
+            return outcome.failure().get().getCause() instanceof Failure failure
+                    ? Optional.of(failure.result)
+                    : Optional.empty();
+        }
+        return outcome.result() instanceof Result result ? Optional.of(result) : Optional.empty();
+    }
+}

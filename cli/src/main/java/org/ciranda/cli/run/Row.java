@@ -1,0 +1,47 @@
+package org.ciranda.cli.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.Hashing;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One run of the command.
+ *
+ * @param number what {@code {#}} stands for, and the name of its folder; from 1
+ * @param key the same for the same work, wherever its row stands
+ */
+public record Row(int number, String key, List<String> columns, List<String> values) implements Serializable {
+    /** Numbers the rows by their places. Those with the same work are told apart by their order. */
+    public static List<Row> all(Inputs inputs, Template template) {
+        List<Row> rows = new ArrayList<>();
+        Multiset<String> seen = HashMultiset.create();
+        for (List<String> values : inputs.rows()) {
+            String work = digest(template.work(values));
+            rows.add(new Row(rows.size() + 1, work + "-" + seen.add(work, 1), inputs.columns(), List.copyOf(values)));
+        }
+        return rows;
+    }
+
+    /** For a task that failed without saying which row it had. */
+    public static Row unknown(long task) {
+        return new Row(0, "task-" + task, List.of(), List.of());
+    }
+
+    static String digest(Stream<String> words) {
+        return Hashing.sha256()
+                .hashString(words.collect(joining("\0")), UTF_8)
+                .toString()
+                .substring(0, 32);
+    }
+
+    Row numbered(int other) {
+        return new Row(other, key, columns, values);
+    }
+}

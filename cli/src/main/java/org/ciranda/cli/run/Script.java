@@ -1,0 +1,54 @@
+package org.ciranda.cli.run;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.ciranda.TaskContext;
+import org.ciranda.TaskFunction;
+
+/**
+ * The function of a {@code ciranda run} job: what a node does with a row.
+ *
+ * @param timeout zero for none
+ * @param reruns how often a command that fails is run again on the same node
+ */
+public record Script(
+        Signature signature, Template template, SentFiles files, Environment environment, Duration timeout, int reruns)
+        implements TaskFunction<Row, Result> {
+    /** Clears away what the commands that ran in this program have left. */
+    public static void clearAway() {
+        Scratch.OPEN.close();
+    }
+
+    @Override
+    public Result apply(Row row) throws IOException, InterruptedException, Result.Failure {
+        String job = TaskContext.current().jobId();
+        Scratch scratch = Scratch.OPEN.acquire(job);
+        try {
+            for (int left = reruns; ; left--) {
+                try (Workspace workspace = scratch.workspace(files)) {
+                    Subprocess process = new Subprocess(workspace);
+                    Result.Ending ending =
+                            process.run(template.command(row.number(), row.values()), environment, timeout);
+                    if (ending.succeeded()) {
+                        return result(row, ending, process, workspace);
+                    } else if (left == 0) {
+                        throw new Result.Failure(result(row, ending, process, workspace));
+                    }
+                }
+            }
+        } finally {
+            Scratch.OPEN.release(job);
+        }
+    }
+
+    private Result result(Row row, Result.Ending ending, Subprocess process, Workspace workspace)
+            throws IOException, InterruptedException {
+        Harvest harvest = new Harvest(workspace, template.outputs(row.number(), row.values()));
+        List<Bundle.Part> parts = new ArrayList<>(process.printed());
+        parts.addAll(harvest.files());
+        String remark = process.leftProcesses() ? "it left processes running, which were killed" : harvest.remark();
+        return new Result(signature, row, ending, ending.succeeded() ? remark : "", Bundle.pack(parts));
+    }
+}

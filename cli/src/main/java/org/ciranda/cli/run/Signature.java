@@ -1,0 +1,41 @@
+package org.ciranda.cli.run;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What must stay the same for a run to be resumed: its command, its outputs and its variables.
+ *
+ * @param text for people, and without the variables' values
+ */
+public record Signature(String text, String digest) implements Serializable {
+    private static final int SHOWN = 200;
+    private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_.,:/@%+=-]+");
+
+    public static Signature of(List<String> command, List<String> globs, Map<String, String> variables) {
+        List<String> words = Stream.of(
+                        globs.stream().sorted().flatMap(glob -> Stream.of("--output", glob)),
+                        variables.keySet().stream().sorted().flatMap(name -> Stream.of("--env", name)),
+                        Stream.of("--"),
+                        command.stream())
+                .flatMap(part -> part)
+                .toList();
+        return new Signature(
+                Ascii.truncate(quote(words).replaceFirst("^-- ", ""), SHOWN, "..."),
+                Row.digest(Stream.concat(words.stream(), new TreeMap<>(variables).values().stream())));
+    }
+
+    /** As it would be typed into a POSIX shell. */
+    public static String quote(List<String> words) {
+        return words.stream()
+                .map(word -> PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
+    }
+}

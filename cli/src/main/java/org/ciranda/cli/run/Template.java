@@ -1,0 +1,100 @@
+package org.ciranda.cli.run;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.function.UnaryOperator.identity;
+
+import com.google.common.base.CharMatcher;
+import java.io.Serializable;
+import java.nio.file.FileSystems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A command and the patterns of its output files, with placeholders for a row's values. */
+public final class Template implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private static final Pattern SHELL = Pattern.compile("(.*/)?(a|ba|da|k|z)?sh");
+    private static final Pattern SCRIPT_OPTION = Pattern.compile("-[a-z]*c[a-z]*");
+    private static final CharMatcher SHELL_CODE = CharMatcher.anyOf("$`\"'\\;&|<>(){}[]*?~#\n");
+    private static final Pattern GLOB_CODE = Pattern.compile("[\\\\*?\\[\\]{},]");
+    private static final Pattern OUTSIDE = Pattern.compile("/.*|(.*/)?\\.\\.(/.*)?|");
+
+    private final List<Word> command = new ArrayList<>();
+    private final List<Word> outputs = new ArrayList<>();
+
+    public Template(List<String> words, List<String> globs, Inputs inputs) {
+        checkArgument(
+                !words.get(0).matches("(?s)[^/\\\\\\s]*\\s.*"),
+                "No shell reads the command, so \"%s\" would be one program's name: drop the quotes, or put sh -c before it",
+                words.get(0));
+        List<Word> values =
+                IntStream.range(0, inputs.columns().size()).mapToObj(Word::of).toList();
+        for (String word : words) {
+            command.addAll(word.equals("{}") && !values.isEmpty() ? values : List.of(Word.parse(word, inputs)));
+        }
+        if (command.stream().allMatch(word -> word.placeholders().isEmpty())) {
+            command.addAll(values);
+        }
+        for (int i = 2; i < words.size(); i++) {
+            if (SCRIPT_OPTION.matcher(words.get(i - 1)).matches()
+                    && words.subList(0, i).stream().anyMatch(SHELL.asMatchPredicate())
+                    && !words.get(i).equals("{}")) {
+                requireNoCode(Word.parse(words.get(i), inputs), inputs);
+            }
+        }
+        for (String glob : globs) {
+            checkArgument(
+                    !OUTSIDE.matcher(glob).matches(), "--output takes files of the scratch folder, not \"%s\"", glob);
+            outputs.add(Word.parse(glob.replaceAll("^(\\./)+|/+$", ""), inputs));
+        }
+        outputs(1, inputs.rows().get(0)).forEach(Template::requireGlob);
+    }
+
+    /** The columns that some words seem to name. */
+    public static List<String> names(List<String> words) {
+        return words.stream().flatMap(Word::names).toList();
+    }
+
+    public List<String> command(int number, List<String> values) {
+        return command.stream()
+                .map(word -> word.fill(number, values, identity()))
+                .toList();
+    }
+
+    List<String> outputs(int number, List<String> values) {
+        return outputs.stream()
+                .map(word -> word.fill(
+                        number, values, value -> GLOB_CODE.matcher(value).replaceAll("\\\\$0")))
+                .toList();
+    }
+
+    /** All that tells one row's work from another's. */
+    Stream<String> work(List<String> values) {
+        return Stream.concat(command(0, values).stream(), outputs(0, values).stream());
+    }
+
+    /** A value inside a shell's script is the one kind that a shell would read. */
+    private static void requireNoCode(Word script, Inputs inputs) {
+        for (Word.Placeholder placeholder : script.placeholders()) {
+            for (List<String> row : inputs.rows()) {
+                String value = placeholder.fill(0, row);
+                checkArgument(
+                        SHELL_CODE.matchesNoneOf(value),
+                        "The shell would run \"%s\" as code. Keep values out of its script: sh -c 'echo \"$1\"' sh {}",
+                        value);
+            }
+        }
+    }
+
+    private static void requireGlob(String glob) {
+        try {
+            var unused = FileSystems.getDefault().getPathMatcher("glob:" + glob);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException("--output " + glob + " is no pattern: " + e.getDescription(), e);
+        }
+    }
+}
