@@ -1,5 +1,6 @@
 package org.ciranda;
 
+import org.ciranda.task.Workload;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -216,6 +217,14 @@ public final class Grid implements AutoCloseable {
     public void close() {
         jobs.close();
         peer.close();
+    }
+
+    int openJobs() {
+        return jobs.openCount();
+    }
+
+    Workload workload() {
+        return ask((read, failed) -> read.accept(peer.tasks().orElseThrow().workload()));
     }
 
     private JobReport find(String id) {

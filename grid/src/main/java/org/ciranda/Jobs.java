@@ -144,6 +144,10 @@ final class Jobs {
         return Optional.ofNullable(own.get(id));
     }
 
+    int openCount() {
+ return open.size();
+}
+
     void ended(Line line) {
         open.remove(line);
     }

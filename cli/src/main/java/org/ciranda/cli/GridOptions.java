@@ -1,5 +1,6 @@
 package org.ciranda.cli;
 
+import org.ciranda.node.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,6 +77,19 @@ final class GridOptions {
         return (peers.isEmpty() ? setting.stream() : peers.stream())
                 .map(peer -> Addresses.parse(peer).toString())
                 .toList();
+    }
+
+    Optional<Path> inviteFile() {
+        return Optional.ofNullable(inviteFile);
+    }
+
+    /** For a client that needs more than the public API gives. */
+    Settings settings(Home home) throws IOException {
+        Settings settings = new Settings();
+        settings.home = home;
+        settings.discovery = !noDiscovery;
+        peers(home).forEach(settings.peers::add);
+        return settings;
     }
 
     GridBuilder builder(Home home) throws IOException {

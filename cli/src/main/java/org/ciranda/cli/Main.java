@@ -21,6 +21,7 @@ import picocli.CommandLine.ParameterException;
             PauseCommand.class,
             PauseCommand.Resume.class,
             NodesCommand.class,
+            DoctorCommand.class,
             SitesCommand.class,
             TrustCommand.class,
             PardonCommand.class,

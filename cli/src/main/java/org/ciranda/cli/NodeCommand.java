@@ -67,6 +67,12 @@ final class NodeCommand extends Subcommand {
     @Option(names = "--threads", description = "Run tasks in the node's own JVM, where a bad one can take it down.")
     private boolean threads;
 
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            description = "Serve metrics for Prometheus. Without a host, on loopback.")
+    private @Nullable String metrics;
+
     @Mixin
     private LendingOptions lending = new LendingOptions();
 
@@ -75,7 +81,9 @@ final class NodeCommand extends Subcommand {
 
     @Override
     void run() throws IOException, InterruptedException {
+        Optional<MetricsEndpoint> endpoint = Optional.ofNullable(metrics).map(MetricsEndpoint::new).map(cleanup::add);
         Grid node = cleanup.add(builder().start());
+        endpoint.ifPresent(open -> open.serve(node));
         if (served != null) {
             // Only the grid knows the sites that are newer than the invite.
             var unused = SiteNames.find(node, served);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What all commands share: three options, cleaning up, and turning a failure into one line and an exit status. */
+/** What all commands share: four options, cleaning up, and turning a failure into one line and an exit status. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100, separator = " ")
 abstract class Subcommand implements Callable<Integer> {
     private static final int LAST = 100;
@@ -35,10 +35,13 @@ abstract class Subcommand implements Callable<Integer> {
     @Option(names = "--json", order = LAST + 1, description = "Print the result as JSON.")
     boolean json;
 
+    @Option(names = "--verbose", order = LAST + 2, description = "Log what happens to standard error.")
+    private boolean verbose;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            order = LAST + 2,
+            order = LAST + 3,
             description = "Show this help.")
     boolean help;
 
@@ -67,6 +70,11 @@ abstract class Subcommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws InterruptedException {
+        if (verbose) {
+            // The logger reads these when it is first used.
+            System.setProperty("org.slf4j.simpleLogger.log.org.ciranda", "debug");
+            System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+        }
         try (cleanup) {
             cleanup.alsoOnSignal();
             run();

@@ -1,5 +1,6 @@
 package org.ciranda.node;
 
+import org.ciranda.task.node.TaskLayer;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import org.ciranda.task.submit.Submitter;
 /** A node or a client in the real world: its core, and the threads, files and sockets around it. Thread-safe. */
 public final class LivePeer implements AutoCloseable {
     /**
-     * @param info empty for a client
+     * @param info empty for a client, as is {@code tasks}
      * @param networked whether there can be other nodes
      */
     record Running(
@@ -23,6 +24,7 @@ public final class LivePeer implements AutoCloseable {
             Peer self,
             String siteName,
             Optional<NodeInfo> info,
+ Optional<TaskLayer> tasks,
             Submitter submitter,
             String machine,
             boolean networked) {}
@@ -84,6 +86,11 @@ public final class LivePeer implements AutoCloseable {
     public Submitter submitter() {
         return running.submitter;
     }
+
+    /** For use on the loop. Empty for a client. */
+    public Optional<TaskLayer> tasks() {
+ return running.tasks;
+}
 
     public boolean isNetworked() {
         return running.networked;

@@ -44,9 +44,12 @@ import org.ciranda.task.log.JobMessages.Role;
 import org.ciranda.task.log.JobMessages.Yields;
 import org.ciranda.task.log.LogReader;
 import org.ciranda.task.log.MemoryLog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The jobs that this node keeps. It passes each message to its job's keeper, and answers for jobs that have none here. */
 final class Keepers implements Holders.Keepers {
+    private static final Logger LOG = LoggerFactory.getLogger(Keepers.class);
     private static final int LISTED = 200;
 
     /** What ended transient jobs may take up, for monitors to read. */
@@ -119,6 +122,10 @@ final class Keepers implements Holders.Keepers {
         return holders;
     }
 
+    int count() {
+        return keepers.size();
+    }
+
     boolean isIdle() {
         return keepers.isEmpty() && holders.isIdle();
     }
@@ -157,6 +164,7 @@ final class Keepers implements Holders.Keepers {
                 host,
                 log,
                 keeper -> {
+                    LOG.debug("Keeping job {}", job);
                     keepers.put(job, keeper);
                     keeper.onCommit(() -> readers.wake(job));
                 },
@@ -167,6 +175,7 @@ final class Keepers implements Holders.Keepers {
     public void resigned(JobId job) {
         Keeper keeper = keepers.remove(job);
         if (keeper != null) {
+            LOG.debug("No longer keeping job {}", job);
             keeper.close();
         }
         readers.wake(job);

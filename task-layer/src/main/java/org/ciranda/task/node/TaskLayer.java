@@ -13,6 +13,7 @@ import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.Workload;
 import org.ciranda.task.courtesy.Courtesy;
 import org.ciranda.task.courtesy.Desk;
 import org.ciranda.task.holder.Holders;
@@ -21,6 +22,7 @@ import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.policy.GuardedSharing;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.queue.Slots;
+import org.ciranda.task.roster.Checkup;
 import org.ciranda.task.roster.Gateway;
 import org.ciranda.task.roster.Roster;
 import org.ciranda.task.roster.Sightings;
@@ -60,6 +62,7 @@ public final class TaskLayer {
         Sites sites = new Sites(messenger, overlay, world.storage(), world.offload(), charter);
         book = new Book(messenger, world.random(), sites, world.storage(), world.offload());
         roster = new Roster(messenger, overlay, book, self);
+        Checkup.serve(messenger, roster);
         keepers = new Keepers(
                 new Keeper.Host(
                         messenger, world.random(), roster, book, world.policies(), sharing, runner, world.events()),
@@ -121,6 +124,10 @@ public final class TaskLayer {
 
     public Submitter submitter() {
         return submitter;
+    }
+
+    public Workload workload() {
+        return slots.workload(keepers.count());
     }
 
     /** Whether no job has anything left here: no lease, queue or log that is not sealed. */

@@ -89,6 +89,14 @@ final class JobQueue {
         return backlog.size() > 0;
     }
 
+    int queued() {
+        return backlog.size();
+    }
+
+    void ended(Claim claim, Finish finish) {
+        slots.endings().add(job.id(), claim, finish);
+    }
+
     boolean isLeaving() {
         return leaving;
     }

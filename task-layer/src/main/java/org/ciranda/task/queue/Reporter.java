@@ -118,6 +118,7 @@ final class Reporter {
     }
 
     void add(Claim claim, Finish finish) {
+        queue.ended(claim, finish);
         unsent.add(new Result(claim, finish));
         bytes += finish.weight();
         send.request();

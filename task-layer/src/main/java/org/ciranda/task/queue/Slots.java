@@ -23,6 +23,7 @@ import org.ciranda.task.TaskMessages.Place;
 import org.ciranda.task.TaskMessages.StealRequest;
 import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.Terms;
+import org.ciranda.task.Workload;
 import org.ciranda.task.courtesy.Courtesy;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
@@ -30,6 +31,8 @@ import org.ciranda.task.run.Runner;
 import org.ciranda.task.site.Book;
 import org.ciranda.task.store.Fetcher;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A node's slots, and the jobs that have queues here. It decides whose task runs next. */
 public final class Slots {
@@ -44,6 +47,8 @@ public final class Slots {
             Runner runner,
             Courtesy courtesy) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(Slots.class);
+
     /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
     private static final Comparator<JobQueue> TURN = Comparator.<JobQueue>comparingLong(
                     job -> -(long) job.terms().priority())
@@ -57,6 +62,7 @@ public final class Slots {
     private final Optional<List<String>> serves;
     private final SharingPolicy sharing;
     private final Map<JobId, JobQueue> jobs = new LinkedHashMap<>();
+    private final Endings endings = new Endings();
     private final Pass dispatch;
     private long turns;
     private @Nullable Runnable left;
@@ -99,6 +105,17 @@ public final class Slots {
         return jobs.isEmpty();
     }
 
+    public Workload workload(int jobsKept) {
+        int queued = jobs.values().stream().mapToInt(JobQueue::queued).sum();
+        return new Workload(
+                count,
+                count - free(),
+                queued,
+                endings.counts(),
+                jobsKept,
+                host.overlay.neighbours().size());
+    }
+
     /** Gives back what is queued, and calls back once nothing runs and the keepers have confirmed everything. */
     public void leave(Runnable done) {
         leaving = true;
@@ -114,6 +131,10 @@ public final class Slots {
 
     public void close() {
         List.copyOf(jobs.values()).forEach(JobQueue::close);
+    }
+
+    Endings endings() {
+        return endings;
     }
 
     int count() {
@@ -151,6 +172,7 @@ public final class Slots {
                     || !serves(from.site())) {
                 return;
             }
+            LOG.debug("Taking tasks of job {}, kept by {}", spec.id(), from);
             job = new JobQueue(host, this, spec, from);
             jobs.put(place.job(), job);
             if (leaving) {

@@ -30,12 +30,15 @@ import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
 import org.ciranda.task.site.Book;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The ring as this node last surveyed it, with what each node offers. A keeper places all of a job's tasks by it, so
  * the lookups are paid for once for each stretch of the ring, not for each task. An idle node surveys nothing.
  */
 public final class Roster implements Directory {
+    private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** A node that takes longer than this to describe itself is left out until it has. */
@@ -249,6 +252,7 @@ public final class Roster implements Directory {
                 .map(this::named)
                 .toList();
         if (!fresh.equals(nodes)) {
+            LOG.debug("The live nodes are {}", Lists.transform(fresh, NodeInfo::peer));
             nodes = fresh;
             List.copyOf(watchers).forEach(watcher -> watcher.accept(fresh));
             observers.forEach(observer -> observer.accept(fresh));

@@ -26,6 +26,7 @@ import org.ciranda.task.log.JobMessages.Cancel;
 import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Force;
 import org.ciranda.task.log.JobMessages.Holding;
+import org.ciranda.task.roster.Checkup;
 import org.ciranda.task.roster.Directory;
 import org.ciranda.task.site.SiteList;
 import org.ciranda.task.site.SiteMessages.CompareLists;
@@ -119,6 +120,11 @@ public final class Submitter {
                                 yields -> listed.accept(yields.latest()),
                                 failure -> listed.accept(List.of())),
                         () -> listed.accept(List.of()));
+    }
+
+    /** @param known addresses to dial besides the live nodes' */
+    public void checkUp(List<String> known, Consumer<Checkup.Result> done, Consumer<String> failed) {
+        directory.nodes(nodes -> new Checkup(messenger, done).start(nodes, known), failed);
     }
 
     /** Has the holder with the most complete log go on without a majority. */

@@ -1,0 +1,166 @@
+package org.ciranda.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
+import com.google.common.net.HostAndPort;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.comm.Peer;
+import org.ciranda.task.NodeInfo;
+import org.ciranda.task.roster.Checkup;
+import org.ciranda.task.roster.Dial;
+
+/** What the doctor makes of a checkup. */
+final class GridFindings {
+    private static final int NAMED = 5;
+
+    private final Checkup.Result result;
+
+    /** Those that the grid lists, and any others that have answered. */
+    private final Set<Peer> nodes = new LinkedHashSet<>();
+
+    private final List<Finding> findings = new ArrayList<>();
+
+    private GridFindings(Checkup.Result result) {
+        this.result = result;
+        result.nodes().forEach(node -> nodes.add(node.peer()));
+        result.dials().forEach(dial -> dial.answered().ifPresent(nodes::add));
+    }
+
+    /** @param invited the addresses in the invite */
+    static List<Finding> of(Checkup.Result result, List<String> invited) {
+        GridFindings grid = new GridFindings(result);
+        grid.slots();
+        grid.invite(invited);
+        grid.reach();
+        grid.versions();
+        return grid.findings;
+    }
+
+    private void slots() {
+        int slots =
+                result.nodes().stream().mapToInt(node -> node.machine().slots()).sum();
+        String found = "Live nodes: " + result.nodes().size() + ". Slots: " + slots;
+        findings.add(
+                slots > 0
+                        ? Finding.ok("grid", found)
+                        : Finding.problem("grid", found, "Start a node with --slots 1 or more"));
+    }
+
+    private void invite(List<String> invited) {
+        if (!invited.isEmpty()
+                && result.dials().stream()
+                        .noneMatch(dial ->
+                                invited.contains(dial.address()) && dial.answered().isPresent())) {
+            findings.add(Finding.warning(
+                    "invite",
+                    "No node answers at the invite's own addresses, so a new machine may not find the grid with it",
+                    "Write a fresh one: ciranda invite --out FILE"));
+        }
+    }
+
+    private void reach() {
+        int before = findings.size();
+        nodes.forEach(this::reach);
+        for (Peer node : result.asked()) {
+            if (!result.examined().containsKey(node)) {
+                findings.add(Finding.problem(
+                        "reach",
+                        node + " does not say whom it can reach",
+                        "See whether it is overloaded, and run this again"));
+            }
+        }
+        if (findings.size() == before) {
+            findings.add(Finding.ok(
+                    "reach",
+                    "Every node is reached from here, and from each node that was asked ("
+                            + result.asked().size() + " of " + nodes.size() + ")"));
+        }
+    }
+
+    private void reach(Peer node) {
+        Multimap<String, Object> failures = LinkedHashMultimap.create();
+        List<Peer> unaware = new ArrayList<>();
+        dialOf(node, result.dials()).flatMap(dial -> failure(dial, node)).ifPresent(why -> failures.put(why, "here"));
+        result.examined().forEach((from, examined) -> {
+            Optional<Dial> dial = dialOf(node, examined.dials());
+            dial.flatMap(made -> failure(made, node)).ifPresent(why -> failures.put(why, from));
+            if (dial.isEmpty() && !from.equals(node)) {
+                unaware.add(from);
+            }
+        });
+        String open = "Let TCP port " + HostAndPort.fromString(node.address()).getPort()
+                + " in through its firewall. If that is the wrong address, start it with --advertise HOST";
+        failures.asMap()
+                .forEach((why, from) -> findings.add(Finding.problem(
+                        "reach", node + " cannot be reached from " + some(from) + " (" + why + ")", open)));
+        if (!unaware.isEmpty()) {
+            findings.add(Finding.problem(
+                    "reach",
+                    node + " is not seen by " + some(unaware),
+                    "If it has just started or stopped, run this again. " + open));
+        }
+    }
+
+    private void versions() {
+        int before = findings.size();
+        Multimap<String, Peer> byVersion = LinkedHashMultimap.create();
+        result.examined().forEach((node, examined) -> byVersion.put(examined.version(), node));
+        byVersion.removeAll(Checkup.version());
+        byVersion
+                .asMap()
+                .forEach((version, running) -> findings.add(Finding.warning(
+                        "versions",
+                        "This is Ciranda " + Checkup.version() + ", but " + version + " runs on " + some(running),
+                        "Install one version everywhere")));
+        for (Dial dial : result.dials()) {
+            if (dial.failure().contains("of the protocol")) {
+                findings.add(Finding.problem(
+                        "versions",
+                        "The node at " + dial.address() + " is left out: " + dial.failure(),
+                        "Install one version everywhere"));
+            }
+        }
+        int java = Runtime.version().feature();
+        List<Peer> older = result.nodes().stream()
+                .filter(node -> node.machine().java() < java)
+                .map(NodeInfo::peer)
+                .toList();
+        if (!older.isEmpty()) {
+            findings.add(Finding.warning(
+                    "versions",
+                    "Code compiled for this Java, " + java + ", cannot run on " + some(older),
+                    "Compile your programs with --release 17, or upgrade Java there"));
+        }
+        if (findings.size() == before) {
+            findings.add(Finding.ok(
+                    "versions",
+                    "Ciranda " + Checkup.version() + " here and on the nodes asked; Java " + java + " or later on all"));
+        }
+    }
+
+    private static Optional<Dial> dialOf(Peer node, List<Dial> dials) {
+        return dials.stream()
+                .filter(dial -> dial.address().equals(node.address()))
+                .findFirst();
+    }
+
+    private static Optional<String> failure(Dial dial, Peer node) {
+        return dial.answered().isEmpty()
+                ? Optional.of(dial.failure())
+                : dial.answered().filter(other -> !other.id().equals(node.id())).map(other -> "another node answers");
+    }
+
+    private static String some(Collection<?> all) {
+        Stream<String> rest = all.size() > NAMED ? Stream.of((all.size() - NAMED) + " more") : Stream.empty();
+        return Stream.concat(all.stream().limit(NAMED).map(String::valueOf), rest)
+                .collect(joining(", "));
+    }
+}

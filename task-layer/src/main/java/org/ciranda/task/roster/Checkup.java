@@ -1,0 +1,92 @@
+package org.ciranda.task.roster;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Gather;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.task.NodeInfo;
+
+/** Finds out who can reach whom: it dials every node, and then has its own site's nodes do the same. */
+public final class Checkup {
+    /** Each of them dials every node. */
+    private static final int MOST_ASKED = 50;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    /** It names no address, so a node dials only those on its own roster. */
+    record Examine() implements Request<Examined> {}
+
+    /** One node's Ciranda, and what came of its dialling the others that it knows. */
+    public record Examined(String version, List<Dial> dials) {}
+
+    /**
+     * @param dials this peer's own
+     * @param examined by those of the nodes {@code asked} that answered
+     */
+    public record Result(List<NodeInfo> nodes, List<Dial> dials, List<Peer> asked, Map<Peer, Examined> examined) {}
+
+    private final Messenger messenger;
+    private final Consumer<Result> done;
+
+    public Checkup(Messenger messenger, Consumer<Result> done) {
+        this.messenger = messenger;
+        this.done = done;
+    }
+
+    /** This Ciranda's. */
+    public static String version() {
+        return Objects.requireNonNullElse(Checkup.class.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    /** A node's part. */
+    public static void serve(Messenger messenger, Directory roster) {
+        messenger.serve(Examine.class, (from, request, reply) -> {
+            if (!from.site().equals(messenger.self().site())) {
+                reply.refuse("it belongs to another site");
+                return;
+            }
+            roster.nodes(
+                    nodes -> {
+                        Set<String> others = addresses(nodes);
+                        others.remove(messenger.self().address());
+                        Dial.all(messenger, others, dials -> reply.send(new Examined(version(), dials)));
+                    },
+                    reply::refuse);
+        });
+    }
+
+    /** @param known addresses to dial besides the nodes' */
+    public void start(List<NodeInfo> nodes, List<String> known) {
+        Set<String> addresses = addresses(nodes);
+        addresses.addAll(known);
+        Dial.all(messenger, addresses, dials -> askNodes(nodes, dials));
+    }
+
+    private void askNodes(List<NodeInfo> nodes, List<Dial> dials) {
+        List<Peer> asked = dials.stream()
+                .flatMap(dial -> dial.answered().stream())
+                .filter(node -> node.site().equals(messenger.self().site()))
+                .distinct()
+                .limit(MOST_ASKED)
+                .toList();
+        Gather.from(
+                messenger,
+                asked,
+                new Examine(),
+                PATIENCE,
+                examined -> done.accept(new Result(nodes, dials, asked, examined)));
+    }
+
+    private static Set<String> addresses(List<NodeInfo> nodes) {
+        Set<String> addresses = new LinkedHashSet<>();
+        nodes.forEach(node -> addresses.add(node.peer().address()));
+        return addresses;
+    }
+}
