@@ -1,6 +1,5 @@
 package org.ciranda;
 
-import org.ciranda.task.Workload;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import org.ciranda.event.JobState;
 import org.ciranda.node.LivePeer;
 import org.ciranda.task.JobId;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.Workload;
 import org.ciranda.task.code.Work;
 import org.ciranda.task.log.Entry;
 import org.ciranda.task.log.Events;

@@ -145,8 +145,8 @@ final class Jobs {
     }
 
     int openCount() {
- return open.size();
-}
+        return open.size();
+    }
 
     void ended(Line line) {
         open.remove(line);

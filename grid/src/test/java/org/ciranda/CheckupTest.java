@@ -29,7 +29,9 @@ class CheckupTest {
                 Checkup.Result result =
                         client.ask((done, failed) -> client.submitter().checkUp(List.of(), done, failed));
 
-                assertThat(result.dials()).hasSize(2).allMatch(dial -> dial.answered().isPresent());
+                assertThat(result.dials())
+                        .hasSize(2)
+                        .allMatch(dial -> dial.answered().isPresent());
                 assertThat(result.asked()).map(Peer::address).containsExactly(address(own));
                 assertThat(result.examined().get(result.asked().get(0)).dials())
                         .allMatch(dial -> dial.answered().isPresent())

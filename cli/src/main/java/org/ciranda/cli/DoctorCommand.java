@@ -70,7 +70,8 @@ final class DoctorCommand extends Subcommand {
             List<String> known = new ArrayList<>(settings.peers);
             known.addAll(home().addresses(admission));
             LivePeer client = cleanup.add(LivePeer.client(settings, admission));
-            Checkup.Result result = client.ask((done, failed) -> client.submitter().checkUp(known, done, failed));
+            Checkup.Result result =
+                    client.ask((done, failed) -> client.submitter().checkUp(known, done, failed));
             GridFindings.of(result, admission.addresses()).forEach(this::report);
         } catch (Exit unreadableSettings) {
             // Reported with the home.

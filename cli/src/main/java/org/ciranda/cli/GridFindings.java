@@ -57,8 +57,8 @@ final class GridFindings {
     private void invite(List<String> invited) {
         if (!invited.isEmpty()
                 && result.dials().stream()
-                        .noneMatch(dial ->
-                                invited.contains(dial.address()) && dial.answered().isPresent())) {
+                        .noneMatch(dial -> invited.contains(dial.address())
+                                && dial.answered().isPresent())) {
             findings.add(Finding.warning(
                     "invite",
                     "No node answers at the invite's own addresses, so a new machine may not find the grid with it",
@@ -142,7 +142,8 @@ final class GridFindings {
         if (findings.size() == before) {
             findings.add(Finding.ok(
                     "versions",
-                    "Ciranda " + Checkup.version() + " here and on the nodes asked; Java " + java + " or later on all"));
+                    "Ciranda " + Checkup.version() + " here and on the nodes asked; Java " + java
+                            + " or later on all"));
         }
     }
 

@@ -1,6 +1,5 @@
 package org.ciranda.cli;
 
-import org.ciranda.node.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.ciranda.node.Addresses;
 import org.ciranda.node.Admission;
 import org.ciranda.node.Founder;
 import org.ciranda.node.Home;
+import org.ciranda.node.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

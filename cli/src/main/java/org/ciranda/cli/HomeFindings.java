@@ -73,7 +73,9 @@ final class HomeFindings {
         }
         return open
                 ? Optional.of(Finding.problem(
-                        check, "Other users can read " + secret + ", which is a secret", "Run: chmod 600 " + word(secret)))
+                        check,
+                        "Other users can read " + secret + ", which is a secret",
+                        "Run: chmod 600 " + word(secret)))
                 : Optional.empty();
     }
 

@@ -81,7 +81,8 @@ final class NodeCommand extends Subcommand {
 
     @Override
     void run() throws IOException, InterruptedException {
-        Optional<MetricsEndpoint> endpoint = Optional.ofNullable(metrics).map(MetricsEndpoint::new).map(cleanup::add);
+        Optional<MetricsEndpoint> endpoint =
+                Optional.ofNullable(metrics).map(MetricsEndpoint::new).map(cleanup::add);
         Grid node = cleanup.add(builder().start());
         endpoint.ifPresent(open -> open.serve(node));
         if (served != null) {

@@ -32,7 +32,10 @@ class OperatingIT {
         Child node = shell.node("--slots", 1, "--threads", "--metrics", 0, "--verbose");
         URI metrics = URI.create(node.await("http://\\S+").group());
         try (Grid client = Grid.builder().home(shell.home).connect()) {
-            client.job("sums").code(getClass()).map(List.of(1, 2, 3), n -> n + n).await();
+            client.job("sums")
+                    .code(getClass())
+                    .map(List.of(1, 2, 3), n -> n + n)
+                    .await();
         }
 
         assertThat(metrics).hasHost("127.0.0.1");
@@ -47,7 +50,11 @@ class OperatingIT {
         try (Socket wall = new Socket()) {
             wall.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
             String address = "127.0.0.1:" + wall.getLocalPort();
-            try (Grid hidden = Grid.builder().home(shell.home).listen("127.0.0.1:0").advertise(address).start()) {
+            try (Grid hidden = Grid.builder()
+                    .home(shell.home)
+                    .listen("127.0.0.1:0")
+                    .advertise(address)
+                    .start()) {
                 node.await("The live nodes are .*" + address);
                 Child doctor = shell.ciranda("doctor", "--json");
 
@@ -84,7 +91,9 @@ class OperatingIT {
         List<String> lines = new ArrayList<>();
         for (JsonNode finding : doctor.json().get("findings")) {
             if (finding.get("status").asText().equals(status)) {
-                lines.add(finding.get("check").asText() + ": " + finding.get("found").asText() + ". " + finding.get("advice").asText());
+                lines.add(finding.get("check").asText() + ": "
+                        + finding.get("found").asText() + ". "
+                        + finding.get("advice").asText());
             }
         }
         return lines;

@@ -50,6 +50,13 @@ final class ClientStart {
             Blocking.<Boolean>await(loop, (done, failed) -> submitter.publish(sites, () -> done.accept(true), failed));
         }
         return new LivePeer.Running(
-                world, transport.self(), admission.siteName(), Optional.empty(), Optional.empty(), submitter, ThisMachine.alias(), true);
+                world,
+                transport.self(),
+                admission.siteName(),
+                Optional.empty(),
+                Optional.empty(),
+                submitter,
+                ThisMachine.alias(),
+                true);
     }
 }

@@ -1,6 +1,5 @@
 package org.ciranda.node;
 
-import org.ciranda.task.node.TaskLayer;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +9,7 @@ import java.util.function.Consumer;
 import org.ciranda.comm.Peer;
 import org.ciranda.task.JobId;
 import org.ciranda.task.NodeInfo;
+import org.ciranda.task.node.TaskLayer;
 import org.ciranda.task.node.World;
 import org.ciranda.task.submit.Submitter;
 
@@ -24,7 +24,7 @@ public final class LivePeer implements AutoCloseable {
             Peer self,
             String siteName,
             Optional<NodeInfo> info,
- Optional<TaskLayer> tasks,
+            Optional<TaskLayer> tasks,
             Submitter submitter,
             String machine,
             boolean networked) {}
@@ -89,8 +89,8 @@ public final class LivePeer implements AutoCloseable {
 
     /** For use on the loop. Empty for a client. */
     public Optional<TaskLayer> tasks() {
- return running.tasks;
-}
+        return running.tasks;
+    }
 
     public boolean isNetworked() {
         return running.networked;

@@ -167,7 +167,7 @@ final class NodeStart {
                 node.info.peer(),
                 node.info.siteName(),
                 Optional.of(node.info),
- Optional.of(node.core.tasks()),
+                Optional.of(node.core.tasks()),
                 node.core.tasks().submitter(),
                 node.core.tasks().courtesy().desk().name(),
                 networked);

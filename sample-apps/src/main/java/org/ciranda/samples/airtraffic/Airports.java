@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.ciranda.samples.BadInputException;
 import org.ciranda.samples.airtraffic.Table.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class Airports {
     /**
      * These airports and those of a file, which wins where both have a code.
      *
-     * @throws org.ciranda.samples.BadInputException if the file or one of its rows cannot be read
+     * @throws BadInputException if the file or one of its rows cannot be read
      */
     public Airports with(Path file) {
         return with(Table.Source.of(file));
@@ -53,6 +54,9 @@ public final class Airports {
                 "the columns iata or icao, latitude and longitude");
         var reader = new Reader(table);
         table.forEach(reader::add);
+        if (reader.added.isEmpty()) {
+            throw new BadInputException(table.name() + ": no row below the header has an airport's code");
+        }
         // An airport that the file gives by one code is replaced under its other code too.
         var merged = new HashMap<String, Airport>();
         byCode.forEach((code, airport) -> merged.put(code, reader.replaced.getOrDefault(airport, airport)));
@@ -110,7 +114,7 @@ public final class Airports {
 
         private double degrees(Row row, int column, String what, int limit) {
             String cell = row.get(column);
-            Double value = Doubles.tryParse(cell.replace(',', '.').replace('\u2212', '-'));
+            Double value = Doubles.tryParse(row.signed(column).replace(',', '.'));
             if (value == null || value.isNaN() || Math.abs(value) > limit) {
                 throw table.error(
                         row,

@@ -2,7 +2,6 @@ package org.ciranda.samples.airtraffic;
 
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.ciranda.samples.airtraffic.Table.Row;
 
@@ -41,7 +40,7 @@ record AnacLayout(
                 actual,
                 scheduled,
                 header.column(STATUS),
-                new Timestamps(table, Optional.of(Timestamps.Order.DAY_FIRST), actual, scheduled));
+                new Timestamps(table, /* publishedDayFirst= */ true, actual, scheduled));
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
+import org.ciranda.samples.BadInputException;
 import org.ciranda.samples.airtraffic.Table.Row;
 
 /**
@@ -28,6 +29,7 @@ record BtsLayout(
     private static final String DESTINATION = "dest|destinationairport";
     private static final String DAY = "day(ofmonth)?";
     private static final String SCHEDULED = "scheduleddeparture|crsdeptime";
+    private static final String UNREADABLE = "unreadable departure time";
     private static final Pattern ZERO_FRACTION = Pattern.compile("[.,]0{1,2}$");
 
     static boolean fits(Header header) {
@@ -67,14 +69,18 @@ record BtsLayout(
                     .plusMinutes(Timestamps.minuteOfDay(hhmm / 100, hhmm % 100));
             int delay = row.get(delayColumn).isEmpty() ? 0 : number(row, delayColumn);
             return Timestamps.inZone(scheduled, origin.zone()).plus(delay, ChronoUnit.MINUTES);
-        } catch (DateTimeException | NumberFormatException e) {
-            throw new Unusable("unreadable departure time", "expected a date, a time as HHMM and a delay in minutes");
+        } catch (DateTimeException e) {
+            throw new Unusable(UNREADABLE, "expected a date, a time as HHMM and a delay in minutes");
         }
     }
 
     /** No field is larger than a year or a delay of some days. Tools that meet empty cells write 5 as 5.0. */
-    private static int number(Row row, int column) {
-        return Short.parseShort(
-                ZERO_FRACTION.matcher(row.get(column)).replaceFirst("").replace('\u2212', '-'));
+    private static int number(Row row, int column) throws Unusable {
+        try {
+            return Short.parseShort(ZERO_FRACTION.matcher(row.signed(column)).replaceFirst(""));
+        } catch (NumberFormatException e) {
+            throw new Unusable(
+                    UNREADABLE, BadInputException.quote(row.get(column)) + " is not a whole number in digits");
+        }
     }
 }

@@ -1,7 +1,6 @@
 package org.ciranda.samples.airtraffic;
 
 import java.time.Instant;
-import java.util.Optional;
 import org.ciranda.samples.airtraffic.Table.Row;
 
 /** A table of {@code departure,origin,destination}, with times local to the origin unless they have an offset. */
@@ -20,7 +19,7 @@ record PlainLayout(int originColumn, int destinationColumn, int departureColumn,
                 header.column("destination"),
                 departure,
                 header.column("cancell?ed"),
-                new Timestamps(table, Optional.empty(), departure));
+                new Timestamps(table, /* publishedDayFirst= */ false, departure));
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ciranda.samples.BadInputException;
 
@@ -29,6 +30,7 @@ final class Table {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int ROWS_TO_FIND_HEADER_IN = 50;
     private static final Set<String> NO_VALUE = Set.of("null", "NULL", "NA", "N/A", "\\N");
+    private static final Pattern NEGATIVE = Pattern.compile("^\\(([\\d.,]+)\\)$|^([\\d.,]+)-$");
 
     /** Where a table's bytes are, and what messages call it. */
     record Source(String name, ByteSource bytes) {
@@ -51,6 +53,11 @@ final class Table {
                     ? ""
                     : CharMatcher.whitespace().trimFrom(cells.get(column));
             return NO_VALUE.contains(cell) ? "" : cell;
+        }
+
+        /** As {@link #get}, with a minus sign where a number has one in another spelling: (5), 5- or U+2212. */
+        String signed(int column) {
+            return NEGATIVE.matcher(get(column).replace('\u2212', '-')).replaceFirst("-$1$2");
         }
 
         private boolean isEmptyFrom(int column) {

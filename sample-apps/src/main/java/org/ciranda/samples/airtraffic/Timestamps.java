@@ -11,10 +11,13 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ciranda.samples.airtraffic.Table.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +26,13 @@ import org.jspecify.annotations.Nullable;
  * for the whole table, by its first date that can be read only one way.
  */
 final class Timestamps {
-    enum Order {
+    private enum Order {
         DAY_FIRST,
         MONTH_FIRST
     }
+
+    /** The two numbers before a date's year. */
+    private record Start(int first, int second) {}
 
     private static final Pattern TIMESTAMP = Pattern.compile(
             "(?<a>\\d{1,4}|[A-Z]{3,9})(?<mark>[-/. ]) ?(?<b>\\d{1,2}|[A-Z]{3,9})[-/., ]{1,2}(?<c>\\d{1,4})(?:T|,?\\h+)"
@@ -36,17 +42,20 @@ final class Timestamps {
             List.of("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC");
 
     private final Table table;
-    private final Optional<Order> published;
+    private final int[] columns;
     private final Supplier<Optional<Order>> order;
 
-    /** The order is looked for in the given columns, and is the {@code published} one if none of their dates shows it. */
-    Timestamps(Table table, Optional<Order> published, int... columns) {
+    /**
+     * The order is looked for in the given columns.
+     *
+     * @param publishedDayFirst whether such tables come day first, with one day after another
+     */
+    Timestamps(Table table, boolean publishedDayFirst, int... columns) {
         this.table = table;
-        this.published = published;
-        this.order = Suppliers.memoize(() ->
-                table.read(rows -> rows.flatMap(row -> IntStream.of(columns).mapToObj(row::get))
-                        .flatMap(cell -> evidentOrder(cell).stream())
-                        .findFirst()));
+        this.columns = columns;
+        this.order = Suppliers.memoize(() -> table.read(rows ->
+                        cells(rows).flatMap(cell -> evidentOrder(cell).stream()).findFirst())
+                .or(() -> publishedDayFirst && runsDayFirst() ? Optional.of(Order.DAY_FIRST) : Optional.empty()));
     }
 
     /** The moment in a cell, which is a time in {@code zone} unless it has an offset of its own. */
@@ -106,10 +115,7 @@ final class Timestamps {
         if (isName(b) || text.group("mark").equals(".")) {
             return date(c, b, a);
         }
-        // A spreadsheet that reorders a published date also drops its leading zeros.
-        boolean asPublished = a.length() == 2 && b.length() == 2;
         Order settled = order.get()
-                .or(() -> asPublished ? published : Optional.empty())
                 .orElseThrow(() -> table.error(
                         row, quote(text.group()) + " may start with the day or the month: write dates as 2001-06-29"));
         if (evidentOrder(text.group()).orElse(settled) != settled) {
@@ -123,16 +129,29 @@ final class Timestamps {
         return LocalDate.of(Integer.parseInt(year), monthNumber, Integer.parseInt(day));
     }
 
+    /** Whether some dates follow one another if read day first, and none do if read month first. */
+    private boolean runsDayFirst() {
+        Set<Start> dates = table.read(
+                rows -> cells(rows).flatMap(cell -> start(cell).stream()).collect(Collectors.toSet()));
+        return dates.stream().anyMatch(date -> dates.contains(new Start(date.first + 1, date.second)))
+                && dates.stream().noneMatch(date -> dates.contains(new Start(date.first, date.second + 1)));
+    }
+
+    private Stream<String> cells(Stream<Row> rows) {
+        return rows.flatMap(row -> IntStream.of(columns).mapToObj(row::get));
+    }
+
     private static Optional<Order> evidentOrder(String cell) {
+        return start(cell)
+                .filter(date -> (date.first > 12) != (date.second > 12))
+                .map(date -> date.first > 12 ? Order.DAY_FIRST : Order.MONTH_FIRST);
+    }
+
+    private static Optional<Start> start(String cell) {
         Matcher text = match(cell);
-        if (!text.matches() || text.group("a").length() > 2 || isName(text.group("b"))) {
-            return Optional.empty();
-        }
-        boolean firstIsDay = Integer.parseInt(text.group("a")) > 12;
-        boolean secondIsDay = Integer.parseInt(text.group("b")) > 12;
-        return firstIsDay == secondIsDay
+        return !text.matches() || text.group("a").length() > 2 || isName(text.group("b"))
                 ? Optional.empty()
-                : Optional.of(firstIsDay ? Order.DAY_FIRST : Order.MONTH_FIRST);
+                : Optional.of(new Start(Integer.parseInt(text.group("a")), Integer.parseInt(text.group("b"))));
     }
 
     private static Matcher match(String cell) {

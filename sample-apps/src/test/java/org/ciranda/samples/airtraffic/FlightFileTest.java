@@ -103,19 +103,33 @@ class FlightFileTest {
                 ICAO Aeródromo Origem;ICAO Aeródromo Destino;Partida Prevista;Partida Real;Situação Voo
                 SBEG;SBGR;02/04/2021 10:00;02/04/2021 10:20;REALIZADO
                 SBEG;SBGR;02/04/2021 11:00;null;REALIZADO
-                SBEG;SBGR;02/04/2021 12:00;null;CANCELADO
+                SBEG;SBGR;03/04/2021 12:00;null;CANCELADO
                 """, ISO_8859_1);
         FlightFile flights = FlightFile.load(file, AIRPORTS);
         assertThat(describe(flights)).containsExactly("MAO GRU 2021-04-02T13:20:00Z", "MAO GRU 2021-04-02T14:00:00Z");
         assertThat(flights.skipped()).isEqualTo(Map.of("cancelled", 1));
     }
 
-    @Test
-    void anAnacFileThatASpreadsheetMayHaveReorderedIsRefused() {
+    @ParameterizedTest
+    @CsvSource({"4/2/2021, 4/2/2021", "04/02/2021, 04/02/2021", "04/02/2021, 04/03/2021"})
+    void anAnacFileThatASpreadsheetMayHaveReorderedIsRefused(String scheduled, String actual) {
         assertThatThrownBy(() -> read("""
                 ICAO Aeródromo Origem,ICAO Aeródromo Destino,Partida Prevista,Partida Real,Situação Voo
-                SBEG,SBGR,4/2/2021 10:00,4/2/2021 10:20,REALIZADO
-                """)).hasMessageContaining("may start with the day or the month");
+                SBEG,SBGR,%s 10:00,%s 10:20,REALIZADO
+                """.formatted(scheduled, actual)))
+                .hasMessageContaining("may start with the day or the month");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"(6)", "6-", "\u22126", "(6.00)"})
+    void aNegativeDelayMayBeSpelledAsSpreadsheetsDo(String delay) throws IOException {
+        assertThat(describe(read("YEAR,MONTH,DAY,ORIGIN,DEST,CRSDepTime,DepDelay\n2015,1,2,ORD,ATL,0005," + delay)))
+                .containsExactly("ORD ATL 2015-01-02T05:59:00Z");
+    }
+
+    @Test
+    void anAirportsFileWithNoAirportIsRefused() {
+        assertThatThrownBy(() -> airports("ICAO;Lat;Lon\n")).hasMessageContaining("no row below the header");
     }
 
     @Test
