@@ -30,11 +30,11 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
     private static final ThreadLocal<@Nullable Errand<?>> JUST_MADE = new ThreadLocal<>();
 
     private final Couriers couriers;
-    private final Backlog backlog;
+    private final ExecutorQueue queue;
 
     GridExecutor(Jobs jobs, JobBuilder settings) {
         this.couriers = new Couriers(jobs, settings);
-        this.backlog = new Backlog(jobs);
+        this.queue = new ExecutorQueue(jobs);
     }
 
     public <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {
@@ -55,7 +55,7 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
-        return backlog.add(couriers.calling(task));
+        return queue.add(couriers.calling(task));
     }
 
     @Override
@@ -67,7 +67,7 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
     /** The result stays here, and need not be serializable. */
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return backlog.add(couriers.running(task, result));
+        return queue.add(couriers.running(task, result));
     }
 
     /** What the task throws goes to the handler of uncaught exceptions. */
@@ -76,12 +76,12 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
         Errand<?> made = JUST_MADE.get();
         JUST_MADE.remove();
         if (task instanceof Errand<?> own) {
-            var unused = backlog.add(own);
+            var unused = queue.add(own);
         } else if (made != null && task.getClass().getEnclosingClass() == ExecutorCompletionService.class) {
             // Run once its task is done, the wrapper only tells the service.
-            var unused = backlog.add(made).whenComplete((result, failure) -> task.run());
+            var unused = queue.add(made).whenComplete((result, failure) -> task.run());
         } else {
-            var unused = backlog.add(couriers.executing(task));
+            var unused = queue.add(couriers.executing(task));
         }
     }
 
@@ -104,29 +104,29 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
 
     @Override
     public void shutdown() {
-        backlog.shutdown();
+        queue.shutdown();
     }
 
     /** Cancels the tasks that have started, and returns the rest. Running one of those runs it in this program. */
     @Override
     public List<Runnable> shutdownNow() {
-        return backlog.shutdownNow();
+        return queue.shutdownNow();
     }
 
     @Override
     public boolean isShutdown() {
-        return backlog.isShutdown();
+        return queue.isShutdown();
     }
 
     @Override
     public boolean isTerminated() {
-        return backlog.isTerminated();
+        return queue.isTerminated();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         try (Waiting unused = new Waiting()) {
-            return backlog.awaitTermination(timeout, requireNonNull(unit));
+            return queue.awaitTermination(timeout, requireNonNull(unit));
         }
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * can it promise that it has not started. While tasks are quick it sends further ahead, so that no slot waits for a round
  * trip. Thread-safe.
  */
-final class Backlog {
+final class ExecutorQueue {
     private static final Duration QUICK = Duration.ofMillis(100);
     private static final Duration RECOUNT = Duration.ofSeconds(1);
 
@@ -37,7 +37,7 @@ final class Backlog {
     private boolean counting;
     private boolean shutdown;
 
-    Backlog(Jobs jobs) {
+    ExecutorQueue(Jobs jobs) {
         this.jobs = jobs;
         this.recount = new Alarm(jobs.loop(), this::countSlots);
     }
