@@ -28,6 +28,7 @@ final class Arrivals extends Line {
     private final Deque<Delivery> unread = new ArrayDeque<>();
     private final Tally tally = new Tally();
     private final PieceFile pieceFile;
+    private int unwritten;
     private long unreadBytes;
     private boolean throttled;
 
@@ -49,15 +50,23 @@ final class Arrivals extends Line {
                         .filter(Entry.Attached.class::isInstance)
                         .map(entry -> ((Entry.Attached) entry).piece())
                         .toList();
-        if (pieces.isEmpty()) {
+        // No page may overtake one whose pieces are being written.
+        if (pieces.isEmpty() && unwritten == 0) {
             deliver(entries);
         } else {
-            pieceFile.write(pieces, () -> deliver(entries), e -> {
-                String cause = "its attachments cannot be stored: " + e.getMessage();
-                var unused = cancel(JobState.FAILED, cause);
-                end(JobState.FAILED, cause);
-                readOn();
-            });
+            unwritten++;
+            pieceFile.write(
+                    pieces,
+                    () -> {
+                        unwritten--;
+                        deliver(entries);
+                    },
+                    e -> {
+                        String cause = "its attachments cannot be stored: " + e.getMessage();
+                        var unused = cancel(JobState.FAILED, cause);
+                        end(JobState.FAILED, cause);
+                        readOn();
+                    });
         }
     }
 

@@ -35,6 +35,17 @@ class OutputTest {
     }
 
     @Test
+    void noOutcomeIsLostBehindAPiece() {
+        try (Grid grid = Grid.local()) {
+            for (int round = 0; round < 30; round++) {
+                assertThat(grid.map(List.of(0, 300_000, 0, 300_000, 0), OutputTest::attachNoise).stream()
+                                .count())
+                        .isEqualTo(5);
+            }
+        }
+    }
+
+    @Test
     void aDurableJobsAttachmentsOutliveItsKeeper() throws Exception {
         try (Lab lab = new Lab(folder)) {
             Grid[] nodes = {lab.node(builder -> builder.slots(1).workerProcesses()), lab.node(0), lab.node(0)};

@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What {@code ciranda pause} sets: an empty file in the home, named after the machine. So it lasts through a restart,
+ * What {@code ciranda pause} sets: an empty file in the home, named after the host, which a laptop's dock does not change. So it lasts through a restart,
  * takes no network, and can be set only by the home's owner. Blocks.
  */
 public final class PauseSwitch {
@@ -25,7 +25,7 @@ public final class PauseSwitch {
 
     public PauseSwitch(Home home) throws IOException {
         files = home.files();
-        name = "paused/" + ThisMachine.name();
+        name = "paused/" + ThisMachine.host();
         file = home.folder().resolve(name);
     }
 

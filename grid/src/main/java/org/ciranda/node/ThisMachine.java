@@ -27,8 +27,11 @@ final class ThisMachine {
                 made.add(HexFormat.of().formatHex(address, 3, 6));
             }
         }
-        String host = Platform.CURRENT.hostName().replaceAll("\\..*|[^\\w-]", "");
-        return made.isEmpty() ? host : host + "-" + Collections.min(made);
+        return made.isEmpty() ? host() : host() + "-" + Collections.min(made);
+    }
+
+    static String host() throws IOException {
+        return Platform.CURRENT.hostName().replaceAll("\\..*|[^\\w-]", "");
     }
 
     /** For a job's spec, which other sites see. */

@@ -114,20 +114,94 @@ class CourtesyTest {
         grid.node("n0").taskMemory(0.3);
         SimJob job = desks("none", 1).submit(grid.client("laptop"));
 
-        assertThat(error(job)).isEqualTo("gave up after 3 tries: the tasks took more memory than their node may give");
+        assertThat(error(job)).isEqualTo("gave up after 3 tries: it took more memory than its node may give");
+    }
+
+    @Test
+    void aTaskThatCrowdsItsOwnerOutIsNotPausedForEver() {
+        grid.node("n0")
+                .taskMemory(0.06)
+                .owner(second -> List.of(new Sample.Program("browser", new Sample.Share(0, 0.9))));
+        desks("waits", 1);
+        grid.run(Duration.ofMinutes(2));
+
+        assertThat(error(grid.job(List.of(LONG)).submit(grid.client("laptop"))))
+                .endsWith("it took more memory than its node may give");
+    }
+
+    @Test
+    void tasksThatFitOnlyOneAtATimeLoseNoTry() {
+        lend(new Sample.Share(1, 0.5), Optional.empty());
+        grid.node("n0").slots(2).taskMemory(0.3);
+        desks("none", 1);
+
+        grid.job(SimTask.bag(3, Duration.ofSeconds(30)))
+                .retries(1)
+                .submit(grid.client("laptop"))
+                .await()
+                .verify();
+    }
+
+    @Test
+    void aBrokenNodeCannotFailTheJobWhileTheOthersStandBack() {
+        desks("waits", 2);
+        grid.node("n1").broken(true);
+        busy(grid.node("n0"), 10, 400);
+
+        grid.job(SimTask.bag(100, Duration.ofSeconds(1)))
+                .submit(grid.client("laptop"))
+                .await()
+                .verify();
+    }
+
+    @Test
+    void aLongQueueStaysThroughAShortBurstWhileTheOthersHaveWork() {
+        desks("waits", 2);
+        busy(grid.node("n0"), 10, 25);
+        SimJob job = grid.job(SimTask.bag(400, Duration.ofSeconds(1)))
+                .submit(grid.client("laptop"))
+                .await()
+                .verify();
+
+        assertThat(actions(job)).contains(Action.PAUSED);
+        assertThat(events(job, Event.AttemptChanged.class))
+                .noneMatch(each -> each.cause().contains("stood back"));
+    }
+
+    @Test
+    void oneFreeSlotMovesOneTask() {
+        grid.node("n0").slots(4);
+        desks("none", 1);
+        SimJob job = grid.job(SimTask.bag(4, Duration.ofMinutes(10))).submit(grid.client("laptop"));
+        grid.run(Duration.ofSeconds(10));
+        grid.node("n0").pause(true);
+        grid.run(Duration.ofSeconds(30));
+        grid.start("spare");
+        grid.run(Duration.ofSeconds(30));
+
+        assertThat(actions(job)).containsOnlyOnce(Action.MOVED);
+    }
+
+    @Test
+    void aJobStartedOnTheMachineIsNotDisturbedByTheStartOfABurst() {
+        SimJob job = desks("evict", 1).submit(grid.node("n0"));
+        grid.node("n0").owner(Owner.busy("build", second -> second % 100 > 80));
+
+        assertThat(job.await().verify().starts()).isEqualTo(1);
+        assertThat(actions(job)).isEmpty();
     }
 
     @Test
     void aNodeGivesItsQueueAwayAndComesBackAfterTheBurst() {
         desks("waits", 3);
-        busy(grid.node("n0"), 5, 100);
-        SimJob job = grid.job(SimTask.bag(400, Duration.ofSeconds(1)))
+        busy(grid.node("n0"), 5, 110);
+        SimJob job = grid.job(SimTask.bag(120, Duration.ofSeconds(1)))
                 .allocation("hash")
                 .submit(grid.client("laptop"));
         grid.run(Duration.ofSeconds(100));
 
-        assertThat(job.ranOn(grid.node("n0"))).isBetween(4L, 6L);
-        assertThat(job.await().verify().starts()).isEqualTo(400);
+        assertThat(job.handed()).as("all but the one that is paused").hasSize(119);
+        assertThat(job.await().verify().starts()).isEqualTo(120);
         SimJob next = grid.job(SimTask.bag(30, Duration.ofSeconds(1)))
                 .submit(grid.client("other"))
                 .await();

@@ -30,7 +30,9 @@ public record Finish(Ending ending, long started, long took, Bytes value, String
     /** What a guest says, cut to what can be true of an attempt between two times of ours. */
     public Finish within(long from, long to) {
         long possible = Math.max(0, Math.min(took, to - from));
-        String said = error.isEmpty() ? "it failed" : cut(error, Limits.ERROR_CHARS);
+        String said = error.isEmpty()
+                ? "it failed"
+                : cut(error, ending == Ending.THREW ? Limits.ERROR_CHARS : Limits.NAME_CHARS);
         return value.size() > Limits.VALUE_BYTES + 1
                 ? without(Ending.UNSENDABLE, to - possible, possible, "its result is too large")
                 : new Finish(

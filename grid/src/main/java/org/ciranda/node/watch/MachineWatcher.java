@@ -85,7 +85,11 @@ public final class MachineWatcher implements Watcher {
         }
         Share whole = new Share(busy, 1 - (double) machine.memory().getAvailable() / allBytes);
         Share tasks = parties.getOrDefault(Party.TASKS, Share.NONE);
-        Share owner = less(whole, tasks.plus(parties.getOrDefault(Party.CIRANDA, Share.NONE)));
+        // Ciranda's other processes may not cause a burst by working, but what they hold is gone all the same.
+        Share owner = less(
+                whole,
+                tasks.plus(new Share(
+                        parties.getOrDefault(Party.CIRANDA, Share.NONE).cpu(), 0)));
         return new Sample(
                 length,
                 fit(programs, parties.getOrDefault(Party.OWNER, Share.NONE), owner),

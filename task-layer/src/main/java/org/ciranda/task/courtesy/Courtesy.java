@@ -28,24 +28,10 @@ public final class Courtesy {
     /** Tasks that needed a whole machine would yield to its clock ticking. */
     private static final double MOST_NEEDED = 0.9;
 
-    /** The share of memory that is kept free for the owner, and the share in use at which it has run out. */
-    private static final double SPARE_MEMORY = 0.05;
-
-    private static final double FULL_MEMORY = 0.98;
-
     /** What the node has to do. */
     public enum Activity {
         NO_JOBS,
         NO_TASKS,
-        TASKS
-    }
-
-    /** How pressing the want of memory is. */
-    public enum Shortage {
-        NONE,
-        /** The machine has none left, mostly because of its owner's programs. */
-        OWNER,
-        /** The tasks have taken more than is lent, or most of all there is. */
         TASKS
     }
 
@@ -54,6 +40,7 @@ public final class Courtesy {
     private final CourtesyPolicy policy;
     private final double slotsShare;
     private final Habits habits = new Habits();
+    private final MemoryGauge memory;
     private final Notebook notebook;
     private final Sampler sampler;
     private final Alarm saver;
@@ -66,6 +53,7 @@ public final class Courtesy {
     private Shortage shortage = Shortage.NONE;
     private double overdrawn;
 
+    private boolean overMemoryLimit;
     private boolean paused;
     private boolean closedHour;
 
@@ -77,6 +65,7 @@ public final class Courtesy {
         this.policy = policies.named(CourtesyPolicy.class, desk.courtesy());
         this.slotsShare =
                 Math.min((double) slots / desk.processors(), desk.loan().most().cpu());
+        this.memory = new MemoryGauge(desk.loan().most().memory());
         this.notebook = new Notebook(storage, disk, habits, policy);
         this.sampler = new Sampler(loop, desk, this::observe, this::blinded);
         this.saver = new Alarm(loop, this::save);
@@ -127,6 +116,10 @@ public final class Courtesy {
         return overdrawn > 0;
     }
 
+    public boolean isOverMemoryLimit() {
+        return overMemoryLimit;
+    }
+
     /** Says so once for each sample, since one attempt is given up at a time. */
     public Shortage takeShortage() {
         Shortage taken = shortage;
@@ -154,13 +147,13 @@ public final class Courtesy {
 
     /** Returns whether the node stands back for a burst. */
     private boolean observe(Sample sample) {
-        Sample.Share need = new Sample.Share(
-                Math.min(MOST_NEEDED, slotsShare * cpuNeed), sample.tasks().memory() + SPARE_MEMORY);
+        Sample.Share need = need(sample, cpuNeed);
         burst = policy.watches() && ask(() -> policy.yields(sample, need))
                 ? Optional.of(sample.excess(need).memory() > 0 ? Absence.MEMORY : Absence.PROCESSOR)
                 : Optional.empty();
-        habits.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need));
-        shortage = shortageIn(sample);
+        habits.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need(sample, Terms.DEFAULT_CPU)));
+        shortage = memory.read(sample, burst.equals(Optional.of(Absence.MEMORY)));
+        overMemoryLimit = shortage == Shortage.LIMIT;
         double lent = desk.loan().most().cpu();
         double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
         // A second's credit, so that tasks which keep to their share on the whole are never stopped.
@@ -169,22 +162,17 @@ public final class Courtesy {
         return burst.isPresent();
     }
 
+    private Sample.Share need(Sample sample, double cpu) {
+        return new Sample.Share(
+                Math.min(MOST_NEEDED, slotsShare * cpu), sample.tasks().memory() + MemoryGauge.SPARE);
+    }
+
     private void blinded(IOException e) {
         warn("The machine cannot be watched, so tasks only run at the lowest priority", e);
         burst = Optional.empty();
         overdrawn = 0;
+        overMemoryLimit = false;
         onChange.run();
-    }
-
-    private Shortage shortageIn(Sample sample) {
-        double tasks = sample.tasks().memory();
-        double owner = sample.owner().memory();
-        if (tasks > desk.loan().most().memory()) {
-            return Shortage.TASKS;
-        }
-        return burst.isEmpty() || tasks + owner < FULL_MEMORY
-                ? Shortage.NONE
-                : tasks > owner ? Shortage.TASKS : Shortage.OWNER;
     }
 
     /** On each minute. */

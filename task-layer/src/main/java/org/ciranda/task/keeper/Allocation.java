@@ -50,6 +50,9 @@ final class Allocation {
 
     /** Empty unless some task has no node that may take it. */
     String whyStuck() {
+        if (stuck.stream().anyMatch(task -> task.votes == null && !task.tried.isEmpty())) {
+            return "a retry waits for a node that is standing back for its owner";
+        }
         return stuck.isEmpty() ? "" : "it needs a trusted node, to check what guests have said of its tasks";
     }
 
@@ -89,6 +92,9 @@ final class Allocation {
                             .filter(task::suits)
                             .findFirst());
         }
-        return suited.or(() -> ring.isEmpty() ? Optional.empty() : Optional.of(board.owner(task)));
+        return suited.or(
+                () -> ring.isEmpty() || nodes.lineup().soonBack.stream().anyMatch(task::suits)
+                        ? Optional.empty()
+                        : Optional.of(board.owner(task)));
     }
 }

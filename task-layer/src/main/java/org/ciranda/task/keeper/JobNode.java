@@ -43,6 +43,7 @@ final class JobNode implements NodeView {
 
     boolean free;
     long delivered;
+    long pauseLogged;
     boolean leaving;
     Optional<Away> away = Optional.empty();
     boolean suspected;

@@ -225,8 +225,9 @@ final class JobNodes {
     private String whyAbsent(NodeInfo info) {
         return Optional.ofNullable(all.get(info.id()))
                 .filter(node -> !node.suspected)
-                .flatMap(node -> node.away)
-                .map(away -> "standing back (" + away.why().reason() + ")")
+                .flatMap(node -> node.isSetAside()
+                        ? Optional.of("set aside for failing tasks")
+                        : node.away.map(away -> "standing back (" + away.why().reason() + ")"))
                 .orElse("silent or leaving");
     }
 

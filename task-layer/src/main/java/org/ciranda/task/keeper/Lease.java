@@ -1,5 +1,6 @@
 package org.ciranda.task.keeper;
 
+import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.task.Claim;
 import org.ciranda.task.log.Entry;
@@ -31,7 +32,8 @@ final class Lease implements AttemptView {
 
     boolean voted;
     boolean paused;
-    long pauseChanged;
+    Bytes lastPiece = Bytes.EMPTY;
+    long lastPiecePosition;
 
     /** Whether the job did not trust its node, when it was placed. */
     boolean guest;

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.ciranda.comm.Id;
 import org.ciranda.p2p.Keys;
+import org.ciranda.task.TaskMessages.Away;
 import org.ciranda.task.TaskMessages.Outlook;
 
 /** The nodes that may be given a job's tasks, as of one moment. */
@@ -14,8 +15,12 @@ final class Lineup {
 
     private static final int BELIEVED_SLOTS = 256;
 
-    /** In the order of their ids. Those that were set aside count again when there are no others. */
+    /** In the order of their ids. Those that were set aside count again when there are no others, and so does the
+     * node where the job was started when all stand back. */
     final List<JobNode> trusted;
+
+    /** The trusted ones that stand back for a burst, and so are worth a retry's waiting for. */
+    final List<JobNode> soonBack;
 
     final List<JobNode> guests;
     final long trustedSlots;
@@ -23,14 +28,27 @@ final class Lineup {
     private final List<Id> ids;
 
     Lineup(Collection<JobNode> all) {
-        List<JobNode> live = willing(all.stream()
+        List<JobNode> live = all.stream()
                 .filter(node -> node.fit && !node.suspected && !node.leaving)
                 .sorted(Comparator.comparing(JobNode::id))
-                .toList());
-        List<JobNode> sound =
-                live.stream().filter(node -> !node.guest && !node.isSetAside()).toList();
-        trusted = sound.isEmpty() ? live.stream().filter(node -> !node.guest).toList() : sound;
-        guests = live.stream().filter(node -> node.guest && !node.isSetAside()).toList();
+                .toList();
+        boolean anySound = live.stream().anyMatch(node -> !node.guest && !node.isSetAside());
+        List<JobNode> able = live.stream()
+                .filter(node -> !node.guest && !(anySound && node.isSetAside()))
+                .toList();
+        boolean desperate = able.stream().allMatch(node -> node.away.isPresent());
+        trusted = able.stream()
+                .filter(node ->
+                        node.away.isEmpty() || (desperate && node.away.get().lastResort()))
+                .toList();
+        soonBack = able.stream()
+                .filter(node -> node.away.isPresent()
+                        && !node.away.get().why().isOrdered()
+                        && !(desperate && node.away.get().lastResort()))
+                .toList();
+        guests = live.stream()
+                .filter(node -> node.guest && !node.isSetAside() && node.away.isEmpty())
+                .toList();
         ids = trusted.stream().map(JobNode::id).toList();
         trustedSlots = trusted.stream().mapToLong(JobNode::slots).sum();
         // What guests say of their slots must not widen the window without bound.
@@ -49,21 +67,12 @@ final class Lineup {
         return Keys.ownerAmong(ids, key);
     }
 
-    Outlook outlook() {
-        if (trusted.stream().allMatch(node -> node.away.isPresent())) {
+    Outlook outlook(Away asker) {
+        if (trusted.stream().allMatch(node -> asker.lastResort() && node.away.isPresent())) {
             return Outlook.NOWHERE;
         }
         return trusted.stream().anyMatch(node -> node.free && node.leases.size() < node.slots())
                 ? Outlook.ROOM
                 : Outlook.BUSY;
-    }
-
-    /** Those that are not away; and if none of them is trusted, the node where the job was started, too. */
-    private static List<JobNode> willing(List<JobNode> live) {
-        boolean desperate = live.stream().allMatch(node -> node.guest || node.away.isPresent());
-        return live.stream()
-                .filter(node -> node.away.isEmpty()
-                        || (desperate && !node.guest && node.away.get().lastResort()))
-                .toList();
     }
 }

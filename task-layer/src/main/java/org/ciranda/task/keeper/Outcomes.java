@@ -1,5 +1,6 @@
 package org.ciranda.task.keeper;
 
+import com.google.common.collect.Iterables;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
@@ -175,7 +176,7 @@ final class Outcomes {
     }
 
     private boolean hasOtherNode(Task task) {
-        return nodes.lineup().trusted.stream().anyMatch(task::suits);
+        return Iterables.any(Iterables.concat(nodes.lineup().trusted, nodes.lineup().soonBack), task::suits);
     }
 
     private void fail(Lease lease, String error) {

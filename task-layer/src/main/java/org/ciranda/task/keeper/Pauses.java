@@ -11,7 +11,7 @@ import org.ciranda.task.log.Entry;
 final class Pauses {
     static final int REMEMBERED = 20;
 
-    /** No node can grow the log faster than an honest one would. */
+    /** A guest cannot grow the log faster than this. What is passed over counts at its next beat. */
     private static final long LEAST_GAP_MICROS = 200_000;
 
     private final Journal journal;
@@ -29,9 +29,10 @@ final class Pauses {
 
     /** Takes a node's word for whether a running attempt is paused, and why. */
     void vouched(Lease lease, Optional<Absence> paused, long now) {
-        if (lease.paused != paused.isPresent() && Math.abs(now - lease.pauseChanged) >= LEAST_GAP_MICROS) {
+        if (lease.paused != paused.isPresent()
+                && (!lease.guest || Math.abs(now - lease.node.pauseLogged) >= LEAST_GAP_MICROS)) {
             lease.paused = paused.isPresent();
-            lease.pauseChanged = now;
+            lease.node.pauseLogged = now;
             log(
                     lease,
                     lease.paused ? Action.PAUSED : Action.RESUMED,

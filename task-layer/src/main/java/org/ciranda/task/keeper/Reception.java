@@ -43,7 +43,7 @@ public final class Reception {
                 keeper.isOver() || nodes.isBarred(from),
                 nodes.maySteal(from),
                 keeper.beatMillis(),
-                vouch.away().isEmpty() ? Outlook.UNKNOWN : nodes.lineup().outlook()));
+                vouch.away().map(away -> nodes.lineup().outlook(away)).orElse(Outlook.UNKNOWN)));
     }
 
     public void report(Peer from, Report report, Reply<Done> reply) {
@@ -84,8 +84,15 @@ public final class Reception {
     /** Not from a guest, which could fill the holders' disks. */
     public void attach(Peer from, Attach attach, Reply<Position> reply) {
         handleTrusted(from, node -> {
-            if (leases.vouched(node, attach.claim()) != null) {
-                long position = docket.journal().append(new Entry.Attached(attach.piece()));
+            Lease lease = leases.vouched(node, attach.claim());
+            if (lease != null) {
+                // A node that has waited long for the answer sends its piece again.
+                if (lease.lastPiece.isEmpty()
+                        || !lease.lastPiece.equals(attach.piece().digest())) {
+                    lease.lastPiece = attach.piece().digest();
+                    lease.lastPiecePosition = docket.journal().append(new Entry.Attached(attach.piece()));
+                }
+                long position = lease.lastPiecePosition;
                 docket.journal().whenSafe(() -> reply.send(new Position(position)));
             }
         });

@@ -140,6 +140,9 @@ final class Slot implements Runner.Observer {
         for (Attempt attempt : batch) {
             reporter.add(attempt.claim(), Finish.without(ending, started, reporter.now() - started, error));
         }
+        if (run != null && (ending == Ending.MOVED || ending == Ending.EVICTED)) {
+            run.evict();
+        }
         // Time that the node itself cuts short is no favor.
         settled = ending.isFree() ? null : settled;
         free();

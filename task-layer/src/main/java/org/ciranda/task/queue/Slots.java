@@ -25,6 +25,7 @@ import org.ciranda.task.TaskMessages.Yield;
 import org.ciranda.task.Terms;
 import org.ciranda.task.Workload;
 import org.ciranda.task.courtesy.Courtesy;
+import org.ciranda.task.courtesy.Shortage;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
 import org.ciranda.task.run.Runner;
@@ -234,22 +235,25 @@ public final class Slots {
         double cpu = jobs.isEmpty() ? Terms.DEFAULT_CPU : 0;
         for (JobQueue job : jobs.values()) {
             activity = job.hasQueued() || !job.running().isEmpty() ? Courtesy.Activity.TASKS : activity;
-            cpu = Math.max(cpu, job.terms().cpu());
+            // Another site has no say in when this machine yields.
+            cpu = Math.max(cpu, job.site().equals(own) ? job.terms().cpu() : Terms.DEFAULT_CPU);
         }
         host.courtesy.doing(activity, cpu);
     }
 
-    /** Gives up the attempt that has least to lose. */
-    private void freeMemory(Courtesy.Shortage shortage) {
-        if (shortage != Courtesy.Shortage.NONE) {
-            jobs.values().stream()
-                    .filter(job -> job.manners().mustFree(shortage))
-                    .flatMap(job ->
-                            job.running().stream().filter(Slot::isSettled).map(slot -> Map.entry(slot, job)))
-                    .min(Map.Entry.comparingByKey(
-                            Comparator.comparing((Slot slot) -> !slot.canMove()).thenComparing(Slot::moveCost)))
-                    .ifPresent(least -> least.getValue().manners().freeMemory(least.getKey(), shortage));
+    /** Ends idle workers first, and then the attempt that has least to lose. Only the last one left is surely to blame. */
+    private void freeMemory(Shortage shortage) {
+        if (shortage == Shortage.NONE || host.runner.shrink()) {
+            return;
         }
+        boolean toBlame = shortage != Shortage.OWNER
+                && jobs.values().stream().mapToInt(job -> job.running().size()).sum() == 1;
+        jobs.values().stream()
+                .filter(job -> job.manners().mustFree(shortage))
+                .flatMap(job -> job.running().stream().filter(Slot::isSettled).map(slot -> Map.entry(slot, job)))
+                .min(Map.Entry.comparingByKey(
+                        Comparator.comparing((Slot slot) -> !slot.canMove()).thenComparing(Slot::moveCost)))
+                .ifPresent(least -> least.getValue().manners().freeMemory(least.getKey(), toBlame));
     }
 
     /** Frees a slot of the site that we owe least. A task that runs at most once is spared, since it would be lost for good. */

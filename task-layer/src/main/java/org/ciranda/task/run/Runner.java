@@ -17,6 +17,11 @@ public interface Runner {
     /** Makes ready for a job whose program is in the node's chunk store. */
     Session open(JobSpec job);
 
+    /** Gives back what it keeps for later attempts. Returns whether there was any. */
+    default boolean shrink() {
+        return false;
+    }
+
     /** A runner that has threads, processes or files to give back. */
     interface Real extends Runner, AutoCloseable {
         /** Follows the closing of every session. It blocks, so not on the loop. */
@@ -45,6 +50,11 @@ public interface Runner {
 
         /** Stops it as well as this runner can. The observer hears no more. */
         void kill();
+
+        /** As {@link #kill}, and gives its memory back too. */
+        default void evict() {
+            kill();
+        }
     }
 
     /** Hears from one run. Checkpoints, pieces and waits come only after the status that a {@link Run#trim} would give. */

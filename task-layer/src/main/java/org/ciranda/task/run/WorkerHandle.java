@@ -138,10 +138,9 @@ final class WorkerHandle {
     }
 
     void stop(WorkerRun killed) {
-        if (run == killed && paused) {
+        if (paused) {
             // Waking it to ask it to stop would take the processor from its owner again.
-            run = null;
-            dismiss();
+            discard(killed);
         } else if (run == killed) {
             send(killed, new Stop());
             run = null;
@@ -149,6 +148,13 @@ final class WorkerHandle {
             if (connected) {
                 dismissal.after(GRACE);
             }
+        }
+    }
+
+    void discard(WorkerRun killed) {
+        if (run == killed) {
+            run = null;
+            dismiss();
         }
     }
 
@@ -210,7 +216,8 @@ final class WorkerHandle {
         changed.run();
     }
 
-    private void dismiss() {
+    void dismiss() {
+        dismissal.cancel();
         state = State.DISMISSED;
         threads.execute(process::kill);
         changed.run();

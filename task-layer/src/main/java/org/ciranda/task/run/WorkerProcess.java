@@ -104,7 +104,8 @@ final class WorkerProcess {
                 hold.take(process.toHandle());
             }
         } catch (IOException e) {
-            LOG.warn("A worker process cannot be paused: {}", e.getMessage());
+            LOG.warn("A worker process cannot be paused, so it is ended: {}", e.getMessage());
+            kill();
         }
     }
 

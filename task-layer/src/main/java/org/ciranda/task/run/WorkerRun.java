@@ -64,6 +64,14 @@ final class WorkerRun implements Runner.Run {
         }
     }
 
+    @Override
+    public void evict() {
+        killed = true;
+        if (worker != null) {
+            worker.discard(this);
+        }
+    }
+
     void progress(Status status) {
         status.runningSince().ifPresent(started -> {
             alone = true;

@@ -75,6 +75,13 @@ public final class WorkerRunner implements Runner.Real {
     }
 
     @Override
+    public boolean shrink() {
+        List<WorkerHandle> idle = those(State.IDLE).toList();
+        idle.forEach(WorkerHandle::dismiss);
+        return !idle.isEmpty();
+    }
+
+    @Override
     public void close() {
         workers.forEach(WorkerHandle::kill);
         jars.close();
