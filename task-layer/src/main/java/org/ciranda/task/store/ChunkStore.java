@@ -19,8 +19,7 @@ import org.ciranda.task.Blob;
  * least recently used go first. Blocks, and is thread-safe.
  */
 public final class ChunkStore {
-    public static final int CHUNK_BYTES = 1 << 20;
-
+    private static final int CHUNK_BYTES = 1 << 20;
     private static final String FOLDER = "chunks";
     private static final int INLINE_BYTES = 4 << 10;
 
@@ -112,7 +111,8 @@ public final class ChunkStore {
 
     synchronized byte[] get(Bytes digest) throws IOException {
         String name = FOLDER + "/" + digest.hex();
-        byte[] chunk = storage.read(name);
+        // One that somebody has deleted is forgotten like a damaged one, so that it is fetched again.
+        byte[] chunk = storage.size(name) == 0 ? new byte[0] : storage.read(name);
         if (!digest(chunk).equals(digest)) {
             sizes.remove(digest.hex());
             storage.delete(name);
