@@ -28,7 +28,7 @@ class FormatsTest {
             "node.Admission",
             "comm.tls.Credential",
             "task.site.SiteList",
-            "task.site.Grapevine$Saved",
+            "task.site.BookFile$Saved",
             "node.KnownPeers$Saved",
             "task.holder.Stored",
             "task.log.Entry",

@@ -2,11 +2,11 @@ package org.ciranda.task.site;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
@@ -25,7 +24,6 @@ import org.ciranda.task.roster.Directory;
 import org.ciranda.task.site.SiteMessages.Gossip;
 import org.ciranda.task.site.SiteMessages.Newer;
 import org.ciranda.task.site.SiteMessages.Version;
-import org.ciranda.task.store.Format;
 import org.ciranda.task.store.Offload;
 import org.ciranda.task.store.Storage;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +31,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores a site's {@link Pages}, and spreads them among its own nodes, never through guests. As a by-product each node
- * knows its site's members without asking the ring. A grid of one site has nothing to say, and says nothing.
+ * Spreads a site's {@link Pages} among its own nodes, never through guests. As a by-product each node knows its
+ * site's members without asking the ring. A grid of one site has nothing to say, and says nothing.
  */
 public final class Grapevine {
     private static final Logger LOG = LoggerFactory.getLogger(Grapevine.class);
-    private static final String FILE = "book";
-    private static final Format FORMAT = new Format("CBOK", 1);
     private static final Duration QUICKEST = Duration.ofSeconds(1);
     private static final Duration SLOWEST = Duration.ofSeconds(30);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -50,23 +46,19 @@ public final class Grapevine {
     /** Nodes that start together miss each other while their ring settles. */
     private static final int EARLY_SEARCHES = 3;
 
-    private record Saved(List<Pages.Page> pages) {}
-
     private final Messenger messenger;
     private final RandomGenerator random;
     private final Sites sites;
     private final Pages pages;
+    private final BookFile file;
     private final Storage storage;
     private final Offload offload;
     private final Runnable heardNews;
     private final Alarm round;
     private final Map<Id, Peer> members = new TreeMap<>();
     private @Nullable Directory directory;
-    private Pages.Page stored;
     private Duration pause = QUICKEST;
     private long rounds;
-    private boolean written = true;
-    private boolean unsaved;
 
     Grapevine(
             Messenger messenger,
@@ -84,7 +76,7 @@ public final class Grapevine {
         this.offload = offload;
         this.heardNews = heardNews;
         this.round = new Alarm(messenger.loop(), this::round);
-        this.stored = new Pages.Page(messenger.self(), 0, List.of());
+        this.file = new BookFile(messenger.self(), pages, storage, offload);
         messenger.serve(Gossip.class, this::gossiped);
         sites.onChange(this::hurry);
     }
@@ -94,9 +86,7 @@ public final class Grapevine {
         offload.run(
                 () -> {
                     Optional<SiteList> list = Sites.read(storage);
-                    List<Pages.Page> saved = storage.size(FILE) == 0
-                            ? List.of()
-                            : FORMAT.decode(storage.read(FILE), FILE, Saved.class).pages;
+                    List<Pages.Page> saved = file.read();
                     messenger.loop().execute(() -> {
                         list.ifPresent(sites::offer);
                         saved.forEach(this::merge);
@@ -122,21 +112,21 @@ public final class Grapevine {
 
     public void close() {
         round.close();
-        if (sites.hasGuests() && (written || unsaved)) {
-            save(() -> {}, Grapevine::warn);
+        if (sites.hasGuests() && file.isBehind()) {
+            file.save(() -> {}, Grapevine::warn);
         }
     }
 
     /** Our page has changed in a way that can wait a moment. */
     void written() {
-        written = true;
+        file.ownChanged();
         hurry();
     }
 
     /** Our page has changed in a way that every member should hear of now. */
     void announce(Runnable stored, Consumer<IOException> failed) {
-        written = true;
-        save(
+        file.ownChanged();
+        file.save(
                 () -> {
                     List.copyOf(members.values()).forEach(this::gossipWith);
                     search();
@@ -153,10 +143,10 @@ public final class Grapevine {
     }
 
     private void round() {
-        pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST));
+        pause = Comparators.min(pause.multipliedBy(2), SLOWEST);
         round.after(pause);
-        if (written || unsaved) {
-            save(this::gossip, Grapevine::warn);
+        if (file.isBehind()) {
+            file.save(this::gossip, Grapevine::warn);
         } else {
             gossip();
         }
@@ -191,7 +181,7 @@ public final class Grapevine {
                 .toList();
         messenger.ask(
                 member,
-                new Gossip(stored, has, sites.list().version()),
+                new Gossip(file.ownPage(), has, sites.list().version()),
                 PATIENCE,
                 newer -> {
                     members.put(member.id(), member);
@@ -210,7 +200,7 @@ public final class Grapevine {
         merge(gossip.page());
         Map<Id, Long> has = new HashMap<>(Map.of(from.id(), gossip.page().version()));
         gossip.has().forEach(each -> has.put(each.author(), each.version()));
-        List<Pages.Page> newer = all().stream()
+        List<Pages.Page> newer = file.allPages().stream()
                 .filter(page -> page.version() > has.getOrDefault(page.author().id(), 0L))
                 .toList();
         reply.send(new Newer(newer, Optional.of(sites.list()).filter(list -> list.version() > gossip.listVersion())));
@@ -221,32 +211,10 @@ public final class Grapevine {
             if (isFellow(page.author())) {
                 members.put(page.author().id(), page.author());
             }
-            unsaved = true;
+            file.othersChanged();
             hurry();
             heardNews.run();
         }
-    }
-
-    private void save(Runnable done, Consumer<IOException> failed) {
-        Pages.Page own = written ? pages.turn() : stored;
-        Saved saved =
-                new Saved(Stream.concat(Stream.of(own), pages.others().stream()).toList());
-        written = false;
-        unsaved = false;
-        offload.run(
-                () -> storage.replace(FILE, FORMAT.encode(saved)),
-                () -> {
-                    stored = own;
-                    done.run();
-                },
-                e -> {
-                    written = true;
-                    failed.accept(e);
-                });
-    }
-
-    private List<Pages.Page> all() {
-        return Stream.concat(Stream.of(stored), pages.others().stream()).toList();
     }
 
     private boolean isFellow(Peer peer) {

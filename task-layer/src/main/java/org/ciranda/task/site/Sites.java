@@ -104,7 +104,7 @@ public final class Sites {
         listeners.add(listener);
     }
 
-    public void offer(SiteList other) {
+    void offer(SiteList other) {
         if (other.version() > list.version() && genuine.test(other)) {
             use(other);
             offload.run(
