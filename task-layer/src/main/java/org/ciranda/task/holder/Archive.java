@@ -2,6 +2,7 @@ package org.ciranda.task.holder;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -64,7 +65,7 @@ final class Archive {
         return Optional.ofNullable(jobs.get(job)).map(closed -> {
             Seal seal = closed.seal;
             return new Holding(
-                    host.messenger().self(),
+                    host.self(),
                     closed.whole ? Role.SERVER : Role.WITNESS,
                     seal.status(),
                     seal.holders(),
@@ -76,7 +77,7 @@ final class Archive {
     /** @param log this node's copy, if it has one */
     void add(JobId job, Seal seal, @Nullable HolderLog log) {
         boolean whole = log != null && log.has(seal.position(), seal.epoch());
-        jobs.put(job, new Closed(seal, whole, host.messenger().loop().wallMicros()));
+        jobs.put(job, new Closed(seal, whole, host.loop().wallMicros()));
         if (log == null) {
             save(job);
         } else {
@@ -91,16 +92,14 @@ final class Archive {
             jobs.put(
                     job,
                     new Closed(
-                            closed.seal.asCollected(),
-                            closed.whole,
-                            host.messenger().loop().wallMicros()));
+                            closed.seal.asCollected(), closed.whole, host.loop().wallMicros()));
             Optional.ofNullable(opened.get(job))
                     .ifPresentOrElse(log -> log.whenSynced(() -> save(job)), () -> save(job));
         }
     }
 
     void sweep() {
-        long now = host.messenger().loop().wallMicros();
+        long now = host.loop().wallMicros();
         for (Map.Entry<JobId, Closed> job : jobs.entrySet()) {
             Closed closed = job.getValue();
             if (closed.whole && closed.seal.collected() && now - closed.changed > KEPT.toNanos() / 1_000) {
@@ -147,11 +146,11 @@ final class Archive {
                         e -> failed.accept(String.valueOf(e.getMessage())));
     }
 
+    /** The older ones are let go once they are all on the disk, from where they can be read again. */
     private void keepOpen(JobId job, HolderLog log) {
         opened.put(job, log);
-        if (opened.size() > OPEN_LOGS) {
-            JobId eldest = opened.keySet().iterator().next();
-            requireNonNull(opened.get(eldest)).whenSynced(() -> opened.remove(eldest));
+        for (JobId older : Iterables.limit(opened.keySet(), Math.max(0, opened.size() - OPEN_LOGS))) {
+            requireNonNull(opened.get(older)).whenSynced(() -> opened.remove(older));
         }
     }
 

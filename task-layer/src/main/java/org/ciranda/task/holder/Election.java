@@ -31,7 +31,7 @@ final class Election {
         AskVote ask = new AskVote(replica.id, replica.epoch() + (trial ? 1 : 0), trial, log.length(), log.lastEpoch());
         needed = log.holders().size() / 2 + 1;
         for (Peer holder : log.holders()) {
-            if (holder.id().equals(host.messenger().self().id())) {
+            if (holder.id().equals(host.self().id())) {
                 count();
             } else {
                 host.messenger().ask(host.roster().locate(holder), ask, PATIENCE, this::voted, failure -> {});

@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class HolderLog {
     private static final long CACHE_BYTES = 4 << 20;
 
-    private record Spot(long epoch, LogFile.Span span) {}
+    private record Place(long epoch, LogFile.Span span) {}
 
     private final LogFile file;
     private final Offload offload;
     private final Pass flush;
-    private final List<Spot> places = new ArrayList<>();
+    private final List<Place> places = new ArrayList<>();
     private final NavigableMap<Long, List<Peer>> holders = new TreeMap<>();
     private final NavigableMap<Long, Line> cache = new TreeMap<>();
     private final List<byte[]> unwritten = new ArrayList<>();
@@ -157,7 +157,7 @@ final class HolderLog {
             promise = newer;
         } else if (stored instanceof Line line) {
             places.subList((int) line.position() - 1, places.size()).clear();
-            places.add(new Spot(line.epoch(), span));
+            places.add(new Place(line.epoch(), span));
             holders.tailMap(line.position()).clear();
             if (!line.holders().isEmpty()) {
                 holders.put(line.position(), line.holders());
@@ -204,7 +204,7 @@ final class HolderLog {
         }
     }
 
-    private Spot place(long position) {
+    private Place place(long position) {
         return places.get((int) position - 1);
     }
 }

@@ -9,13 +9,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Done;
+import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
+import org.ciranda.comm.Request;
 import org.ciranda.task.JobId;
 import org.ciranda.task.JobStatus;
 import org.ciranda.task.holder.HolderMessages.Append;
@@ -49,8 +52,16 @@ public final class Holders {
             Fetcher fetcher,
             Storage storage,
             Offload offload) {
+        Loop loop() {
+            return messenger.loop();
+        }
+
+        Peer self() {
+            return messenger.self();
+        }
+
         HolderLog newLog(JobId job) {
-            return new HolderLog(new LogFile(storage, job), messenger.loop(), offload);
+            return new HolderLog(new LogFile(storage, job), loop(), offload);
         }
     }
 
@@ -89,25 +100,14 @@ public final class Holders {
         this.sweeper = new Alarm(messenger.loop(), this::sweep);
         this.reloader =
                 new Alarm(messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
-        messenger.serveSite(
-                Open.class,
-                (from, open, reply) -> route(from, open.job().id(), reply, replica -> replica.open(from, open, reply)));
-        messenger.serveSite(
-                AskVote.class,
-                (from, ask, reply) -> route(from, ask.job(), reply, replica -> replica.askVote(from, ask, reply)));
-        messenger.serveSite(
-                Pulse.class,
-                (from, pulse, reply) -> route(from, pulse.job(), reply, replica -> replica.pulse(from, pulse, reply)));
-        messenger.serveSite(
-                Append.class,
-                (from, append, reply) ->
-                        route(from, append.job(), reply, replica -> replica.append(from, append, reply)));
-        messenger.serveSite(
-                Force.class,
-                (from, force, reply) -> route(from, force.job(), reply, replica -> {
-                    replica.log.job().ifPresent(job -> replica.force());
-                    reply.send(new Done());
-                }));
+        serve(Open.class, open -> open.job().id(), replica -> replica::open);
+        serve(AskVote.class, AskVote::job, replica -> replica::askVote);
+        serve(Pulse.class, Pulse::job, replica -> replica::pulse);
+        serve(Append.class, Append::job, replica -> replica::append);
+        serve(Force.class, Force::job, replica -> (from, force, reply) -> {
+            replica.force();
+            reply.send(new Done());
+        });
         messenger.on(Sealed.class, (from, news) -> {
             if (ready && messenger.isOfOwnSite(from) && !troubled.containsKey(news.job())) {
                 seal(news.job(), news.seal(), false);
@@ -217,6 +217,18 @@ public final class Holders {
         return logs;
     }
 
+    /** Hands each request of a type to the replica of its job. */
+    private <R extends Record, Q extends Request<R>> void serve(
+            Class<Q> type, Function<Q, JobId> job, Function<Replica, Messenger.Handler<Q, R>> handler) {
+        host.messenger.serveSite(
+                type,
+                (Peer from, Q request, Reply<R> reply) -> route(
+                        from,
+                        job.apply(request),
+                        reply,
+                        replica -> handler.apply(replica).handle(from, request, reply)));
+    }
+
     private void route(Peer from, JobId job, Reply<?> reply, Consumer<Replica> handler) {
         if (!ready || closed) {
             reply.refuse("it is starting or stopping");
@@ -246,7 +258,7 @@ public final class Holders {
     private void fail(JobId job, String cause) {
         Replica replica = replicas.remove(job);
         if (replica != null) {
-            String reason = "node " + host.messenger.self().id().brief() + " cannot use its disk: " + cause;
+            String reason = "node " + host.self().id().brief() + " cannot use its disk: " + cause;
             LOG.warn("Job {}: {}", job, reason);
             // The code must stay in the cache meanwhile.
             replica.log.job().ifPresent(spec -> host.fetcher.pin(spec.program()));

@@ -55,10 +55,10 @@ final class Leadership implements JobLog {
         this.log = replica.log;
         this.epoch = replica.epoch();
         this.status = status;
-        Loop loop = host.messenger().loop();
+        Loop loop = host.loop();
         replicate = new Pass(loop, this::replicate);
         announce = new Pass(loop, () -> {});
-        succession = new Succession(host.messenger().self(), replica.id);
+        succession = new Succession(host.self(), replica.id);
         log.holders().forEach(this::follower);
         unwatch = host.roster().watch(succession::roster);
     }
@@ -84,7 +84,7 @@ final class Leadership implements JobLog {
 
     @Override
     public void onCommit(Runnable listener) {
-        announce = new Pass(host.messenger().loop(), () -> {
+        announce = new Pass(host.loop(), () -> {
             if (!closed) {
                 listener.run();
             }
@@ -180,9 +180,7 @@ final class Leadership implements JobLog {
     private void changeHolders() {
         Succession.Plan plan = succession.plan(log.holders(), followers, committed);
         if (!plan.holders().equals(log.holders())) {
-            write(
-                    plan.holders(),
-                    new Entry.Progress(host.messenger().loop().wallMicros(), List.of(), List.of(), List.of()));
+            write(plan.holders(), new Entry.Progress(host.loop().wallMicros(), List.of(), List.of(), List.of()));
         }
         Set<Id> wanted = Stream.concat(plan.holders().stream(), plan.recruit().stream())
                 .map(Peer::id)
@@ -195,7 +193,7 @@ final class Leadership implements JobLog {
     }
 
     private void follower(Peer peer) {
-        if (!peer.id().equals(host.messenger().self().id())) {
+        if (!peer.id().equals(host.self().id())) {
             followers.computeIfAbsent(peer.id(), unused -> new Follower(host, replica, peer, this::advance));
         }
     }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One holder's part in a running job: it follows a keeper, votes for one, or stands itself when there is none. */
 final class Replica {
-    static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration TICK = Duration.ofMillis(250);
 
     /** Ticks without a keeper before a holder stands, and up to as many again at random. */
     private static final int PATIENCE = 6;
@@ -60,7 +60,7 @@ final class Replica {
         this.host = host;
         this.id = id;
         this.log = log;
-        this.ticker = new Alarm(host.messenger().loop(), this::tick);
+        this.ticker = new Alarm(host.loop(), this::tick);
         log.job().ifPresent(job -> pin(job.program()));
         postpone();
     }
@@ -74,7 +74,7 @@ final class Replica {
             boolean led = leadership != null || (keeper != null && silentTicks < PATIENCE);
             JobStatus known = status != null ? status : JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, "");
             return new Holding(
-                    host.messenger().self(),
+                    host.self(),
                     led ? Role.FOLLOWER : Role.STRANDED,
                     known,
                     log.holders(),
@@ -138,16 +138,17 @@ final class Replica {
         }
     }
 
+    /** Goes on as the only holder, if it has anything of the job. */
     void force() {
-        if (leadership == null) {
-            Peer self = host.messenger().self();
+        if (leadership == null && log.job().isPresent()) {
+            Peer self = host.self();
             observe(epoch() + FORCED_EPOCHS);
             log.write(new Promise(epoch(), Optional.of(self.id())));
             log.write(Line.of(
                     log.length() + 1,
                     epoch(),
                     List.of(self),
-                    new Entry.Kept(host.messenger().loop().wallMicros(), self.id())));
+                    new Entry.Kept(host.loop().wallMicros(), self.id())));
             lead();
         }
     }
@@ -198,8 +199,7 @@ final class Replica {
     void stand(boolean trial) {
         endElection();
         if (!trial) {
-            log.write(
-                    new Promise(epoch() + 1, Optional.of(host.messenger().self().id())));
+            log.write(new Promise(epoch() + 1, Optional.of(host.self().id())));
         }
         keeper = null;
         election = new Election(host, this, trial, trial ? () -> stand(false) : this::lead);
