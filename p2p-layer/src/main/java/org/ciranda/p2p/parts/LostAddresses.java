@@ -1,9 +1,8 @@
 package org.ciranda.p2p.parts;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.ciranda.comm.Alarm;
@@ -48,7 +47,7 @@ public final class LostAddresses {
     private void callAll() {
         lost.forEach(call);
         if (!lost.isEmpty()) {
-            pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LATEST));
+            pause = Comparators.min(pause.multipliedBy(3).dividedBy(2), LATEST);
             alarm.after(pause);
         }
     }

@@ -1,8 +1,7 @@
 package org.ciranda.p2p.parts;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Loop;
@@ -39,7 +38,7 @@ public final class Rounds {
     }
 
     private void round() {
-        pause = Collections.min(List.of(pause.multipliedBy(2), slowest));
+        pause = Comparators.min(pause.multipliedBy(2), slowest);
         alarm.after(jittered());
         work.run();
     }

@@ -17,7 +17,7 @@ final class AuditRate {
     static final int VOUCHED_FOR = 2;
 
     /** Nothing is released unchecked before this many have passed. */
-    static final int PROBATION = 8;
+    private static final int PROBATION = 8;
 
     /** Auditing never stops, since a site may behave first and cheat later. */
     private static final double LEAST_RATE = 0.05;

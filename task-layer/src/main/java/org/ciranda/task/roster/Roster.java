@@ -7,13 +7,8 @@ import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,7 +20,6 @@ import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.Survey;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.Week;
-import org.ciranda.task.roster.RosterMessages.Describe;
 import org.ciranda.task.roster.RosterMessages.ListNodes;
 import org.ciranda.task.roster.RosterMessages.Nodes;
 import org.ciranda.task.site.Book;
@@ -39,57 +33,32 @@ import org.slf4j.LoggerFactory;
  */
 public final class Roster implements Directory {
     private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-
-    /** A node that takes longer than this to describe itself is left out until it has. */
-    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
-
-    /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
-    private static final Duration SECOND_CHANCE = Duration.ofMillis(200);
-
-    /** How long a node's word for its busy hours is good. */
-    private static final Duration HABITS = Duration.ofHours(1);
 
     private final Messenger messenger;
     private final Overlay overlay;
-    private final Map<Peer, NodeInfo> described = new HashMap<>();
-    private final Set<Peer> asking = new HashSet<>();
-    private final Set<Peer> awaited = new HashSet<>();
-    private final Set<Peer> silent = new HashSet<>();
+    private final Book book;
+    private final Descriptions descriptions;
+    private final Alarm again;
+    private final Alarm misled;
     private final List<Consumer<List<NodeInfo>>> waiting = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> watchers = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> observers = new ArrayList<>();
-    private final Book book;
-    private final Alarm misled;
     private @Nullable Survey survey;
-    private final Alarm again;
-    private final Alarm deadline;
     private List<Peer> ring = List.of();
     private List<NodeInfo> nodes = List.of();
-    private NodeInfo self;
     private long surveyed;
-    private long refreshed;
     private boolean stale = true;
     private boolean surveying;
 
     public Roster(Messenger messenger, Overlay overlay, Book book, NodeInfo self) {
-        this.book = book;
-        this.self = self;
-        this.misled = new Alarm(messenger.loop(), this::cutSurveyShort);
         this.messenger = messenger;
         this.overlay = overlay;
+        this.book = book;
+        this.descriptions = new Descriptions(messenger, self, this::publish, this::changed);
         this.again = new Alarm(messenger.loop(), this::survey);
-        this.deadline = new Alarm(messenger.loop(), this::publish);
-        described.put(self.peer(), self);
-        messenger.serve(Describe.class, (from, request, reply) -> reply.send(this.self));
+        this.misled = new Alarm(messenger.loop(), this::cutSurveyShort);
         messenger.serve(ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all))));
         book.sites().onChange(this::changed);
-        messenger.onLoss(peer -> {
-            // It may be dead, or come back with other slots.
-            if (described.remove(peer) != null) {
-                changed();
-            }
-        });
         overlay.listen(new Overlay.Listener() {
             @Override
             public void neighboursChanged() {
@@ -139,12 +108,7 @@ public final class Roster implements Directory {
 
     /** This node is usually not to be had at these hours. */
     public void busyAt(Week hours) {
-        NodeInfo fresh = self.busyAt(Optional.of(hours));
-        if (!fresh.equals(self)) {
-            self = fresh;
-            described.put(self.peer(), self);
-            changed();
-        }
+        descriptions.busyAt(hours);
     }
 
     /** Where a node was last seen: it keeps its id when it comes back at another address. */
@@ -156,7 +120,7 @@ public final class Roster implements Directory {
     public void close() {
         again.close();
         misled.close();
-        deadline.close();
+        descriptions.close();
     }
 
     private Duration lifetime() {
@@ -190,46 +154,10 @@ public final class Roster implements Directory {
         misled.cancel();
         Map<Id, Peer> byId = new TreeMap<>();
         Iterables.concat(surveyed, book.grapevine().members()).forEach(peer -> byId.put(peer.id(), peer));
-        List<Peer> found = byId.values().stream()
+        ring = byId.values().stream()
                 .filter(peer -> peer.equals(messenger.self()) || !book.sites().isExpelled(peer.site()))
                 .toList();
-        ring = found;
-        Set<Peer> present = new HashSet<>(found);
-        described.keySet().retainAll(present);
-        silent.retainAll(present);
-        boolean aged = messenger.loop().nanos() - refreshed > HABITS.toNanos();
-        refreshed = aged ? messenger.loop().nanos() : refreshed;
-        for (Peer peer : found) {
-            NodeInfo known = described.get(peer);
-            if ((known == null || (aged && known.busy().isPresent())) && asking.add(peer)) {
-                if (known == null) {
-                    awaited.add(peer);
-                }
-                messenger.ask(
-                        peer, new Describe(), PATIENCE, info -> answered(peer, info), failure -> answered(peer, null));
-            }
-        }
-        if (awaited.isEmpty()) {
-            publish();
-        } else {
-            deadline.after(silent.containsAll(awaited) ? SECOND_CHANCE : STRAGGLERS);
-        }
-    }
-
-    private void answered(Peer peer, @Nullable NodeInfo info) {
-        asking.remove(peer);
-        boolean genuine = info != null && info.peer().equals(peer);
-        if (genuine) {
-            described.put(peer, info);
-            silent.remove(peer);
-        }
-        if (awaited.remove(peer)) {
-            if (awaited.isEmpty()) {
-                publish();
-            }
-        } else if (genuine) {
-            changed();
-        }
+        descriptions.gather(ring);
     }
 
     /** What a node calls its site counts for nothing. */
@@ -241,16 +169,9 @@ public final class Roster implements Directory {
     }
 
     private void publish() {
-        deadline.cancel();
-        silent.addAll(awaited);
-        awaited.clear();
         surveying = false;
         surveyed = messenger.loop().nanos();
-        List<NodeInfo> fresh = ring.stream()
-                .map(described::get)
-                .filter(Objects::nonNull)
-                .map(this::named)
-                .toList();
+        List<NodeInfo> fresh = descriptions.of(ring).map(this::named).toList();
         if (!fresh.equals(nodes)) {
             LOG.debug("The live nodes are {}", Lists.transform(fresh, NodeInfo::peer));
             nodes = fresh;

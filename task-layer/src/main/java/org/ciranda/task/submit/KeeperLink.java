@@ -1,8 +1,8 @@
 package org.ciranda.task.submit;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -145,7 +145,8 @@ final class KeeperLink {
         }
         if (rounds % ROUNDS_TO_WIDEN == 0 && !widening) {
             widening = true;
-            submitter.find(Optional.of(job), this::widened, reason -> widened("the grid cannot be reached: " + reason));
+            submitter.find(
+                    Optional.of(job), this::widened, reason -> stopWidening("the grid cannot be reached: " + reason));
         }
     }
 
@@ -157,14 +158,14 @@ final class KeeperLink {
             holders = report.holdings().stream().map(Holding::node).toList();
             consider(report.holdings().get(0));
         }
-        widened(reports.stream()
+        stopWidening(reports.stream()
                 .filter(report -> report.role() != Role.WITNESS)
                 .map(report -> report.status().note())
                 .findFirst()
                 .orElse("no node that holds it can be reached"));
     }
 
-    private void widened(String why) {
+    private void stopWidening(String why) {
         widening = false;
         if (keeper == null && !closed) {
             waiting.accept(why);
@@ -190,6 +191,6 @@ final class KeeperLink {
 
     /** A new job's first keeper is ready within milliseconds; a new keeper for an old one takes a second or two. */
     private Duration pause() {
-        return Collections.min(List.of(Duration.ofMillis(5L << Math.min(rounds, 10)), LONGEST_PAUSE));
+        return Comparators.min(Duration.ofMillis(5L << Math.min(rounds, 10)), LONGEST_PAUSE);
     }
 }

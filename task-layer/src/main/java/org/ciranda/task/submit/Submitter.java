@@ -39,6 +39,9 @@ public final class Submitter {
     /** Time enough for holders that have a majority to choose a keeper. */
     private static final Duration ELECTION = Duration.ofSeconds(10);
 
+    /** How many nodes are given a new list of sites directly. */
+    private static final int FIRST_TO_HEAR = 32;
+
     /** A node's way to keep a job in its own memory. */
     public interface Transients {
         void open(JobSpec job);
@@ -48,7 +51,7 @@ public final class Submitter {
 
     final Messenger messenger;
     final Directory directory;
-    final EventSink events;
+    private final EventSink events;
     private final @Nullable Transients transients;
 
     public Submitter(Messenger messenger, Directory directory, EventSink events, @Nullable Transients transients) {
@@ -87,7 +90,7 @@ public final class Submitter {
 
     /** Asks every node of the site about one job, or all. The newest come first. */
     public void find(Optional<JobId> job, Consumer<List<JobReport>> found, Consumer<String> failed) {
-        site(
+        siteNodes(
                 nodes -> Gather.from(messenger, nodes, new Find(job), PATIENCE, answers -> {
                     if (answers.isEmpty()) {
                         failed.accept("no node of the site answers");
@@ -141,7 +144,7 @@ public final class Submitter {
 
     /** Asks one node of the site after another, until one answers or refuses. */
     public <R extends Record> void askSite(Request<R> request, Consumer<R> answered, Consumer<Failure> failed) {
-        site(
+        siteNodes(
                 nodes -> askInTurn(
                         nodes.stream()
                                 .sorted(Comparator.comparing(node -> !node.equals(messenger.self())))
@@ -172,14 +175,14 @@ public final class Submitter {
         directory.nodes(
                 nodes -> Gather.from(
                         messenger,
-                        nodes.stream().map(NodeInfo::peer).limit(32).toList(),
+                        nodes.stream().map(NodeInfo::peer).limit(FIRST_TO_HEAR).toList(),
                         new CompareLists(list),
                         PATIENCE,
                         answers -> done.run()),
                 failed);
     }
 
-    void site(Consumer<List<Peer>> listed, Consumer<String> failed) {
+    private void siteNodes(Consumer<List<Peer>> listed, Consumer<String> failed) {
         Id site = messenger.self().site();
         directory.nodes(
                 nodes -> listed.accept(nodes.stream()

@@ -27,7 +27,7 @@ public final class SecureTransport implements Transport {
     private static final Duration SWEEP = Duration.ofSeconds(1);
 
     /** Beyond this many accepted links that have not finished their handshake, the oldest is closed. */
-    static final int MAX_HANDSHAKES = 256;
+    private static final int MAX_HANDSHAKES = 256;
 
     private final Middleware middleware;
     private final Identity identity;
