@@ -23,6 +23,7 @@ record AttemptRow(
     static final String COLUMNS =
             "task, attempt, reported, state, lane, stolen_from, is_copy, queued, started, ended, cause";
 
+    /** Relies on the order of {@link Status}: waiting, then running, then the ends. */
     private static final Comparator<AttemptRow> PROGRESS = Comparator.comparing(AttemptRow::state)
             .thenComparingLong(AttemptRow::reported)
             .thenComparing(row -> row.stolenFrom != Lanes.NONE);

@@ -26,6 +26,10 @@ final class Database {
         T run(Sql sql) throws SQLException;
     }
 
+    interface Change {
+        void run(Sql sql) throws SQLException;
+    }
+
     private Database(String name, @Nullable Address address, @Nullable DataSource borrowed) {
         this.name = name;
         this.address = address;
@@ -42,6 +46,14 @@ final class Database {
 
     String name() {
         return name;
+    }
+
+    /** Makes a change in one transaction. */
+    void change(Change change) {
+        transact(sql -> {
+            change.run(sql);
+            return true;
+        });
     }
 
     /** Runs work in one transaction. */

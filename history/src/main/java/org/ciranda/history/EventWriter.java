@@ -1,13 +1,10 @@
 package org.ciranda.history;
 
 import com.google.common.collect.Lists;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.ciranda.event.Event;
 import org.ciranda.event.Event.AttemptChanged;
 import org.ciranda.event.Event.JobEnded;
@@ -35,35 +32,18 @@ final class EventWriter {
             if (job != null) {
                 byJob.computeIfAbsent(job, id -> new ArrayList<>()).add(event);
             } else if (event instanceof NodeJoined e) {
-                database.transact(sql -> stay(
-                        sql,
-                        e.node(),
-                        e.since(),
-                        "seen = ?, site = ?, address = ?, slots = ? WHERE seen < ?",
-                        e.time(),
-                        Sql.fit(e.site(), 255),
-                        Sql.fit(e.address(), 255),
-                        e.slots(),
-                        e.time()));
-            } else if (event instanceof SitesSeen e) {
-                database.transact(sql -> SiteRows.write(sql, e));
+                database.change(sql -> Stay.joined(sql, e));
             } else if (event instanceof NodeLeft e) {
-                database.transact(sql -> stay(sql, e.node(), e.since(), "gone = ? WHERE gone < ?", e.time(), e.time()));
+                database.change(sql -> Stay.left(sql, e));
+            } else if (event instanceof SitesSeen e) {
+                database.change(sql -> SiteRows.write(sql, e));
             }
         }
         byJob.forEach((job, all) -> {
             for (List<Event> some : Lists.partition(all, EVENTS_PER_TRANSACTION)) {
-                database.transact(sql -> new JobWriter(sql, job).write(some));
+                database.change(sql -> new JobWriter(sql, job).write(some));
             }
         });
-    }
-
-    private static int stay(Sql sql, String node, long since, String change, Object... arguments) throws SQLException {
-        sql.update(
-                "INSERT INTO ciranda_stay (node, since) VALUES (?, ?)" + sql.orUpdate() + "since = since", node, since);
-        return sql.update(
-                "UPDATE ciranda_stay SET " + change + " AND node = ? AND since = ?",
-                Stream.concat(Arrays.stream(arguments), Stream.of(node, since)).toArray());
     }
 
     private static @Nullable String jobOf(Event event) {

@@ -42,8 +42,7 @@ final class JobWriter {
         this.lanes = new Lanes(sql, job);
     }
 
-    /** Returns how many tasks changed. */
-    int write(List<Event> events) throws SQLException {
+    void write(List<Event> events) throws SQLException {
         events.forEach(this::gather);
         Map<Long, TaskRow> tasks = TaskRow.find(sql, job.id, news.keySet());
         Map<Long, Map<Integer, AttemptRow>> attempts = attemptsOf(tasks.keySet());
@@ -54,7 +53,6 @@ final class JobWriter {
         YieldRows.write(sql, yields, lanes);
         lanes.save(sql);
         job.save(sql);
-        return taskRows.size();
     }
 
     private void gather(Event event) {

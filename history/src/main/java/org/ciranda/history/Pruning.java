@@ -20,21 +20,20 @@ final class Pruning {
                 cutoff,
                 silentSince));
         for (String job : jobs) {
-            database.transact(sql -> delete(sql, job));
+            database.change(sql -> delete(sql, job));
         }
-        database.transact(sql -> sql.update(
+        database.change(sql -> sql.update(
                 "DELETE FROM ciranda_stay WHERE gone > seen AND gone < ?"
                         + " AND NOT EXISTS (SELECT 1 FROM ciranda_job WHERE started <= gone)",
                 cutoff));
         return jobs.size();
     }
 
-    private static int delete(Sql sql, String job) throws SQLException {
+    private static void delete(Sql sql, String job) throws SQLException {
         // The job's row goes first, since it is the lock.
-        int deleted = sql.update("DELETE FROM ciranda_job WHERE id = ?", job);
+        sql.update("DELETE FROM ciranda_job WHERE id = ?", job);
         for (String table : List.of("ciranda_lane", "ciranda_task", "ciranda_attempt", "ciranda_yield")) {
             sql.update("DELETE FROM " + table + " WHERE job = ?", job);
         }
-        return deleted;
     }
 }

@@ -125,7 +125,7 @@ final class Recorder {
         try {
             if (needsProbe()) {
                 // Migrates while the job is starting, and tries a failed database even if there is nothing to write.
-                database.transact(Sql::isSqlite);
+                database.change(sql -> {});
             }
             EventWriter.write(begin(), database);
             written();

@@ -10,16 +10,15 @@ import org.ciranda.event.Event.SitesSeen.Sighting;
 final class SiteRows {
     private SiteRows() {}
 
-    static int write(Sql sql, SitesSeen seen) throws SQLException {
+    static void write(Sql sql, SitesSeen seen) throws SQLException {
         String observer = Sql.fit(seen.site(), 255);
-        int written = 0;
         for (Sighting site : seen.sites()) {
             String name = Sql.fit(site.name(), 255);
             sql.update(
                     "INSERT INTO ciranda_site (observer, name) VALUES (?, ?)" + sql.orUpdate() + "seen = seen",
                     observer,
                     name);
-            written += sql.update(
+            sql.update(
                     "UPDATE ciranda_site SET seen = ?, status = ?, credibility = ?, results = ?, passed = ?, balance = ?,"
                             + " received = ?, given = ? WHERE observer = ? AND name = ? AND seen < ?",
                     seen.time(),
@@ -34,7 +33,6 @@ final class SiteRows {
                     name,
                     seen.time());
         }
-        return written;
     }
 
     static List<SiteSummary> read(Sql sql, String observer) throws SQLException {

@@ -57,10 +57,10 @@ final class Sql {
         return list(query, row -> row.getLong(1), arguments).get(0);
     }
 
-    int update(String update, Object... arguments) throws SQLException {
+    void update(String update, Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(update)) {
             bind(statement, Arrays.asList(arguments));
-            return statement.executeUpdate();
+            statement.executeUpdate();
         }
     }
 
