@@ -1,9 +1,7 @@
 package org.ciranda.monitor;
 
-import java.awt.AWTError;
 import java.awt.GraphicsEnvironment;
 import java.awt.Rectangle;
-import java.awt.Toolkit;
 import java.awt.event.WindowAdapter;
 import java.awt.event.WindowEvent;
 import java.awt.image.BufferedImage;
@@ -13,8 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import javax.imageio.ImageIO;
 import javax.swing.JFrame;
 import javax.swing.SwingUtilities;
@@ -63,7 +59,7 @@ public final class Monitor implements AutoCloseable {
         if (GraphicsEnvironment.isHeadless()) {
             throw new MonitorException("The monitor needs a display, and there is none");
         }
-        return onSwingThread(() -> {
+        return SwingThread.call(() -> {
             Theme.LIGHT.install();
             return new Monitor(history);
         });
@@ -99,22 +95,5 @@ public final class Monitor implements AutoCloseable {
 
     JFrame frame() {
         return frame;
-    }
-
-    static <T> T onSwingThread(Supplier<T> work) {
-        try {
-            Toolkit.getDefaultToolkit();
-        } catch (AWTError | UnsatisfiedLinkError e) {
-            throw new MonitorException("The monitor cannot reach the display: " + e.getMessage());
-        }
-        return join(CompletableFuture.supplyAsync(work, SwingUtilities::invokeLater));
-    }
-
-    static <T> T join(CompletableFuture<T> future) {
-        try {
-            return future.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
     }
 }

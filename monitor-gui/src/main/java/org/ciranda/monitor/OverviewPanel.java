@@ -3,8 +3,6 @@ package org.ciranda.monitor;
 import java.awt.BorderLayout;
 import java.util.List;
 import javax.swing.JPanel;
-import javax.swing.table.TableModel;
-import javax.swing.table.TableRowSorter;
 import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.NodeSummary;
@@ -29,9 +27,7 @@ final class OverviewPanel extends JobPanel {
         super("Overview");
         timeline = new TimelineView(queries);
         nodes = queries.feed(History::nodes, this::showNodes);
-        TableRowSorter<TableModel> sorter = new TableRowSorter<>(table.getModel());
-        sorter.setSortsOnUpdates(true);
-        table.setRowSorter(sorter);
+        table.sortByHeader();
         table.getSelectionModel()
                 .addListSelectionListener(event ->
                         ring.highlight(table.selected().map(NodeSummary::id).orElse("")));

@@ -2,6 +2,7 @@ package org.ciranda.monitor;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,11 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Queries {
     private final History history;
     private final Consumer<String> trouble;
-    private final ExecutorService threads = Executors.newFixedThreadPool(3, work -> {
-        Thread thread = new Thread(work, "ciranda-monitor");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newFixedThreadPool(
+            3,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("ciranda-monitor")
+                    .setDaemon(true)
+                    .build());
     private CompletableFuture<Void> answered = CompletableFuture.completedFuture(null);
     private int unanswered;
 

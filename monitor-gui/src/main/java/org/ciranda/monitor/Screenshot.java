@@ -10,16 +10,16 @@ final class Screenshot {
     private Screenshot() {}
 
     static BufferedImage of(History history, Theme theme) {
-        MainView view = Monitor.onSwingThread(() -> {
+        MainView view = SwingThread.call(() -> {
             theme.install();
             return new MainView(history);
         });
         try {
-            Monitor.join(Monitor.onSwingThread(() -> {
+            SwingThread.join(SwingThread.call(() -> {
                 view.refresh();
                 return view.queries().answered();
             }));
-            return Monitor.onSwingThread(() -> draw(view));
+            return SwingThread.call(() -> draw(view));
         } finally {
             view.queries().close();
         }

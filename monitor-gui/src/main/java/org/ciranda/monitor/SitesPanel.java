@@ -4,8 +4,6 @@ import java.awt.BorderLayout;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import javax.swing.JLabel;
-import javax.swing.table.TableModel;
-import javax.swing.table.TableRowSorter;
 import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.SiteSummary;
@@ -37,9 +35,7 @@ final class SitesPanel extends JobPanel {
     SitesPanel(Queries queries) {
         super("Sites");
         feed = queries.feed(History::sites, this::showSites);
-        TableRowSorter<TableModel> sorter = new TableRowSorter<>(table.getModel());
-        sorter.setSortsOnUpdates(true);
-        table.setRowSorter(sorter);
+        table.sortByHeader();
 
         add(Ui.padded(figures, 0, 0, 20, 0), BorderLayout.NORTH);
         add(Ui.above(Ui.beside(Ui.heading("Trust and favors"), caption), Ui.scrolling(table)));

@@ -12,6 +12,7 @@ import javax.swing.SwingConstants;
 import javax.swing.table.AbstractTableModel;
 import javax.swing.table.TableCellRenderer;
 import javax.swing.table.TableColumn;
+import javax.swing.table.TableRowSorter;
 import org.ciranda.history.Status;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,13 @@ final class Table<R> extends JTable {
                 return label;
             });
         }
+    }
+
+    /** Lets a click on a column's title sort by it. For a table that holds all its rows. */
+    void sortByHeader() {
+        TableRowSorter<Model> sorter = new TableRowSorter<>(model);
+        sorter.setSortsOnUpdates(true);
+        setRowSorter(sorter);
     }
 
     void show(List<R> rows) {

@@ -76,7 +76,7 @@ public final class MillionTasks {
     private static void time(String what, MainView view, Runnable action) throws Exception {
         long began = System.nanoTime();
         SwingUtilities.invokeAndWait(action);
-        Monitor.onSwingThread(() -> view.queries().answered()).join();
+        SwingThread.call(() -> view.queries().answered()).join();
         SwingUtilities.invokeAndWait(() -> view.paintImmediately(view.getBounds()));
         System.out.printf("%s in %.2f s%n", what, secondsSince(began));
     }

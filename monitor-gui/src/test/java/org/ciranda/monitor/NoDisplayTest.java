@@ -47,7 +47,7 @@ class NoDisplayTest {
                 .as(Files.readString(home.resolve("errors")))
                 .isEqualTo("The monitor needs a display, and there is none");
         BufferedImage image = ImageIO.read(home.resolve("job.png").toFile());
-        int stolen = Monitor.onSwingThread(() -> {
+        int stolen = SwingThread.call(() -> {
             Theme.LIGHT.install();
             return Ink.STOLEN.color().getRGB();
         });

@@ -260,7 +260,7 @@ class WindowTest {
         Instant deadline = Instant.now().plusSeconds(30);
         while (true) {
             try {
-                assertThat(Monitor.onSwingThread(shown)).isEqualTo(expected);
+                assertThat(SwingThread.call(shown)).isEqualTo(expected);
                 return;
             } catch (AssertionError | RuntimeException notYet) {
                 if (Instant.now().isAfter(deadline)) {
@@ -293,7 +293,7 @@ class WindowTest {
     }
 
     private void settle() {
-        Monitor.onSwingThread(() -> view().queries().answered()).join();
+        SwingThread.call(() -> view().queries().answered()).join();
     }
 
     private void picture(String name) throws IOException {
