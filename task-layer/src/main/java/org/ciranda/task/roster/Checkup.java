@@ -47,19 +47,15 @@ public final class Checkup {
 
     /** A node's part. */
     public static void serve(Messenger messenger, Directory roster) {
-        messenger.serve(Examine.class, (from, request, reply) -> {
-            if (!from.site().equals(messenger.self().site())) {
-                reply.refuse("it belongs to another site");
-                return;
-            }
-            roster.nodes(
-                    nodes -> {
-                        Set<String> others = addresses(nodes);
-                        others.remove(messenger.self().address());
-                        Dial.all(messenger, others, dials -> reply.send(new Examined(version(), dials)));
-                    },
-                    reply::refuse);
-        });
+        messenger.serveSite(
+                Examine.class,
+                (from, request, reply) -> roster.nodes(
+                        nodes -> {
+                            Set<String> others = addresses(nodes);
+                            others.remove(messenger.self().address());
+                            Dial.all(messenger, others, dials -> reply.send(new Examined(version(), dials)));
+                        },
+                        reply::refuse));
     }
 
     /** @param known addresses to dial besides the nodes' */
@@ -72,7 +68,7 @@ public final class Checkup {
     private void askNodes(List<NodeInfo> nodes, List<Dial> dials) {
         List<Peer> asked = dials.stream()
                 .flatMap(dial -> dial.answered().stream())
-                .filter(node -> node.site().equals(messenger.self().site()))
+                .filter(messenger::isOfOwnSite)
                 .distinct()
                 .limit(MOST_ASKED)
                 .toList();
