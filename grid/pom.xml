@@ -32,6 +32,11 @@
       <groupId>org.ciranda</groupId>
       <artifactId>ciranda-tcp</artifactId>
     </dependency>
+    <!-- Named here, or a user's build takes JmDNS's older one, which warns when the program has no logger. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.jmdns</groupId>
       <artifactId>jmdns</artifactId>
