@@ -2,7 +2,6 @@ package org.ciranda;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.PrintStream;
@@ -20,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import org.ciranda.event.JobState;
 import org.ciranda.task.Blob;
 import org.ciranda.task.Limits;
 import org.ciranda.task.Requirements;
@@ -201,7 +199,7 @@ public final class JobBuilder implements Cloneable {
      */
     public <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
             Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
-        return start(inputs, null, function);
+        return draft(rootOf(function), true).map(inputs, null, function);
     }
 
     /** As {@link #map(Iterable, TaskFunction)}, with an estimate of each task's cost, in any unit, for the allocation policy. */
@@ -209,7 +207,7 @@ public final class JobBuilder implements Cloneable {
             Iterable<? extends I> inputs,
             ToDoubleFunction<? super I> cost,
             TaskFunction<? super I, ? extends R> function) {
-        return start(inputs, cost, function);
+        return draft(rootOf(function), true).map(inputs, cost, function);
     }
 
     /** Puts a function on the grid, to be called with one input at a time. */
@@ -220,8 +218,7 @@ public final class JobBuilder implements Cloneable {
 
     /** Runs one task as a job of its own. */
     public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
-        Class<?> root = rootOf(task);
-        Futures job = futures(draft(root, false), new Adapters.Calling(), root, idle -> {});
+        Futures job = draft(rootOf(task), false).futures(new Adapters.Calling(), idle -> {});
         CompletableFuture<R> future = job.submit(task);
         job.feeder.complete();
         return future != null
@@ -244,8 +241,8 @@ public final class JobBuilder implements Cloneable {
 
     <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(
             Work.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
-        Jobs.Draft draft = draft(root, false);
-        return new RemoteFunction<>(idle -> futures(draft, body, root, idle), onIdle);
+        Draft draft = draft(root, false);
+        return new RemoteFunction<>(idle -> draft.futures(body, idle), onIdle);
     }
 
     /** The class where a function was written, which for a lambda is not its own. */
@@ -253,40 +250,7 @@ public final class JobBuilder implements Cloneable {
         return function.getClass().getNestHost();
     }
 
-    private Futures futures(Jobs.Draft draft, Work.Body body, Class<?> root, Consumer<Futures> onIdle) {
-        ClassLoader loader = root.getClassLoader();
-        return jobs.submit(
-                draft, body, loader, id -> new Futures(jobs, id, draft.durable(), jobs.values(loader), onIdle));
-    }
-
-    private <I extends @Nullable Object, R extends @Nullable Object> Job<R> start(
-            Iterable<? extends I> inputs,
-            @Nullable ToDoubleFunction<? super I> cost,
-            TaskFunction<? super I, ? extends R> function) {
-        requireNonNull(inputs, "inputs");
-        Class<?> root = rootOf(function);
-        ClassLoader loader = root.getClassLoader();
-        Jobs.Draft draft = draft(root, true);
-        Arrivals arrivals = jobs.submit(
-                draft,
-                new Adapters.Mapping(function),
-                loader,
-                id -> new Arrivals(jobs, id, draft.durable(), true, jobs.values(loader)));
-        boolean uploadFirst = draft.durable() && (detached || inputs instanceof Collection);
-        jobs.threads().execute(new InputReader<I>(arrivals, inputs, cost, !uploadFirst));
-        if (uploadFirst) {
-            arrivals.feeder.awaitUpload();
-            if (detached && !arrivals.feeder.isUploaded()) {
-                Arrivals.End end = arrivals.awaitEnd();
-                if (end.state() != JobState.FINISHED) {
-                    throw arrivals.exception(end.state(), end.cause());
-                }
-            }
-        }
-        return jobs.remember(new Job<>(arrivals), draft.durable());
-    }
-
-    private Jobs.Draft draft(Class<?> root, boolean repeatableByDefault) {
+    private Draft draft(Class<?> root, boolean repeatableByDefault) {
         jobs.requireOpen();
         checkArgument(
                 retries > 0 || !Boolean.TRUE.equals(repeatable),
@@ -312,14 +276,7 @@ public final class JobBuilder implements Cloneable {
                     epsilon,
                     sites,
                     cpu);
-            return new Jobs.Draft(
-                    name,
-                    detached || jobs.peer().self().isClient(),
-                    code,
-                    terms,
-                    new Adapters.Agreeing(agreement),
-                    root.getPackageName(),
-                    printTo);
+            return new Draft(jobs, name, detached, code, terms, new Adapters.Agreeing(agreement), root, printTo);
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

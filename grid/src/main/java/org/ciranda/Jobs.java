@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.MapMaker;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +25,6 @@ import org.ciranda.task.JobId;
 import org.ciranda.task.JobSpec;
 import org.ciranda.task.Limits;
 import org.ciranda.task.Program;
-import org.ciranda.task.Terms;
 import org.ciranda.task.code.Packer;
 import org.ciranda.task.code.Values;
 import org.ciranda.task.code.Work;
@@ -84,13 +82,19 @@ final class Jobs {
     }
 
     /** Packs a job's function, and starts the job with a line that {@code make} gives for its id. */
-    <L extends Line> L submit(Draft draft, Work.Body body, ClassLoader loader, Function<JobId, L> make) {
+    <L extends Line> L submit(Draft draft, Work.Body body, Function<JobId, L> make) {
         requireOpen();
         ChunkStore chunks = peer.world().chunks();
         Blob function;
         try {
-            function = chunks.add(values(loader)
-                    .encode(new Work(body, codings, draft.sameness, draft.origin), Limits.CODE_BYTES)
+            function = chunks.add(draft.values()
+                    .encode(
+                            new Work(
+                                    body,
+                                    codings,
+                                    draft.sameness(),
+                                    draft.root().getPackageName()),
+                            Limits.CODE_BYTES)
                     .array());
         } catch (IOException e) {
             throw new GridException("The job's function cannot be sent: " + e.getMessage(), e);
@@ -98,17 +102,17 @@ final class Jobs {
         JobId id = JobId.random(peer.self().site(), ids);
         JobSpec job = new JobSpec(
                 id,
-                draft.name,
+                draft.name(),
                 peer.self().site(),
                 peer.siteName(),
                 loop().wallMicros(),
-                draft.durable,
-                new Program(draft.code, function, draft.origin),
-                draft.terms,
+                draft.isDurable(),
+                new Program(draft.code(), function, draft.root().getPackageName()),
+                draft.terms(),
                 peer.machine());
         L line = make.apply(id);
-        line.printTo(draft.printTo);
-        peer.submitted().put(id, loader);
+        line.printTo(draft.printTo());
+        peer.submitted().put(id, draft.root().getClassLoader());
         start(line, submitter -> submitter.submit(job, line), () -> {
             peer.submitted().remove(id);
             peer.world()
@@ -181,14 +185,4 @@ final class Jobs {
             line.end(JobState.CANCELLED, "its submitter closed the grid");
         }
     }
-
-    /** A job that is yet to get its function and its id. */
-    record Draft(
-            String name,
-            boolean durable,
-            List<Blob> code,
-            Terms terms,
-            Work.Sameness sameness,
-            String origin,
-            @Nullable PrintStream printTo) {}
 }

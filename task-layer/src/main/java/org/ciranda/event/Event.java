@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Event {
     long time();
 
+    /** An event of one job. */
+    sealed interface OfJob extends Event {
+        String job();
+    }
+
     /**
      * A node was seen in the grid. Every observer reports this.
      *
@@ -45,13 +50,13 @@ public sealed interface Event {
     }
 
     /** A job began. {@code policy} is its allocation policy. */
-    record JobStarted(long time, String job, String name, String policy, String site) implements Event {}
+    record JobStarted(long time, String job, String name, String policy, String site) implements OfJob {}
 
     /** A node became the job's keeper. */
-    record KeeperChanged(long time, String job, String node) implements Event {}
+    record KeeperChanged(long time, String job, String node) implements OfJob {}
 
     /** The job now has the tasks 0 to {@code tasks} − 1. More may follow, unless this is the {@code last}. */
-    record TasksAdded(long time, String job, long tasks, boolean last) implements Event {}
+    record TasksAdded(long time, String job, long tasks, boolean last) implements OfJob {}
 
     /**
      * All that is known of one attempt. A quick attempt is reported only once, when it has ended. A stolen attempt
@@ -76,11 +81,11 @@ public sealed interface Event {
             @Nullable String stolenFrom,
             boolean copy,
             String cause)
-            implements Event {}
+            implements OfJob {}
 
     /** A running attempt has given way to its machine's owner, or goes on again. A pause also ends with its attempt. */
     record Yielded(long time, String job, long task, int attempt, String node, Action action, String reason)
-            implements Event {
+            implements OfJob {
         public enum Action {
             PAUSED,
             RESUMED,
@@ -104,7 +109,7 @@ public sealed interface Event {
             long task,
             @Nullable String node,
             long took,
-            @Nullable String error) implements Event {}
+            @Nullable String error) implements OfJob {}
 
     /**
      * The job is over. Tasks that have no outcome by now share its fate, and attempts that have not ended are cancelled.
@@ -112,5 +117,5 @@ public sealed interface Event {
      * @param cause why it was cancelled or failed as a whole; otherwise empty
      */
     record JobEnded(long time, String job, JobState state, long tasks, long done, long failed, String cause)
-            implements Event {}
+            implements OfJob {}
 }

@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The answers of a job, checked against each other. */
 public final class Report {
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r]");
+
     private final List<Answer> answers;
     private final List<Answer> ranking;
 
@@ -83,6 +86,6 @@ public final class Report {
 
     /** Keeps a spreadsheet from running a cell as a formula. */
     private static String asText(String cell) {
-        return !cell.isEmpty() && "=+-@\t\r".indexOf(cell.charAt(0)) >= 0 ? "'" + cell : cell;
+        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
     }
 }
