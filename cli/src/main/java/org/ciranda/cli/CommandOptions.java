@@ -127,7 +127,7 @@ final class CommandOptions {
         if (valueless) {
             return Inputs.none();
         } else if (input != null) {
-            return SweepFile.read(input, Template.names(command));
+            return SweepFile.read(input, Template.names(command), Terminal::note);
         } else if (!lists.isEmpty()) {
             return Inputs.combinations(lists);
         }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
 import org.ciranda.Node;
@@ -20,6 +21,8 @@ record EachNode(List<Node> nodes, @Nullable OutFolder folder) {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final int POLL_MILLIS = 20;
+
+    private static final Pattern OTHER_NODES = Pattern.compile(", \\d+ without the label node=\\w+");
 
     private record Visit(Row row, Job<Result> job, Stopwatch waited) {}
 
@@ -60,7 +63,7 @@ record EachNode(List<Node> nodes, @Nullable OutFolder folder) {
             visit.waited.reset().start();
         } else if (visit.waited.elapsed().compareTo(PATIENCE) > 0) {
             visit.job.cancel();
-            collector.giveUp(visit.row, waiting);
+            collector.giveUp(visit.row, OTHER_NODES.matcher(waiting).replaceAll(""));
             return true;
         }
         return false;

@@ -81,6 +81,7 @@ final class RunCommand extends JobCommand {
             rehearse(sweep);
             return;
         }
+        Script.startDirectly();
         cleanup.add(Script::clearAway);
         Grid grid = enter(alone -> slots == null ? alone : alone.slots(slots));
         // The keeper tries a repeatable task on other nodes, where there are any.
@@ -90,7 +91,7 @@ final class RunCommand extends JobCommand {
         RunJobs jobs = new RunJobs(grid, script, sweep.files(), folder, cleanup);
         Collector collector = new Collector(cleanup, folder, json, keepOrder, eachNode);
         if (eachNode) {
-            new EachNode(terms.nodes(grid, repeatable), folder).run(() -> builder(grid, sweep), jobs, collector);
+            new EachNode(terms.nodes(grid), folder).run(() -> builder(grid, sweep), jobs, collector);
             collector.finish();
             return;
         }

@@ -74,14 +74,13 @@ final class TermsOptions {
         return job;
     }
 
-    /** The live nodes that may run such a job. Guests run only what is repeatable. */
-    List<Node> nodes(Grid grid, boolean repeatable) {
+    /** The live nodes that may run such a job. None is a guest's, whose result another would have to check. */
+    List<Node> nodes(Grid grid) {
         Set<String> allowed = grid.sites().stream()
                 .filter(site -> switch (site.status()) {
                     case OWN -> true;
                     case TRUSTED -> isChosen(site);
-                    case GUEST -> repeatable && isChosen(site);
-                    case BLACKLISTED, EXPELLED -> false;
+                    case GUEST, BLACKLISTED, EXPELLED -> false;
                 })
                 .map(Site::name)
                 .collect(toSet());

@@ -2,15 +2,12 @@ package org.ciranda.cli.run;
 
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +16,6 @@ import org.jspecify.annotations.Nullable;
  * file, which {@code echo >/dev/stderr} would empty.
  */
 final class Capture {
-    private static final Executor READERS = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("ciranda-output")
-            .setDaemon(true)
-            .build());
-
     private final Path spill;
     private final CountDownLatch ended = new CountDownLatch(1);
     private ByteSource bytes = ByteSource.empty();
@@ -34,7 +26,7 @@ final class Capture {
     }
 
     void start(InputStream pipe) {
-        READERS.execute(() -> {
+        Scratch.THREADS.execute(() -> {
             try (pipe) {
                 byte[] head = pipe.readNBytes(Bundle.INLINE_BYTES);
                 bytes = ByteSource.wrap(head);

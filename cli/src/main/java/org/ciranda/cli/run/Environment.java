@@ -1,10 +1,12 @@
 package org.ciranda.cli.run;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -16,6 +18,9 @@ import java.util.regex.Pattern;
 public record Environment(Map<String, String> variables, boolean local) implements Serializable {
     private static final Pattern BASIC = Pattern.compile("(?i)PATH|HOME|USER|LOGNAME|SHELL|LANG|LC_\\w+|TZ|TMPDIR"
             + "|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT|TEMP|TMP|USERPROFILE|(LOCAL)?APPDATA");
+
+    private static final Set<String> KEPT =
+            System.getenv().keySet().stream().filter(BASIC.asMatchPredicate()).collect(toSet());
 
     /** Takes {@code NAME}, for the value that it has here, or {@code NAME=VALUE}. */
     public static Environment of(List<String> asked, boolean local) {
@@ -32,7 +37,7 @@ public record Environment(Map<String, String> variables, boolean local) implemen
 
     void applyTo(Map<String, String> inherited) {
         if (local) {
-            inherited.keySet().removeIf(BASIC.asMatchPredicate().negate());
+            inherited.keySet().retainAll(KEPT);
         }
         inherited.putAll(variables);
     }

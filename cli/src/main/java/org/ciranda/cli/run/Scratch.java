@@ -8,9 +8,14 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.ciranda.task.code.Shared;
@@ -20,6 +25,11 @@ final class Scratch {
     /** By job. */
     static final Shared<String, Scratch> OPEN = new Shared<>(new Lifecycle(), timer());
 
+    static final Executor THREADS = Executors.newCachedThreadPool(daemons());
+
+    private static final int MOST_DELETING = 8;
+
+    private final Semaphore deleting = new Semaphore(MOST_DELETING);
     private final Path root;
     private final Janitor janitor;
     private final AtomicLong names = new AtomicLong();
@@ -38,10 +48,31 @@ final class Scratch {
         Kit kit = spare.poll();
         String name = Long.toString(names.incrementAndGet());
         return new Workspace(
+                this,
                 root.resolve(name),
                 marks() + name + ":",
-                kit != null ? kit : new Kit(files, root.resolve(name + ".files")),
-                spare::add);
+                kit != null ? kit : new Kit(files, root.resolve(name + ".files")));
+    }
+
+    /** For the next attempt. */
+    void keep(Kit unspoilt) {
+        spare.add(unspoilt);
+    }
+
+    /** Deletes beside the next attempt, as on some disks removing a folder takes longer than a short command. */
+    void discard(List<Path> paths) {
+        deleting.acquireUninterruptibly();
+        THREADS.execute(() -> {
+            try {
+                for (Path path : paths) {
+                    delete(path);
+                }
+            } catch (IOException e) {
+                // What cannot be deleted now goes with the whole folder.
+            } finally {
+                deleting.release();
+            }
+        });
     }
 
     /** Follows no link. Does nothing if there is no such file or folder. */
@@ -57,15 +88,17 @@ final class Scratch {
 
     /** Its thread ends when it is idle, so that a job's code can be unloaded. */
     private static ScheduledThreadPoolExecutor timer() {
-        var timer = new ScheduledThreadPoolExecutor(
-                1,
-                new ThreadFactoryBuilder()
-                        .setNameFormat("ciranda-scratch")
-                        .setDaemon(true)
-                        .build());
+        var timer = new ScheduledThreadPoolExecutor(1, daemons());
         timer.setKeepAliveTime(1, TimeUnit.MINUTES);
         timer.allowCoreThreadTimeOut(true);
         return timer;
+    }
+
+    private static ThreadFactory daemons() {
+        return new ThreadFactoryBuilder()
+                .setNameFormat("ciranda-run")
+                .setDaemon(true)
+                .build();
     }
 
     private static final class Lifecycle implements Shared.Lifecycle<String, Scratch> {
@@ -76,8 +109,13 @@ final class Scratch {
 
         @Override
         public void end(String job, Scratch scratch) throws IOException {
-            scratch.janitor.dismiss();
-            delete(scratch.root);
+            scratch.deleting.acquireUninterruptibly(MOST_DELETING);
+            try {
+                scratch.janitor.dismiss();
+                delete(scratch.root);
+            } finally {
+                scratch.deleting.release(MOST_DELETING);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.TaskContext;
 import org.ciranda.TaskFunction;
+import org.ciranda.task.os.Platform;
 
 /**
  * The function of a {@code ciranda run} job: what a node does with a row.
@@ -16,6 +17,13 @@ import org.ciranda.TaskFunction;
 public record Script(
         Signature signature, Template template, SentFiles files, Environment environment, Duration timeout, int reruns)
         implements TaskFunction<Row, Result> {
+    /** Has this program start commands without Java's helper process, which costs as much as a short command. Java 25 warns of that. */
+    public static void startDirectly() {
+        if (Platform.CURRENT.name().equals("linux") && Runtime.version().feature() < 25) {
+            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
+        }
+    }
+
     /** Clears away what the commands that ran in this program have left. */
     public static void clearAway() {
         Scratch.OPEN.close();

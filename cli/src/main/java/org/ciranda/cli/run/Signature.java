@@ -32,10 +32,14 @@ public record Signature(String text, String digest) implements Serializable {
                 Row.digest(Stream.concat(words.stream(), new TreeMap<>(variables).values().stream())));
     }
 
-    /** As it would be typed into a POSIX shell. */
+    /** As it would be typed into a shell, on one line. */
     public static String quote(List<String> words) {
-        return words.stream()
-                .map(word -> PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(joining(" "));
+        return words.stream().map(Signature::quote).collect(joining(" "));
+    }
+
+    private static String quote(String word) {
+        return PLAIN.matcher(word).matches()
+                ? word
+                : "'" + word.replace("'", "'\\''").replace("\n", "'$'\\n''").replace("\t", "'$'\\t''") + "'";
     }
 }

@@ -16,10 +16,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,17 +36,22 @@ public final class SweepFile {
 
     private final Path file;
     private final byte[] bytes;
+    private final Consumer<String> doubts;
 
-    private SweepFile(Path file, byte[] bytes) {
+    private SweepFile(Path file, byte[] bytes, Consumer<String> doubts) {
+        this.doubts = doubts;
         this.file = file;
         this.bytes = bytes;
     }
 
-    /** @param names of the columns that the command uses, which help to find the header */
-    public static Inputs read(Path file, List<String> names) throws IOException {
+    /**
+     * @param names of the columns that the command uses, which help to find the header
+     * @param doubts hears of rows that may not be what they were taken for
+     */
+    public static Inputs read(Path file, List<String> names, Consumer<String> doubts) throws IOException {
         checkArgument(!Files.isDirectory(file), "%s is a folder, not a CSV file", file);
         try (InputStream in = Files.newInputStream(file)) {
-            SweepFile sweep = new SweepFile(file, Inputs.bytes(file.toString(), in));
+            SweepFile sweep = new SweepFile(file, Inputs.bytes(file.toString(), in), doubts);
             return sweep.read(sweep.layout(names));
         } catch (CsvParseException e) {
             throw new IllegalArgumentException(
@@ -96,7 +101,25 @@ public final class SweepFile {
                 .map(row -> values(row, columns.size(), padded))
                 .toList();
         check(!rows.isEmpty(), header, "there is no row below this header");
-        return new Inputs(new ArrayList<>(columns), true, rows);
+        if (!layout.hasNames) {
+            doubts.accept("%s: line %d is taken for the header".formatted(file, header.getStartingLineNumber()));
+        }
+        doubtEnds(rows);
+        return new Inputs(List.copyOf(columns), true, rows);
+    }
+
+    /** Any text is a fair value, so units under the header and totals at the end can only be pointed out. */
+    private void doubtEnds(List<List<String>> rows) {
+        List<Long> numbers = rows.stream()
+                .limit(ROWS_TO_FIND_HEADER_IN)
+                .map(row -> row.stream().filter(NUMBER.asMatchPredicate()).count())
+                .toList();
+        if (rows.size() > 2 && numbers.get(0) == 0 && numbers.stream().skip(1).allMatch(count -> count > 0)) {
+            doubts.accept(file + ": the first row has no number, and is run too. If it holds units, remove it");
+        }
+        if (rows.get(rows.size() - 1).get(0).matches("(?i)\\s*(grand )?totals?:?\\s*")) {
+            doubts.accept(file + ": the last row looks like totals, and is run too. If it is, remove it");
+        }
     }
 
     private List<String> values(CsvRecord row, int columns, boolean padded) {

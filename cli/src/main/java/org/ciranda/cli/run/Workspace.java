@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
-import java.util.function.Consumer;
 
 /** One attempt's scratch folder, with the files that were sent in it. */
 final class Workspace implements AutoCloseable {
@@ -14,22 +13,22 @@ final class Workspace implements AutoCloseable {
 
     private final String mark;
     private final Kit kit;
-    private final Consumer<Kit> unspoilt;
-    private final List<Path> spills = new ArrayList<>();
+    private final Scratch scratch;
+    private final List<Path> made = new ArrayList<>();
 
-    /** @param unspoilt gets the kit back, if the attempt leaves it as it was */
-    Workspace(Path folder, String mark, Kit kit, Consumer<Kit> unspoilt) throws IOException {
+    Workspace(Scratch scratch, Path folder, String mark, Kit kit) throws IOException {
         this.folder = Files.createDirectory(folder);
         this.mark = mark;
         this.kit = kit;
-        this.unspoilt = unspoilt;
+        this.scratch = scratch;
+        made.add(folder);
         kit.lendTo(folder);
     }
 
     /** A file that goes with the folder, but that the command does not see. */
     Path spill(String name) {
         Path file = Path.of(folder + "." + name);
-        spills.add(file);
+        made.add(file);
         return file;
     }
 
@@ -59,14 +58,11 @@ final class Workspace implements AutoCloseable {
     public void close() {
         try {
             if (kit.takeBackFrom(folder)) {
-                unspoilt.accept(kit);
-            }
-            Scratch.delete(folder);
-            for (Path spill : spills) {
-                Scratch.delete(spill);
+                scratch.keep(kit);
             }
         } catch (IOException e) {
-            // The row has its result. What cannot be deleted now goes with the job's whole folder.
+            // The row has its result, and the next gets another kit.
         }
+        scratch.discard(made);
     }
 }

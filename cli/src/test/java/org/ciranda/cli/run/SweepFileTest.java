@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SweepFileTest {
+    private final List<String> doubts = new ArrayList<>();
+
     @TempDir
     Path folder;
 
@@ -50,8 +53,20 @@ class SweepFileTest {
         assertRefused("a,b\n1,\"2\n3,4\n", "quote");
         Path latin = Files.writeString(folder.resolve("latin.csv"), "city\nSão Paulo\n", ISO_8859_1);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SweepFile.read(latin, List.of()))
+                .isThrownBy(() -> SweepFile.read(latin, List.of(), doubts::add))
                 .withMessageContaining("line 2: it is not in UTF-8");
+    }
+
+    @Test
+    void pointsOutWhatMayBeUnitsOrTotals() throws IOException {
+        read("city,rate\nRio,1\nRecife,2\nNatal,3\n", "rate");
+        assertThat(doubts).isEmpty();
+
+        read("city,rate\n,m/s\nRio,1\nRecife,2\nTotal,3\n", "rate");
+        assertThat(doubts)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("units"),
+                        last -> assertThat(last).contains("totals"));
     }
 
     private void assertRefused(String text, String cause) {
@@ -59,6 +74,6 @@ class SweepFileTest {
     }
 
     private Inputs read(String text, String... names) throws IOException {
-        return SweepFile.read(Files.writeString(folder.resolve("sweep.csv"), text), List.of(names));
+        return SweepFile.read(Files.writeString(folder.resolve("sweep.csv"), text), List.of(names), doubts::add);
     }
 }
