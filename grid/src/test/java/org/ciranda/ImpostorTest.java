@@ -32,6 +32,7 @@ import org.ciranda.task.log.JobMessages.Feed;
 import org.ciranda.task.log.JobMessages.Find;
 import org.ciranda.task.log.JobMessages.Force;
 import org.ciranda.task.log.JobMessages.Open;
+import org.ciranda.task.roster.Checkup;
 import org.ciranda.task.site.SiteList;
 import org.ciranda.task.site.SiteMessages.CompareLists;
 import org.ciranda.task.site.SiteMessages.ListSites;
@@ -92,6 +93,7 @@ class ImpostorTest {
 
         assertThat(Stream.<Request<?>>of(
                         new Find(Optional.empty()),
+                        new Checkup.Examine(),
                         new Collect(id, 1, true),
                         new Collect(id, 1, false),
                         new Cancel(id, JobState.CANCELLED, ""),

@@ -21,7 +21,7 @@ public final class Checkup {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     /** It names no address, so a node dials only those on its own roster. */
-    record Examine() implements Request<Examined> {}
+    public record Examine() implements Request<Examined> {}
 
     /** One node's Ciranda, and what came of its dialling the others that it knows. */
     public record Examined(String version, List<Dial> dials) {}
