@@ -20,8 +20,8 @@ public final class Burst implements CourtesyPolicy {
     /** The seconds that the present burst has lasted, or 0. */
     private long age;
 
-    /** Whether every second of it was seen. Only then can it be learned from. */
-    private boolean whole = true;
+    /** Whether it is known to the second when that burst began. */
+    private boolean seenToBegin;
 
     private Optional<Prediction> prediction = Optional.empty();
     private long predictedAt;
@@ -41,7 +41,6 @@ public final class Burst implements CourtesyPolicy {
         boolean gap = sample.length().compareTo(GAP) >= 0;
         if (gap) {
             predictor.skip();
-            whole = false;
         } else {
             predictor.learn(sample);
         }
@@ -49,6 +48,7 @@ public final class Burst implements CourtesyPolicy {
             calm(sample);
             return false;
         }
+        seenToBegin = age == 0 ? !gap : seenToBegin;
         age += gap ? sample.length().toSeconds() : 1;
         if (age == 2) {
             prediction = predictor.predict(sample, need);
@@ -94,13 +94,13 @@ public final class Burst implements CourtesyPolicy {
     }
 
     private void calm(Sample sample) {
-        if (whole && age > 1) {
+        // A node watches a long burst less and less closely, and must still learn that such bursts happen.
+        if (seenToBegin && age > Math.max(1, sample.length().toSeconds())) {
             recent.add(age);
             prediction.ifPresent(made -> made.correct(age + 1 - predictedAt));
         }
         predictor.calm(sample);
         prediction = Optional.empty();
         age = 0;
-        whole = true;
     }
 }

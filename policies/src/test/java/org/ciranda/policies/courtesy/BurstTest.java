@@ -86,15 +86,25 @@ class BurstTest {
     @Test
     void yieldsToALongSampleButDoesNotLearnFromIt() {
         burst(9);
+        assertThat(hear(1, minuteOf(BUSY))).isTrue();
         hear(3, BUSY);
-        assertThat(hear(1, new Sample(ofSeconds(60), BUSY.programs(), Share.NONE)))
-                .isTrue();
+        hear(1, minuteOf(BUSY));
         hear(1, CALM);
 
         hear(2, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(5);
         hear(8, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(10);
+    }
+
+    @Test
+    void learnsTheLengthOfABurstThatItSawBegin() {
+        hear(20, BUSY);
+        hear(10, minuteOf(BUSY));
+        hear(1, minuteOf(CALM));
+
+        hear(2, BUSY);
+        assertThat(policy.secondsLeft()).isEqualTo(619);
     }
 
     @Test
@@ -146,6 +156,10 @@ class BurstTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> policy.recall(Bytes.wrap(bytes)))
                 .withMessageContaining(why);
+    }
+
+    private static Sample minuteOf(Sample sample) {
+        return new Sample(ofSeconds(60), sample.programs(), Share.NONE);
     }
 
     private void burst(int seconds) {
