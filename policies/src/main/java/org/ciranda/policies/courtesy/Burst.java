@@ -57,9 +57,10 @@ public final class Burst implements CourtesyPolicy {
         return age > 1;
     }
 
+    /** Lost work is redone between the bursts of another owner, who is taken to be as busy as this one. */
     @Override
     public boolean moves(Duration cost, boolean room) {
-        return room && secondsLeft() * 1000 > (double) cost.toMillis();
+        return room && secondsLeft() * 1000 > (double) cost.toMillis() / recent.calmShare();
     }
 
     /** While the node yields: the time that it expects from the last sample to the first calm one. */
@@ -99,6 +100,7 @@ public final class Burst implements CourtesyPolicy {
             recent.add(age);
             prediction.ifPresent(made -> made.correct(age + 1 - predictedAt));
         }
+        recent.passed(age, Math.max(1, sample.length().toSeconds()));
         predictor.calm(sample);
         prediction = Optional.empty();
         age = 0;

@@ -1,8 +1,10 @@
 package org.ciranda.policies.courtesy;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 import static org.ciranda.policies.courtesy.Samples.HALF_THE_CPU;
 import static org.ciranda.policies.courtesy.Samples.cpu;
 import static org.ciranda.policies.courtesy.Samples.second;
@@ -42,6 +44,19 @@ class BurstTest {
         assertThat(policy.moves(ofSeconds(4), true)).isTrue();
         assertThat(policy.moves(ofSeconds(4), false)).isFalse();
         assertThat(policy.moves(ofSeconds(5), true)).isFalse();
+    }
+
+    @Test
+    void aMoveCostsMoreWhereCalmIsScarce() {
+        for (int i = 0; i < 2_000; i++) {
+            hear(9, BUSY);
+            hear(9, CALM);
+        }
+        hear(2, BUSY);
+
+        assertThat(policy.secondsLeft()).isCloseTo(5, within(0.001));
+        assertThat(policy.moves(ofMillis(2_400), true)).isTrue();
+        assertThat(policy.moves(ofMillis(2_600), true)).isFalse();
     }
 
     @Test
