@@ -29,8 +29,8 @@ final class Cluster implements AutoCloseable {
 
     final Contender contender;
     final Path folder;
+    final Launcher launcher;
     private final Layout layout;
-    private final Launcher launcher;
     private final Path logs;
     private final List<Child> started = new ArrayList<>();
 

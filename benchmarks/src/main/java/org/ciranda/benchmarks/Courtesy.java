@@ -50,7 +50,7 @@ final class Courtesy implements Workload {
                     .await("");
             start(cluster, Launcher.ciranda("init", seat, "--site", "benchmark"))
                     .await("{");
-            Child node = start(cluster, new Launcher(List.of()).node(seat));
+            Child node = start(cluster, cluster.launcher.node(seat));
             node.await("{\"event\":\"ready\"");
             start(cluster, Launcher.ciranda("invite", seat, "--out", "" + seat.invite()))
                     .await("{");
