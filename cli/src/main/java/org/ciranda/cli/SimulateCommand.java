@@ -1,13 +1,20 @@
 package org.ciranda.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.ciranda.node.Plugins;
+import org.ciranda.sim.Trace;
+import org.ciranda.sim.experiments.BurstsExperiment;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -36,12 +43,18 @@ final class SimulateCommand extends Subcommand {
     @Option(names = "--out", paramLabel = "DIR", description = "Write the tables as CSV, and charts, to this folder.")
     private @Nullable Path out;
 
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "For bursts: replay this trace, made by \"ciranda record\". May be repeated.")
+    private List<Path> traces = new ArrayList<>();
+
     @Override
     void run() throws IOException {
         // Charts need no display, and must not fail over one that is gone.
         System.setProperty("java.awt.headless", "true");
         Thread.currentThread().setContextClassLoader(cleanup.add(Plugins.of(home())));
-        Experiment experiment = Experiment.named(name);
+        Experiment experiment = traces.isEmpty() ? Experiment.named(name) : replay();
         Setup setup = new Setup(seed, runs == null ? OptionalInt.empty() : OptionalInt.of(runs), full, this::show);
         if (out != null) {
             // Now, so that a bad folder does not cost the whole run.
@@ -60,6 +73,18 @@ final class SimulateCommand extends Subcommand {
                     findings.checks().stream().filter(check -> !check.passed()).count();
             throw Exit.failed(broken + " of " + findings.checks().size() + " checks failed");
         }
+    }
+
+    private Experiment replay() throws IOException {
+        checkArgument(Experiment.named(name) instanceof BurstsExperiment, "Only the experiment bursts takes --trace");
+        List<Trace> all = new ArrayList<>();
+        for (Path trace : traces) {
+            checkArgument(!Files.isDirectory(trace), "%s is a folder, not a trace", trace);
+            try (InputStream file = Files.newInputStream(trace)) {
+                all.add(Trace.read(trace.toString(), file));
+            }
+        }
+        return new BurstsExperiment(all);
     }
 
     private void print(Findings findings) {

@@ -19,5 +19,20 @@ class SimulateIT {
         assertThat(shell.ciranda("simulate", "ring", "--runs", 0).failsWith(2)).contains("from 1 to");
         assertThat(shell.ciranda("simulate", "ring", "--out", "taken").failsWith(2))
                 .contains("a file is in the way");
+        assertThat(shell.ciranda("simulate", "ring", "--trace", "taken").failsWith(2))
+                .contains("Only the experiment bursts");
+        assertThat(shell.ciranda("simulate", "bursts", "--trace", "taken").failsWith(2))
+                .contains("taken has no samples");
+        assertThat(shell.ciranda("record", "taken").failsWith(2)).contains("a file is in the way");
+    }
+
+    @Test
+    void aRecordingCanBeRead() throws Exception {
+        shell.ciranda("record", "mine", "--seconds", 2).succeeds();
+
+        // Traces are read in their order, so this gets past the recording without the cost of a replay.
+        assertThat(shell.ciranda("simulate", "bursts", "--trace", "mine", "--trace", "missing")
+                        .failsWith(2))
+                .contains("missing: no such file");
     }
 }

@@ -234,6 +234,14 @@ public final class SimNode extends SimPeer {
         return startup;
     }
 
+    Owner owner() {
+        return owner;
+    }
+
+    SimRunner runner() {
+        return requireNonNull(runner);
+    }
+
     NodeCore assemble() {
         Life life = boot(address);
         failure = null;

@@ -59,6 +59,11 @@ final class SimRunner implements Runner {
                 runs.size() * memoryOfEach);
     }
 
+    /** Sets back the attempts that are not paused. */
+    void delay(long nanos) {
+        runs.forEach(run -> run.delay(nanos));
+    }
+
     private long micros() {
         return loop.nanos() / 1_000;
     }
@@ -131,6 +136,14 @@ final class SimRunner implements Runner {
                 }
                 next();
             });
+        }
+
+        void delay(long nanos) {
+            if (!paused && afterwards != null) {
+                timer.cancel();
+                idle += nanos / 1_000;
+                after(due - loop.nanos() + nanos, afterwards);
+            }
         }
 
         /** Its one next step, which a pause puts off. */

@@ -1,0 +1,236 @@
+package org.ciranda.sim.experiments;
+
+import static java.util.Objects.requireNonNull;
+import static org.ciranda.sim.experiments.Figures.mean;
+import static org.ciranda.sim.experiments.Figures.standardError;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.ciranda.sim.Trace;
+import org.ciranda.sim.experiments.Desks.Load;
+import org.ciranda.sim.experiments.Desks.Result;
+import org.ciranda.sim.experiments.Forecasts.Forecast;
+import org.ciranda.task.policy.Sample.Share;
+
+/** How well {@code burst} predicts, and what the courtesy policies cost a job and the machines' owners. */
+public final class BurstsExperiment implements Experiment {
+    private static final int BUNDLED = 5;
+    private static final List<String> POLICIES = List.of("evict", "burst");
+    private static final Load SHORT = Load.generated(15, 120);
+    private static final Load LONG = Load.generated(600, 1800);
+    private static final int USUAL_CHECKPOINT = 120;
+    private static final List<Integer> CHECKPOINTS = List.of(5, 15, 30, 60, USUAL_CHECKPOINT, 200);
+
+    /** Assumed: what a task that competes costs the owner, in caches and memory as well as the scheduler's 1.4%. */
+    private static final double SLOWDOWN = 0.1;
+
+    /** With long bursts, one seed's noise is as large as the tolerance. */
+    private static final int SEEDS_TO_JUDGE = 8;
+
+    private record Results(Map<Desks, List<Result>> runs) {
+        double of(Load load, int checkpoint, String policy, ToDoubleFunction<Result> figure) {
+            return mean(requireNonNull(runs.get(usual(load, checkpoint, policy))), figure);
+        }
+
+        double burstOverEvict(Load load, ToDoubleFunction<Result> figure) {
+            return of(load, USUAL_CHECKPOINT, "burst", figure) / of(load, USUAL_CHECKPOINT, "evict", figure);
+        }
+    }
+
+    private final List<Trace> own;
+
+    public BurstsExperiment() {
+        this(List.of());
+    }
+
+    /** Replays these traces, if there are any, in place of the bundled and the generated ones. It then checks nothing. */
+    public BurstsExperiment(List<Trace> own) {
+        this.own = own;
+    }
+
+    @Override
+    public String name() {
+        return "bursts";
+    }
+
+    @Override
+    public String description() {
+        return "owners' bursts of load: how well they are predicted, and the policies none, evict and burst";
+    }
+
+    @Override
+    public void run(Setup setup, Findings findings) {
+        List<Trace> traces = own.isEmpty() ? bundled() : own;
+        Forecasts forecasts = predict(traces, findings);
+        Map<Desks, List<Result>> runs =
+                new LinkedHashMap<>(setup.each("traces", newcomers(Load.replayed(traces)), 1, Desks::run));
+        Results results = new Results(runs);
+        if (own.isEmpty()) {
+            runs.putAll(setup.each("long bursts", cases(LONG, List.of(USUAL_CHECKPOINT)), SEEDS_TO_JUDGE, Desks::run));
+            runs.putAll(setup.each("short bursts", cases(SHORT, CHECKPOINTS), 3, Desks::run));
+            plot(results, findings);
+            check(forecasts, findings);
+            checkShort(results, findings);
+            if (setup.runs().orElse(SEEDS_TO_JUDGE) >= SEEDS_TO_JUDGE) {
+                checkLong(results, findings);
+            }
+        }
+        tabulate(results, findings);
+    }
+
+    static List<Trace> bundled() {
+        return IntStream.rangeClosed(1, BUNDLED)
+                .mapToObj(number -> bundled("desk-" + number))
+                .toList();
+    }
+
+    private static Trace bundled(String name) {
+        try (InputStream file = new GZIPInputStream(Resources.getResource(BurstsExperiment.class, name + ".trace.gz")
+                .openStream())) {
+            return Trace.read(name, file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Each policy, on nodes that have learned nothing. */
+    private static List<Desks> newcomers(Load load) {
+        return Stream.of("none", "evict", "burst")
+                .map(policy -> new Desks(load, USUAL_CHECKPOINT, policy, false))
+                .toList();
+    }
+
+    private static List<Desks> cases(Load load, List<Integer> checkpoints) {
+        Stream<Desks> sweep = checkpoints.stream()
+                .flatMap(checkpoint -> POLICIES.stream().map(policy -> usual(load, checkpoint, policy)));
+        return Stream.concat(newcomers(load).stream(), sweep)
+                .distinct()
+                .sorted(Comparator.comparingInt(Desks::checkpoint))
+                .toList();
+    }
+
+    /** A node keeps what it learns, so one that knows its owner is the usual case. */
+    private static Desks usual(Load load, int checkpoint, String policy) {
+        return new Desks(load, checkpoint, policy, policy.equals("burst"));
+    }
+
+    /** Returns those for tasks that need half of the processor. */
+    private static Forecasts predict(List<Trace> traces, Findings findings) {
+        Table table = findings.table("predictions", "Predictions on traces that burst has not learned from")
+                .column("tasks need, %")
+                .column("answered by")
+                .column("bursts")
+                .column("within 10 s, %")
+                .column("mean error, s", 1)
+                .column("best constant's, s", 1)
+                .column("errors too long, %");
+        Forecasts half = Forecasts.of(traces, new Share(0.5, 0));
+        row(table, 50, "either", half);
+        row(table, 50, "programs", half.only(Forecast::published));
+        row(table, 50, "machine", half.only(each -> !each.published()));
+        for (int need : List.of(20, 80, 90)) {
+            row(table, need, "either", Forecasts.of(traces, new Share(need / 100.0, 0)));
+        }
+        Table each = findings.appendix("each-prediction")
+                .column("trace")
+                .column("expected, s", 1)
+                .column("actual, s");
+        half.all().forEach(forecast -> each.row(forecast.trace(), forecast.expected(), forecast.actual()));
+        return half;
+    }
+
+    private static void row(Table table, int need, String source, Forecasts forecasts) {
+        if (forecasts.all().isEmpty()) {
+            table.row(need, source, 0, "", "", "", "");
+            return;
+        }
+        table.row(
+                need,
+                source,
+                forecasts.all().size(),
+                100 * forecasts.shareWithinTolerance(),
+                forecasts.meanError(),
+                forecasts.meanErrorOfBestConstant(),
+                100 * forecasts.shareTooLong());
+    }
+
+    private static void tabulate(Results results, Findings findings) {
+        Table table = findings.table("courtesy", "Jobs of 6 tasks of 10 minutes, on 12 desktops, cut off after 2 hours")
+                .column("bursts / gaps")
+                .column("checkpoint, s")
+                .column("policy")
+                .column("has learned")
+                .column("job, s")
+                .column("±")
+                .column("runs cut off")
+                .column("moves a task", 2)
+                .column("pauses a task", 2)
+                .column("owner's delay, %", 2);
+        results.runs.forEach((desks, runs) -> table.row(
+                desks.load().name(),
+                desks.checkpoint(),
+                desks.courtesy(),
+                desks.experienced() ? "12 h" : "",
+                mean(runs, Result::seconds),
+                standardError(runs, Result::seconds),
+                runs.stream().filter(run -> !run.ended()).count(),
+                mean(runs, Result::moves),
+                mean(runs, Result::pauses),
+                100 * SLOWDOWN * mean(runs, Result::contested)));
+    }
+
+    private static void plot(Results results, Findings findings) {
+        Chart chart = findings.chart(
+                        "bursts-checkpoints",
+                        "Generated bursts of 15 s, with gaps of 120 s",
+                        "seconds between checkpoints",
+                        "seconds for a job")
+                .logX();
+        for (int checkpoint : CHECKPOINTS) {
+            POLICIES.forEach(
+                    policy -> chart.point(policy, checkpoint, results.of(SHORT, checkpoint, policy, Result::seconds)));
+            chart.reference("with no owners", checkpoint, Desks.TASK_SECONDS);
+        }
+    }
+
+    private static void check(Forecasts forecasts, Findings findings) {
+        findings.check(
+                forecasts.shareWithinTolerance() >= 0.75,
+                "at least 75%% of the predictions are within 10 s: %.0f%%",
+                100 * forecasts.shareWithinTolerance());
+        findings.check(
+                forecasts.meanError() < forecasts.meanErrorOfBestConstant(),
+                "their mean error is below the best constant's: %.1f s against %.1f s",
+                forecasts.meanError(),
+                forecasts.meanErrorOfBestConstant());
+        findings.check(
+                forecasts.shareTooLong() > 0.5,
+                "most errors are on the safe side: %.0f%%",
+                100 * forecasts.shareTooLong());
+    }
+
+    private static void checkShort(Results results, Findings findings) {
+        double moves = results.burstOverEvict(SHORT, Result::moves);
+        double time = results.burstOverEvict(SHORT, Result::seconds);
+        double owners = results.burstOverEvict(SHORT, result -> 1 + SLOWDOWN * result.contested());
+        findings.check(moves <= 0.2, "with short bursts, burst moves at most a fifth as often as evict: %.3f", moves);
+        findings.check(time <= 0.8, "its jobs take at most 0.8 of evict's time: %.3f", time);
+        findings.check(
+                owners <= 1.02, "the owners' programs take at most 1.02 of their time under evict: %.3f", owners);
+    }
+
+    private static void checkLong(Results results, Findings findings) {
+        double time = results.burstOverEvict(LONG, Result::seconds);
+        findings.check(time <= 1.05, "with long bursts, its jobs take at most 1.05 of evict's time: %.3f", time);
+    }
+}

@@ -1,0 +1,74 @@
+package org.ciranda.sim.experiments;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ciranda.sim.Owner;
+import org.ciranda.sim.Rivalry;
+import org.ciranda.sim.SimGrid;
+import org.ciranda.sim.SimJob;
+import org.ciranda.sim.SimTask;
+import org.ciranda.sim.Trace;
+import org.ciranda.sim.experiments.Forecasts.Forecast;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.policy.Sample.Share;
+import org.junit.jupiter.api.Test;
+
+class BurstsTest {
+    @Test
+    void eachTraceIsPredictedFromTheOthersAlone() {
+        Forecasts forecasts = Forecasts.of(List.of(trace("a", 9), trace("b", 31, 1, 31)), new Share(0.5, 0));
+
+        assertThat(forecasts.only(each -> each.trace().equals("b")).all())
+                .containsExactly(new Forecast("b", 5, 30, true), new Forecast("b", 5, 30, true));
+    }
+
+    @Test
+    void forecastsAreScored() {
+        Forecasts forecasts = new Forecasts(List.of(
+                new Forecast("", 12, 2, true),
+                new Forecast("", 4, 4, true),
+                new Forecast("", 8, 6, true),
+                new Forecast("", 10, 30, true)));
+
+        assertThat(forecasts.shareWithinTolerance()).isEqualTo(0.75);
+        assertThat(forecasts.meanError()).isEqualTo((10 + 0 + 2 + 20) / 4.0);
+        assertThat(forecasts.meanErrorOfBestConstant()).isEqualTo((3 + 1 + 1 + 25) / 4.0);
+        assertThat(forecasts.shareTooLong()).isEqualTo(2 / 3.0);
+    }
+
+    @Test
+    void aTaskThatDoesNotYieldGetsWhatItsOwnerLeaves() {
+        SimGrid grid = new SimGrid(1);
+        grid.node("n0").courtesy("none").owner(Owner.busy("build", second -> second >= 10 && second < 110));
+        Rivalry rivalry = new Rivalry(grid.settled(1));
+
+        SimJob job = grid.job(SimTask.bag(1, Duration.ofSeconds(60))).submit(grid.client("laptop"));
+
+        assertThat(Figures.seconds(job.await().verify().makespan())).isCloseTo(60 + 100 - 1.4, within(0.5));
+        assertThat(rivalry.contested()).isEqualTo(1);
+    }
+
+    @Test
+    void theBundledTracesAreRecordings() {
+        assertThat(BurstsExperiment.bundled()).extracting(Trace::origin).containsOnly(Trace.Origin.RECORDED);
+    }
+
+    private static Trace trace(String name, int... bursts) {
+        List<Sample> samples = new ArrayList<>(seconds(100, 0));
+        for (int burst : bursts) {
+            samples.addAll(seconds(burst, 1));
+            samples.addAll(seconds(100, 0));
+        }
+        return new Trace(name, Trace.Origin.GENERATED, samples);
+    }
+
+    private static List<Sample> seconds(int count, double cpu) {
+        List<Sample.Program> programs = List.of(new Sample.Program("xz", new Share(cpu, 0)));
+        return Collections.nCopies(count, new Sample(Duration.ofSeconds(1), programs, Share.NONE));
+    }
+}
