@@ -31,8 +31,8 @@ final class Timestamps {
         MONTH_FIRST
     }
 
-    /** The two numbers before a date's year. */
-    private record Start(int first, int second) {}
+    /** The two numbers before a date's year, and whether both have two digits. */
+    private record Start(int first, int second, boolean padded) {}
 
     private static final Pattern TIMESTAMP = Pattern.compile(
             "(?<a>\\d{1,4}|[A-Z]{3,9})(?<mark>[-/. ]) ?(?<b>\\d{1,2}|[A-Z]{3,9})[-/., ]{1,2}(?<c>\\d{1,4})(?:T|,?\\h+)"
@@ -48,14 +48,14 @@ final class Timestamps {
     /**
      * The order is looked for in the given columns.
      *
-     * @param publishedDayFirst whether such tables come day first, with one day after another
+     * @param publishedDayFirst whether such tables come day first
      */
     Timestamps(Table table, boolean publishedDayFirst, int... columns) {
         this.table = table;
         this.columns = columns;
         this.order = Suppliers.memoize(() -> table.read(rows ->
                         cells(rows).flatMap(cell -> evidentOrder(cell).stream()).findFirst())
-                .or(() -> publishedDayFirst && runsDayFirst() ? Optional.of(Order.DAY_FIRST) : Optional.empty()));
+                .or(() -> publishedDayFirst && looksAsPublished() ? Optional.of(Order.DAY_FIRST) : Optional.empty()));
     }
 
     /** The moment in a cell, which is a time in {@code zone} unless it has an offset of its own. */
@@ -129,12 +129,18 @@ final class Timestamps {
         return LocalDate.of(Integer.parseInt(year), monthNumber, Integer.parseInt(day));
     }
 
-    /** Whether some dates follow one another if read day first, and none do if read month first. */
-    private boolean runsDayFirst() {
+    /**
+     * A spreadsheet that reorders published dates drops their leading zeros; or at least leaves dates that follow one
+     * another only if read month first.
+     */
+    private boolean looksAsPublished() {
         Set<Start> dates = table.read(
                 rows -> cells(rows).flatMap(cell -> start(cell).stream()).collect(Collectors.toSet()));
-        return dates.stream().anyMatch(date -> dates.contains(new Start(date.first + 1, date.second)))
-                && dates.stream().noneMatch(date -> dates.contains(new Start(date.first, date.second + 1)));
+        boolean runsDayFirst =
+                dates.stream().anyMatch(date -> dates.contains(new Start(date.first + 1, date.second, date.padded)));
+        boolean runsMonthFirst =
+                dates.stream().anyMatch(date -> dates.contains(new Start(date.first, date.second + 1, date.padded)));
+        return !runsMonthFirst && (runsDayFirst || dates.stream().allMatch(Start::padded));
     }
 
     private Stream<String> cells(Stream<Row> rows) {
@@ -151,7 +157,10 @@ final class Timestamps {
         Matcher text = match(cell);
         return !text.matches() || text.group("a").length() > 2 || isName(text.group("b"))
                 ? Optional.empty()
-                : Optional.of(new Start(Integer.parseInt(text.group("a")), Integer.parseInt(text.group("b"))));
+                : Optional.of(new Start(
+                        Integer.parseInt(text.group("a")),
+                        Integer.parseInt(text.group("b")),
+                        text.group("a").length() + text.group("b").length() == 4));
     }
 
     private static Matcher match(String cell) {

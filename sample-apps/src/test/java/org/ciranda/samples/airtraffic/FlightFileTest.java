@@ -103,7 +103,7 @@ class FlightFileTest {
                 ICAO Aeródromo Origem;ICAO Aeródromo Destino;Partida Prevista;Partida Real;Situação Voo
                 SBEG;SBGR;02/04/2021 10:00;02/04/2021 10:20;REALIZADO
                 SBEG;SBGR;02/04/2021 11:00;null;REALIZADO
-                SBEG;SBGR;03/04/2021 12:00;null;CANCELADO
+                SBEG;SBGR;02/04/2021 12:00;null;CANCELADO
                 """, ISO_8859_1);
         FlightFile flights = FlightFile.load(file, AIRPORTS);
         assertThat(describe(flights)).containsExactly("MAO GRU 2021-04-02T13:20:00Z", "MAO GRU 2021-04-02T14:00:00Z");
@@ -111,7 +111,7 @@ class FlightFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"4/2/2021, 4/2/2021", "04/02/2021, 04/02/2021", "04/02/2021, 04/03/2021"})
+    @CsvSource({"4/2/2021, 4/2/2021", "04/02/2021, 04/03/2021"})
     void anAnacFileThatASpreadsheetMayHaveReorderedIsRefused(String scheduled, String actual) {
         assertThatThrownBy(() -> read("""
                 ICAO Aeródromo Origem,ICAO Aeródromo Destino,Partida Prevista,Partida Real,Situação Voo
