@@ -28,6 +28,8 @@ final class Shell implements AutoCloseable {
     final Map<String, String> environment = new HashMap<>(Map.of(
             "CIRANDA_HOME",
             home.toString(),
+            "TMPDIR",
+            temporary.toString(),
             "JAVA_HOME",
             System.getProperty("java.home"),
             "JAVA_OPTS",

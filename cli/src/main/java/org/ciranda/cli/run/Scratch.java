@@ -30,7 +30,7 @@ final class Scratch {
     private static final int MOST_DELETING = 8;
 
     private final Semaphore deleting = new Semaphore(MOST_DELETING);
-    private final Path root;
+    private final LockedFolder root;
     private final Janitor janitor;
     private final AtomicLong names = new AtomicLong();
     private final Queue<Kit> spare = new ConcurrentLinkedQueue<>();
@@ -40,8 +40,8 @@ final class Scratch {
         if (!temporary.isAbsolute() || !Files.isDirectory(temporary)) {
             temporary = Path.of(System.getProperty("java.io.tmpdir"));
         }
-        root = Files.createTempDirectory(temporary.toRealPath(), "ciranda-run-");
-        janitor = new Janitor(root, marks());
+        root = new LockedFolder(temporary);
+        janitor = new Janitor(root.path, marks());
     }
 
     Workspace workspace(SentFiles files) throws IOException {
@@ -49,9 +49,9 @@ final class Scratch {
         String name = Long.toString(names.incrementAndGet());
         return new Workspace(
                 this,
-                root.resolve(name),
+                root.path.resolve(name),
                 marks() + name + ":",
-                kit != null ? kit : new Kit(files, root.resolve(name + ".files")));
+                kit != null ? kit : new Kit(files, root.path.resolve(name + ".files")));
     }
 
     /** For the next attempt. */
@@ -83,7 +83,7 @@ final class Scratch {
     }
 
     private String marks() {
-        return root.getFileName() + ":";
+        return root.path.getFileName() + ":";
     }
 
     /** Its thread ends when it is idle, so that a job's code can be unloaded. */
@@ -112,7 +112,7 @@ final class Scratch {
             scratch.deleting.acquireUninterruptibly(MOST_DELETING);
             try {
                 scratch.janitor.dismiss();
-                delete(scratch.root);
+                scratch.root.close();
             } finally {
                 scratch.deleting.release(MOST_DELETING);
             }
