@@ -8,7 +8,8 @@ import org.ciranda.task.policy.Sample;
 
 /**
  * Waits a burst out, unless it is expected to last longer than a move would (Gomes 2009). The {@link Predictor} is asked
- * once, when the node begins to yield. Where it has no answer, or the burst outlives it, {@link RecentBursts} has one.
+ * once, when the node begins to yield. Its table averages over every second of a burst, and so gives about half
+ * of one that has just begun: {@link RecentBursts} may lengthen its answer, and always has one where it has none.
  */
 public final class Burst implements CourtesyPolicy {
     /** A sample of this length is no longer a late second, but a gap in the series. */
@@ -25,6 +26,7 @@ public final class Burst implements CourtesyPolicy {
 
     private Optional<Prediction> prediction = Optional.empty();
     private long predictedAt;
+    private String leader = "";
 
     @Override
     public String name() {
@@ -53,6 +55,7 @@ public final class Burst implements CourtesyPolicy {
         if (age == 2) {
             prediction = predictor.predict(sample, need);
             predictedAt = age;
+            leader = predictor.leader(sample, need);
         }
         return age > 1;
     }
@@ -65,12 +68,15 @@ public final class Burst implements CourtesyPolicy {
 
     /** While the node yields: the time that it expects from the last sample to the first calm one. */
     public double secondsLeft() {
-        return isPredicted() ? predictedLeft() : recent.secondsLeft(age);
+        double left = Math.max(tablesAnswer(), recent.secondsLeft(leader, age).orElse(0));
+        return left > 0 ? left : recent.secondsLeft(age);
     }
 
-    /** Whether {@link #secondsLeft} comes from the habits of the burst's programs, and not the whole machine's. */
-    public boolean isPredicted() {
-        return predictedLeft() > 0;
+    /** What the published predictor alone expects; 0 if it has no answer, or the burst has outlived that. */
+    public double tablesAnswer() {
+        return prediction
+                .map(made -> Math.max(0, made.seconds() - (double) (age - predictedAt)))
+                .orElse(0.0);
     }
 
     @Override
@@ -88,21 +94,16 @@ public final class Burst implements CourtesyPolicy {
         }
     }
 
-    private double predictedLeft() {
-        return prediction
-                .map(made -> made.seconds() - (double) (age - predictedAt))
-                .orElse(0.0);
-    }
-
     private void calm(Sample sample) {
         // A node watches a long burst less and less closely, and must still learn that such bursts happen.
         if (seenToBegin && age > Math.max(1, sample.length().toSeconds())) {
-            recent.add(age);
+            recent.add(leader, age);
             prediction.ifPresent(made -> made.correct(age + 1 - predictedAt));
         }
         recent.passed(age, Math.max(1, sample.length().toSeconds()));
         predictor.calm(sample);
         prediction = Optional.empty();
+        leader = "";
         age = 0;
     }
 }

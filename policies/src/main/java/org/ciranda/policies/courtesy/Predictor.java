@@ -74,6 +74,14 @@ final class Predictor {
         return falls.stream().max(comparingDouble(Prediction::seconds));
     }
 
+    /** The program that rose most, in what is short. */
+    String leader(Sample burst, Share need) {
+        return byRise(burst, burst.excess(need).memory() > 0 ? Resource.MEMORY : Resource.CPU).stream()
+                .map(Program::name)
+                .findFirst()
+                .orElse("");
+    }
+
     /** Adds the falls that would end the excess, and says whether they are known and enough. */
     private boolean cover(double excess, Resource resource, Sample burst, List<Prediction> falls) {
         double left = excess;

@@ -5,9 +5,10 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
-/** How long the whole machine's last bursts were, whichever programs made them, and how much time they left. */
+/** How long the whole machine's last bursts were, which program led each, and how much time they left. */
 final class RecentBursts {
     private static final int MOST = 32;
     private static final double HOUR = 3600;
@@ -16,7 +17,9 @@ final class RecentBursts {
     /** The paper's typical burst, for a machine of which nothing is known. */
     private static final long TYPICAL_SECONDS = 15;
 
-    private final Deque<Long> lengths = new ArrayDeque<>();
+    private record Past(String leader, long seconds) {}
+
+    private final Deque<Past> bursts = new ArrayDeque<>();
     private double calmShare = 1;
 
     /** Hears of some seconds in a burst, and some calm ones after them. */
@@ -30,39 +33,54 @@ final class RecentBursts {
         return Math.max(LEAST_CALM, calmShare);
     }
 
-    void add(long seconds) {
-        lengths.addLast(seconds);
-        if (lengths.size() > MOST) {
-            lengths.removeFirst();
+    void add(String leader, long seconds) {
+        bursts.addLast(new Past(leader, seconds));
+        if (bursts.size() > MOST) {
+            bursts.removeFirst();
         }
     }
 
+    /** The time to the first calm sample, going by the bursts that one program has led. */
+    OptionalDouble secondsLeft(String leader, long age) {
+        return secondsLeft(bursts.stream().filter(burst -> burst.leader.equals(leader)), age);
+    }
+
     /**
-     * The time to the first calm sample: the median among the bursts that reached this age, since with a mean one long
-     * burst would have the node run from the next thirty. A burst that has outlived them all is expected to last as long
-     * again, so that a task waits at most about as long as its move would take.
+     * The same, going by all. A burst that has outlived them is expected to last as long again, so that a task waits at most
+     * about as long as its move would take.
      */
     double secondsLeft(long age) {
-        if (lengths.isEmpty()) {
-            return (double) Math.max(age, TYPICAL_SECONDS - age);
-        }
-        List<Long> longer =
-                lengths.stream().filter(length -> length >= age).sorted().toList();
-        return (double) (longer.isEmpty() ? age : longer.get(longer.size() / 2) + 1 - age);
+        return secondsLeft(bursts.stream(), age)
+                .orElse((double) (bursts.isEmpty() ? Math.max(age, TYPICAL_SECONDS - age) : age));
+    }
+
+    /**
+     * Of those that reached this age, the length that two thirds keep within. Too long is the safe side; and with a mean, one
+     * long burst would have the node run from the next thirty.
+     */
+    private static OptionalDouble secondsLeft(Stream<Past> like, long age) {
+        long[] longer = like.mapToLong(Past::seconds)
+                .filter(length -> length >= age)
+                .sorted()
+                .toArray();
+        return longer.length == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) (longer[(2 * longer.length - 1) / 3] + 1 - age));
     }
 
     void write(DataOutput out) throws IOException {
         out.writeFloat((float) calmShare);
-        out.writeByte(lengths.size());
-        for (long length : lengths) {
-            out.writeLong(length);
+        out.writeByte(bursts.size());
+        for (Past burst : bursts) {
+            out.writeUTF(burst.leader);
+            out.writeLong(burst.seconds);
         }
     }
 
     void read(DataInput in) throws IOException {
         calmShare = in.readFloat();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
-            add(in.readLong());
+            add(in.readUTF(), in.readLong());
         }
     }
 }

@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.within;
 import static org.ciranda.policies.courtesy.Samples.HALF_THE_CPU;
 import static org.ciranda.policies.courtesy.Samples.cpu;
 import static org.ciranda.policies.courtesy.Samples.second;
@@ -39,11 +38,11 @@ class BurstTest {
         burst(9);
         hear(2, BUSY);
 
-        assertThat(policy.isPredicted()).isTrue();
-        assertThat(policy.secondsLeft()).isEqualTo(5);
-        assertThat(policy.moves(ofSeconds(4), true)).isTrue();
-        assertThat(policy.moves(ofSeconds(4), false)).isFalse();
-        assertThat(policy.moves(ofSeconds(5), true)).isFalse();
+        assertThat(policy.tablesAnswer()).isEqualTo(5);
+        assertThat(policy.secondsLeft()).isEqualTo(8);
+        assertThat(policy.moves(ofSeconds(7), true)).isTrue();
+        assertThat(policy.moves(ofSeconds(7), false)).isFalse();
+        assertThat(policy.moves(ofSeconds(8), true)).isFalse();
     }
 
     @Test
@@ -54,9 +53,9 @@ class BurstTest {
         }
         hear(2, BUSY);
 
-        assertThat(policy.secondsLeft()).isCloseTo(5, within(0.001));
-        assertThat(policy.moves(ofMillis(2_400), true)).isTrue();
-        assertThat(policy.moves(ofMillis(2_600), true)).isFalse();
+        assertThat(policy.secondsLeft()).isEqualTo(8);
+        assertThat(policy.moves(ofMillis(3_900), true)).isTrue();
+        assertThat(policy.moves(ofMillis(4_100), true)).isFalse();
     }
 
     @Test
@@ -66,7 +65,7 @@ class BurstTest {
         hear(2, BUSY);
 
         double mean = (0.75 * 9 * 5 + 41 * 21) / (0.75 * 9 + 41);
-        assertThat(policy.secondsLeft()).isEqualTo((mean + 2 * 40) / 3);
+        assertThat(policy.tablesAnswer()).isEqualTo((mean + 2 * 40) / 3);
     }
 
     @Test
@@ -76,8 +75,23 @@ class BurstTest {
         burst(9);
         hear(2, STRANGER);
 
-        assertThat(policy.isPredicted()).isFalse();
+        assertThat(policy.tablesAnswer()).isZero();
         assertThat(policy.secondsLeft()).isEqualTo(8);
+    }
+
+    @Test
+    void judgesAKnownProgramByItsOwnBursts() {
+        burst(20);
+        hear(4, STRANGER);
+        hear(200, CALM);
+        burst(24);
+        hear(4, STRANGER);
+        hear(200, CALM);
+        burst(22);
+        hear(2, BUSY);
+
+        assertThat(policy.tablesAnswer()).isLessThan(21);
+        assertThat(policy.secondsLeft()).isEqualTo(21);
     }
 
     @Test
@@ -92,7 +106,7 @@ class BurstTest {
         burst(9);
 
         hear(7, BUSY);
-        assertThat(policy.isPredicted()).isFalse();
+        assertThat(policy.tablesAnswer()).isZero();
         assertThat(policy.secondsLeft()).isEqualTo(3);
         hear(53, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(60);
@@ -107,7 +121,7 @@ class BurstTest {
         hear(1, CALM);
 
         hear(2, BUSY);
-        assertThat(policy.secondsLeft()).isEqualTo(5);
+        assertThat(policy.tablesAnswer()).isEqualTo(5);
         hear(8, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(10);
     }
@@ -131,7 +145,7 @@ class BurstTest {
 
         assertThat(policy.learned()).isEqualTo(learned);
         hear(2, BUSY);
-        assertThat(policy.secondsLeft()).isEqualTo(5);
+        assertThat(policy.tablesAnswer()).isEqualTo(5);
         hear(5, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(3);
     }

@@ -19,7 +19,6 @@ import java.util.zip.GZIPInputStream;
 import org.ciranda.sim.Trace;
 import org.ciranda.sim.experiments.Desks.Load;
 import org.ciranda.sim.experiments.Desks.Result;
-import org.ciranda.sim.experiments.Forecasts.Forecast;
 import org.ciranda.task.policy.Sample.Share;
 
 /** How well {@code burst} predicts, and what the courtesy policies cost a job and the machines' owners. */
@@ -135,11 +134,10 @@ public final class BurstsExperiment implements Experiment {
                 .column("best constant's, s", 1)
                 .column("errors too long, %");
         Forecasts half = Forecasts.of(traces, new Share(0.5, 0));
-        row(table, 50, "either", half);
-        row(table, 50, "programs", half.only(Forecast::published));
-        row(table, 50, "machine", half.only(each -> !each.published()));
+        row(table, 50, "burst", half);
+        row(table, 50, "the table alone", half.published());
         for (int need : List.of(20, 80, 90)) {
-            row(table, need, "either", Forecasts.of(traces, new Share(need / 100.0, 0)));
+            row(table, need, "burst", Forecasts.of(traces, new Share(need / 100.0, 0)));
         }
         Table each = findings.appendix("each-prediction")
                 .column("trace")

@@ -20,9 +20,9 @@ record Forecasts(List<Forecast> all) {
     /**
      * The seconds that a burst had left when the node began to yield.
      *
-     * @param published whether the published predictor had the answer
+     * @param published what the published predictor alone expected; 0 if it had no answer
      */
-    record Forecast(String trace, double expected, double actual, boolean published) {
+    record Forecast(String trace, double expected, double actual, double published) {
         double error() {
             return Math.abs(expected - actual);
         }
@@ -44,6 +44,14 @@ record Forecasts(List<Forecast> all) {
 
     Forecasts only(Predicate<Forecast> wanted) {
         return new Forecasts(all.stream().filter(wanted).toList());
+    }
+
+    /** As the published predictor alone made them, where it did. */
+    Forecasts published() {
+        return new Forecasts(all.stream()
+                .filter(each -> each.published > 0)
+                .map(each -> new Forecast(each.trace, each.published, each.actual, each.published))
+                .toList());
     }
 
     double shareWithinTolerance() {
@@ -79,7 +87,7 @@ record Forecasts(List<Forecast> all) {
                     Burst policy = recalling(learned);
                     samples.subList(calm, calm + 3).forEach(each -> policy.yields(each, need));
                     forecasts.add(
-                            new Forecast(trace.name(), policy.secondsLeft(), now - calm - 2, policy.isPredicted()));
+                            new Forecast(trace.name(), policy.secondsLeft(), now - calm - 2, policy.tablesAnswer()));
                 }
                 calm = now;
             }

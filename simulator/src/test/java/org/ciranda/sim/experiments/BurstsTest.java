@@ -24,16 +24,16 @@ class BurstsTest {
         Forecasts forecasts = Forecasts.of(List.of(trace("a", 9), trace("b", 31, 1, 31)), new Share(0.5, 0));
 
         assertThat(forecasts.only(each -> each.trace().equals("b")).all())
-                .containsExactly(new Forecast("b", 5, 30, true), new Forecast("b", 5, 30, true));
+                .containsExactly(new Forecast("b", 8, 30, 5), new Forecast("b", 8, 30, 5));
     }
 
     @Test
     void forecastsAreScored() {
         Forecasts forecasts = new Forecasts(List.of(
-                new Forecast("", 12, 2, true),
-                new Forecast("", 4, 4, true),
-                new Forecast("", 8, 6, true),
-                new Forecast("", 10, 30, true)));
+                new Forecast("", 12, 2, 0),
+                new Forecast("", 4, 4, 0),
+                new Forecast("", 8, 6, 0),
+                new Forecast("", 10, 30, 0)));
 
         assertThat(forecasts.shareWithinTolerance()).isEqualTo(0.75);
         assertThat(forecasts.meanError()).isEqualTo((10 + 0 + 2 + 20) / 4.0);
