@@ -1,6 +1,7 @@
 package org.ciranda.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +57,49 @@ class PauseIT {
             lab.until("no process", () -> tree.stream().noneMatch(Lab::isRunning));
             lab.heal();
             lab.nodes.get(0).await("It is paused");
+        }
+    }
+
+    @Test
+    void everyWorkersSessionIsLoweredForAnOrdinaryUserToo() throws Exception {
+        try (Shell shell = new Shell()) {
+            assumeTrue(Files.exists(Path.of("/proc/self/autogroup")), "needs a kernel that groups sessions");
+            assumeTrue(
+                    shell.start("sh", "-c", "unshare -r true").status() == 0,
+                    "needs a user namespace, to drop root's rights");
+            shell.environment.merge("JAVA_OPTS", " -Dciranda.nice=1", String::concat);
+            shell.ciranda("init", "--site", "lab").succeeds();
+            shell.start(
+                            "unshare",
+                            "-r",
+                            Shell.CHECKOUT.resolve("ciranda"),
+                            "node",
+                            "--listen",
+                            "127.0.0.1:0",
+                            "--slots",
+                            3,
+                            "--courtesy",
+                            "none")
+                    .await("is ready");
+            String lowered =
+                    "until grep -q 'nice 1' /proc/self/autogroup; do sleep 0.1; done; touch \"$0/$1\"; until [ $(ls \"$0\" | wc -l) = 3 ]; do sleep 0.1; done";
+
+            shell.ciranda(
+                            "run",
+                            "--timeout",
+                            60,
+                            "--allow-unsent",
+                            "--",
+                            "sh",
+                            "-c",
+                            lowered,
+                            shell.folder,
+                            "{}",
+                            ":::",
+                            1,
+                            2,
+                            3)
+                    .succeeds();
         }
     }
 

@@ -17,12 +17,15 @@ final class Linux extends Unix {
     /**
      * Leaves a guard behind, which kills the process group once its input closes: that is when the process or its node
      * dies, however it dies. It first allows a moment for {@link #forks}, which finds more. The scheduler may share the
-     * processor among sessions before it looks at priorities, so the session's is lowered too.
+     * processor among sessions before it looks at priorities, so the session's is lowered too. The kernel lets users do
+     * that only ten times a second in all, so workers that start together must try again.
      */
     private static final String GUARDED = """
             exec 3<&0 </dev/null
             ( (read -r line <&3; sleep 1; kill -s KILL 0) >/dev/null 2>&1 & )
-            { echo "$1" >/proc/self/autogroup; } 2>/dev/null
+            lower() { [ "$1" = 0 ] || [ ! -w /proc/self/autogroup ] || echo "$1" >/proc/self/autogroup; }
+            lower "$1" 2>/dev/null ||
+              ( (for try in $(seq 600); do sleep 0.1; lower "$1" && break; done) >/dev/null 2>&1 3<&- & )
             exec nice -n "$@" 3<&-
             """;
 
