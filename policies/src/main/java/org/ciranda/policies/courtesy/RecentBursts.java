@@ -55,8 +55,8 @@ final class RecentBursts {
     }
 
     /**
-     * Of those that reached this age, the length that two thirds keep within. Too long is the safe side; and with a mean, one
-     * long burst would have the node run from the next thirty.
+     * Of those that reached this age, the median, or the longer of two. With a mean, one long
+     * burst would have the node run from the next thirty.
      */
     private static OptionalDouble secondsLeft(Stream<Past> like, long age) {
         long[] longer = like.mapToLong(Past::seconds)
@@ -65,7 +65,7 @@ final class RecentBursts {
                 .toArray();
         return longer.length == 0
                 ? OptionalDouble.empty()
-                : OptionalDouble.of((double) (longer[(2 * longer.length - 1) / 3] + 1 - age));
+                : OptionalDouble.of((double) (longer[longer.length / 2] + 1 - age));
     }
 
     void write(DataOutput out) throws IOException {

@@ -24,6 +24,7 @@ import org.ciranda.task.policy.Sample.Share;
 /** How well {@code burst} predicts, and what the courtesy policies cost a job and the machines' owners. */
 public final class BurstsExperiment implements Experiment {
     private static final int BUNDLED = 5;
+    private static final Share HALF = new Share(0.5, 0);
     private static final List<String> POLICIES = List.of("evict", "burst");
     private static final Load SHORT = Load.generated(15, 120);
     private static final Load LONG = Load.generated(600, 1800);
@@ -69,12 +70,14 @@ public final class BurstsExperiment implements Experiment {
 
     @Override
     public void run(Setup setup, Findings findings) {
-        List<Trace> traces = own.isEmpty() ? bundled() : own;
-        Forecasts forecasts = predict(traces, findings);
+        List<Trace> traces = own.isEmpty() ? bundled("desk") : own;
+        Table predictions = predictions(findings);
+        Forecasts forecasts = predict(traces, predictions, findings);
         Map<Desks, List<Result>> runs =
                 new LinkedHashMap<>(setup.each("traces", newcomers(Load.replayed(traces)), 1, Desks::run));
         Results results = new Results(runs);
         if (own.isEmpty()) {
+            row(predictions, 50, "burst, on a machine shared by many builds", Forecasts.of(bundled("shared"), HALF));
             runs.putAll(setup.each("long bursts", cases(LONG, List.of(USUAL_CHECKPOINT)), SEEDS_TO_JUDGE, Desks::run));
             runs.putAll(setup.each("short bursts", cases(SHORT, CHECKPOINTS), 3, Desks::run));
             plot(results, findings);
@@ -87,13 +90,13 @@ public final class BurstsExperiment implements Experiment {
         tabulate(results, findings);
     }
 
-    static List<Trace> bundled() {
+    static List<Trace> bundled(String machine) {
         return IntStream.rangeClosed(1, BUNDLED)
-                .mapToObj(number -> bundled("desk-" + number))
+                .mapToObj(number -> read(machine + "-" + number))
                 .toList();
     }
 
-    private static Trace bundled(String name) {
+    private static Trace read(String name) {
         try (InputStream file = new GZIPInputStream(Resources.getResource(BurstsExperiment.class, name + ".trace.gz")
                 .openStream())) {
             return Trace.read(name, file);
@@ -123,9 +126,8 @@ public final class BurstsExperiment implements Experiment {
         return new Desks(load, checkpoint, policy, policy.equals("burst"));
     }
 
-    /** Returns those for tasks that need half of the processor. */
-    private static Forecasts predict(List<Trace> traces, Findings findings) {
-        Table table = findings.table("predictions", "Predictions on traces that burst has not learned from")
+    private static Table predictions(Findings findings) {
+        return findings.table("predictions", "Predictions on traces that burst has not learned from")
                 .column("tasks need, %")
                 .column("answered by")
                 .column("bursts")
@@ -133,7 +135,11 @@ public final class BurstsExperiment implements Experiment {
                 .column("mean error, s", 1)
                 .column("best constant's, s", 1)
                 .column("errors too long, %");
-        Forecasts half = Forecasts.of(traces, new Share(0.5, 0));
+    }
+
+    /** Returns those for tasks that need half of the processor. */
+    private static Forecasts predict(List<Trace> traces, Table table, Findings findings) {
+        Forecasts half = Forecasts.of(traces, HALF);
         row(table, 50, "burst", half);
         row(table, 50, "the table alone", half.published());
         for (int need : List.of(20, 80, 90)) {

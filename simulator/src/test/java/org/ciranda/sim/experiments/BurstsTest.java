@@ -3,6 +3,7 @@ package org.ciranda.sim.experiments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +56,9 @@ class BurstsTest {
 
     @Test
     void theBundledTracesAreRecordings() {
-        assertThat(BurstsExperiment.bundled()).extracting(Trace::origin).containsOnly(Trace.Origin.RECORDED);
+        assertThat(Iterables.concat(BurstsExperiment.bundled("desk"), BurstsExperiment.bundled("shared")))
+                .extracting(Trace::origin)
+                .containsOnly(Trace.Origin.RECORDED);
     }
 
     private static Trace trace(String name, int... bursts) {
