@@ -19,7 +19,11 @@ final class Courtesy implements Workload {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int PORT = 21_000;
     private static final int SLEEPERS = 400;
-    private static final int BURST_MILLIS = 3_000;
+    private static final int BURST_MILLIS = 1_500;
+
+/** The machine's own noise is larger than the difference that is looked for. */
+private static final int MORE_ROUNDS = 3;
+
     private static final int WATCH_MILLIS = 20_000;
     private static final long TASK_MILLIS = 600_000;
 
@@ -77,7 +81,7 @@ final class Courtesy implements Workload {
         Sample one = new Sample(new ArrayList<>());
         Sample all = new Sample(new ArrayList<>());
         owner.ask(CORES, millis);
-        for (int round = 0; round < effort.rounds(); round++) {
+        for (int round = 0; round < MORE_ROUNDS * effort.rounds(); round++) {
             double oneAlone = owner.ask(1, millis)[0];
             double allAlone = owner.ask(CORES, millis)[0];
             Job<Long> job = fill(client, node);
