@@ -50,7 +50,7 @@ record AirTrafficPresenter(@Nullable Input input) implements Presenter<Answer> {
     @Override
     public void print(List<Answer> answers) {
         Report report = Report.of(answers);
-        Terminal.print("The airspace cannot take %d of the %d flights in %d scenarios. The most congested:"
+        Terminal.print("Flights that the airspace cannot take: %d of %d, in %d scenarios. The most congested:"
                 .formatted(report.unmet(), report.demand(), report.ranking().size()));
         Terminal.print("");
         Table table = new Table("hub", "window", "demand", "flow", "bottleneck");

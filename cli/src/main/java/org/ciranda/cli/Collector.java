@@ -94,14 +94,15 @@ final class Collector {
     }
 
     /** For a row whose node is away. */
-    void giveUp(Row row, String cause) throws IOException {
+    void giveUp(Job<Result> job, Row row, String cause) throws IOException {
+        report.name(job.id());
         keep(row.number() - 1, new Ran(row, Ending.failed(cause), row.key(), 0), InputStream.nullInputStream());
     }
 
     /** Once all of a job's outcomes have been taken. */
     void count(Job<Result> job) throws IOException {
         requireWanted();
-        report.add(job.id(), job.progress());
+        report.add(job.id(), job.progress(), eachNode);
         if (folder != null) {
             folder.collected(job.id());
         }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ciranda.cli.run.Environment;
 import org.ciranda.cli.run.Inputs;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Parameters;
 /** What {@code run} runs: a command, its values, and the files and variables that go with it. */
 final class CommandOptions {
     private static final String VALUES = ":::";
+    private static final Pattern OPTION =
+            Pattern.compile("--(out|output|file|resume|detach|dry-run|json|timeout|retries)(=.*)?");
 
     @Parameters(
             paramLabel = "COMMAND",
@@ -81,6 +84,11 @@ final class CommandOptions {
         if (command.isEmpty() || command.get(0).isEmpty()) {
             throw Exit.badInput("There is no command before the :::");
         }
+        lists.stream()
+                .flatMap(List::stream)
+                .filter(OPTION.asMatchPredicate())
+                .findFirst()
+                .ifPresent(late -> Terminal.note(late + " is taken for a value. Options go before the command"));
         Duration limit = timeout == null ? Duration.ZERO : Durations.parse("--timeout", timeout);
         Environment environment = Environment.of(variables, local);
         Originals sent = new Originals(files);

@@ -63,7 +63,7 @@ record EachNode(List<Node> nodes, @Nullable OutFolder folder) {
             visit.waited.reset().start();
         } else if (visit.waited.elapsed().compareTo(PATIENCE) > 0) {
             visit.job.cancel();
-            collector.giveUp(visit.row, OTHER_NODES.matcher(waiting).replaceAll(""));
+            collector.giveUp(visit.job, visit.row, OTHER_NODES.matcher(waiting).replaceAll(""));
             return true;
         }
         return false;

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.Absence;
 import org.ciranda.task.NodeInfo;
 import org.ciranda.task.roster.Checkup;
 import org.ciranda.task.roster.Dial;
@@ -38,6 +39,7 @@ final class GridFindings {
     static List<Finding> of(Checkup.Result result, List<String> invited) {
         GridFindings grid = new GridFindings(result);
         grid.slots();
+        grid.absences();
         grid.invite(invited);
         grid.reach();
         grid.versions();
@@ -52,6 +54,18 @@ final class GridFindings {
                 slots > 0
                         ? Finding.ok("grid", found)
                         : Finding.problem("grid", found, "Start a node with --slots 1 or more"));
+    }
+
+    private void absences() {
+        Multimap<Absence, Peer> away = LinkedHashMultimap.create();
+        result.examined().forEach((node, examined) -> examined.absence().ifPresent(why -> away.put(why, node)));
+        away.asMap()
+                .forEach((why, absent) -> findings.add(Finding.warning(
+                        "grid",
+                        "Standing back, since " + why.reason() + ": " + some(absent),
+                        why == Absence.PAUSED
+                                ? "To undo that, run on the machine: ciranda resume"
+                                : "It takes tasks again by itself")));
     }
 
     private void invite(List<String> invited) {

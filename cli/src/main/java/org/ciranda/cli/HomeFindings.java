@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.ciranda.Grid;
+import org.ciranda.GridBuilder;
 import org.ciranda.node.Home;
 
 /** What the doctor finds in a home. */
@@ -81,7 +83,11 @@ final class HomeFindings {
 
     private static Optional<Finding> settings(Home home) {
         try {
-            var unused = HomeSettings.of(home).number("slots");
+            HomeSettings settings = HomeSettings.of(home);
+            GridBuilder node = Grid.builder();
+            settings.number("slots").ifPresent(node::slots);
+            settings.text("heap").map(size -> Sizes.bytes("A heap", size)).ifPresent(node::workerProcesses);
+            new LendingOptions().apply(node, settings, false);
             return Optional.empty();
         } catch (Exit | IOException | IllegalArgumentException e) {
             return Optional.of(Finding.problem(

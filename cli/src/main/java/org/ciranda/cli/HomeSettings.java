@@ -53,15 +53,25 @@ final class HomeSettings {
     }
 
     private void read() throws IOException {
-        Properties properties = new Properties();
-        properties.load(new StringReader(new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "")));
-        for (String name : properties.stringPropertyNames()) {
-            String key = name.toLowerCase(Locale.ROOT);
-            if (!KEYS.contains(key)) {
-                throw Exit.badInput(
-                        "%s: there is no setting \"%s\". There are: %s".formatted(file, name, String.join(", ", KEYS)));
+        // Left to itself, it would let a second line of hours replace the first.
+        Properties properties = new Properties() {
+            @Override
+            public synchronized @Nullable Object put(Object name, Object value) {
+                add((String) name, (String) value);
+                return null;
             }
-            values.put(key, properties.getProperty(name).strip());
+        };
+        properties.load(new StringReader(new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "")));
+    }
+
+    private void add(String name, String value) {
+        String key = name.toLowerCase(Locale.ROOT);
+        if (!KEYS.contains(key)) {
+            throw Exit.badInput(
+                    "%s: there is no setting \"%s\". There are: %s".formatted(file, name, String.join(", ", KEYS)));
+        }
+        if (values.put(key, value.strip()) != null) {
+            throw Exit.badInput("%s: \"%s\" is set twice. Give it one line".formatted(file, name));
         }
     }
 }

@@ -64,10 +64,14 @@ final class LendingOptions {
         node.courtesy(policy.orElse(threads ? "none" : DEFAULT_COURTESY));
         share.ifPresent(node::lendCpu);
         bytes.ifPresent(node::lendMemory);
-        settings.or(hours, "hours").ifPresent(node::lendHours);
+        hours(settings).ifPresent(node::lendHours);
         settings.or(longestPause, "longest-pause")
                 .map(time -> Durations.parse("The longest pause", time))
                 .ifPresent(node::longestPause);
+    }
+
+    Optional<String> hours(HomeSettings settings) {
+        return settings.or(hours, "hours");
     }
 
     /** A bare 1 or 2 might be a percentage, the whole machine or a number of cores. */

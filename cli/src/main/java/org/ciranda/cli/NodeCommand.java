@@ -98,6 +98,8 @@ final class NodeCommand extends Subcommand {
             Terminal.print("Node %s of the site \"%s\" is ready at %s. Slots: %d. Ctrl-C leaves the grid."
                     .formatted(Table.brief(self.id()), self.site(), self.address(), self.slots()));
         }
+        lending.hours(HomeSettings.of(home()))
+                .ifPresent(hours -> Terminal.note("It runs tasks only at these hours: " + hours));
         if (new PauseSwitch(home()).isOn()) {
             Terminal.note("It is paused, and takes no tasks until: ciranda resume");
         }

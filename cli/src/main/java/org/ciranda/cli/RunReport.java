@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -37,9 +38,10 @@ final class RunReport {
     private Duration elapsed = Duration.ZERO;
     private String job = "";
 
-    void add(String id, Progress progress) {
+    /** @param alongside whether it ran at the same time as the others, rather than after them */
+    void add(String id, Progress progress, boolean alongside) {
         name(id);
-        elapsed = elapsed.plus(progress.elapsed());
+        elapsed = alongside ? Comparators.max(elapsed, progress.elapsed()) : elapsed.plus(progress.elapsed());
         notices.addAll(progress.notices());
         for (Share share : progress.nodes()) {
             nodes.merge(share.node(), share, (a, b) -> new Share(a.node(), a.ran() + b.ran(), a.stole() + b.stole()));

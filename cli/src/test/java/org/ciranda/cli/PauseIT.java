@@ -38,6 +38,9 @@ class PauseIT {
                     .contains("waits    no node can run it: 1 standing back (its owner has paused it)")
                     .containsPattern("paused +its owner has paused it");
 
+            assertThat(lab.shell.ciranda("doctor").succeeds().out())
+                    .contains("Standing back, since its owner has paused it");
+
             lab.shell.ciranda("resume").succeeds();
             lab.until(
                     "its end",
@@ -113,6 +116,9 @@ class PauseIT {
                 assertThat(shell.ciranda("node", "--listen", "127.0.0.1:0").failsWith(2))
                         .contains("\"" + setting.substring(setting.indexOf('=') + 2) + "\"");
             }
+            Files.writeString(shell.home.resolve("settings.properties"), "hours = Sat\nHours = Sun");
+            assertThat(shell.ciranda("node", "--listen", "127.0.0.1:0").failsWith(2))
+                    .contains("is set twice");
         }
     }
 

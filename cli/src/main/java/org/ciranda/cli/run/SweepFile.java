@@ -154,11 +154,21 @@ public final class SweepFile {
     }
 
     private static int fit(CsvRecord header, List<CsvRecord> rows) {
-        return width(header) == 1
-                ? 0
-                : (int) rows.stream()
-                        .filter(row -> row.getFieldCount() >= width(header) && width(row) <= width(header))
-                        .count();
+        if (width(header) == 1) {
+            // One column of numbers with decimal commas is not two columns.
+            boolean numbers = rows.stream()
+                    .skip(1)
+                    .allMatch(row ->
+                            width(row) == 1 && NUMBER.matcher(row.getField(0)).matches());
+            return numbers
+                            && !header.getField(0).contains(",")
+                            && header.getStartingLineNumber() == rows.get(0).getStartingLineNumber()
+                    ? rows.size()
+                    : 0;
+        }
+        return (int) rows.stream()
+                .filter(row -> row.getFieldCount() >= width(header) && width(row) <= width(header))
+                .count();
     }
 
     /** Without the empty cells at its end. */

@@ -79,9 +79,17 @@ public final class Template implements Serializable {
 
     /** A value inside a shell's script is the one kind that a shell would read. */
     private static void requireNoCode(Word script, Inputs inputs) {
-        for (Word.Placeholder placeholder : script.placeholders()) {
+        for (int i = 0; i < script.placeholders().size(); i++) {
+            Word.Placeholder placeholder = script.placeholders().get(i);
+            String before = String.join("", script.texts().subList(0, i + 1));
+            boolean quoted = CharMatcher.is('"').countIn(before) % 2
+                    != CharMatcher.is('\'').countIn(before) % 2;
             for (List<String> row : inputs.rows()) {
                 String value = placeholder.fill(0, row);
+                checkArgument(
+                        quoted || CharMatcher.anyOf(" \t").matchesNoneOf(value) || SHELL_CODE.matchesAnyOf(value),
+                        "The shell would split \"%s\". Keep values out of its script: sh -c 'echo \"$1\"' sh {}",
+                        value);
                 checkArgument(
                         SHELL_CODE.matchesNoneOf(value),
                         "The shell would run \"%s\" as code. Keep values out of its script: sh -c 'echo \"$1\"' sh {}",

@@ -23,6 +23,7 @@ record Word(List<String> texts, List<Placeholder> placeholders) implements Seria
     private static final Pattern BRACES = Pattern.compile("\\{(\\{[^{}]*})}|(?<!\\$)\\{([^{}]*)}");
 
     private static final Pattern POSITION = Pattern.compile("([1-9]\\d{0,3})?(|\\.|/|//|/\\.)");
+    private static final Pattern MISTYPED = Pattern.compile(" *[\\p{L}_][\\p{L}\\p{N}_.: -]*");
     private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
 
     /** @param form empty for the whole value, {@code #} for the row's number, or one of GNU parallel's parts of a path */
@@ -64,6 +65,12 @@ record Word(List<String> texts, List<Placeholder> placeholders) implements Seria
             }
         }
         texts.add(braces.appendTail(plain).toString());
+        checkArgument(
+                !placeholders.isEmpty() || !text.matches("\\{(\\d+|%)}"),
+                "%s stands for nothing: a row has %s value(s). For the braces themselves, write {%s}",
+                text,
+                inputs.columns().size(),
+                text);
         return new Word(texts, placeholders);
     }
 
@@ -115,7 +122,7 @@ record Word(List<String> texts, List<Placeholder> placeholders) implements Seria
                 .toList();
         checkArgument(found.size() < 2, "Several columns are called \"%s\": rename one", name);
         checkArgument(
-                !found.isEmpty() || !NAME.matcher(name).matches(),
+                !found.isEmpty() || !MISTYPED.matcher(name).matches(),
                 "{%s} is none of the columns: %s. For the braces themselves, write {{%s}}",
                 name,
                 String.join(", ", columns),

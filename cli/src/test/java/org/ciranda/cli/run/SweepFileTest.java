@@ -39,6 +39,13 @@ class SweepFileTest {
     }
 
     @Test
+    void oneColumnMayHaveDecimalCommas() throws IOException {
+        assertThat(read("rate\r\n0,1\r\n0,5\r\n", "rate").rows()).containsExactly(List.of("0,1"), List.of("0,5"));
+        assertThat(read("rate\r\n0,1\r\n0,5\r\n").columns()).containsExactly("rate");
+        assertThat(read("a,b\n0,1\n0,5\n").columns()).containsExactly("a", "b");
+    }
+
+    @Test
     void keepsSpacesQuotesAndLineBreaksInValues() throws IOException {
         assertThat(read("text\n a \n\"b\n\"\"c\"\"\"\nx;y\n", "text").rows())
                 .containsExactly(List.of(" a "), List.of("b\n\"c\""), List.of("x;y"));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TemplateTest {
     private static final Inputs TABLE =
@@ -60,9 +62,20 @@ class TemplateTest {
                 .withMessageContaining("scratch folder");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{input fle}", "{ rate }", "{rate:.2f}", "{3}", "{%}"})
+    void refusesAMistypedPlaceholder(String word) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> command(TABLE, "fit", word))
+                .withMessageContaining("{" + word + "}");
+    }
+
     @Test
     void keepsCodeOutOfAShellsScript() {
-        assertThat(command(value("São Paulo"), "bash", "-ec", "echo {}")).endsWith("echo São Paulo");
+        assertThat(command(value("São Paulo"), "bash", "-ec", "echo '{}'")).endsWith("echo 'São Paulo'");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> command(value("a b"), "sh", "-c", "rm -f {}"))
+                .withMessageContaining("would split");
         assertThat(command(value("$(date)"), "sh", "-c", "echo \"$1\"", "sh", "{}"))
                 .endsWith("$(date)");
         assertThatIllegalArgumentException()

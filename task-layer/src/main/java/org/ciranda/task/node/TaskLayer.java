@@ -62,7 +62,7 @@ public final class TaskLayer {
         Sites sites = new Sites(messenger, overlay, world.storage(), world.offload(), charter);
         book = new Book(messenger, world.random(), sites, world.storage(), world.offload());
         roster = new Roster(messenger, overlay, book, self);
-        Checkup.serve(messenger, roster);
+
         keepers = new Keepers(
                 new Keeper.Host(
                         messenger, world.random(), roster, book, world.policies(), sharing, runner, world.events()),
@@ -74,6 +74,7 @@ public final class TaskLayer {
                 world.policies(),
                 desk,
                 self.machine().slots());
+        Checkup.serve(messenger, roster, courtesy::absence);
         slots = new Slots(
                 new Slots.Host(messenger, world.random(), overlay, book, world.policies(), fetcher, runner, courtesy),
                 self.machine(),

@@ -5,12 +5,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.ciranda.comm.Gather;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.task.Absence;
 import org.ciranda.task.NodeInfo;
 
 /** Finds out who can reach whom: it dials every node, and then has its own site's nodes do the same. */
@@ -23,8 +26,8 @@ public final class Checkup {
     /** It names no address, so a node dials only those on its own roster. */
     public record Examine() implements Request<Examined> {}
 
-    /** One node's Ciranda, and what came of its dialling the others that it knows. */
-    public record Examined(String version, List<Dial> dials) {}
+    /** One node's Ciranda, why it stands back if it does, and what came of its dialling the others that it knows. */
+    public record Examined(String version, Optional<Absence> absence, List<Dial> dials) {}
 
     /**
      * @param dials this peer's own
@@ -46,14 +49,17 @@ public final class Checkup {
     }
 
     /** A node's part. */
-    public static void serve(Messenger messenger, Directory roster) {
+    public static void serve(Messenger messenger, Directory roster, Supplier<Optional<Absence>> absence) {
         messenger.serveSite(
                 Examine.class,
                 (from, request, reply) -> roster.nodes(
                         nodes -> {
                             Set<String> others = addresses(nodes);
                             others.remove(messenger.self().address());
-                            Dial.all(messenger, others, dials -> reply.send(new Examined(version(), dials)));
+                            Dial.all(
+                                    messenger,
+                                    others,
+                                    dials -> reply.send(new Examined(version(), absence.get(), dials)));
                         },
                         reply::refuse));
     }
