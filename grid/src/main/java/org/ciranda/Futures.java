@@ -22,9 +22,13 @@ import org.ciranda.task.Limits;
 import org.ciranda.task.code.Values;
 import org.ciranda.task.log.Entry;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A job that takes its inputs one at a time, and gives a future for each. */
 final class Futures extends Line {
+    private static final Logger LOG = LoggerFactory.getLogger(Futures.class);
+
     /** Pages whose futures are being completed at once. Several, so that a callback that blocks holds up few others. */
     private static final int PAGES = 8;
 
@@ -36,6 +40,7 @@ final class Futures extends Line {
     private final Consumer<Futures> onIdle;
 
     private boolean active;
+    private boolean warned;
 
     /** @param onIdle hears on the loop, now and then, that nothing has happened for a while */
     Futures(Jobs jobs, JobId id, boolean durable, Values values, Consumer<Futures> onIdle) {
@@ -80,8 +85,14 @@ final class Futures extends Line {
         }
     }
 
+    /** Whoever holds a future has no job to ask. */
     @Override
-    public void waiting(String reason) {}
+    public void waiting(String reason) {
+        if (!reason.isEmpty() && !pending.isEmpty() && !warned) {
+            warned = true;
+            LOG.warn("Job {} waits: {}", id, reason);
+        }
+    }
 
     @Override
     void ended(JobState state, String cause) {

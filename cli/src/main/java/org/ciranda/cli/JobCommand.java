@@ -11,6 +11,7 @@ import org.ciranda.GridBuilder;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
 import org.ciranda.cli.run.Signature;
+import org.ciranda.node.Plugins;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -82,6 +83,10 @@ abstract class JobCommand extends Subcommand {
         boolean alone = isAlone();
         if (alone && detach) {
             throw Exit.badInput("--detach needs a grid: run \"ciranda init\", or give --invite FILE");
+        }
+        if (alone) {
+            // A grid of one has no home, and looks for policies here.
+            Thread.currentThread().setContextClassLoader(cleanup.add(Plugins.of(home())));
         }
         GridBuilder builder = alone ? ifAlone.apply(Grid.builder()) : grid.builder(home());
         builder.listener(history.openForJob(home(), cleanup));

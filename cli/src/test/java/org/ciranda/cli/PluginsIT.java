@@ -33,6 +33,7 @@ class PluginsIT {
 
         assertThat(block(page, "java").lines().count()).isLessThan(40);
         assertThat(shell.ciranda("policies").succeeds().out()).contains("choices", "the least busy of a few");
+        shell.ciranda("max-flow", "--policy", "choices", graph).succeeds();
         shell.grid(1);
         assertThat(shell.ciranda("max-flow", "--json", "--policy", "choices:draws=3", graph)
                         .succeeds()
