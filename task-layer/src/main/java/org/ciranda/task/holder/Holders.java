@@ -134,7 +134,7 @@ public final class Holders {
     }
 
     public boolean isIdle() {
-        return replicas.values().stream().allMatch(replica -> replica.log.length() == 0);
+        return troubled.isEmpty() && replicas.values().stream().allMatch(replica -> replica.log.length() == 0);
     }
 
     public Stream<JobId> jobs() {

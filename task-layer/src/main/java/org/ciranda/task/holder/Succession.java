@@ -27,6 +27,8 @@ public final class Succession {
     /** 15 seconds: time enough for a node to restart. */
     private static final int GONE = 60;
 
+    private static final int ANSWERING = 2;
+
     /** A recruit this few lines behind a busy log is as good as level. */
     private static final int CLOSE_BEHIND = 16;
 
@@ -55,7 +57,12 @@ public final class Succession {
         Predicate<Peer> isGone = peer -> followers.containsKey(peer.id())
                 && requireNonNull(followers.get(peer.id())).silentTicks() > GONE;
         Optional<Peer> gone = holders.stream().filter(isGone).findFirst();
-        if (gone.isPresent() && holders.size() > FEWEST_AFTER_LOSS) {
+        long answering = holders.stream()
+                .filter(holder -> !followers.containsKey(holder.id())
+                        || requireNonNull(followers.get(holder.id())).silentTicks() <= ANSWERING)
+                .count();
+        // A change counts as soon as it is logged, so those who remain must be able to commit it.
+        if (gone.isPresent() && holders.size() > FEWEST_AFTER_LOSS && 2 * answering > holders.size() - 1) {
             return new Plan(
                     holders.stream()
                             .filter(holder -> !holder.equals(gone.get()))
