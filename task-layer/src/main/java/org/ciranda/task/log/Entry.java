@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
+import org.ciranda.comm.Tag;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event.Yielded.Action;
 import org.ciranda.task.Claim;
@@ -30,12 +31,15 @@ public sealed interface Entry {
     }
 
     /** The first entry of every log. */
+    @Tag(-1926712183)
     record Opened(JobSpec job) implements Entry {}
 
     /** Each keeper's first entry. */
+    @Tag(2334974)
     record Kept(long time, Id node) implements Entry {}
 
     /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
+    @Tag(-2099999223)
     record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs)
             implements Entry {
         @Override
@@ -50,6 +54,7 @@ public sealed interface Entry {
     }
 
     /** What became of attempts and tasks. Each outcome has its value: a result, what was thrown, or nothing. */
+    @Tag(-936434099)
     record Progress(long time, List<Step> steps, List<Verdict> verdicts, List<Bytes> values) implements Entry {
         @Override
         public long weight() {
@@ -67,9 +72,11 @@ public sealed interface Entry {
     }
 
     /** The one start of a task that runs at most once. */
+    @Tag(1944948379)
     record Granted(Claim claim, Id node) implements Entry {}
 
     /** A task's checkpoint. */
+    @Tag(79658599)
     record Saved(long task, Bytes state) implements Entry {
         @Override
         public long weight() {
@@ -83,6 +90,7 @@ public sealed interface Entry {
     }
 
     /** Part of an attachment, which a result names by this entry's position. */
+    @Tag(603382212)
     record Attached(Piece piece) implements Entry {
         @Override
         public long weight() {
@@ -96,6 +104,7 @@ public sealed interface Entry {
     }
 
     /** What tasks printed. Their outcomes are in the next entry. */
+    @Tag(1349935084)
     record Printed(List<Long> tasks, List<String> texts) implements Entry {
         @Override
         public long weight() {
@@ -110,12 +119,15 @@ public sealed interface Entry {
     }
 
     /** An attempt has given way to its machine's owner, or goes on again. */
+    @Tag(486102220)
     record Yielded(long time, Claim claim, Id node, Action action, String reason) implements Entry {}
 
     /** Something about the job as a whole that its user should know. */
+    @Tag(-1955822856)
     record Notice(long time, boolean guestsDismissed, String text) implements Entry {}
 
     /** The last entry that counts. */
+    @Tag(67099290)
     record Ended(long time, JobStatus status) implements Entry {}
 
     /** An attempt after a change. A time is 0 for what has not happened. */

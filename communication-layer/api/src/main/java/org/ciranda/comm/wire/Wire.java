@@ -1,6 +1,7 @@
 package org.ciranda.comm.wire;
 
 import java.nio.ByteBuffer;
+import org.ciranda.comm.Tag;
 
 /**
  * Gives every record a binary form: its components in order, with no names and no padding.
@@ -14,7 +15,8 @@ public final class Wire {
     private static final ClassValue<Integer> TAGS = new ClassValue<>() {
         @Override
         protected Integer computeValue(Class<?> type) {
-            return type.getSimpleName().hashCode();
+            Tag tag = type.getAnnotation(Tag.class);
+            return tag != null ? tag.value() : type.getSimpleName().hashCode();
         }
     };
 
@@ -29,7 +31,7 @@ public final class Wire {
         return new WireReader(ByteBuffer.wrap(bytes)).readLast(type);
     }
 
-    /** The number that stands for a record where several may come: the hash of its simple name. */
+    /** The number that stands for a record where several may come. See {@link Tag}. */
     public static int tag(Class<?> type) {
         return TAGS.get(type);
     }
