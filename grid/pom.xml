@@ -74,7 +74,7 @@
               <prefix>lib</prefix>
               <fileSeparator>/</fileSeparator>
               <pathSeparator>:</pathSeparator>
-              <outputFile>${project.build.outputDirectory}/org/ciranda/node/library.txt</outputFile>
+              <outputFile>${project.build.outputDirectory}/org/ciranda/internal/node/library.txt</outputFile>
             </configuration>
           </execution>
         </executions>

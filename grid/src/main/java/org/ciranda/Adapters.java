@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.ciranda.task.code.Work;
+import org.ciranda.internal.codec.JobFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The public interfaces, in the terms of the task layer. These travel with a job, and are stored with a durable one. */
 final class Adapters {
     private Adapters() {}
 
-    record Mapping(TaskFunction<?, ?> function) implements Work.Body {
+    record Mapping(TaskFunction<?, ?> function) implements JobFunction.Body {
         @Override
         @SuppressWarnings({"unchecked", "NullAway"}) // The job's inputs were typed to fit.
         public @Nullable Object apply(@Nullable Object input) throws Exception {
@@ -24,7 +24,7 @@ final class Adapters {
     }
 
     /** Each input is itself the task. */
-    record Calling() implements Work.Body {
+    record Calling() implements JobFunction.Body {
         @Override
         public @Nullable Object apply(@Nullable Object input) throws Exception {
             return ((Callable<?>) requireNonNull(input)).call();
@@ -39,7 +39,7 @@ final class Adapters {
         }
     }
 
-    record Agreeing(Agreement<?> agreement) implements Work.Sameness {
+    record Agreeing(Agreement<?> agreement) implements JobFunction.Equivalence {
         @Override
         @SuppressWarnings({"unchecked", "NullAway"}) // A value of another type throws, and so does not agree.
         public boolean test(@Nullable Object a, @Nullable Object b) {
@@ -73,7 +73,7 @@ final class Adapters {
         }
     }
 
-    record Coded<T>(Class<T> type, Codec<T> codec) implements Work.Coding {
+    record Coded<T>(Class<T> type, Codec<T> codec) implements JobFunction.CustomCodec {
         @Override
         public byte[] encode(Object value) throws IOException {
             return codec.encode(type.cast(value));

@@ -7,10 +7,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobId;
-import org.ciranda.task.Piece;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.log.Entry;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
 /** A mapped job's outcomes as they arrive, still encoded: whoever takes them decodes them, on their own thread. */
@@ -36,19 +36,19 @@ final class Arrivals extends Line {
     private @Nullable End end;
 
     /** @param own whether it was submitted here, rather than attached to */
-    Arrivals(Jobs jobs, JobId id, boolean durable, boolean own, Values values) {
-        super(jobs, id, durable, values);
+    Arrivals(Jobs jobs, JobId id, boolean durable, boolean own, ValueCodec codec) {
+        super(jobs, id, durable, codec);
         this.own = own;
         this.pieceFile = new PieceFile(jobs.peer());
     }
 
     @Override
-    void read(List<Entry> entries) {
-        List<Piece> pieces = isDurable()
+    void read(List<LogEntry> entries) {
+        List<AttachmentChunk> pieces = isDurable()
                 ? List.of()
                 : entries.stream()
-                        .filter(Entry.Attached.class::isInstance)
-                        .map(entry -> ((Entry.Attached) entry).piece())
+                        .filter(LogEntry.Attached.class::isInstance)
+                        .map(entry -> ((LogEntry.Attached) entry).chunk())
                         .toList();
         // No page may overtake one whose pieces are being written.
         if (pieces.isEmpty() && unwritten == 0) {
@@ -73,17 +73,17 @@ final class Arrivals extends Line {
     Pieces pieces() {
         return isDurable()
                 ? (position, digest) -> jobs.peer()
-                        .<Piece>ask((read, failed) -> submission().piece(position, read, failed))
+                        .<AttachmentChunk>ask((read, failed) -> submission().piece(position, read, failed))
                         .bytes()
                         .array()
                 : pieceFile;
     }
 
-    private void deliver(List<Entry> entries) {
+    private void deliver(List<LogEntry> entries) {
         if (take(entries)) {
             readOn();
         }
-        if (Iterables.getLast(entries) instanceof Entry.Ended last) {
+        if (Iterables.getLast(entries) instanceof LogEntry.JobEnded last) {
             end(last.status().state(), last.status().note());
         }
     }
@@ -129,7 +129,7 @@ final class Arrivals extends Line {
 
     /** Null after the last. */
     synchronized @Nullable Delivery next() {
-        Waiting.on(this, () -> end != null || !unread.isEmpty());
+        SlotRelease.on(this, () -> end != null || !unread.isEmpty());
         Delivery next = unread.poll();
         if (next != null) {
             unreadBytes -= next.weight();
@@ -141,17 +141,17 @@ final class Arrivals extends Line {
     }
 
     synchronized End awaitEnd() {
-        Waiting.on(this, () -> end != null);
+        SlotRelease.on(this, () -> end != null);
         return requireNonNull(end);
     }
 
     synchronized void awaitRoomFor(long index) {
-        Waiting.on(this, () -> end != null || index - tally.ended() < AHEAD);
+        SlotRelease.on(this, () -> end != null || index - tally.ended() < AHEAD);
     }
 
     /** Returns whether there is room for more. */
-    private synchronized boolean take(List<Entry> entries) {
-        for (Entry entry : entries) {
+    private synchronized boolean take(List<LogEntry> entries) {
+        for (LogEntry entry : entries) {
             tally.count(entry);
             delivery(entry).ifPresent(delivery -> {
                 unread.add(delivery);

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.ciranda.comm.Bytes;
-import org.ciranda.task.Piece;
-import org.ciranda.task.run.Execution;
-import org.ciranda.task.store.ChunkStore;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.worker.AttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,14 +55,16 @@ public final class Attachment implements Serializable {
         return "an attachment of " + size + " bytes";
     }
 
-    static Attachment send(InputStream in, Execution execution) throws IOException, InterruptedException {
+    static Attachment send(InputStream in, AttemptContext execution) throws IOException, InterruptedException {
         LongStream.Builder positions = LongStream.builder();
         List<byte[]> digests = new ArrayList<>();
         long size = 0;
-        for (byte[] bytes = in.readNBytes(Piece.BYTES); bytes.length > 0; bytes = in.readNBytes(Piece.BYTES)) {
+        for (byte[] bytes = in.readNBytes(AttachmentChunk.BYTES);
+                bytes.length > 0;
+                bytes = in.readNBytes(AttachmentChunk.BYTES)) {
             size += bytes.length;
             Bytes digest = ChunkStore.digest(bytes);
-            positions.add(execution.attach(new Piece(digest, Bytes.wrap(bytes))));
+            positions.add(execution.attach(new AttachmentChunk(digest, Bytes.wrap(bytes))));
             digests.add(digest.array());
         }
         return new Attachment(positions.build().toArray(), digests.toArray(byte[][]::new), size);

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.ciranda.event.JobState;
-import org.ciranda.task.Blob;
-import org.ciranda.task.Terms;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.code.Work;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,8 @@ record Draft(
         String name,
         boolean detached,
         List<Blob> code,
-        Terms terms,
-        Work.Sameness sameness,
+        JobSettings settings,
+        JobFunction.Equivalence sameness,
         Class<?> root,
         @Nullable PrintStream printTo) {
     boolean isDurable() {
@@ -33,8 +33,8 @@ record Draft(
     }
 
     /** Starts it as a job that takes one input at a time. */
-    Futures futures(Work.Body body, Consumer<Futures> onIdle) {
-        return jobs.submit(this, body, id -> new Futures(jobs, id, isDurable(), values(), onIdle));
+    Futures futures(JobFunction.Body body, Consumer<Futures> onIdle) {
+        return jobs.submit(this, body, id -> new Futures(jobs, id, isDurable(), codec(), onIdle));
     }
 
     /** Starts it as a job over these inputs. */
@@ -44,7 +44,7 @@ record Draft(
             TaskFunction<? super I, ? extends R> function) {
         requireNonNull(inputs, "inputs");
         Arrivals arrivals = jobs.submit(
-                this, new Adapters.Mapping(function), id -> new Arrivals(jobs, id, isDurable(), true, values()));
+                this, new Adapters.Mapping(function), id -> new Arrivals(jobs, id, isDurable(), true, codec()));
         boolean uploadFirst = detached || (isDurable() && inputs instanceof Collection);
         jobs.threads().execute(new InputReader<I>(arrivals, inputs, cost, !uploadFirst));
         if (uploadFirst) {
@@ -59,7 +59,7 @@ record Draft(
         return jobs.remember(new Job<>(arrivals), isDurable());
     }
 
-    Values values() {
+    ValueCodec codec() {
         return jobs.values(root.getClassLoader());
     }
 }

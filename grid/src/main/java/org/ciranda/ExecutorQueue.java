@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import org.ciranda.comm.Alarm;
-import org.ciranda.task.NodeInfo;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.protocol.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +23,9 @@ final class ExecutorQueue {
     private static final Duration RECOUNT = Duration.ofSeconds(1);
 
     private final Jobs jobs;
-    private final Alarm recount;
-    private final Set<Errand<?>> waiting = new LinkedHashSet<>();
-    private final Set<Errand<?>> sent = new HashSet<>();
+    private final ResettableTimer recount;
+    private final Set<RemoteTask<?>> waiting = new LinkedHashSet<>();
+    private final Set<RemoteTask<?>> sent = new HashSet<>();
     private final CountDownLatch terminated = new CountDownLatch(1);
     private int slots = 1;
     private int ahead;
@@ -39,23 +39,23 @@ final class ExecutorQueue {
 
     ExecutorQueue(Jobs jobs) {
         this.jobs = jobs;
-        this.recount = new Alarm(jobs.loop(), this::countSlots);
+        this.recount = new ResettableTimer(jobs.loop(), this::countSlots);
     }
 
-    <T extends @Nullable Object> Errand<T> add(Errand<T> errand) {
+    <T extends @Nullable Object> RemoteTask<T> add(RemoteTask<T> remoteTask) {
         synchronized (this) {
             if (shutdown) {
                 throw new RejectedExecutionException("The executor has been shut down");
             }
-            waiting.add(errand);
+            waiting.add(remoteTask);
             if (!counting) {
                 counting = true;
                 jobs.loop().execute(this::countSlots);
             }
         }
-        errand.onCancel(() -> withdraw(errand));
+        remoteTask.onCancel(() -> withdraw(remoteTask));
         send();
-        return errand;
+        return remoteTask;
     }
 
     synchronized void shutdown() {
@@ -65,14 +65,14 @@ final class ExecutorQueue {
 
     List<Runnable> shutdownNow() {
         List<Runnable> unstarted;
-        List<Errand<?>> started;
+        List<RemoteTask<?>> started;
         synchronized (this) {
-            unstarted = waiting.stream().map(Errand::asSubmitted).toList();
+            unstarted = waiting.stream().map(RemoteTask::asSubmitted).toList();
             started = List.copyOf(sent);
             waiting.clear();
             shutdown();
         }
-        started.forEach(Errand::interrupt);
+        started.forEach(RemoteTask::interrupt);
         return unstarted;
     }
 
@@ -91,15 +91,15 @@ final class ExecutorQueue {
     /** One thread sends at a time, which keeps the order. Its interrupt is no reason to fail another thread's task. */
     private void send() {
         boolean interrupted = Thread.interrupted();
-        for (Errand<?> errand = next(false); errand != null; errand = next(true)) {
-            send(errand);
+        for (RemoteTask<?> remoteTask = next(false); remoteTask != null; remoteTask = next(true)) {
+            send(remoteTask);
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private synchronized @Nullable Errand<?> next(boolean isSender) {
+    private synchronized @Nullable RemoteTask<?> next(boolean isSender) {
         if (sending && !isSender) {
             return null;
         }
@@ -107,32 +107,32 @@ final class ExecutorQueue {
         if (!sending) {
             return null;
         }
-        Errand<?> errand = waiting.iterator().next();
-        waiting.remove(errand);
-        sent.add(errand);
+        RemoteTask<?> remoteTask = waiting.iterator().next();
+        waiting.remove(remoteTask);
+        sent.add(remoteTask);
         unfinished++;
-        return errand;
+        return remoteTask;
     }
 
-    private void send(Errand<?> errand) {
+    private void send(RemoteTask<?> remoteTask) {
         long start = System.nanoTime();
-        CompletableFuture<@Nullable Object> remote = errand.send();
+        CompletableFuture<@Nullable Object> remote = remoteTask.send();
         if (remote == null) {
-            back(errand, false);
+            back(remoteTask, false);
             finished();
             return;
         }
         var unused = remote.whenComplete((returned, failure) -> {
-            back(errand, !errand.isDone() && System.nanoTime() - start < QUICK.toNanos());
+            back(remoteTask, !remoteTask.isDone() && System.nanoTime() - start < QUICK.toNanos());
             // The place is given on first: a callback of this future may wait for the next task.
             send();
-            errand.finish(returned, failure);
+            remoteTask.finish(returned, failure);
             finished();
         });
     }
 
-    private synchronized void back(Errand<?> errand, boolean quick) {
-        sent.remove(errand);
+    private synchronized void back(RemoteTask<?> remoteTask, boolean quick) {
+        sent.remove(remoteTask);
         ahead = quick && !waiting.isEmpty() ? ahead + 1 : Math.max(0, ahead - 1);
     }
 
@@ -141,8 +141,8 @@ final class ExecutorQueue {
         checkTermination();
     }
 
-    private synchronized void withdraw(Errand<?> errand) {
-        waiting.remove(errand);
+    private synchronized void withdraw(RemoteTask<?> remoteTask) {
+        waiting.remove(remoteTask);
         checkTermination();
     }
 
@@ -156,7 +156,7 @@ final class ExecutorQueue {
     private synchronized void countSlots() {
         counting = !waiting.isEmpty() || !sent.isEmpty();
         if (counting) {
-            jobs.submitter().directory().nodes(this::counted, reason -> recount.after(RECOUNT));
+            jobs.client().directory().nodes(this::counted, reason -> recount.after(RECOUNT));
         }
     }
 

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Loop;
-import org.ciranda.comm.Pass;
-import org.ciranda.task.Limits;
-import org.ciranda.task.submit.Submission;
+import org.ciranda.internal.client.Submission;
+import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a job's inputs from users' threads to the loop. What gathers while one batch is on its way is the next. */
 final class Feeder {
-    private final Pass pass;
+    private final CoalescedTask pass;
     private final Supplier<Submission> submission;
     private List<Bytes> inputs = new ArrayList<>();
     private List<Double> costs = new ArrayList<>();
@@ -27,7 +27,7 @@ final class Feeder {
     private boolean stopped;
 
     Feeder(Loop loop, Supplier<Submission> submission) {
-        this.pass = new Pass(loop, this::send);
+        this.pass = new CoalescedTask(loop, this::send);
         this.submission = submission;
     }
 
@@ -40,9 +40,9 @@ final class Feeder {
      */
     synchronized long add(Bytes input, @Nullable Double cost, boolean now, LongConsumer indexed) {
         // A callback must not wait for room: reading results is what makes it.
-        if (weight >= Limits.BATCH_BYTES && Waiting.RELIEF.get() == null) {
+        if (weight >= Limits.BATCH_BYTES && SlotRelease.RELIEF.get() == null) {
             pass.request();
-            Waiting.on(this, () -> stopped || weight < Limits.BATCH_BYTES);
+            SlotRelease.on(this, () -> stopped || weight < Limits.BATCH_BYTES);
         }
         if (stopped || complete || added == Limits.TASKS) {
             return -1;
@@ -74,7 +74,7 @@ final class Feeder {
     }
 
     synchronized void awaitUpload() {
-        Waiting.on(this, () -> stopped || isUploaded());
+        SlotRelease.on(this, () -> stopped || isUploaded());
     }
 
     synchronized void stop() {

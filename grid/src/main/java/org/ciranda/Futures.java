@@ -14,13 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobId;
-import org.ciranda.task.Limits;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.log.Entry;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,17 +36,17 @@ final class Futures extends Line {
 
     private final Map<Long, GridFuture<@Nullable Object>> pending = new ConcurrentHashMap<>();
     private final AtomicInteger pages = new AtomicInteger();
-    private final Alarm idle;
+    private final ResettableTimer idle;
     private final Consumer<Futures> onIdle;
 
     private boolean active;
     private boolean warned;
 
     /** @param onIdle hears on the loop, now and then, that nothing has happened for a while */
-    Futures(Jobs jobs, JobId id, boolean durable, Values values, Consumer<Futures> onIdle) {
-        super(jobs, id, durable, values);
+    Futures(Jobs jobs, JobId id, boolean durable, ValueCodec codec, Consumer<Futures> onIdle) {
+        super(jobs, id, durable, codec);
         this.onIdle = onIdle;
-        this.idle = new Alarm(jobs.loop(), this::checkIdle);
+        this.idle = new ResettableTimer(jobs.loop(), this::checkIdle);
     }
 
     /** Null if the job takes no more. An input of {@link Bytes} has been encoded already. */
@@ -54,7 +54,7 @@ final class Futures extends Line {
     <R extends @Nullable Object> @Nullable CompletableFuture<R> submit(@Nullable Object input) {
         GridFuture<@Nullable Object> future = new GridFuture<>();
         try {
-            Bytes encoded = input instanceof Bytes bytes ? bytes : values.encode(input, Limits.VALUE_BYTES);
+            Bytes encoded = input instanceof Bytes bytes ? bytes : codec.encode(input, Limits.VALUE_BYTES);
             long index = feeder.add(encoded, null, true, task -> pending.put(task, future));
             future.onCancel(() -> feeder.cancel(index));
             return index < 0 ? null : (CompletableFuture<R>) future;
@@ -64,11 +64,11 @@ final class Futures extends Line {
     }
 
     @Override
-    void read(List<Entry> entries) {
+    void read(List<LogEntry> entries) {
         active = true;
         idle.within(IDLE);
-        Entry last = Iterables.getLast(entries);
-        if (last instanceof Entry.Ended || entries.stream().anyMatch(Entry::isOutput)) {
+        LogEntry last = Iterables.getLast(entries);
+        if (last instanceof LogEntry.JobEnded || entries.stream().anyMatch(LogEntry::isOutput)) {
             if (pages.incrementAndGet() < PAGES) {
                 readOn();
             }
@@ -78,7 +78,7 @@ final class Futures extends Line {
         } else {
             readOn();
         }
-        if (last instanceof Entry.Ended ended) {
+        if (last instanceof LogEntry.JobEnded ended) {
             idle.close();
             collected();
             end(ended.status().state(), ended.status().note());
@@ -118,7 +118,7 @@ final class Futures extends Line {
     /** A callback may wait for a later future of its own page, which another thread then goes on with. */
     private void drain(Iterator<Runnable> completions) {
         AtomicBoolean relieved = new AtomicBoolean();
-        Waiting.RELIEF.set(() -> {
+        SlotRelease.RELIEF.set(() -> {
             if (!relieved.getAndSet(true)) {
                 jobs.threads().execute(() -> drain(completions));
             }
@@ -128,16 +128,16 @@ final class Futures extends Line {
                 completions.next().run();
             }
         } finally {
-            Waiting.RELIEF.remove();
+            SlotRelease.RELIEF.remove();
         }
         if (!relieved.get() && pages.getAndDecrement() >= PAGES) {
             readOn();
         }
     }
 
-    private List<Runnable> take(List<Entry> entries) {
+    private List<Runnable> take(List<LogEntry> entries) {
         List<Runnable> completions = new ArrayList<>();
-        for (Entry entry : entries) {
+        for (LogEntry entry : entries) {
             delivery(entry).ifPresent(delivery -> {
                 for (int i = 0; i < delivery.verdicts().size(); i++) {
                     int place = i;

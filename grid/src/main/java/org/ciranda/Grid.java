@@ -17,20 +17,20 @@ import org.ciranda.comm.Failure;
 import org.ciranda.comm.Request;
 import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
-import org.ciranda.node.LivePeer;
-import org.ciranda.task.JobId;
-import org.ciranda.task.NodeInfo;
-import org.ciranda.task.Workload;
-import org.ciranda.task.code.Work;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.log.Events;
-import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.task.run.Execution;
-import org.ciranda.task.site.SiteMessages.ListSites;
-import org.ciranda.task.site.SiteMessages.Rule;
-import org.ciranda.task.site.SiteMessages.Ruling;
-import org.ciranda.task.submit.JobReport;
-import org.ciranda.task.submit.SiteWatch;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.client.SiteJobsWatcher;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.events.LogEvents;
+import org.ciranda.internal.executor.NodeLoad;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.protocol.ClientMessages.Role;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.trust.SiteMessages.ListSites;
+import org.ciranda.internal.trust.SiteMessages.SetTrust;
+import org.ciranda.internal.trust.SiteMessages.TrustChange;
+import org.ciranda.internal.worker.AttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +53,7 @@ public final class Grid implements AutoCloseable {
     private final Jobs jobs;
     private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
 
-    Grid(LivePeer peer, List<Work.Coding> codings) {
+    Grid(LivePeer peer, List<JobFunction.CustomCodec> codings) {
         this.peer = peer;
         this.jobs = new Jobs(peer, codings);
     }
@@ -91,7 +91,8 @@ public final class Grid implements AutoCloseable {
     /** Runs one task, which is not repeatable. See {@link RemoteFunction#submit}. */
     @SuppressWarnings("unchecked") // It is what the task returned.
     public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
-        Origin origin = new Origin(JobBuilder.rootOf(task), Execution.current().map(Execution::job));
+        Origin origin =
+                new Origin(JobBuilder.rootOf(task), AttemptContext.current().map(AttemptContext::job));
         RemoteFunction<Callable<?>, @Nullable Object> caller = callers.get(origin);
         if (caller == null) {
             RemoteFunction<Callable<?>, @Nullable Object> made =
@@ -132,7 +133,7 @@ public final class Grid implements AutoCloseable {
 
     /** The live nodes, in the order of their ids. */
     public List<Node> nodes() {
-        return this.<List<NodeInfo>>ask(peer.submitter().directory()::nodes).stream()
+        return this.<List<NodeInfo>>ask(peer.client().directory()::nodes).stream()
                 .map(Node::of)
                 .toList();
     }
@@ -151,12 +152,12 @@ public final class Grid implements AutoCloseable {
 
     /** Has all of this site's nodes take another site's results unchecked, and let it steal; or no longer. */
     public void trust(String site, boolean trusted) {
-        askSite(new Rule(site, trusted ? Ruling.TRUST : Ruling.DISTRUST));
+        askSite(new SetTrust(site, trusted ? TrustChange.TRUST : TrustChange.DISTRUST));
     }
 
     /** Takes a site off the blacklist. It starts again as a newcomer. */
     public void pardon(String site) {
-        askSite(new Rule(site, Ruling.PARDON));
+        askSite(new SetTrust(site, TrustChange.PARDON));
     }
 
     /** The site's jobs, newest first: those that run, and the last few hundred that have ended. */
@@ -172,10 +173,10 @@ public final class Grid implements AutoCloseable {
     /** The last 20 times that a running job's attempts were paused, resumed or moved for a machine's owner, oldest first. */
     public List<Event.Yielded> yields(String id) {
         JobReport report = find(id);
-        return this.<List<Entry.Yielded>>ask(
-                        (listed, failed) -> peer.submitter().yields(report, listed))
+        return this.<List<LogEntry.Yielded>>ask(
+                        (listed, failed) -> peer.client().yields(report, listed))
                 .stream()
-                .map(entry -> Events.of(report.status().id().toString(), entry))
+                .map(entry -> LogEvents.of(report.status().id().toString(), entry))
                 .toList();
     }
 
@@ -183,7 +184,7 @@ public final class Grid implements AutoCloseable {
     public void cancel(String id) {
         JobReport report = find(id);
         if (report.status().state() == JobState.RUNNING) {
-            this.<Boolean>ask((done, failed) -> peer.submitter().cancel(report, () -> done.accept(true), failed));
+            this.<Boolean>ask((done, failed) -> peer.client().cancel(report, () -> done.accept(true), failed));
         }
     }
 
@@ -195,7 +196,7 @@ public final class Grid implements AutoCloseable {
     public void force(String id) {
         JobReport report = find(id);
         if (report.lacksMajority()) {
-            this.<Boolean>ask((done, failed) -> peer.submitter().force(report, () -> done.accept(true), failed));
+            this.<Boolean>ask((done, failed) -> peer.client().force(report, () -> done.accept(true), failed));
         }
     }
 
@@ -206,7 +207,7 @@ public final class Grid implements AutoCloseable {
      */
     public void watch(Set<String> known) {
         Set<JobId> skipped = known.stream().map(JobId::parse).collect(Collectors.toSet());
-        peer.world().loop().execute(() -> new SiteWatch(peer.submitter(), skipped).look());
+        peer.environment().loop().execute(() -> new SiteJobsWatcher(peer.client(), skipped).look());
     }
 
     /**
@@ -223,7 +224,7 @@ public final class Grid implements AutoCloseable {
         return jobs.openCount();
     }
 
-    Workload workload() {
+    NodeLoad workload() {
         return ask((read, failed) -> read.accept(peer.tasks().orElseThrow().workload()));
     }
 
@@ -234,12 +235,12 @@ public final class Grid implements AutoCloseable {
     }
 
     private List<JobReport> find(Optional<JobId> job) {
-        return ask((found, failed) -> peer.submitter().find(job, found, failed));
+        return ask((found, failed) -> peer.client().find(job, found, failed));
     }
 
     private <R extends Record> R askSite(Request<R> request) {
         Supplier<R> answer =
-                ask((said, failed) -> peer.submitter().askSite(request, reply -> said.accept(() -> reply), failure -> {
+                ask((said, failed) -> peer.client().askSite(request, reply -> said.accept(() -> reply), failure -> {
                     if (failure.kind() == Failure.Kind.REFUSED) {
                         said.accept(() -> {
                             throw new IllegalArgumentException("That cannot be done: " + failure.reason());

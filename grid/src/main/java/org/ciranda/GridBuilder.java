@@ -20,16 +20,16 @@ import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ciranda.event.GridListener;
-import org.ciranda.node.Addresses;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Home;
-import org.ciranda.node.LivePeer;
-import org.ciranda.node.Settings;
-import org.ciranda.task.code.Work;
-import org.ciranda.task.courtesy.Hours;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.host.LendingSchedule;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.node.PeerSettings;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.worker.WorkerCommand;
 import org.ciranda.task.policy.Policy;
-import org.ciranda.task.run.WorkerCommand;
-import org.ciranda.task.store.Offload;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,11 +48,11 @@ public final class GridBuilder {
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
     }
 
-    private final Settings settings = new Settings();
-    private final List<Work.Coding> codings = new ArrayList<>();
+    private final PeerSettings settings = new PeerSettings();
+    private final List<JobFunction.CustomCodec> codings = new ArrayList<>();
     private final Set<String> forNodes = new LinkedHashSet<>();
     private final Set<String> forNetworks = new LinkedHashSet<>();
-    private @Nullable Admission admission;
+    private @Nullable InviteData invite;
     private @Nullable String transport;
     private @Nullable String overlay;
     private @Nullable IntToLongFunction heapForSlots;
@@ -63,7 +63,7 @@ public final class GridBuilder {
 
     /** The grid to enter. Without one, it is the home's. */
     public GridBuilder invite(Invite invite) {
-        admission = invite.admission;
+        this.invite = invite.data;
         return this;
     }
 
@@ -197,7 +197,7 @@ public final class GridBuilder {
 
     /** When a node runs tasks, by this machine's time zone: {@code Mon-Fri 19:00-07:00, Sat-Sun}, say. */
     public GridBuilder lendHours(String periods) {
-        settings.lending.hours = Optional.of(Hours.parse(periods, ZoneId.systemDefault()));
+        settings.lending.hours = Optional.of(LendingSchedule.parse(periods, ZoneId.systemDefault()));
         return onNode("lendHours");
     }
 
@@ -247,12 +247,12 @@ public final class GridBuilder {
         if (heapForSlots != null) {
             settings.workers = new WorkerCommand(WorkerMain.class, heapForSlots.applyAsLong(settings.slots));
         }
-        boolean alone = admission == null && settings.home == null;
+        boolean alone = invite == null && settings.home == null;
         checkState(
                 !alone || forNetworks.isEmpty(),
                 "%s needs an invite, or a home that has one",
                 String.join(", ", forNetworks));
-        grid.complete(open(() -> alone ? LivePeer.alone(settings) : LivePeer.node(settings, admission())));
+        grid.complete(open(() -> alone ? LivePeer.alone(settings) : LivePeer.node(settings, invite())));
         return grid.join();
     }
 
@@ -262,8 +262,8 @@ public final class GridBuilder {
                 forNodes.isEmpty(),
                 "%s is for a node, which start() makes; connect() makes a client",
                 String.join(", ", forNodes));
-        checkState(admission != null || settings.home != null, "A client needs an invite, or a home that has one");
-        return open(() -> LivePeer.client(settings, admission()));
+        checkState(invite != null || settings.home != null, "A client needs an invite, or a home that has one");
+        return open(() -> LivePeer.client(settings, invite()));
     }
 
     /** One for each processor that is lent, as far as the memory that is lent gives each a useful heap. */
@@ -272,7 +272,7 @@ public final class GridBuilder {
         return (int) Math.min(processors, (double) Math.max(1, settings.lending.memory / (4 * WORKER_OVERHEAD)));
     }
 
-    private Grid open(Offload.Work<LivePeer> peer) {
+    private Grid open(BlockingIo.Work<LivePeer> peer) {
         checkState(!used, "A builder makes one grid");
         used = true;
         try {
@@ -287,10 +287,10 @@ public final class GridBuilder {
         }
     }
 
-    private Admission admission() throws IOException {
+    private InviteData invite() throws IOException {
         Home home = settings.home;
-        Admission found = admission != null
-                ? admission
+        InviteData found = invite != null
+                ? invite
                 : requireNonNull(home)
                         .invite()
                         .orElseThrow(() -> new GridException(

@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GridExecutor extends AbstractExecutorService implements AutoCloseable {
     /** A completion service makes a task here, and at once has it executed inside a wrapper that hides it. */
-    private static final ThreadLocal<@Nullable Errand<?>> JUST_MADE = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable RemoteTask<?>> JUST_MADE = new ThreadLocal<>();
 
-    private final Couriers couriers;
+    private final TaskEncoder encoder;
     private final ExecutorQueue queue;
 
     GridExecutor(Jobs jobs, JobBuilder settings) {
-        this.couriers = new Couriers(jobs, settings);
+        this.encoder = new TaskEncoder(jobs, settings);
         this.queue = new ExecutorQueue(jobs);
     }
 
@@ -55,7 +55,7 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
-        return queue.add(couriers.calling(task));
+        return queue.add(encoder.calling(task));
     }
 
     @Override
@@ -67,28 +67,28 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
     /** The result stays here, and need not be serializable. */
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return queue.add(couriers.running(task, result));
+        return queue.add(encoder.running(task, result));
     }
 
     /** What the task throws goes to the handler of uncaught exceptions. */
     @Override
     public void execute(Runnable task) {
-        Errand<?> made = JUST_MADE.get();
+        RemoteTask<?> made = JUST_MADE.get();
         JUST_MADE.remove();
-        if (task instanceof Errand<?> own) {
+        if (task instanceof RemoteTask<?> own) {
             var unused = queue.add(own);
         } else if (made != null && task.getClass().getEnclosingClass() == ExecutorCompletionService.class) {
             // Run once its task is done, the wrapper only tells the service.
             var unused = queue.add(made).whenComplete((result, failure) -> task.run());
         } else {
-            var unused = queue.add(couriers.executing(task));
+            var unused = queue.add(encoder.executing(task));
         }
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        try (Waiting unused = new Waiting()) {
+        try (SlotRelease unused = new SlotRelease()) {
             return super.invokeAny(tasks);
         }
     }
@@ -97,7 +97,7 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        try (Waiting unused = new Waiting()) {
+        try (SlotRelease unused = new SlotRelease()) {
             return super.invokeAny(tasks, timeout, unit);
         }
     }
@@ -125,7 +125,7 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        try (Waiting unused = new Waiting()) {
+        try (SlotRelease unused = new SlotRelease()) {
             return queue.awaitTermination(timeout, requireNonNull(unit));
         }
     }
@@ -144,16 +144,16 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return made(couriers.calling(task));
+        return made(encoder.calling(task));
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return made(couriers.running(task, result));
+        return made(encoder.running(task, result));
     }
 
-    private <T extends @Nullable Object> Errand<T> made(Errand<T> errand) {
-        JUST_MADE.set(errand);
-        return errand;
+    private <T extends @Nullable Object> RemoteTask<T> made(RemoteTask<T> remoteTask) {
+        JUST_MADE.set(remoteTask);
+        return remoteTask;
     }
 }

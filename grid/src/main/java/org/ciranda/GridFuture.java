@@ -7,7 +7,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A future that lends out the slot of a task that waits for it, and whose cancellation reaches the grid. */
-sealed class GridFuture<T extends @Nullable Object> extends CompletableFuture<T> permits Errand {
+sealed class GridFuture<T extends @Nullable Object> extends CompletableFuture<T> permits RemoteTask {
     private volatile Runnable onCancel = () -> {};
 
     void onCancel(Runnable action) {
@@ -30,21 +30,21 @@ sealed class GridFuture<T extends @Nullable Object> extends CompletableFuture<T>
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        try (Waiting unused = isDone() ? null : new Waiting()) {
+        try (SlotRelease unused = isDone() ? null : new SlotRelease()) {
             return super.get();
         }
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        try (Waiting unused = isDone() ? null : new Waiting()) {
+        try (SlotRelease unused = isDone() ? null : new SlotRelease()) {
             return super.get(timeout, unit);
         }
     }
 
     @Override
     public T join() {
-        try (Waiting unused = isDone() ? null : new Waiting()) {
+        try (SlotRelease unused = isDone() ? null : new SlotRelease()) {
             return super.join();
         }
     }

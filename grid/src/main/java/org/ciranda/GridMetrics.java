@@ -6,8 +6,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Workload;
+import org.ciranda.internal.executor.NodeLoad;
+import org.ciranda.internal.protocol.EndReason;
 
 /**
  * A grid's meters: {@code new GridMetrics(grid).bindTo(registry)}. The program brings Micrometer, which nothing else in
@@ -28,30 +28,30 @@ public final class GridMetrics implements MeterBinder {
         if (grid.self().isEmpty()) {
             return;
         }
-        gauge(registry, "ciranda.slots", "Tasks that the node can run at once", Workload::slots);
-        gauge(registry, "ciranda.attempts.running", "Attempts that have a slot", Workload::running);
-        gauge(registry, "ciranda.attempts.queued", "Attempts that wait for a slot", Workload::queued);
-        gauge(registry, "ciranda.jobs.kept", "Jobs whose keeper the node is", Workload::jobsKept);
-        gauge(registry, "ciranda.peers", "Nodes that are one hop away", Workload::peers);
-        for (Ending ending : Ending.values()) {
+        gauge(registry, "ciranda.slots", "Tasks that the node can run at once", NodeLoad::slots);
+        gauge(registry, "ciranda.attempts.running", "Attempts that have a slot", NodeLoad::running);
+        gauge(registry, "ciranda.attempts.queued", "Attempts that wait for a slot", NodeLoad::queued);
+        gauge(registry, "ciranda.jobs.kept", "Jobs whose keeper the node is", NodeLoad::jobsKept);
+        gauge(registry, "ciranda.peers", "Nodes that are one hop away", NodeLoad::peers);
+        for (EndReason endReason : EndReason.values()) {
             FunctionCounter.builder(
                             "ciranda.attempts.ended",
                             grid,
-                            reading(workload -> workload.ended().getOrDefault(ending, 0L)))
+                            reading(workload -> workload.ended().getOrDefault(endReason, 0L)))
                     .description("Attempts that have ended on the node")
-                    .tag("ending", ending.name().toLowerCase(Locale.ROOT))
+                    .tag("ending", endReason.name().toLowerCase(Locale.ROOT))
                     .register(registry);
         }
     }
 
-    private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<Workload> value) {
+    private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<NodeLoad> value) {
         Gauge.builder(name, grid, reading(value))
                 .description(description)
                 .strongReference(true)
                 .register(registry);
     }
 
-    private static ToDoubleFunction<Grid> reading(ToDoubleFunction<Workload> value) {
+    private static ToDoubleFunction<Grid> reading(ToDoubleFunction<NodeLoad> value) {
         return grid -> {
             try {
                 return value.applyAsDouble(grid.workload());

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.function.ToDoubleFunction;
 import org.ciranda.event.JobState;
-import org.ciranda.task.Limits;
+import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ record InputReader<I extends @Nullable Object>(
                     job.awaitRoomFor(index);
                 }
                 checkState(index < Limits.TASKS, "a job has at most %s tasks", Limits.TASKS);
-                if (job.feeder.add(job.values.encode(input, Limits.VALUE_BYTES), estimate(input), eager, added -> {})
+                if (job.feeder.add(job.codec.encode(input, Limits.VALUE_BYTES), estimate(input), eager, added -> {})
                         < 0) {
                     return;
                 }

@@ -8,16 +8,16 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import org.ciranda.node.Admission;
+import org.ciranda.internal.node.InviteData;
 
 /** Admits any number of machines to one site of a grid. It holds the site's key: keep it as you would a password. */
 public final class Invite {
     private static final int MAX_BYTES = 1 << 16;
 
-    final Admission admission;
+    final InviteData data;
 
-    private Invite(Admission admission) {
-        this.admission = admission;
+    private Invite(InviteData data) {
+        this.data = data;
     }
 
     /** @throws GridException if the file cannot be read, or is not a whole invite */
@@ -39,15 +39,15 @@ public final class Invite {
 
     /** The secret itself, as {@link #parse} takes it. */
     public String text() {
-        return admission.text();
+        return data.text();
     }
 
     public String site() {
-        return admission.siteName();
+        return data.siteName();
     }
 
     public List<String> addresses() {
-        return List.copyOf(admission.addresses());
+        return List.copyOf(data.addresses());
     }
 
     /** Gives nothing away. */
@@ -58,7 +58,7 @@ public final class Invite {
 
     private static Invite parse(String text, String what) {
         try {
-            return new Invite(Admission.parse(text));
+            return new Invite(InviteData.parse(text));
         } catch (IllegalArgumentException e) {
             throw new GridException(what + " cannot be used: " + e.getMessage(), e);
         }

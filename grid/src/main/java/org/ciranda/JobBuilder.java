@@ -19,12 +19,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import org.ciranda.task.Blob;
-import org.ciranda.task.Limits;
-import org.ciranda.task.Requirements;
-import org.ciranda.task.Terms;
-import org.ciranda.task.code.Packer;
-import org.ciranda.task.code.Work;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.NodeRequirements;
+import org.ciranda.internal.worker.code.CodePacker;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.VerificationPolicy;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +46,15 @@ public final class JobBuilder implements Cloneable {
     private List<String> labels = new ArrayList<>();
     private String allocation = DEFAULT_ALLOCATION;
     private String verification = DEFAULT_VERIFICATION;
-    private double epsilon = Terms.DEFAULT_EPSILON;
+    private double epsilon = JobSettings.DEFAULT_EPSILON;
     private Agreement<?> agreement = Agreement.byValue();
     private Optional<List<String>> sites = Optional.empty();
     private @Nullable Boolean repeatable;
-    private int retries = Terms.DEFAULT_RETRIES;
+    private int retries = JobSettings.DEFAULT_RETRIES;
     private long timeoutMicros;
     private int priority;
     private long deadline = Long.MAX_VALUE;
-    private double cpu = Terms.DEFAULT_CPU;
+    private double cpu = JobSettings.DEFAULT_CPU;
     private long memory;
     private String os = "";
     private @Nullable PrintStream printTo;
@@ -68,14 +68,14 @@ public final class JobBuilder implements Cloneable {
 
     /** Names the policy that says where tasks go. */
     public JobBuilder allocation(String policy) {
-        jobs.peer().world().policies().named(AllocationPolicy.class, policy);
+        jobs.peer().environment().policies().named(AllocationPolicy.class, policy);
         allocation = policy;
         return this;
     }
 
     /** Names the policy that says which results are accepted. */
     public JobBuilder verification(String policy) {
-        jobs.peer().world().policies().named(VerificationPolicy.class, policy);
+        jobs.peer().environment().policies().named(VerificationPolicy.class, policy);
         verification = policy;
         return this;
     }
@@ -163,7 +163,7 @@ public final class JobBuilder implements Cloneable {
 
     /** Runs only on the node with this {@linkplain Node#id id}, and waits for it if it is away. */
     public JobBuilder requireNode(String id) {
-        return requireLabel(Requirements.NODE + id);
+        return requireLabel(NodeRequirements.NODE + id);
     }
 
     /** Copies what each task {@linkplain Outcome#printed printed} to a stream, as its outcome is taken. */
@@ -240,7 +240,7 @@ public final class JobBuilder implements Cloneable {
     }
 
     <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(
-            Work.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
+            JobFunction.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
         Draft draft = draft(root, false);
         return new RemoteFunction<>(idle -> draft.futures(body, idle), onIdle);
     }
@@ -262,9 +262,9 @@ public final class JobBuilder implements Cloneable {
                     : codeOf.isEmpty() && codeAt.isEmpty()
                             ? jobs.packer().seenBy(root)
                             : jobs.packer().only(codeOf, codeAt);
-            Requirements requirements =
-                    new Requirements(shipped ? Packer.release(root) : 0, memory, os, List.copyOf(labels));
-            Terms terms = new Terms(
+            NodeRequirements requirements =
+                    new NodeRequirements(shipped ? CodePacker.release(root) : 0, memory, os, List.copyOf(labels));
+            JobSettings settings = new JobSettings(
                     allocation,
                     verification,
                     repeatable == null ? repeatableByDefault : repeatable,
@@ -276,7 +276,7 @@ public final class JobBuilder implements Cloneable {
                     epsilon,
                     sites,
                     cpu);
-            return new Draft(jobs, name, detached, code, terms, new Adapters.Agreeing(agreement), root, printTo);
+            return new Draft(jobs, name, detached, code, settings, new Adapters.Agreeing(agreement), root, printTo);
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

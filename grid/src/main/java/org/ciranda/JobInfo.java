@@ -4,9 +4,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
-import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.task.submit.JobReport;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.protocol.ClientMessages.Role;
+import org.ciranda.internal.protocol.JobStatus;
 
 /**
  * What the site's nodes say of a job.

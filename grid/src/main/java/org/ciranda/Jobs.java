@@ -18,20 +18,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.ciranda.comm.Loop;
 import org.ciranda.event.JobState;
-import org.ciranda.node.Library;
-import org.ciranda.node.LivePeer;
-import org.ciranda.task.Blob;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import org.ciranda.task.Program;
-import org.ciranda.task.code.Packer;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.code.Work;
-import org.ciranda.task.store.ChunkStore;
-import org.ciranda.task.submit.JobReport;
-import org.ciranda.task.submit.Submission;
-import org.ciranda.task.submit.Submitter;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.client.Submission;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.node.LibraryJars;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.worker.code.CodePacker;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,27 +42,27 @@ final class Jobs {
     private static final Duration CLOSING = Duration.ofSeconds(3);
 
     private final LivePeer peer;
-    private final List<Work.Coding> codings;
-    private final Packer packer;
+    private final List<JobFunction.CustomCodec> codings;
+    private final CodePacker packer;
     private final Random ids;
     private final Set<Line> open = ConcurrentHashMap.newKeySet();
     private final Map<JobId, Job<?>> own = new MapMaker().weakValues().makeMap();
     private volatile boolean closed;
 
-    Jobs(LivePeer peer, List<Work.Coding> codings) {
+    Jobs(LivePeer peer, List<JobFunction.CustomCodec> codings) {
         this.peer = peer;
         this.codings = codings;
         // A secure generator is slow to start, and a grid of one has nobody's ids to keep clear of.
         this.ids = peer.isNetworked() ? new SecureRandom() : new Random();
-        this.packer = new Packer(peer.world().chunks(), jar -> Library.contains(jar));
+        this.packer = new CodePacker(peer.environment().chunks(), jar -> LibraryJars.contains(jar));
     }
 
     Loop loop() {
-        return peer.world().loop();
+        return peer.environment().loop();
     }
 
-    Submitter submitter() {
-        return peer.submitter();
+    GridClient client() {
+        return peer.client();
     }
 
     Executor threads() {
@@ -73,23 +73,23 @@ final class Jobs {
         return peer;
     }
 
-    Packer packer() {
+    CodePacker packer() {
         return packer;
     }
 
-    Values values(@Nullable ClassLoader loader) {
-        return new Values(loader == null ? Jobs.class.getClassLoader() : loader, codings);
+    ValueCodec values(@Nullable ClassLoader loader) {
+        return new ValueCodec(loader == null ? Jobs.class.getClassLoader() : loader, codings);
     }
 
     /** Packs a job's function, and starts the job with a line that {@code make} gives for its id. */
-    <L extends Line> L submit(Draft draft, Work.Body body, Function<JobId, L> make) {
+    <L extends Line> L submit(Draft draft, JobFunction.Body body, Function<JobId, L> make) {
         requireOpen();
-        ChunkStore chunks = peer.world().chunks();
+        ChunkStore chunks = peer.environment().chunks();
         Blob function;
         try {
-            function = chunks.add(draft.values()
+            function = chunks.add(draft.codec()
                     .encode(
-                            new Work(
+                            new JobFunction(
                                     body,
                                     codings,
                                     draft.sameness(),
@@ -107,16 +107,16 @@ final class Jobs {
                 peer.siteName(),
                 loop().wallMicros(),
                 draft.isDurable(),
-                new Program(draft.code(), function, draft.root().getPackageName()),
-                draft.terms(),
+                new JobCode(draft.code(), function, draft.root().getPackageName()),
+                draft.settings(),
                 peer.machine());
         L line = make.apply(id);
         line.printTo(draft.printTo());
         peer.submitted().put(id, draft.root().getClassLoader());
-        start(line, submitter -> submitter.submit(job, line), () -> {
+        start(line, client -> client.submit(job, line), () -> {
             peer.submitted().remove(id);
-            peer.world()
-                    .offload()
+            peer.environment()
+                    .io()
                     .run(
                             () -> chunks.unpin(function.chunks()),
                             () -> {},
@@ -132,7 +132,7 @@ final class Jobs {
                 true,
                 false,
                 values(Thread.currentThread().getContextClassLoader()));
-        start(line, submitter -> submitter.attach(report, true, line), () -> {});
+        start(line, client -> client.attach(report, true, line), () -> {});
         return line;
     }
 
@@ -169,7 +169,7 @@ final class Jobs {
         lines.forEach(this::abandon);
     }
 
-    private void start(Line line, Function<Submitter, Submission> how, Runnable afterwards) {
+    private void start(Line line, Function<GridClient, Submission> how, Runnable afterwards) {
         line.start(how, afterwards);
         open.add(line);
         if (closed || line.isOver()) {

@@ -12,13 +12,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.ciranda.comm.Pass;
+import org.ciranda.comm.CoalescedTask;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobId;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.submit.Submission;
-import org.ciranda.task.submit.Submitter;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.client.Submission;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 abstract class Line implements Submission.Listener {
     final Jobs jobs;
     final JobId id;
-    final Values values;
+    final ValueCodec codec;
     final Feeder feeder;
     private final boolean durable;
-    private final Pass readOn;
+    private final CoalescedTask readOn;
     private final AtomicBoolean ending = new AtomicBoolean();
     private final CompletableFuture<Void> over = new CompletableFuture<>();
     private @Nullable Submission submission;
@@ -40,13 +40,13 @@ abstract class Line implements Submission.Listener {
     private Map<Long, String> printed = Map.of();
     private Runnable release = () -> {};
 
-    Line(Jobs jobs, JobId id, boolean durable, Values values) {
+    Line(Jobs jobs, JobId id, boolean durable, ValueCodec codec) {
         this.jobs = jobs;
         this.id = id;
         this.durable = durable;
-        this.values = values;
+        this.codec = codec;
         this.feeder = new Feeder(jobs.loop(), this::submission);
-        this.readOn = new Pass(jobs.loop(), () -> submission().readOn());
+        this.readOn = new CoalescedTask(jobs.loop(), () -> submission().readOn());
     }
 
     /** No more entries come. Called once, on any thread, and must not run users' code. */
@@ -55,46 +55,47 @@ abstract class Line implements Submission.Listener {
     /** Whether the job should go on when the grid is closed. */
     abstract boolean outlivesGrid();
 
-    final void start(Function<Submitter, Submission> how, Runnable afterwards) {
+    final void start(Function<GridClient, Submission> how, Runnable afterwards) {
         release = afterwards;
         jobs.loop().execute(() -> {
-            submission = how.apply(jobs.submitter());
+            submission = how.apply(jobs.client());
             submission.readOn();
         });
     }
 
     /** Hears the log's next entries, on the loop. */
-    abstract void read(List<Entry> entries);
+    abstract void read(List<LogEntry> entries);
 
     @Override
-    public final void entries(List<Entry> entries) {
-        if (entries.get(0) instanceof Entry.Opened opened) {
-            origin = opened.job().program().origin();
+    public final void entries(List<LogEntry> entries) {
+        if (entries.get(0) instanceof LogEntry.JobOpened opened) {
+            origin = opened.job().code().origin();
         }
         read(entries);
     }
 
     /** The outcomes in an entry, if it has any. To be shown every entry in turn. */
-    final Optional<Delivery> delivery(Entry entry) {
+    final Optional<Delivery> delivery(LogEntry entry) {
         Map<Long, String> before = printed;
-        printed = entry instanceof Entry.Printed said
+        printed = entry instanceof LogEntry.Printed said
                 ? IntStream.range(0, said.tasks().size())
                         .boxed()
                         .collect(Collectors.toMap(said.tasks()::get, said.texts()::get))
                 : Map.of();
-        return entry instanceof Entry.Progress progress && !progress.verdicts().isEmpty()
-                ? Optional.of(new Delivery(progress.verdicts(), progress.values(), before))
+        return entry instanceof LogEntry.TaskUpdates updates
+                        && !updates.outcomes().isEmpty()
+                ? Optional.of(new Delivery(updates.outcomes(), updates.values(), before))
                 : Optional.empty();
     }
 
     final <R extends @Nullable Object> Outcome<R> decode(Delivery delivery, int place) {
-        Entry.Verdict verdict = delivery.verdicts().get(place);
-        String text = delivery.printed().isEmpty() ? "" : delivery.printed().getOrDefault(verdict.task(), "");
+        LogEntry.TaskOutcome outcome = delivery.verdicts().get(place);
+        String text = delivery.printed().isEmpty() ? "" : delivery.printed().getOrDefault(outcome.task(), "");
         PrintStream out = printTo;
         if (out != null) {
             out.print(text);
         }
-        return Outcome.decode(verdict, delivery.values().get(place), text, values, origin);
+        return Outcome.decode(outcome, delivery.values().get(place), text, codec, origin);
     }
 
     final void printTo(@Nullable PrintStream out) {

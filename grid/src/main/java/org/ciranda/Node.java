@@ -1,8 +1,8 @@
 package org.ciranda;
 
 import java.util.List;
-import org.ciranda.task.Machine;
-import org.ciranda.task.NodeInfo;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.protocol.NodeInfo;
 
 /**
  * A live node.
@@ -13,7 +13,7 @@ import org.ciranda.task.NodeInfo;
 public record Node(
         String id, String site, String address, int slots, int java, String os, long memory, List<String> labels) {
     static Node of(NodeInfo info) {
-        Machine machine = info.machine();
+        MachineInfo machine = info.machine();
         return new Node(
                 info.id().toString(),
                 info.siteName(),

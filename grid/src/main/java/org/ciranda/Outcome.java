@@ -5,37 +5,36 @@ import java.time.Duration;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.log.Entry;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
 /** One task's result, or its failure. */
 public final class Outcome<R extends @Nullable Object> {
-    private final Entry.Verdict verdict;
+    private final LogEntry.TaskOutcome outcome;
     private final String printed;
     private final @Nullable Object result;
     private final @Nullable TaskFailedException failure;
 
-    private Outcome(Entry.Verdict verdict, String printed, @Nullable Object value, String error) {
-        this.verdict = verdict;
+    private Outcome(LogEntry.TaskOutcome outcome, String printed, @Nullable Object value, String error) {
+        this.outcome = outcome;
         this.printed = printed;
         this.result = error.isEmpty() ? value : null;
         this.failure = error.isEmpty()
                 ? null
-                : new TaskFailedException(verdict.task(), error, value instanceof Throwable thrown ? thrown : null);
+                : new TaskFailedException(outcome.task(), error, value instanceof Throwable thrown ? thrown : null);
     }
 
     static <R extends @Nullable Object> Outcome<R> decode(
-            Entry.Verdict verdict, Bytes value, String printed, Values values, String origin) {
-        String error = verdict.error();
+            LogEntry.TaskOutcome outcome, Bytes value, String printed, ValueCodec codec, String origin) {
+        String error = outcome.error();
         try {
-            Object decoded = value.isEmpty()
-                    ? null
-                    : verdict.guest() ? values.decodeGuests(value, origin) : values.decode(value);
-            return new Outcome<>(verdict, printed, decoded, error);
+            Object decoded =
+                    value.isEmpty() ? null : outcome.guest() ? codec.decodeGuests(value, origin) : codec.decode(value);
+            return new Outcome<>(outcome, printed, decoded, error);
         } catch (IOException e) {
             return new Outcome<>(
-                    verdict,
+                    outcome,
                     printed,
                     null,
                     error.isEmpty() ? "its result cannot be read here: " + e.getMessage() : error);
@@ -43,12 +42,13 @@ public final class Outcome<R extends @Nullable Object> {
     }
 
     static <R extends @Nullable Object> Outcome<R> failed(long index, String details) {
-        return new Outcome<>(new Entry.Verdict(index, Optional.empty(), false, false, 0, details), "", null, details);
+        return new Outcome<>(
+                new LogEntry.TaskOutcome(index, Optional.empty(), false, false, 0, details), "", null, details);
     }
 
     /** The place of the task's input, from 0. */
     public long index() {
-        return verdict.task();
+        return outcome.task();
     }
 
     /** @throws TaskFailedException if the task failed */
@@ -66,12 +66,12 @@ public final class Outcome<R extends @Nullable Object> {
 
     /** The id of the node whose attempt decided it, if one did. */
     public Optional<String> node() {
-        return verdict.node().map(Id::toString);
+        return outcome.node().map(Id::toString);
     }
 
     /** How long that attempt ran. */
     public Duration took() {
-        return Duration.ofNanos(1_000 * verdict.took());
+        return Duration.ofNanos(1_000 * outcome.took());
     }
 
     /**

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
-import org.ciranda.node.LivePeer;
-import org.ciranda.task.Piece;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.protocol.AttachmentChunk;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +32,13 @@ final class PieceFile implements Pieces {
     }
 
     /** On the loop. */
-    void write(List<Piece> pieces, Runnable written, Consumer<IOException> failed) {
-        peer.world()
-                .offload()
+    void write(List<AttachmentChunk> pieces, Runnable written, Consumer<IOException> failed) {
+        peer.environment()
+                .io()
                 .run(
                         () -> {
-                            for (Piece piece : pieces) {
-                                append(piece);
+                            for (AttachmentChunk chunk : pieces) {
+                                append(chunk);
                             }
                         },
                         written,
@@ -47,12 +47,12 @@ final class PieceFile implements Pieces {
 
     @Override
     public byte[] read(long position, Bytes digest) throws IOException {
-        return peer.ask((read, failed) -> peer.world()
-                .offload()
+        return peer.ask((read, failed) -> peer.environment()
+                .io()
                 .call(() -> load(digest), read, e -> failed.accept(String.valueOf(e.getMessage()))));
     }
 
-    private void append(Piece piece) throws IOException {
+    private void append(AttachmentChunk chunk) throws IOException {
         if (file == null) {
             file = FileChannel.open(
                     Files.createTempFile("ciranda", ".pieces"),
@@ -61,10 +61,10 @@ final class PieceFile implements Pieces {
                     StandardOpenOption.DELETE_ON_CLOSE);
         }
         if (spans.putIfAbsent(
-                        piece.digest(), new Span(file.size(), piece.bytes().size()))
+                        chunk.digest(), new Span(file.size(), chunk.bytes().size()))
                 == null) {
             Channels.newOutputStream(file.position(file.size()))
-                    .write(piece.bytes().array());
+                    .write(chunk.bytes().array());
         }
     }
 

@@ -2,9 +2,9 @@ package org.ciranda;
 
 import java.time.Duration;
 import org.ciranda.comm.Id;
+import org.ciranda.internal.trust.SiteList;
+import org.ciranda.internal.trust.SiteMessages.Relation;
 import org.ciranda.task.policy.Standing;
-import org.ciranda.task.site.SiteList;
-import org.ciranda.task.site.SiteMessages.Relation;
 
 /**
  * A site of the grid, and what this program's own site knows of it.

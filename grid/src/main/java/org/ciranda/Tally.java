@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.ciranda.comm.Id;
-import org.ciranda.task.log.Entry;
+import org.ciranda.internal.protocol.LogEntry;
 
 /** Counts a job's progress from its log. */
 final class Tally {
@@ -27,18 +27,18 @@ final class Tally {
         return done + failed;
     }
 
-    void count(Entry entry) {
-        if (entry instanceof Entry.Kept kept && began == 0) {
-            began = kept.time();
-        } else if (entry instanceof Entry.Inputs inputs) {
+    void count(LogEntry entry) {
+        if (entry instanceof LogEntry.KeeperStarted started && began == 0) {
+            began = started.time();
+        } else if (entry instanceof LogEntry.Inputs inputs) {
             tasks = inputs.first() + inputs.count();
             complete = inputs.last();
-        } else if (entry instanceof Entry.Progress progress) {
-            latest = progress.time();
-            progress.verdicts().forEach(this::count);
-        } else if (entry instanceof Entry.Notice notice) {
+        } else if (entry instanceof LogEntry.TaskUpdates updates) {
+            latest = updates.time();
+            updates.outcomes().forEach(this::count);
+        } else if (entry instanceof LogEntry.Notice notice) {
             notices.add(notice.text());
-        } else if (entry instanceof Entry.Ended end) {
+        } else if (entry instanceof LogEntry.JobEnded end) {
             latest = end.time();
         }
     }
@@ -59,16 +59,16 @@ final class Tally {
                 List.copyOf(notices));
     }
 
-    private void count(Entry.Verdict verdict) {
-        if (verdict.error().isEmpty()) {
+    private void count(LogEntry.TaskOutcome outcome) {
+        if (outcome.error().isEmpty()) {
             done++;
         } else {
             failed++;
         }
-        if (verdict.node().isPresent()) {
-            long[] share = shares.computeIfAbsent(verdict.node().get(), node -> new long[2]);
+        if (outcome.node().isPresent()) {
+            long[] share = shares.computeIfAbsent(outcome.node().get(), node -> new long[2]);
             share[0]++;
-            share[1] += verdict.stolen() ? 1 : 0;
+            share[1] += outcome.stolen() ? 1 : 0;
         }
     }
 }

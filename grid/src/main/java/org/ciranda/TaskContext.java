@@ -7,25 +7,25 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.ciranda.task.run.Execution;
+import org.ciranda.internal.worker.AttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** What a running task can know and do. It belongs to the thread that the task was called on. */
 public final class TaskContext {
     static final ThreadLocal<@Nullable Supplier<Grid>> GRID = new ThreadLocal<>();
 
-    private final Execution execution;
+    private final AttemptContext execution;
     private final Supplier<Grid> grid;
 
-    private TaskContext(Execution execution, Supplier<Grid> grid) {
+    private TaskContext(AttemptContext execution, Supplier<Grid> grid) {
         this.execution = execution;
         this.grid = grid;
     }
 
     /** @throws IllegalStateException if this thread is not running a task */
     public static TaskContext current() {
-        Execution execution =
-                Execution.current().orElseThrow(() -> new IllegalStateException("This thread is not running a task"));
+        AttemptContext execution = AttemptContext.current()
+                .orElseThrow(() -> new IllegalStateException("This thread is not running a task"));
         return new TaskContext(execution, requireNonNull(GRID.get()));
     }
 

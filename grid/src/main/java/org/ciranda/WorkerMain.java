@@ -3,7 +3,7 @@ package org.ciranda;
 import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.ciranda.task.run.Worker;
+import org.ciranda.internal.worker.Worker;
 
 /** The program of a worker process. */
 final class WorkerMain {

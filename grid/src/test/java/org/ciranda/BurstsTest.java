@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.ciranda.event.Event;
-import org.ciranda.policies.courtesy.Burst;
+import org.ciranda.internal.policies.courtesy.Burst;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 import org.junit.jupiter.api.Test;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.ciranda.comm.Peer;
-import org.ciranda.node.Home;
-import org.ciranda.node.LivePeer;
-import org.ciranda.node.Settings;
-import org.ciranda.task.roster.Checkup;
-import org.ciranda.task.roster.Dial;
+import org.ciranda.internal.membership.ConnectivityCheck;
+import org.ciranda.internal.membership.ProbeResult;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.node.PeerSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,20 +22,20 @@ class CheckupTest {
             Grid own = lab.node(1);
             Grid guest = lab.guest("guest").node(1);
             Lab.meet(own, guest);
-            Settings settings = new Settings();
+            PeerSettings settings = new PeerSettings();
             settings.home = new Home(lab.home);
             try (LivePeer client =
                     LivePeer.client(settings, settings.home.invite().orElseThrow())) {
-                Checkup.Result result =
-                        client.ask((done, failed) -> client.submitter().checkUp(List.of(), done, failed));
+                ConnectivityCheck.Result result =
+                        client.ask((done, failed) -> client.client().checkUp(List.of(), done, failed));
 
                 assertThat(result.dials())
                         .hasSize(2)
-                        .allMatch(dial -> dial.answered().isPresent());
+                        .allMatch(probe -> probe.answered().isPresent());
                 assertThat(result.asked()).map(Peer::address).containsExactly(address(own));
                 assertThat(result.examined().get(result.asked().get(0)).dials())
-                        .allMatch(dial -> dial.answered().isPresent())
-                        .map(Dial::address)
+                        .allMatch(probe -> probe.answered().isPresent())
+                        .map(ProbeResult::address)
                         .containsExactly(address(guest));
             }
         }

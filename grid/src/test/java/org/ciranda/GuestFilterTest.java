@@ -14,22 +14,22 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.ciranda.comm.Bytes;
-import org.ciranda.task.Limits;
-import org.ciranda.task.code.Values;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Limits;
 import org.junit.jupiter.api.Test;
 
 /** What may be decoded of an untrusted site's result. */
 class GuestFilterTest {
     private record Own(String name, List<LocalDate> days, Map<String, BigDecimal> sums) implements Serializable {}
 
-    private final Values values = new Values(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
 
     @Test
     void theJobsOwnClassesAndValueTypesPass() throws IOException {
         Own own = new Own("x", List.of(LocalDate.EPOCH), Map.of("y", BigDecimal.TEN));
 
-        assertThat(values.decodeGuests(encode(own), "org.ciranda.jobs")).isEqualTo(own);
-        assertThatThrownBy(() -> values.decodeGuests(encode(own), "org.example"))
+        assertThat(codec.decodeGuests(encode(own), "org.ciranda.jobs")).isEqualTo(own);
+        assertThatThrownBy(() -> codec.decodeGuests(encode(own), "org.example"))
                 .hasMessageContaining(Own.class.getName());
     }
 
@@ -37,13 +37,13 @@ class GuestFilterTest {
     void aForeignClassIsRefusedWhereverItHides() throws IOException {
         Bytes hidden = encode(List.of(Map.of("key", new URI[] {URI.create("a:b")})));
 
-        assertThat(values.decode(hidden)).isInstanceOf(List.class);
+        assertThat(codec.decode(hidden)).isInstanceOf(List.class);
         assertRefused(hidden, "java.net.URI is neither");
     }
 
     @Test
     void deepNestingIsRefused() throws IOException {
-        assertThat(values.decodeGuests(encode(nested(20)), "org.ciranda")).isEqualTo(nested(20));
+        assertThat(codec.decodeGuests(encode(nested(20)), "org.ciranda")).isEqualTo(nested(20));
         assertRefused(encode(nested(30)), "nested more than");
     }
 
@@ -66,13 +66,13 @@ class GuestFilterTest {
     }
 
     private void assertRefused(Bytes result, String reason) {
-        assertThatThrownBy(() -> values.decodeGuests(result, "org.ciranda"))
+        assertThatThrownBy(() -> codec.decodeGuests(result, "org.ciranda"))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining(reason);
     }
 
     private Bytes encode(Object value) throws IOException {
-        return values.encode(value, Limits.VALUE_BYTES);
+        return codec.encode(value, Limits.VALUE_BYTES);
     }
 
     private static List<Object> nested(int depth) {

@@ -11,61 +11,61 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
-import org.ciranda.chord.ChordProvider;
 import org.ciranda.comm.Message;
-import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
-import org.ciranda.comm.tcp.TcpProvider;
-import org.ciranda.comm.tls.Identity;
-import org.ciranda.comm.tls.SecureTransport;
 import org.ciranda.event.Event;
-import org.ciranda.node.Admission;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.chord.ChordProvider;
+import org.ciranda.internal.events.EventSink;
+import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.host.ResourceLimits;
+import org.ciranda.internal.node.Environment;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.node.TaskLayer;
+import org.ciranda.internal.policies.sharing.Fifo;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.Hardware;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.rpc.TransportMessenger;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.MemoryStorage;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.internal.tcp.TcpProvider;
+import org.ciranda.internal.tls.SecureTransport;
+import org.ciranda.internal.tls.TlsIdentity;
+import org.ciranda.internal.trust.SiteRegistry;
+import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.policies.sharing.Fifo;
-import org.ciranda.task.Attempt;
-import org.ciranda.task.Claim;
-import org.ciranda.task.EventSink;
-import org.ciranda.task.Hardware;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import org.ciranda.task.Machine;
-import org.ciranda.task.NodeInfo;
-import org.ciranda.task.courtesy.Desk;
-import org.ciranda.task.courtesy.Loan;
-import org.ciranda.task.node.TaskLayer;
-import org.ciranda.task.node.World;
 import org.ciranda.task.policy.Policies;
-import org.ciranda.task.run.Runner;
-import org.ciranda.task.site.Sites;
-import org.ciranda.task.store.ChunkStore;
-import org.ciranda.task.store.MemoryStorage;
-import org.ciranda.task.store.Offload;
-import org.ciranda.task.store.Storage;
 
 /** A node with a guest's real certificate, which says whatever a test tells it to, and sits on its tasks. */
 final class Impostor implements AutoCloseable {
     static final String LABEL = "impostor";
 
-    record Given(JobSpec job, Claim claim) {}
+    record Given(JobSpec job, AttemptId attemptId) {}
 
     final BlockingQueue<Given> given = new LinkedBlockingQueue<>();
     private final Middleware middleware = new TcpProvider().open();
-    private final Messenger messenger;
+    private final TransportMessenger messenger;
 
     /** @param alias what it calls its site */
-    Impostor(Admission admission, String alias) throws IOException {
+    Impostor(InviteData invite, String alias) throws IOException {
         SecureTransport transport = new SecureTransport(
                 middleware,
-                new Identity(
-                        admission.gridCertificate(),
-                        admission.site().certificate(),
-                        admission.site().newPeer()));
+                new TlsIdentity(
+                        invite.gridCertificate(),
+                        invite.site().certificate(),
+                        invite.site().newPeer()));
         transport.listen(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 0), port -> "127.0.0.1:" + port);
-        World world = world();
-        messenger = new Messenger(world.loop(), transport, world.random());
-        Machine machine = new Machine(
+        Environment environment = environment();
+        messenger = new TransportMessenger(environment.loop(), transport, environment.random());
+        MachineInfo machine = new MachineInfo(
                 1,
                 Runtime.version().feature(),
                 "linux",
@@ -75,29 +75,29 @@ final class Impostor implements AutoCloseable {
                 Hardware.UNSTATED,
                 Optional.empty());
         CompletableFuture<Void> joined = new CompletableFuture<>();
-        world.loop().execute(() -> {
-            Overlay overlay = new ChordProvider().open(messenger, world.random());
+        environment.loop().execute(() -> {
+            Overlay overlay = new ChordProvider().open(messenger, environment.random());
             TaskLayer tasks = new TaskLayer(
-                    world,
+                    environment,
                     messenger,
                     overlay,
                     Sitting::new,
                     new NodeInfo(self(), alias, 0, machine),
-                    new Desk(
+                    new HostConfig(
                             "impostor",
                             1,
                             () -> {
                                 throw new IOException("it does not watch");
                             },
-                            world.offload(),
+                            environment.io(),
                             "none",
-                            Loan.WHOLE),
+                            ResourceLimits.WHOLE),
                     new Fifo(),
-                    new Sites.Charter(admission.sites(), list -> true));
+                    new SiteRegistry.TrustAnchor(invite.sites(), list -> true));
             transport.start(messenger);
             tasks.load(
                     () -> overlay.join(
-                            admission.addresses(),
+                            invite.addresses(),
                             () -> joined.complete(null),
                             failure -> joined.completeExceptionally(new IOException(failure.reason()))),
                     joined::completeExceptionally);
@@ -136,19 +136,19 @@ final class Impostor implements AutoCloseable {
         return node.self().orElseThrow().address();
     }
 
-    private World world() {
+    private Environment environment() {
         Storage storage = new MemoryStorage();
-        return new World(
+        return new Environment(
                 middleware.loop(),
                 new SplittableRandom(1),
                 storage,
                 new ChunkStore(storage, Limits.CACHE_BYTES),
-                Offload.to(Runnable::run, middleware.loop()),
+                BlockingIo.to(Runnable::run, middleware.loop()),
                 new Policies(List.of()),
                 new Deaf());
     }
 
-    private final class Sitting implements Runner.Session, Runner.Run {
+    private final class Sitting implements TaskRunner.Session, TaskRunner.Run {
         private final JobSpec job;
 
         Sitting(JobSpec job) {
@@ -156,8 +156,8 @@ final class Impostor implements AutoCloseable {
         }
 
         @Override
-        public Runner.Run start(List<Attempt> batch, Runner.Observer observer) {
-            given.add(new Given(job, batch.get(0).claim()));
+        public TaskRunner.Run start(List<Attempt> batch, TaskRunner.Observer observer) {
+            given.add(new Given(job, batch.get(0).id()));
             return this;
         }
 

@@ -14,30 +14,30 @@ import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.event.Event.AttemptChanged;
 import org.ciranda.event.JobState;
-import org.ciranda.node.Admission;
-import org.ciranda.task.Claim;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.JobId;
-import org.ciranda.task.Limits;
-import org.ciranda.task.TaskMessages.Report;
-import org.ciranda.task.TaskMessages.Result;
-import org.ciranda.task.TaskMessages.Stolen;
-import org.ciranda.task.TaskMessages.Vouch;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.log.JobMessages.Cancel;
-import org.ciranda.task.log.JobMessages.CancelTask;
-import org.ciranda.task.log.JobMessages.Collect;
-import org.ciranda.task.log.JobMessages.Feed;
-import org.ciranda.task.log.JobMessages.Find;
-import org.ciranda.task.log.JobMessages.Force;
-import org.ciranda.task.log.JobMessages.Open;
-import org.ciranda.task.roster.Checkup;
-import org.ciranda.task.site.SiteList;
-import org.ciranda.task.site.SiteMessages.CompareLists;
-import org.ciranda.task.site.SiteMessages.ListSites;
-import org.ciranda.task.site.SiteMessages.Rule;
-import org.ciranda.task.site.SiteMessages.Ruling;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.membership.ConnectivityCheck;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.ClientMessages.AddInputs;
+import org.ciranda.internal.protocol.ClientMessages.CancelJob;
+import org.ciranda.internal.protocol.ClientMessages.CancelTask;
+import org.ciranda.internal.protocol.ClientMessages.FindJobs;
+import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
+import org.ciranda.internal.protocol.ClientMessages.OpenJob;
+import org.ciranda.internal.protocol.ClientMessages.ReadLog;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.ExecutorMessages.EndedAttempt;
+import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
+import org.ciranda.internal.protocol.ExecutorMessages.ResultReport;
+import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.trust.SiteList;
+import org.ciranda.internal.trust.SiteMessages.CompareLists;
+import org.ciranda.internal.trust.SiteMessages.ListSites;
+import org.ciranda.internal.trust.SiteMessages.SetTrust;
+import org.ciranda.internal.trust.SiteMessages.TrustChange;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,7 +55,7 @@ class ImpostorTest {
     private final List<Event> events = new CopyOnWriteArrayList<>();
     private Lab lab;
     private Grid host;
-    private Admission invite;
+    private InviteData invite;
     private Impostor impostor;
 
     @BeforeEach
@@ -89,37 +89,48 @@ class ImpostorTest {
                 });
         Impostor.Given given = impostor.given.take();
         JobId id = given.job().id();
-        Claim anothers = runningAtHome();
+        AttemptId anothers = runningAtHome();
 
         assertThat(Stream.<Request<?>>of(
-                        new Find(Optional.empty()),
-                        new Checkup.Examine(),
-                        new Collect(id, 1, true),
-                        new Collect(id, 1, false),
-                        new Cancel(id, JobState.CANCELLED, ""),
+                        new FindJobs(Optional.empty()),
+                        new ConnectivityCheck.Examine(),
+                        new ReadLog(id, 1, true),
+                        new ReadLog(id, 1, false),
+                        new CancelJob(id, JobState.CANCELLED, ""),
                         new CancelTask(id, anothers.task()),
-                        new Feed(id, 2, List.of(Bytes.EMPTY), List.of(), true),
-                        new Open(given.job(), List.of(impostor.self())),
-                        new Force(id)))
+                        new AddInputs(id, 2, List.of(Bytes.EMPTY), List.of(), true),
+                        new OpenJob(given.job(), List.of(impostor.self())),
+                        new ForceKeeper(id)))
                 .allSatisfy(request -> assertThat(impostor.ask(host, request)).isEqualTo(FOREIGN));
         assertThat(client.status(job.id()).holders())
                 .containsExactly(host.self().orElseThrow().id());
 
-        Claim stolen = anothers.movedFrom(impostor.self().id());
-        Claim invented = anothers.copiedFrom(impostor.self().id(), anothers.attempt() + 1);
-        impostor.tell(host, new Stolen(id, impostor.self(), List.of(stolen, invented)));
+        AttemptId stolen = anothers.movedFrom(impostor.self().id());
+        AttemptId invented = anothers.copiedFrom(impostor.self().id(), anothers.attempt() + 1);
+        impostor.tell(host, new StealReport(id, impostor.self(), List.of(stolen, invented)));
         impostor.ask(
                 host,
-                new Vouch(id, 0, false, false, Optional.empty(), List.of(given.claim(), stolen, invented), List.of()));
-        for (Claim claim : List.of(anothers, stolen, invented, given.claim())) {
-            Bytes value = new Values(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
+                new LeaseRenewal(
+                        id,
+                        0,
+                        false,
+                        false,
+                        Optional.empty(),
+                        List.of(given.attemptId(), stolen, invented),
+                        List.of()));
+        for (AttemptId attemptId : List.of(anothers, stolen, invented, given.attemptId())) {
+            Bytes value = new ValueCodec(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
             impostor.ask(
-                    host, new Report(id, 0, List.of(new Result(claim, Finish.of(Ending.RESULT, 0, 0, value, "")))));
+                    host,
+                    new ResultReport(
+                            id,
+                            0,
+                            List.of(new EndedAttempt(attemptId, AttemptResult.of(EndReason.RESULT, 0, 0, value, "")))));
         }
         done.raise();
 
         assertThat(job.await()).hasSize(2);
-        assertThat(job.await().get((int) given.claim().task()))
+        assertThat(job.await().get((int) given.attemptId().task()))
                 .as("its own task")
                 .isEqualTo("forged");
         assertThat(job.await().get((int) anothers.task())).isEqualTo("right");
@@ -136,7 +147,7 @@ class ImpostorTest {
         Lab.until(() -> job.progress().waiting().contains("a site that the job does not name"));
         assertThat(impostor.given).isEmpty();
 
-        assertThat(impostor.ask(host, new Rule("guest", Ruling.TRUST))).isEqualTo(FOREIGN);
+        assertThat(impostor.ask(host, new SetTrust("guest", TrustChange.TRUST))).isEqualTo(FOREIGN);
         assertThat(impostor.ask(host, new ListSites())).isEqualTo(FOREIGN);
 
         SiteList real = invite.sites();
@@ -151,13 +162,13 @@ class ImpostorTest {
     }
 
     /** No guest is told an attempt's id, but this one may as well have guessed it. */
-    private Claim runningAtHome() throws InterruptedException {
+    private AttemptId runningAtHome() throws InterruptedException {
         String home = host.self().orElseThrow().id();
-        Supplier<Optional<Claim>> running = () -> events.stream()
+        Supplier<Optional<AttemptId>> running = () -> events.stream()
                 .filter(AttemptChanged.class::isInstance)
                 .map(AttemptChanged.class::cast)
                 .filter(attempt -> attempt.node().equals(home) && attempt.state() == AttemptState.RUNNING)
-                .map(attempt -> new Claim(attempt.task(), attempt.attempt(), 0, false, Optional.empty()))
+                .map(attempt -> new AttemptId(attempt.task(), attempt.attempt(), 0, false, Optional.empty()))
                 .findFirst();
         Lab.until(() -> running.get().isPresent());
         return running.get().orElseThrow();

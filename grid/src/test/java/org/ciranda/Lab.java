@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Founder;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
 
 /** Real nodes on loopback, in this JVM. */
 final class Lab implements AutoCloseable {
@@ -24,15 +24,15 @@ final class Lab implements AutoCloseable {
     }
 
     /** Another home of a site, and so other node keys. */
-    Lab(Path home, Admission admission) throws IOException {
+    Lab(Path home, InviteData invite) throws IOException {
         this.home = home;
-        new Home(home).adopt(admission);
+        new Home(home).adopt(invite);
     }
 
     /** Admits a site, with an invite to this one's nodes. */
-    Admission admit(String name) throws IOException {
+    InviteData admit(String name) throws IOException {
         Home own = new Home(home);
-        return new Founder(own).admit(name).at(own.addresses(own.invite().orElseThrow()));
+        return new GridAuthority(own).admit(name).at(own.addresses(own.invite().orElseThrow()));
     }
 
     /** Admits a site, whose home is beside this one's and which is closed with it. */
@@ -40,8 +40,8 @@ final class Lab implements AutoCloseable {
         return beside(name, admit(name));
     }
 
-    Lab beside(String folder, Admission admission) throws IOException {
-        Lab guest = new Lab(home.resolveSibling(folder), admission);
+    Lab beside(String folder, InviteData invite) throws IOException {
+        Lab guest = new Lab(home.resolveSibling(folder), invite);
         guests.add(guest);
         return guest;
     }

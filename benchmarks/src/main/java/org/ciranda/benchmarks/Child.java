@@ -20,7 +20,7 @@ import org.ciranda.benchmarks.member.Member;
 
 /** A process that the benchmark started. */
 final class Child {
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration TIMEOUT = Duration.ofSeconds(120);
     private static final Duration GRACE = Duration.ofSeconds(3);
 
     final int port;
@@ -65,7 +65,7 @@ final class Child {
 
     /** The rest of the next line that starts so. */
     String await(String prefix) throws IOException, InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (true) {
             Optional<String> line = lines.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             if (line == null || line.isEmpty()) {

@@ -5,10 +5,10 @@ package org.ciranda.benchmarks;
  *
  * @param warmUp seconds, for new processes
  * @param shortWarmUp seconds, for processes that another workload has warmed
- * @param patience the seconds for which a job is waited for after a fault
+ * @param timeout the seconds for which a job is waited for after a fault
  * @param shrink by how much the sizes of jobs are divided
  */
-record Effort(double warmUp, double shortWarmUp, int rounds, int patience, int shrink) {
+record Effort(double warmUp, double shortWarmUp, int rounds, int timeout, int shrink) {
     static final Effort FULL = new Effort(25, 5, 5, 20, 1);
 
     /** Shows that a workload works. Its figures mean nothing. */

@@ -75,12 +75,12 @@ final class Fault implements Workload {
             }
         }
         double struck = (System.nanoTime() - start) / 1e9;
-        double[] end = submitter.ask("finish", effort.patience());
+        double[] end = submitter.ask("finish", effort.timeout());
         victims.forEach(cluster::kill);
 
         String name = cluster.contender + (atKeeper ? ", keeper hit" : "");
         if (end.length == 0) {
-            table.row(name, undisturbed, "over " + (int) (struck + effort.patience()), "", "");
+            table.row(name, undisturbed, "over " + (int) (struck + effort.timeout()), "", "");
             if (cluster.contender.product == Product.CIRANDA) {
                 table.missed(name);
             }

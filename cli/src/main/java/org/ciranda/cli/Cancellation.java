@@ -11,7 +11,7 @@ import org.ciranda.Job;
 
 /** Cancels a job that is still running when its command ends, as by Ctrl-C. */
 record Cancellation(Grid grid, Job<?> job) implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(10);
 
     @Override
@@ -20,7 +20,7 @@ record Cancellation(Grid grid, Job<?> job) implements AutoCloseable {
             return;
         }
         try {
-            CompletableFuture.runAsync(this::cancel).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            CompletableFuture.runAsync(this::cancel).get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
             Terminal.note("Cancelled job " + job.id());
         } catch (ExecutionException | TimeoutException e) {
             Terminal.error("The grid did not answer, so the job may go on. To stop it: ciranda cancel " + job.id());

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import java.io.File;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.ciranda.node.Library;
+import org.ciranda.internal.node.LibraryJars;
 import picocli.CommandLine.Command;
 
 @Command(name = "classpath", description = "Print the library's class path, for javac and java.")
@@ -14,7 +14,7 @@ final class ClasspathCommand extends Subcommand {
         String classPath = Splitter.on(File.pathSeparator)
                 .splitToStream(System.getProperty("java.class.path"))
                 .map(File::new)
-                .filter(jar -> Library.contains(jar.getName()))
+                .filter(jar -> LibraryJars.contains(jar.getName()))
                 .map(File::getAbsolutePath)
                 .sorted()
                 .collect(Collectors.joining(File.pathSeparator));

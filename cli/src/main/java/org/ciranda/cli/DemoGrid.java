@@ -19,18 +19,18 @@ import org.ciranda.Grid;
 import org.ciranda.GridException;
 import org.ciranda.JobInfo;
 import org.ciranda.event.GridListener;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Founder;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
 
 /** {@link DemoNode} processes on loopback, with a temporary home. Closing it leaves nothing of either. */
 final class DemoGrid implements AutoCloseable {
     private static final List<String> FAST_START = List.of(
             "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final Duration PAUSE = Duration.ofMillis(50);
 
-    private record Guest(Admission admission, Process node) {}
+    private record Guest(InviteData invite, Process node) {}
 
     private final Path home = Files.createTempDirectory("ciranda-demo-");
     private final List<Process> nodes = new CopyOnWriteArrayList<>();
@@ -57,7 +57,7 @@ final class DemoGrid implements AutoCloseable {
         }
         founding.init(new Home(home), "demo");
         while (saboteurs.size() < saboteurCount) {
-            Admission guest = new Founder(new Home(home)).admit("saboteur-" + (saboteurs.size() + 1));
+            InviteData guest = new GridAuthority(new Home(home)).admit("saboteur-" + (saboteurs.size() + 1));
             saboteurs.add(new Guest(guest, launch(guest.siteName())));
         }
         wake(nodes);
@@ -69,7 +69,7 @@ final class DemoGrid implements AutoCloseable {
         inviteSaboteurs();
         awaitReady(saboteurs.stream().map(Guest::node).toList());
         Grid client = Grid.builder().home(home).listener(listener).connect();
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (client.nodes().size() < processes().filter(Process::isAlive).count()) {
             if (Instant.now().isAfter(deadline)) {
                 throw Exit.failed("The nodes did not find each other");
@@ -99,7 +99,7 @@ final class DemoGrid implements AutoCloseable {
         Home founder = new Home(home);
         for (Guest guest : saboteurs) {
             List<String> addresses = founder.addresses(founder.invite().orElseThrow(() -> Exit.failed("Interrupted")));
-            new Home(home.resolve(guest.admission.siteName())).adopt(guest.admission.at(addresses));
+            new Home(home.resolve(guest.invite.siteName())).adopt(guest.invite.at(addresses));
             wake(List.of(guest.node));
         }
     }

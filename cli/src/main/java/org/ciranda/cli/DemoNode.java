@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.ciranda.node.Addresses;
-import org.ciranda.node.Home;
-import org.ciranda.node.LivePeer;
-import org.ciranda.node.Settings;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.node.PeerSettings;
 
 /**
  * A node process of the demo. It starts at the first byte of its input, answers with a line, and lives until its input
@@ -42,7 +42,7 @@ final class DemoNode {
     /** @param guest the name of its site, if it is a saboteur */
     private static void serve(Path home, Optional<String> guest) throws IOException {
         Home own = new Home(guest.map(home::resolve).orElse(home));
-        Settings settings = new Settings();
+        PeerSettings settings = new PeerSettings();
         settings.home = own;
         settings.listen = Addresses.parse("127.0.0.1:0");
         settings.slots = 1;

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.ciranda.history.History;
 import org.ciranda.history.HistoryException;
-import org.ciranda.node.Admission;
-import org.ciranda.node.LivePeer;
-import org.ciranda.node.Settings;
-import org.ciranda.task.roster.Checkup;
+import org.ciranda.internal.membership.ConnectivityCheck;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.node.PeerSettings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -29,7 +29,7 @@ final class DoctorCommand extends Subcommand {
     @Override
     void run() throws IOException {
         HomeFindings.of(home()).forEach(this::report);
-        Optional<Admission> admission = checkInvite();
+        Optional<InviteData> admission = checkInvite();
         long ownProblems = problems();
         if (admission.isPresent()) {
             checkGrid(admission.get());
@@ -44,17 +44,17 @@ final class DoctorCommand extends Subcommand {
         }
     }
 
-    private Optional<Admission> checkInvite() {
+    private Optional<InviteData> checkInvite() {
         try {
-            Admission admission = grid.admission(home());
+            InviteData invite = grid.admission(home());
             if (grid.inviteFile().isPresent()) {
                 HomeFindings.exposed("invite", grid.inviteFile().get()).ifPresent(this::report);
             }
             report(Finding.ok(
                     "invite",
                     "It admits to the site \"%s\", over %s and %s"
-                            .formatted(admission.siteName(), admission.transport(), admission.overlay())));
-            return Optional.of(admission);
+                            .formatted(invite.siteName(), invite.transport(), invite.overlay())));
+            return Optional.of(invite);
         } catch (Exit | IOException e) {
             report(Finding.problem(
                     "invite",
@@ -64,15 +64,15 @@ final class DoctorCommand extends Subcommand {
         }
     }
 
-    private void checkGrid(Admission admission) {
+    private void checkGrid(InviteData invite) {
         try {
-            Settings settings = grid.settings(home());
+            PeerSettings settings = grid.settings(home());
             List<String> known = new ArrayList<>(settings.peers);
-            known.addAll(home().addresses(admission));
-            LivePeer client = cleanup.add(LivePeer.client(settings, admission));
-            Checkup.Result result =
-                    client.ask((done, failed) -> client.submitter().checkUp(known, done, failed));
-            GridFindings.of(result, admission.addresses()).forEach(this::report);
+            known.addAll(home().addresses(invite));
+            LivePeer client = cleanup.add(LivePeer.client(settings, invite));
+            ConnectivityCheck.Result result =
+                    client.ask((done, failed) -> client.client().checkUp(known, done, failed));
+            GridFindings.of(result, invite.addresses()).forEach(this::report);
         } catch (Exit unreadableSettings) {
             // Reported with the home.
         } catch (IOException e) {

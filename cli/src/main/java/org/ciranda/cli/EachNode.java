@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a command once on each of some nodes, as a job for each. A node that cannot run it has a row that fails. */
 record EachNode(List<Node> nodes, @Nullable OutFolder folder) {
     /** Longer than it takes to elect a keeper. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final int POLL_MILLIS = 20;
 
@@ -61,7 +61,7 @@ record EachNode(List<Node> nodes, @Nullable OutFolder folder) {
             return true;
         } else if (waiting.isEmpty()) {
             visit.waited.reset().start();
-        } else if (visit.waited.elapsed().compareTo(PATIENCE) > 0) {
+        } else if (visit.waited.elapsed().compareTo(TIMEOUT) > 0) {
             visit.job.cancel();
             collector.giveUp(visit.job, visit.row, OTHER_NODES.matcher(waiting).replaceAll(""));
             return true;

@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import org.ciranda.comm.Middleware;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Home;
-import org.ciranda.node.Settings;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.node.PeerSettings;
 import org.ciranda.p2p.Overlay;
 import picocli.CommandLine.Option;
 
 /** What is fixed when a grid is made. */
 final class FoundingOptions {
     @Option(names = "--transport", paramLabel = "NAME", description = "tcp or jxta. Default: ${DEFAULT-VALUE}.")
-    private String transport = Settings.DEFAULT_TRANSPORT;
+    private String transport = PeerSettings.DEFAULT_TRANSPORT;
 
     @Option(names = "--overlay", paramLabel = "NAME", description = "chord or mesh. Default: ${DEFAULT-VALUE}.")
-    private String overlay = Settings.DEFAULT_OVERLAY;
+    private String overlay = PeerSettings.DEFAULT_OVERLAY;
 
-    Admission init(Home home, String site) throws IOException {
+    InviteData init(Home home, String site) throws IOException {
         requireKnown("transport", transport, Middleware.Provider.class, Middleware.Provider::name);
         requireKnown("overlay", overlay, Overlay.Provider.class, Overlay.Provider::name);
         return home.init(site, transport, overlay);

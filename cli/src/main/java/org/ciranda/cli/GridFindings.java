@@ -13,30 +13,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
-import org.ciranda.task.Absence;
-import org.ciranda.task.NodeInfo;
-import org.ciranda.task.roster.Checkup;
-import org.ciranda.task.roster.Dial;
+import org.ciranda.internal.membership.ConnectivityCheck;
+import org.ciranda.internal.membership.ProbeResult;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.protocol.YieldReason;
 
 /** What the doctor makes of a checkup. */
 final class GridFindings {
     private static final int NAMED = 5;
 
-    private final Checkup.Result result;
+    private final ConnectivityCheck.Result result;
 
     /** Those that the grid lists, and any others that have answered. */
     private final Set<Peer> nodes = new LinkedHashSet<>();
 
     private final List<Finding> findings = new ArrayList<>();
 
-    private GridFindings(Checkup.Result result) {
+    private GridFindings(ConnectivityCheck.Result result) {
         this.result = result;
         result.nodes().forEach(node -> nodes.add(node.peer()));
-        result.dials().forEach(dial -> dial.answered().ifPresent(nodes::add));
+        result.dials().forEach(probe -> probe.answered().ifPresent(nodes::add));
     }
 
     /** @param invited the addresses in the invite */
-    static List<Finding> of(Checkup.Result result, List<String> invited) {
+    static List<Finding> of(ConnectivityCheck.Result result, List<String> invited) {
         GridFindings grid = new GridFindings(result);
         grid.slots();
         grid.absences();
@@ -57,13 +57,13 @@ final class GridFindings {
     }
 
     private void absences() {
-        Multimap<Absence, Peer> away = LinkedHashMultimap.create();
+        Multimap<YieldReason, Peer> away = LinkedHashMultimap.create();
         result.examined().forEach((node, examined) -> examined.absence().ifPresent(why -> away.put(why, node)));
         away.asMap()
                 .forEach((why, absent) -> findings.add(Finding.warning(
                         "grid",
                         "Standing back, since " + why.reason() + ": " + some(absent),
-                        why == Absence.PAUSED
+                        why == YieldReason.PAUSED
                                 ? "To undo that, run on the machine: ciranda resume"
                                 : "It takes tasks again by itself")));
     }
@@ -71,8 +71,8 @@ final class GridFindings {
     private void invite(List<String> invited) {
         if (!invited.isEmpty()
                 && result.dials().stream()
-                        .noneMatch(dial -> invited.contains(dial.address())
-                                && dial.answered().isPresent())) {
+                        .noneMatch(probe -> invited.contains(probe.address())
+                                && probe.answered().isPresent())) {
             findings.add(Finding.warning(
                     "invite",
                     "No node answers at the invite's own addresses, so a new machine may not find the grid with it",
@@ -102,9 +102,9 @@ final class GridFindings {
     private void reach(Peer node) {
         Multimap<String, Object> failures = LinkedHashMultimap.create();
         List<Peer> unaware = new ArrayList<>();
-        dialOf(node, result.dials()).flatMap(dial -> failure(dial, node)).ifPresent(why -> failures.put(why, "here"));
+        dialOf(node, result.dials()).flatMap(probe -> failure(probe, node)).ifPresent(why -> failures.put(why, "here"));
         result.examined().forEach((from, examined) -> {
-            Optional<Dial> dial = dialOf(node, examined.dials());
+            Optional<ProbeResult> dial = dialOf(node, examined.dials());
             dial.flatMap(made -> failure(made, node)).ifPresent(why -> failures.put(why, from));
             if (dial.isEmpty() && !from.equals(node)) {
                 unaware.add(from);
@@ -127,18 +127,19 @@ final class GridFindings {
         int before = findings.size();
         Multimap<String, Peer> byVersion = LinkedHashMultimap.create();
         result.examined().forEach((node, examined) -> byVersion.put(examined.version(), node));
-        byVersion.removeAll(Checkup.version());
+        byVersion.removeAll(ConnectivityCheck.version());
         byVersion
                 .asMap()
                 .forEach((version, running) -> findings.add(Finding.warning(
                         "versions",
-                        "This is Ciranda " + Checkup.version() + ", but " + version + " runs on " + some(running),
+                        "This is Ciranda " + ConnectivityCheck.version() + ", but " + version + " runs on "
+                                + some(running),
                         "Install one version everywhere")));
-        for (Dial dial : result.dials()) {
-            if (dial.failure().contains("of the protocol")) {
+        for (ProbeResult probe : result.dials()) {
+            if (probe.failure().contains("of the protocol")) {
                 findings.add(Finding.problem(
                         "versions",
-                        "The node at " + dial.address() + " is left out: " + dial.failure(),
+                        "The node at " + probe.address() + " is left out: " + probe.failure(),
                         "Install one version everywhere"));
             }
         }
@@ -156,21 +157,23 @@ final class GridFindings {
         if (findings.size() == before) {
             findings.add(Finding.ok(
                     "versions",
-                    "Ciranda " + Checkup.version() + " here and on the nodes asked; Java " + java
+                    "Ciranda " + ConnectivityCheck.version() + " here and on the nodes asked; Java " + java
                             + " or later on all"));
         }
     }
 
-    private static Optional<Dial> dialOf(Peer node, List<Dial> dials) {
+    private static Optional<ProbeResult> dialOf(Peer node, List<ProbeResult> dials) {
         return dials.stream()
-                .filter(dial -> dial.address().equals(node.address()))
+                .filter(probe -> probe.address().equals(node.address()))
                 .findFirst();
     }
 
-    private static Optional<String> failure(Dial dial, Peer node) {
-        return dial.answered().isEmpty()
-                ? Optional.of(dial.failure())
-                : dial.answered().filter(other -> !other.id().equals(node.id())).map(other -> "another node answers");
+    private static Optional<String> failure(ProbeResult probe, Peer node) {
+        return probe.answered().isEmpty()
+                ? Optional.of(probe.failure())
+                : probe.answered()
+                        .filter(other -> !other.id().equals(node.id()))
+                        .map(other -> "another node answers");
     }
 
     private static String some(Collection<?> all) {

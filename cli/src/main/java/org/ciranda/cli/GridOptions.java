@@ -10,11 +10,11 @@ import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.GridException;
 import org.ciranda.Invite;
-import org.ciranda.node.Addresses;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Founder;
-import org.ciranda.node.Home;
-import org.ciranda.node.Settings;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.node.PeerSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -32,7 +32,7 @@ final class GridOptions {
     private boolean noDiscovery;
 
     /** Kept, as the file may be a pipe. */
-    private @Nullable Admission given;
+    private @Nullable InviteData given;
 
     /** Whether there is a grid to enter. */
     boolean exists(Home home) throws IOException {
@@ -47,10 +47,10 @@ final class GridOptions {
                 .toList();
     }
 
-    Admission admission(Home home) throws IOException {
+    InviteData admission(Home home) throws IOException {
         if (given == null && inviteFile != null) {
             try {
-                given = Admission.parse(Invite.read(inviteFile).text());
+                given = InviteData.parse(Invite.read(inviteFile).text());
             } catch (GridException e) {
                 throw Exit.badInput(e);
             }
@@ -63,12 +63,12 @@ final class GridOptions {
     }
 
     /** For what only the home that made the grid can do. */
-    Founder founder(Home home) {
+    GridAuthority founder(Home home) {
         if (inviteFile != null) {
             throw Exit.badInput(
                     "An invite cannot admit or expel a site: only the home where \"ciranda init\" made the grid can");
         }
-        return new Founder(home);
+        return new GridAuthority(home);
     }
 
     /** The addresses that the user gave. */
@@ -84,8 +84,8 @@ final class GridOptions {
     }
 
     /** For a client that needs more than the public API gives. */
-    Settings settings(Home home) throws IOException {
-        Settings settings = new Settings();
+    PeerSettings settings(Home home) throws IOException {
+        PeerSettings settings = new PeerSettings();
         settings.home = home;
         settings.discovery = !noDiscovery;
         peers(home).forEach(settings.peers::add);

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.ciranda.history.History;
-import org.ciranda.node.Home;
-import org.ciranda.task.os.Platform;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.os.Platform;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.Home;
 
 /** What the doctor finds in a home. */
 final class HomeFindings {

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.Home;
 import org.jspecify.annotations.Nullable;
 
 /** The home's one settings file. Each key is the default for the option of that name. */

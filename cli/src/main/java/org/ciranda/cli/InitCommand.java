@@ -2,9 +2,9 @@ package org.ciranda.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.ciranda.node.Founder;
-import org.ciranda.node.Home;
-import org.ciranda.task.os.Platform;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.os.Platform;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +22,7 @@ final class InitCommand extends Subcommand {
 
     @Override
     void run() throws IOException {
-        String name = site != null ? site : Founder.nameAfter(Platform.CURRENT.hostName());
+        String name = site != null ? site : GridAuthority.nameAfter(Platform.CURRENT.hostName());
         founding.init(home(), name);
 
         Path folder = home().folder();

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.GridException;
 import org.ciranda.Node;
-import org.ciranda.node.Addresses;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Founder;
-import org.ciranda.task.store.DiskStorage;
-import org.ciranda.task.store.Storage;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.InviteData;
+import org.ciranda.internal.storage.DiskStorage;
+import org.ciranda.internal.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,20 +59,20 @@ final class InviteCommand extends Subcommand {
 
     /** A name can be admitted only once, so its invite waits in the home until it has been delivered. */
     private void admit(String name) throws IOException {
-        Founder founder = grid.founder(home());
+        GridAuthority founder = grid.founder(home());
         Storage files = new DiskStorage(home().folder());
         String unsent = "unsent/" + Hashing.sha256().hashString(name.toLowerCase(Locale.ROOT), UTF_8) + ".invite";
         if (files.size(unsent) == 0) {
             files.replace(unsent, founder.admit(name).text().getBytes(UTF_8));
         }
-        deliver(Admission.parse(new String(files.read(unsent), UTF_8)));
+        deliver(InviteData.parse(new String(files.read(unsent), UTF_8)));
         files.delete(unsent);
         Terminal.note("Admitted the site \"" + name + "\". It can run code on every node that has no --serve.");
     }
 
-    private void deliver(Admission admission) throws IOException {
-        Admission invite =
-                admission.at(Stream.concat(grid.peers(home()).stream(), addresses(grid.admission(home())).stream())
+    private void deliver(InviteData bare) throws IOException {
+        InviteData invite =
+                bare.at(Stream.concat(grid.peers(home()).stream(), addresses(grid.admission(home())).stream())
                         .limit(MOST_ADDRESSES)
                         .toList());
         if (out == null) {
@@ -82,7 +82,7 @@ final class InviteCommand extends Subcommand {
         }
     }
 
-    private List<String> addresses(Admission own) throws IOException {
+    private List<String> addresses(InviteData own) throws IOException {
         List<String> known = home().addresses(own);
         if (known.isEmpty() && grid.peers(home()).isEmpty()) {
             String expected = Addresses.parse(Addresses.ownHost()).toString();
@@ -101,7 +101,7 @@ final class InviteCommand extends Subcommand {
         }
     }
 
-    private void print(Admission invite) throws IOException {
+    private void print(InviteData invite) throws IOException {
         // The shell makes the file of "ciranda invite > FILE" readable by all.
         if (Files.isRegularFile(STANDARD_OUTPUT)) {
             Files.setPosixFilePermissions(STANDARD_OUTPUT, PosixFilePermissions.fromString("rw-------"));
@@ -116,7 +116,7 @@ final class InviteCommand extends Subcommand {
         }
     }
 
-    private void save(Admission invite, Path file) throws IOException {
+    private void save(InviteData invite, Path file) throws IOException {
         new DiskStorage(Path.of("")).replace(file.toString(), (invite.text() + "\n").getBytes(UTF_8));
         if (json) {
             Terminal.printJson(new Saved(file.toString(), invite.siteName(), invite.addresses()));

@@ -11,7 +11,7 @@ import org.ciranda.GridBuilder;
 import org.ciranda.Job;
 import org.ciranda.JobBuilder;
 import org.ciranda.cli.run.Signature;
-import org.ciranda.node.Plugins;
+import org.ciranda.internal.node.Plugins;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

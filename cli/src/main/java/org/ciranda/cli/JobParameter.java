@@ -1,6 +1,6 @@
 package org.ciranda.cli;
 
-import org.ciranda.task.JobId;
+import org.ciranda.internal.protocol.JobId;
 import picocli.CommandLine.Parameters;
 
 /** The job that a command is about. */

@@ -7,9 +7,9 @@ import java.util.Optional;
 import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
 import org.ciranda.Node;
-import org.ciranda.node.Addresses;
-import org.ciranda.node.PauseSwitch;
-import org.ciranda.node.Settings;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.PauseFile;
+import org.ciranda.internal.node.PeerSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +50,7 @@ final class NodeCommand extends Subcommand {
             names = "--sharing",
             paramLabel = "NAME",
             description = "Whose task gets a slot. Default: ${DEFAULT-VALUE}.")
-    private String sharing = Settings.DEFAULT_SHARING;
+    private String sharing = PeerSettings.DEFAULT_SHARING;
 
     @Option(names = "--megahertz", paramLabel = "N", description = "Its clock speed, for the policy ranked.")
     private int megahertz;
@@ -100,7 +100,7 @@ final class NodeCommand extends Subcommand {
         }
         lending.hours(HomeSettings.of(home()))
                 .ifPresent(hours -> Terminal.note("It runs tasks only at these hours: " + hours));
-        if (new PauseSwitch(home()).isOn()) {
+        if (new PauseFile(home()).isOn()) {
             Terminal.note("It is paused, and takes no tasks until: ciranda resume");
         }
         Thread.currentThread().join();

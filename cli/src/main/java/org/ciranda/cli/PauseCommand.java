@@ -2,7 +2,7 @@ package org.ciranda.cli;
 
 import java.io.IOException;
 import java.util.Map;
-import org.ciranda.node.PauseSwitch;
+import org.ciranda.internal.node.PauseFile;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -26,7 +26,7 @@ class PauseCommand extends Subcommand {
         if (home().invite().isEmpty()) {
             throw Exit.badInput("No node has run from " + home().folder() + ": give the node's --home");
         }
-        new PauseSwitch(home()).set(paused);
+        new PauseFile(home()).set(paused);
         if (json) {
             Terminal.printJson(Map.of("paused", paused));
         } else {

@@ -3,7 +3,7 @@ package org.ciranda.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.ciranda.node.Plugins;
+import org.ciranda.internal.node.Plugins;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Policies;

@@ -4,19 +4,19 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.samples.airtraffic.Answer;
-import org.ciranda.task.Attempt;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Limits;
-import org.ciranda.task.Piece;
-import org.ciranda.task.code.Values;
-import org.ciranda.task.run.Runner;
 
 /** The runner of a dishonest node of the demo. It runs each task, and then takes one flight off the answer's flow. */
-record Saboteur(Runner honest) implements Runner {
-    private static final Values VALUES = new Values(Answer.class.getClassLoader(), List.of());
+record Saboteur(TaskRunner honest) implements TaskRunner {
+    private static final ValueCodec VALUES = new ValueCodec(Answer.class.getClassLoader(), List.of());
 
     @Override
     public Session open(JobSpec job) {
@@ -34,28 +34,34 @@ record Saboteur(Runner honest) implements Runner {
         };
     }
 
-    private static Finish forged(Finish finish) {
+    private static AttemptResult forged(AttemptResult attemptResult) {
         try {
-            if (finish.ending() == Ending.RESULT && VALUES.decode(finish.value()) instanceof Answer right) {
+            if (attemptResult.endReason() == EndReason.RESULT
+                    && VALUES.decode(attemptResult.value()) instanceof Answer right) {
                 Answer wrong = new Answer(
                         right.scenario(),
                         right.algorithm(),
                         right.demand(),
                         Math.abs(right.flow() - 1),
                         right.bottlenecks());
-                return Finish.of(
-                        Ending.RESULT, finish.started(), finish.took(), VALUES.encode(wrong, Limits.VALUE_BYTES), "");
+                return AttemptResult.of(
+                        EndReason.RESULT,
+                        attemptResult.started(),
+                        attemptResult.took(),
+                        VALUES.encode(wrong, Limits.VALUE_BYTES),
+                        "");
             }
-            return finish;
+            return attemptResult;
         } catch (IOException e) {
-            return Finish.without(Ending.UNSENDABLE, finish.started(), finish.took(), e.toString());
+            return AttemptResult.without(
+                    EndReason.UNSENDABLE, attemptResult.started(), attemptResult.took(), e.toString());
         }
     }
 
     private record Forger(Observer slot) implements Observer {
         @Override
         public void status(Status status) {
-            List<Finish> forged =
+            List<AttemptResult> forged =
                     status.finished().stream().map(Saboteur::forged).toList();
             slot.status(new Status(status.now(), forged, status.runningSince()));
         }
@@ -66,8 +72,8 @@ record Saboteur(Runner honest) implements Runner {
         }
 
         @Override
-        public void attach(Piece piece, LongConsumer stored) {
-            slot.attach(piece, stored);
+        public void attach(AttachmentChunk chunk, LongConsumer stored) {
+            slot.attach(chunk, stored);
         }
 
         @Override

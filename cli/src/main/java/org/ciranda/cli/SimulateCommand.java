@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import org.ciranda.node.Plugins;
+import org.ciranda.internal.node.Plugins;
 import org.ciranda.sim.Trace;
 import org.ciranda.sim.experiments.BurstsExperiment;
 import org.ciranda.sim.experiments.Experiment;

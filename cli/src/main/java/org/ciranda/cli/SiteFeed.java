@@ -16,7 +16,7 @@ import org.ciranda.history.Status;
 /** Fetches the events of all the site's jobs, and its standings, into a history, so that a laptop sees what the lab is doing. */
 final class SiteFeed implements AutoCloseable {
     private static final int REMEMBERED_JOBS = 10_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final Grid client;
@@ -41,7 +41,7 @@ final class SiteFeed implements AutoCloseable {
         Optional<JobInfo> newest = client.jobs().stream()
                 .filter(job -> job.attachable() || job.state() == JobState.RUNNING)
                 .findFirst();
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (newest.isPresent() && !isRecorded(newest.get())) {
             if (Instant.now().isAfter(deadline)) {
                 return false;

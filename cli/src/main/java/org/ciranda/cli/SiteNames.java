@@ -15,7 +15,7 @@ final class SiteNames {
     /** A comma, and any spaces around it. */
     static final String SEPARATOR = "\\s*,\\s*";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Duration PAUSE = Duration.ofMillis(100);
 
     private SiteNames() {}
@@ -31,7 +31,7 @@ final class SiteNames {
 
     /** The grid's sites. The node that answers may not have had the news yet, so it gets a moment. */
     static List<Site> await(Grid grid, Predicate<List<Site>> expected) {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         List<Site> sites = grid.sites();
         while (!expected.test(sites) && Instant.now().isBefore(deadline)) {
             Uninterruptibles.sleepUninterruptibly(PAUSE);

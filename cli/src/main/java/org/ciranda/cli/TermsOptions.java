@@ -15,7 +15,7 @@ import org.ciranda.Grid;
 import org.ciranda.JobBuilder;
 import org.ciranda.Node;
 import org.ciranda.Site;
-import org.ciranda.task.Terms;
+import org.ciranda.internal.protocol.JobSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -61,7 +61,7 @@ final class TermsOptions {
             paramLabel = "SHARE",
             order = AFTER_JOB + 4,
             description = "The share of wrong results to accept from guests. Default: ${DEFAULT-VALUE}.")
-    private double epsilon = Terms.DEFAULT_EPSILON;
+    private double epsilon = JobSettings.DEFAULT_EPSILON;
 
     JobBuilder job(Grid grid, String name) {
         JobBuilder job =

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 /** A process that a test has started, with its output in two files. */
 record Child(Process process, List<String> command, Path outFile, Path errFile) {
     /** Only ever used up by a test that is failing. */
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration TIMEOUT = Duration.ofMinutes(4);
 
     String out() {
         return read(outFile);
@@ -37,7 +37,7 @@ record Child(Process process, List<String> command, Path outFile, Path errFile) 
 
     /** Waits for the end. */
     int status() throws InterruptedException {
-        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+        assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS))
                 .as("%s ends", this)
                 .isTrue();
         return process.exitValue();
@@ -67,7 +67,7 @@ record Child(Process process, List<String> command, Path outFile, Path errFile) 
     }
 
     void until(String what, Callable<Boolean> condition) throws Exception {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (!condition.call()) {
             assertThat(Instant.now()).as("Waiting for %s: %s", what, this).isBefore(deadline);
             Thread.sleep(20);

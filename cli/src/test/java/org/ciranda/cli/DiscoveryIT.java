@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.ciranda.node.Admission;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.InviteData;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -108,8 +108,8 @@ class DiscoveryIT {
 
     /** Its one address is on the bridge, where nothing listens. */
     private Path deadInvite(String name) throws IOException {
-        Admission admission = new Home(shell.folder.resolve("founder of " + name)).init(name, "tcp", "chord");
-        return shell.write(name + ".invite", admission.at(List.of("10.0.0.3:1")).text());
+        InviteData invite = new Home(shell.folder.resolve("founder of " + name)).init(name, "tcp", "chord");
+        return shell.write(name + ".invite", invite.at(List.of("10.0.0.3:1")).text());
     }
 
     private List<String> seenFrom(Child machine, Path invite, Object... options) throws Exception {

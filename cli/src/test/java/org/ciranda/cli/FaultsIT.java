@@ -30,7 +30,7 @@ import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event.AttemptChanged;
 import org.ciranda.event.Event.JobEnded;
 import org.ciranda.event.Event.NodeLeft;
-import org.ciranda.task.TaskMessages;
+import org.ciranda.internal.protocol.ExecutorMessages;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,7 +43,7 @@ class FaultsIT {
     private static final int TASKS = 30;
     private static final int EARLY = 12;
     private static final int STRIKES = 3;
-    private static final Duration LEASE = Duration.ofMillis(250L * TaskMessages.BEATS_PER_LEASE);
+    private static final Duration LEASE = Duration.ofMillis(250L * ExecutorMessages.HEARTBEATS_PER_LEASE);
 
     private static Lab lab;
     private Chores chores;

@@ -19,7 +19,7 @@ import org.ciranda.event.Event;
 
 /** Node processes of one slot, labelled n0, n1 and so on, and a client of theirs in this JVM. */
 final class Lab implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     final Shell shell = new Shell();
     final List<Child> nodes = new ArrayList<>();
@@ -98,7 +98,7 @@ final class Lab implements AutoCloseable {
     }
 
     void until(String what, Callable<Boolean> condition) throws Exception {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (!condition.call()) {
             assertThat(Instant.now()).as("Waiting for %s: %s", what, nodes).isBefore(deadline);
             Thread.sleep(50);

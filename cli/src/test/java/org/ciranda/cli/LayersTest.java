@@ -22,19 +22,37 @@ class LayersTest {
             .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("org.ciranda");
 
-    private static final DescribedPredicate<JavaClass> TRANSPORTS = in("comm.tcp..", "comm.jxta..");
+    private static final DescribedPredicate<JavaClass> TRANSPORTS = in("internal.tcp", "internal.jxta");
     private static final DescribedPredicate<JavaClass> COMMUNICATION =
-            in("comm..").and(not(TRANSPORTS));
-    private static final DescribedPredicate<JavaClass> P2P = in("p2p..");
-    private static final DescribedPredicate<JavaClass> CHORD = in("chord..");
+            in("comm", "internal.rpc", "internal.tls", "internal.wire");
+    private static final DescribedPredicate<JavaClass> P2P = in("p2p..", "internal.mesh");
+    private static final DescribedPredicate<JavaClass> CHORD = in("internal.chord");
     private static final DescribedPredicate<JavaClass> EVENTS = in("event");
-    private static final DescribedPredicate<JavaClass> TASKS = in("task..").or(EVENTS);
-    private static final DescribedPredicate<JavaClass> POLICIES = in("policies..");
+    private static final DescribedPredicate<JavaClass> TASKS = in(
+                    "task.policy",
+                    "internal.protocol",
+                    "internal.client",
+                    "internal.keeper..",
+                    "internal.raft",
+                    "internal.jobstore",
+                    "internal.blob",
+                    "internal.storage",
+                    "internal.executor",
+                    "internal.worker..",
+                    "internal.host",
+                    "internal.os",
+                    "internal.codec",
+                    "internal.membership",
+                    "internal.trust",
+                    "internal.events")
+            .or(EVENTS);
+    private static final DescribedPredicate<JavaClass> POLICIES = in("internal.policies..");
     private static final DescribedPredicate<JavaClass> API = resideInAnyPackage("org.ciranda");
-    private static final DescribedPredicate<JavaClass> GRID = in("node..").or(API);
+    private static final DescribedPredicate<JavaClass> GRID =
+            in("admin", "internal.node", "internal.host.usage").or(API);
     private static final DescribedPredicate<JavaClass> HISTORY = in("history..");
     private static final DescribedPredicate<JavaClass> LIBRARY = COMMUNICATION
-            .or(in("comm.tcp.."))
+            .or(in("internal.tcp"))
             .or(P2P)
             .or(CHORD)
             .or(TASKS)
@@ -43,7 +61,7 @@ class LayersTest {
 
     /** The real world's side of the core's interfaces: threads, files, processes and keys. */
     private static final DescribedPredicate<JavaClass> REAL_WORLD = in(
-                    "comm.tls", "task.run..", "task.code..", "task.os..")
+                    "internal.tls", "internal.worker..", "internal.codec", "internal.os")
             .or(describe("are the real loop", type -> type.getName().contains(".ExecutorLoop")));
 
     private static final Pattern UNREPEATABLE = Pattern.compile(String.join(
@@ -69,7 +87,7 @@ class LayersTest {
         uses(CHORD, P2P.or(COMMUNICATION));
         uses(TASKS, P2P.or(COMMUNICATION));
         // The policy interfaces, and the packages of the values that they pass.
-        uses(POLICIES, in("task.policy", "task", "event", "comm"));
+        uses(POLICIES, in("task.policy", "internal.protocol", "event", "comm"));
         uses(GRID, LIBRARY);
         uses(HISTORY, EVENTS);
         uses(in("monitor.."), HISTORY);

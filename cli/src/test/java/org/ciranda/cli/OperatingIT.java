@@ -15,7 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.Grid;
-import org.ciranda.node.Home;
+import org.ciranda.internal.node.Home;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 

@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Limits;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.airtraffic.Assumptions;
 import org.ciranda.samples.airtraffic.Day;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.ciranda.samples.maxflow.FileFlow;
-import org.ciranda.task.Limits;
-import org.ciranda.task.code.Values;
 import org.junit.jupiter.api.Test;
 
 /** Honest guests can run the samples only if their results pass the filter, and are then equal to ours. */
 class SampleResultsTest {
-    private final Values values = new Values(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
 
     @Test
     void theSamplesResultsPassTheGuestFilterUnchanged() throws IOException {
@@ -26,8 +26,8 @@ class SampleResultsTest {
         assertThat(answer.bottlenecks()).isNotEmpty();
 
         for (Object result : List.of(answer, new FileFlow("a.max", answer.algorithm(), 7))) {
-            assertThat(values.decodeGuests(
-                            values.encode(result, Limits.VALUE_BYTES),
+            assertThat(codec.decodeGuests(
+                            codec.encode(result, Limits.VALUE_BYTES),
                             result.getClass().getPackageName()))
                     .isEqualTo(result);
         }

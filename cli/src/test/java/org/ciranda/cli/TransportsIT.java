@@ -23,7 +23,7 @@ class TransportsIT {
         node.status();
 
         assertThat(Files.readString(shell.folder.resolve("classes.log")))
-                .contains("org.ciranda.comm.tcp.TcpMiddleware")
+                .contains("org.ciranda.internal.tcp.TcpMiddleware")
                 .doesNotContain("net.jxta.", "org.jboss.netty.", "JxtaMiddleware");
     }
 

@@ -42,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a history does on any database. */
 abstract class HistorySuite {
-    static final Duration PATIENCE = Duration.ofMinutes(1);
+    static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     @TempDir
     Path home;
@@ -68,7 +68,7 @@ abstract class HistorySuite {
     void record(List<Event> events) throws Exception {
         history = history == null ? open() : history;
         history.onEvents(events);
-        assertThat(history.flush(PATIENCE)).isTrue();
+        assertThat(history.flush(TIMEOUT)).isTrue();
     }
 
     /** Checks the history against counts taken straight from a finished job's events. */
@@ -168,7 +168,7 @@ abstract class HistorySuite {
                     try (History writer = open()) {
                         return Lists.partition(twice, 150).stream().allMatch(some -> {
                             writer.onEvents(some);
-                            return writer.flush(PATIENCE);
+                            return writer.flush(TIMEOUT);
                         });
                     }
                 })

@@ -1,20 +1,20 @@
 package org.ciranda.sim;
 
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.JobId;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.JobId;
 
 /** What a machine says when it has run a task. */
 @FunctionalInterface
 public interface Conduct {
     Conduct HONEST = (job, task, honest) -> honest;
 
-    Finish say(JobId job, SimTask task, Finish honest);
+    AttemptResult say(JobId job, SimTask task, AttemptResult honest);
 
     /** A wrong result. Those who forge one task with the same secret agree with each other. */
-    static Finish forged(SimTask task, long secret, Finish honest) {
-        return Finish.of(
-                Ending.RESULT,
+    static AttemptResult forged(SimTask task, long secret, AttemptResult honest) {
+        return AttemptResult.of(
+                EndReason.RESULT,
                 honest.started(),
                 honest.took(),
                 SimTask.encode(Long.MIN_VALUE | (task.seed() ^ secret)),

@@ -1,26 +1,26 @@
 package org.ciranda.sim;
 
 import java.util.List;
-import org.ciranda.comm.Messenger;
-import org.ciranda.task.node.TaskLayer;
-import org.ciranda.task.submit.Submitter;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.node.TaskLayer;
+import org.ciranda.internal.rpc.TransportMessenger;
 
 /** A machine that runs a client. */
 public final class SimClient extends SimPeer {
-    private final Submitter submitter;
+    private final GridClient client;
 
     SimClient(SimGrid grid, String name, String site, List<String> addresses) {
         super(grid, name);
         setSite(site);
         Life life = boot("");
-        Messenger messenger =
-                new Messenger(life.loop(), life.transport(), life.world().random());
+        TransportMessenger messenger = new TransportMessenger(
+                life.loop(), life.transport(), life.environment().random());
         life.transport().start(messenger);
-        submitter = TaskLayer.client(life.world(), messenger, addresses);
+        client = TaskLayer.client(life.environment(), messenger, addresses);
     }
 
     @Override
-    public Submitter submitter() {
-        return submitter;
+    public GridClient client() {
+        return client;
     }
 }

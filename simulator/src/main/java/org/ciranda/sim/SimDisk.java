@@ -8,8 +8,8 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Loop;
-import org.ciranda.task.store.MemoryStorage;
-import org.ciranda.task.store.Offload;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.MemoryStorage;
 
 /** A machine's disk. Work takes time, the disk can fill, and a power failure tears the write that is under way. */
 public final class SimDisk extends MemoryStorage {
@@ -63,8 +63,8 @@ public final class SimDisk extends MemoryStorage {
         super.replace(name, bytes);
     }
 
-    Offload offload(Loop loop) {
-        return Offload.to(this::enqueue, loop);
+    BlockingIo offload(Loop loop) {
+        return BlockingIo.to(this::enqueue, loop);
     }
 
     /** The process dies, with its first piece of work half done and the rest not begun. */

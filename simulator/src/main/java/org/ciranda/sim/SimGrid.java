@@ -16,17 +16,17 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ciranda.chord.ChordProvider;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.chord.ChordProvider;
+import org.ciranda.internal.trust.SiteList;
+import org.ciranda.internal.trust.SiteMessages.SetTrust;
+import org.ciranda.internal.trust.SiteMessages.TrustChange;
+import org.ciranda.internal.trust.SiteRegistry;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.Policy;
-import org.ciranda.task.site.SiteList;
-import org.ciranda.task.site.SiteMessages.Rule;
-import org.ciranda.task.site.SiteMessages.Ruling;
-import org.ciranda.task.site.Sites;
 
 /**
  * A grid in virtual time, to tell stories with:
@@ -80,16 +80,16 @@ public final class SimGrid {
                         site.id(), site.name(), site.expelled() || site.name().equals(name))));
         this.<Boolean>ask(
                 through,
-                done -> through.submitter().publish(sites, () -> done.accept(true), reason -> done.accept(false)));
+                done -> through.client().publish(sites, () -> done.accept(true), reason -> done.accept(false)));
     }
 
     /** Has the owner of a peer's site rule on another. */
-    public void rule(SimPeer owner, Ruling ruling, String site) {
+    public void rule(SimPeer owner, TrustChange trustChange, String site) {
         String refusal = ask(
                 owner,
-                said -> owner.submitter()
+                said -> owner.client()
                         .askSite(
-                                new Rule(site, ruling),
+                                new SetTrust(site, trustChange),
                                 done -> said.accept(""),
                                 failure -> said.accept(failure.reason())));
         checkState(refusal.isEmpty(), refusal);
@@ -223,8 +223,8 @@ public final class SimGrid {
         return Optional.empty();
     }
 
-    Sites.Charter charter() {
-        return new Sites.Charter(sites, list -> list.signature().equals(SIGNATURE));
+    SiteRegistry.TrustAnchor trustAnchor() {
+        return new SiteRegistry.TrustAnchor(sites, list -> list.signature().equals(SIGNATURE));
     }
 
     Overlay.Provider overlays() {

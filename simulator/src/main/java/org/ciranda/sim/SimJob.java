@@ -11,20 +11,20 @@ import java.util.Map;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.wire.Wire;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.JobStatus;
-import org.ciranda.task.Limits;
-import org.ciranda.task.log.Entry;
-import org.ciranda.task.submit.JobReport;
-import org.ciranda.task.submit.Submission;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.client.Submission;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated job, as one user sees it. It fails at once if that user is handed a second outcome for a task. */
 public final class SimJob implements Submission.Listener {
     /** What the user was handed for a task. */
-    public record Handed(Entry.Verdict verdict, Bytes value) {}
+    public record Handed(LogEntry.TaskOutcome outcome, Bytes value) {}
 
     private static final int FEED = 4096;
 
@@ -135,13 +135,13 @@ public final class SimJob implements Submission.Listener {
 
     /** The tasks whose outcome came from a thief. */
     public long stolen() {
-        return handed.values().stream().filter(each -> each.verdict.stolen()).count();
+        return handed.values().stream().filter(each -> each.outcome.stolen()).count();
     }
 
     /** The tasks whose outcome came from a node. */
     public long ranOn(SimNode node) {
         return handed.values().stream()
-                .filter(each -> each.verdict.node().equals(Optional.of(node.id())))
+                .filter(each -> each.outcome.node().equals(Optional.of(node.id())))
                 .count();
     }
 
@@ -165,7 +165,7 @@ public final class SimJob implements Submission.Listener {
                 outcome.value.equals(tasks.get(index.intValue()).expected()),
                 "Task %s is wrong: %s",
                 index,
-                outcome.verdict));
+                outcome.outcome));
         return this;
     }
 
@@ -188,7 +188,7 @@ public final class SimJob implements Submission.Listener {
     public Optional<JobReport> find(SimPeer asker) {
         return grid.ask(
                 asker,
-                answer -> asker.submitter()
+                answer -> asker.client()
                         .find(
                                 Optional.of(job.id()),
                                 reports -> answer.accept(reports.stream().findFirst()),
@@ -200,29 +200,28 @@ public final class SimJob implements Submission.Listener {
         JobReport report = find(other).orElseThrow(() -> new IllegalStateException("No node knows job " + job.id()));
         SimJob attached = new SimJob(grid, other, job, tasks);
         other.loop().execute(() -> {
-            attached.submission = other.submitter().attach(report, true, attached);
+            attached.submission = other.client().attach(report, true, attached);
             attached.readOn();
         });
         return attached;
     }
 
     @Override
-    public void entries(List<Entry> entries) {
-        for (Entry entry : entries) {
-            if (entry instanceof Entry.Kept kept) {
-                keeper = kept.node();
-            } else if (entry instanceof Entry.Progress progress) {
-                for (int i = 0; i < progress.verdicts().size(); i++) {
-                    Entry.Verdict verdict = progress.verdicts().get(i);
+    public void entries(List<LogEntry> entries) {
+        for (LogEntry entry : entries) {
+            if (entry instanceof LogEntry.KeeperStarted started) {
+                keeper = started.node();
+            } else if (entry instanceof LogEntry.TaskUpdates updates) {
+                for (int i = 0; i < updates.outcomes().size(); i++) {
+                    LogEntry.TaskOutcome outcome = updates.outcomes().get(i);
                     Handed earlier = handed.put(
-                            verdict.task(),
-                            new Handed(verdict, progress.values().get(i)));
-                    checkState(earlier == null, "Task %s of job %s has a second outcome", verdict.task(), job.id());
-                    handedAt[(int) verdict.task()] = grid.simulation().now();
+                            outcome.task(), new Handed(outcome, updates.values().get(i)));
+                    checkState(earlier == null, "Task %s of job %s has a second outcome", outcome.task(), job.id());
+                    handedAt[(int) outcome.task()] = grid.simulation().now();
                 }
-            } else if (entry instanceof Entry.Notice notice) {
+            } else if (entry instanceof LogEntry.Notice notice) {
                 notices.add(notice.text());
-            } else if (entry instanceof Entry.Ended last) {
+            } else if (entry instanceof LogEntry.JobEnded last) {
                 ended(last.status());
             }
         }
@@ -240,7 +239,7 @@ public final class SimJob implements Submission.Listener {
     }
 
     void submit(boolean estimates) {
-        submission = peer.submitter().submit(job, this);
+        submission = peer.client().submit(job, this);
         readOn();
         feed(0, estimates);
     }

@@ -8,12 +8,12 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.ciranda.JobBuilder;
 import org.ciranda.comm.Bytes;
-import org.ciranda.task.Blob;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.Program;
-import org.ciranda.task.Requirements;
-import org.ciranda.task.Terms;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.NodeRequirements;
 
 /** The settings of a simulated job. The defaults are those of {@code Grid.map}. */
 public final class SimJobBuilder {
@@ -22,15 +22,15 @@ public final class SimJobBuilder {
     private final List<SimTask> tasks;
     private String allocation = JobBuilder.DEFAULT_ALLOCATION;
     private String verification = JobBuilder.DEFAULT_VERIFICATION;
-    private double epsilon = Terms.DEFAULT_EPSILON;
+    private double epsilon = JobSettings.DEFAULT_EPSILON;
     private Optional<List<String>> sites = Optional.empty();
     private boolean repeatable = true;
-    private int retries = Terms.DEFAULT_RETRIES;
+    private int retries = JobSettings.DEFAULT_RETRIES;
     private Duration timeout = Duration.ZERO;
-    private double cpu = Terms.DEFAULT_CPU;
+    private double cpu = JobSettings.DEFAULT_CPU;
     private int priority;
     private long deadline = Long.MAX_VALUE;
-    private Requirements requirements = Requirements.NONE;
+    private NodeRequirements requirements = NodeRequirements.NONE;
     private boolean estimates;
     private boolean detached;
     private int codeBytes;
@@ -93,7 +93,7 @@ public final class SimJobBuilder {
         return this;
     }
 
-    public SimJobBuilder require(Requirements needed) {
+    public SimJobBuilder require(NodeRequirements needed) {
         requirements = needed;
         return this;
     }
@@ -122,11 +122,11 @@ public final class SimJobBuilder {
         new SplittableRandom(id.value()).nextBytes(code);
         Blob blob;
         try {
-            blob = submitter.life().world().chunks().add(code);
+            blob = submitter.life().environment().chunks().add(code);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Terms terms = new Terms(
+        JobSettings settings = new JobSettings(
                 allocation,
                 verification,
                 repeatable,
@@ -145,8 +145,8 @@ public final class SimJobBuilder {
                 submitter.site(),
                 submitter.loop().wallMicros(),
                 detached || submitter instanceof SimClient,
-                new Program(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
-                terms,
+                new JobCode(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
+                settings,
                 submitter.name());
         SimJob simulated = new SimJob(grid, submitter, job, tasks);
         submitter.loop().execute(() -> simulated.submit(estimates));

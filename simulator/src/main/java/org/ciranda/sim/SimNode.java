@@ -10,22 +10,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ciranda.comm.Peer;
-import org.ciranda.node.Entrance;
-import org.ciranda.node.KnownPeers;
-import org.ciranda.node.Lending;
-import org.ciranda.node.NodeCore;
-import org.ciranda.node.Settings;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.host.ResourceLimits;
+import org.ciranda.internal.node.Bootstrap;
+import org.ciranda.internal.node.KnownPeers;
+import org.ciranda.internal.node.LendingSettings;
+import org.ciranda.internal.node.NodeCore;
+import org.ciranda.internal.node.PeerSettings;
+import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
+import org.ciranda.internal.protocol.Hardware;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.task.Hardware;
-import org.ciranda.task.JobId;
-import org.ciranda.task.Machine;
-import org.ciranda.task.NodeInfo;
-import org.ciranda.task.courtesy.Desk;
-import org.ciranda.task.courtesy.Loan;
-import org.ciranda.task.log.JobMessages.Holding;
 import org.ciranda.task.policy.Standing;
-import org.ciranda.task.store.Offload;
-import org.ciranda.task.submit.Submitter;
 import org.jspecify.annotations.Nullable;
 
 /** A machine that runs a node: the one that ships, in a simulated world. */
@@ -35,11 +35,11 @@ public final class SimNode extends SimPeer {
     private double speed = 1;
     private List<String> labels = List.of();
     private Hardware hardware = Hardware.UNSTATED;
-    private String sharing = Settings.DEFAULT_SHARING;
+    private String sharing = PeerSettings.DEFAULT_SHARING;
     private Optional<List<String>> serves = Optional.empty();
     private Conduct conduct = Conduct.HONEST;
-    private String courtesy = Lending.DEFAULT_COURTESY;
-    private Loan loan = Loan.WHOLE;
+    private String courtesy = LendingSettings.DEFAULT_COURTESY;
+    private ResourceLimits limits = ResourceLimits.WHOLE;
     private Owner owner = Owner.ABSENT;
     private Duration startup = Duration.ZERO;
     private double taskMemory;
@@ -86,8 +86,8 @@ public final class SimNode extends SimPeer {
         return this;
     }
 
-    public SimNode lend(Loan limits) {
-        loan = limits;
+    public SimNode lend(ResourceLimits limits) {
+        limits = limits;
         return this;
     }
 
@@ -171,7 +171,7 @@ public final class SimNode extends SimPeer {
 
     /** What its site knows of another, as far as this node has heard. */
     public Standing standing(String site) {
-        return core().tasks().book().standing(grid.site(site));
+        return core().tasks().ledger().standing(grid.site(site));
     }
 
     public Overlay overlay() {
@@ -185,12 +185,14 @@ public final class SimNode extends SimPeer {
 
     /** The holders of a job, as this node believes them to be; empty if it is down, or does not hold the job. */
     public List<Peer> holdersOf(JobId job) {
-        return isOnRing() ? core().tasks().holding(job).map(Holding::holders).orElse(List.of()) : List.of();
+        return isOnRing()
+                ? core().tasks().holding(job).map(HolderStatus::holders).orElse(List.of())
+                : List.of();
     }
 
     @Override
-    public Submitter submitter() {
-        return core().tasks().submitter();
+    public GridClient client() {
+        return core().tasks().client();
     }
 
     /** Starts the process, with an invite that has these addresses. With none, it founds the grid. */
@@ -210,7 +212,7 @@ public final class SimNode extends SimPeer {
         NodeCore starting = assemble();
         loop().execute(() -> starting.start(
                 addresses,
-                founder || !known.isEmpty() ? Entrance.IfAlone.START : Entrance.IfAlone.FAIL,
+                founder || !known.isEmpty() ? Bootstrap.IfAlone.START : Bootstrap.IfAlone.FAIL,
                 () -> joined = true,
                 problem -> {
                     failure = problem;
@@ -250,20 +252,27 @@ public final class SimNode extends SimPeer {
                 peer(),
                 site(),
                 life.loop().wallMicros(),
-                new Machine(slots, 17, "linux", 1L << 30, labels, true, hardware, serves));
+                new MachineInfo(slots, 17, "linux", 1L << 30, labels, true, hardware, serves));
         // It has a processor for each slot.
-        Desk desk = new Desk(
+        HostConfig hostConfig = new HostConfig(
                 name(),
                 Math.max(1, slots),
                 new SimWatcher(
                         grid.simulation(),
                         () -> owner,
                         () -> requireNonNull(runner).use(taskMemory)),
-                Offload.to(life.loop(), life.loop()),
+                BlockingIo.to(life.loop(), life.loop()),
                 courtesy,
-                loan);
+                limits);
         core = new NodeCore(
-                life.world(), life.transport(), grid.overlays(), runner, info, desk, sharing, grid.charter());
+                life.environment(),
+                life.transport(),
+                grid.overlays(),
+                runner,
+                info,
+                hostConfig,
+                sharing,
+                grid.trustAnchor());
         return core;
     }
 

@@ -12,17 +12,17 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.event.Event;
-import org.ciranda.task.EventSink;
-import org.ciranda.task.Limits;
-import org.ciranda.task.node.World;
-import org.ciranda.task.store.ChunkStore;
-import org.ciranda.task.submit.Submitter;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.events.EventSink;
+import org.ciranda.internal.node.Environment;
+import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** A machine with a node or a client on it. The machine and its disk outlive the process. */
 public abstract class SimPeer {
     /** One run of the process. */
-    record Life(SimLoop loop, SimTransport transport, World world) {}
+    record Life(SimLoop loop, SimTransport transport, Environment environment) {}
 
     final SimGrid grid;
     private final String name;
@@ -75,7 +75,7 @@ public abstract class SimPeer {
     }
 
     /** For use on its loop. */
-    public abstract Submitter submitter();
+    public abstract GridClient client();
 
     /** As by {@code kill -9}: the system closes its links. */
     public final void kill() {
@@ -132,7 +132,7 @@ public abstract class SimPeer {
     final Life boot(String address) {
         checkState(!isAlive(), "%s is running", name);
         SimLoop loop = new SimLoop(grid.simulation());
-        World world = new World(
+        Environment environment = new Environment(
                 loop,
                 new SplittableRandom(random.nextLong()),
                 disk,
@@ -141,7 +141,9 @@ public abstract class SimPeer {
                 grid.newPolicies(),
                 new Recorder());
         life = new Life(
-                loop, new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop), world);
+                loop,
+                new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop),
+                environment);
         return life;
     }
 

@@ -8,18 +8,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.ciranda.comm.Loop;
-import org.ciranda.comm.wire.Wire;
-import org.ciranda.task.Attempt;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.wire.Wire;
+import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.task.policy.Sample;
-import org.ciranda.task.run.Runner;
 import org.jspecify.annotations.Nullable;
 
 /** Runs {@link SimTask}s in virtual time, on one machine. */
-final class SimRunner implements Runner {
+final class SimRunner implements TaskRunner {
 
     private final SimNode node;
     private final SimLoop loop;
@@ -72,7 +72,7 @@ final class SimRunner implements Runner {
         private final JobId job;
         private final Iterator<Attempt> batch;
         private final Observer observer;
-        private final List<Finish> finished = new ArrayList<>();
+        private final List<AttemptResult> finished = new ArrayList<>();
         private Loop.Timer timer = Loop.Timer.NONE;
         private long since;
         private @Nullable Runnable afterwards;
@@ -163,11 +163,11 @@ final class SimRunner implements Runner {
             since = micros();
             if (attempt.kind() == Attempt.Kind.COMPARISON) {
                 // Simulated results are the same only if their bytes are.
-                finished.add(Finish.without(Ending.THREW, since, 0, ""));
+                finished.add(AttemptResult.without(EndReason.THREW, since, 0, ""));
                 end();
                 return;
             }
-            usage.started(job, attempt.claim().task());
+            usage.started(job, attempt.id().task());
             SimTask task = Wire.decode(attempt.input().array(), SimTask.class);
             work(task, attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint()));
         }
@@ -201,20 +201,23 @@ final class SimRunner implements Runner {
                 boolean alone = trimmed || (finished.isEmpty() && !batch.hasNext());
                 finished.clear();
                 if (alone) {
-                    finished.add(Finish.without(Ending.CRASHED, since, took, "its worker process died"));
+                    finished.add(AttemptResult.without(EndReason.CRASHED, since, took, "its worker process died"));
                 }
                 end();
                 return;
             }
             finished.add(
                     node.isBroken() || task.kind() == SimTask.Kind.THROWS
-                            ? Finish.without(
-                                    Ending.THREW,
+                            ? AttemptResult.without(
+                                    EndReason.THREW,
                                     since,
                                     took,
                                     node.isBroken() ? "this machine is broken" : "the task threw")
                             : node.conduct()
-                                    .say(job, task, Finish.of(Ending.RESULT, since, took, task.expected(), "")));
+                                    .say(
+                                            job,
+                                            task,
+                                            AttemptResult.of(EndReason.RESULT, since, took, task.expected(), "")));
             if (trimmed || !batch.hasNext()) {
                 end();
             } else {

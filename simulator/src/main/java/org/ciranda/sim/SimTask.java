@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.ciranda.comm.Bytes;
-import org.ciranda.comm.wire.Wire;
+import org.ciranda.internal.wire.Wire;
 
 /**
  * The input of a simulated task. Its result is {@link #expected}.

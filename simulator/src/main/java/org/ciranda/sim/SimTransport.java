@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
-import org.ciranda.comm.Transport;
+import org.ciranda.internal.rpc.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** One process's end of the simulated network. Like the real one it keeps order within a lane of a link, and no other. */

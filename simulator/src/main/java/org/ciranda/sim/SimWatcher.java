@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.ciranda.task.courtesy.Watcher;
+import org.ciranda.internal.host.UsageSampler;
 import org.ciranda.task.policy.Sample;
 
 /** Shows a node what its machine's {@link Owner} has done in the whole seconds since it last looked. */
-final class SimWatcher implements Watcher {
+final class SimWatcher implements UsageSampler {
     private final Simulation simulation;
     private final Supplier<Owner> owner;
     private final Supplier<Sample.Share> tasks;

@@ -7,7 +7,7 @@ import com.google.common.collect.Table;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import org.ciranda.task.JobId;
+import org.ciranda.internal.protocol.JobId;
 
 /** What the machines really did for each job, whatever its keeper believes. */
 final class Usage {

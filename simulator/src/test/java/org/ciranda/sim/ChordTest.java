@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
 import java.util.random.RandomGenerator;
-import org.ciranda.chord.ChordProvider;
+import org.ciranda.internal.chord.ChordProvider;
 import org.junit.jupiter.api.Test;
 
 class ChordTest extends OverlayContract {

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.event.Event;
 import org.ciranda.event.Event.Yielded.Action;
-import org.ciranda.task.courtesy.Hours;
-import org.ciranda.task.courtesy.Loan;
+import org.ciranda.internal.host.LendingSchedule;
+import org.ciranda.internal.host.ResourceLimits;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 import org.junit.jupiter.api.Test;
@@ -262,7 +262,7 @@ class CourtesyTest {
     @Test
     void tasksKeepToTheHours() {
         // The simulation starts at midnight on a Tuesday.
-        lend(new Sample.Share(1, 1), Optional.of(Hours.parse("Tue 00:05-00:09, Tue 2-3", ZoneOffset.UTC)));
+        lend(new Sample.Share(1, 1), Optional.of(LendingSchedule.parse("Tue 00:05-00:09, Tue 2-3", ZoneOffset.UTC)));
         SimJob job = desks("none", 1).submit(grid.client("laptop"));
 
         assertThat(job.await().verify().makespan()).isBetween(Duration.ofSeconds(7_559), Duration.ofSeconds(7_562));
@@ -329,8 +329,8 @@ class CourtesyTest {
         return grid.settled(count).job(List.of(LONG));
     }
 
-    private void lend(Sample.Share most, Optional<Hours> hours) {
-        grid.node("n0").lend(new Loan(most, hours, Loan.WHOLE.longestPause()));
+    private void lend(Sample.Share most, Optional<LendingSchedule> hours) {
+        grid.node("n0").lend(new ResourceLimits(most, hours, ResourceLimits.WHOLE.longestPause()));
     }
 
     /** Where a job's one task has started. */
@@ -351,7 +351,7 @@ class CourtesyTest {
     }
 
     private static String error(SimJob job) {
-        return job.await().handed().get(0L).verdict().error();
+        return job.await().handed().get(0L).outcome().error();
     }
 
     private List<Action> actions(SimJob job) {

@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
-import org.ciranda.task.log.JobMessages.Role;
-import org.ciranda.task.submit.JobReport;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.protocol.ClientMessages.Role;
+import org.ciranda.internal.protocol.JobStatus;
 import org.junit.jupiter.api.Test;
 
 /** Durable jobs: holders, epochs and majorities. */
@@ -30,7 +30,7 @@ class DurableTest {
 
         assertThat(job.find(laptop).orElseThrow().holdings())
                 .hasSize(5)
-                .allMatch(holding -> holding.role() == Role.SERVER);
+                .allMatch(holderStatus -> holderStatus.role() == Role.SERVER);
         assertThat(grid.ring()).allMatch(SimNode::isIdle);
         assertThat(timers()).isEqualTo(idle);
     }
@@ -135,7 +135,7 @@ class DurableTest {
         assertThat(job.waiting()).isEqualTo("only 2 of its 5 holders can be reached, and it needs 3");
 
         JobReport report = job.find(laptop).orElseThrow();
-        assertThat(grid.<String>ask(laptop, said -> laptop.submitter().force(report, () -> said.accept(""), said)))
+        assertThat(grid.<String>ask(laptop, said -> laptop.client().force(report, () -> said.accept(""), said)))
                 .isEmpty();
         job.await().verify();
     }

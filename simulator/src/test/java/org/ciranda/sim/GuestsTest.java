@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.site.SiteMessages.Ruling;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.trust.SiteMessages.TrustChange;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,7 +88,7 @@ class GuestsTest {
                 .isZero();
         nodesOf("a").forEach(node -> node.conduct(Conduct.HONEST));
 
-        grid.rule(grid.node("n1"), Ruling.PARDON, "a");
+        grid.rule(grid.node("n1"), TrustChange.PARDON, "a");
         grid.run(ofSeconds(1));
 
         assertThat(home.standing("a")).matches(standing -> !standing.blacklisted() && standing.results() == 0);
@@ -103,7 +103,7 @@ class GuestsTest {
         grid.network().heal();
         grid.run(ofSeconds(90));
 
-        grid.rule(home, Ruling.TRUST, "a");
+        grid.rule(home, TrustChange.TRUST, "a");
         grid.run(ofSeconds(1));
 
         assertThat(grid.node("n1").standing("a").trusted()).isTrue();
@@ -111,12 +111,13 @@ class GuestsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"THREW", "CRASHED", "TIMED_OUT", "UNFIT", "UNSENDABLE", "RETURNED"})
-    void aForgedFailureFailsNoTask(Ending ending) {
+    void aForgedFailureFailsNoTask(EndReason endReason) {
         start();
-        nodesOf("a", "b").forEach(node -> node.conduct((job, task, honest) -> Finish.without(ending, 0, 0, "")));
+        nodesOf("a", "b")
+                .forEach(node -> node.conduct((job, task, honest) -> AttemptResult.without(endReason, 0, 0, "")));
 
         submit(200).await().verify();
-        assertThat(home.standing("a").blacklisted()).isEqualTo(ending == Ending.THREW);
+        assertThat(home.standing("a").blacklisted()).isEqualTo(endReason == EndReason.THREW);
     }
 
     @Test
@@ -158,7 +159,7 @@ class GuestsTest {
     @Test
     void tasksThatAreNotRepeatableStayOnTrustedSitesWhichStealLikeOurOwn() {
         start();
-        grid.rule(grid.client("laptop"), Ruling.TRUST, "b");
+        grid.rule(grid.client("laptop"), TrustChange.TRUST, "b");
         grid.run(ofSeconds(1));
         SimJob job = grid.job(SimTask.bag(200, ofMillis(100)))
                 .allocation("wsr")

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.ciranda.internal.mesh.MeshProvider;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.mesh.MeshProvider;
 import org.junit.jupiter.api.Test;
 
 class MeshTest extends OverlayContract {

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
 import org.ciranda.event.JobState;
-import org.ciranda.task.JobStatus;
+import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.Steal;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.ciranda.task.Hardware;
+import org.ciranda.internal.protocol.Hardware;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -145,7 +145,7 @@ class PublishedPoliciesTest {
     private String runner(SimJob job, long task) {
         return grid.nodes().stream()
                 .filter(node ->
-                        job.handed().get(task).verdict().node().orElseThrow().equals(node.id()))
+                        job.handed().get(task).outcome().node().orElseThrow().equals(node.id()))
                 .findFirst()
                 .orElseThrow()
                 .name();

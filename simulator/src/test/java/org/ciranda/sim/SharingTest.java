@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
-import org.ciranda.task.Requirements;
+import org.ciranda.internal.protocol.NodeRequirements;
 import org.junit.jupiter.api.Test;
 
 /** Two sites that lend each other slots. */
@@ -83,7 +83,7 @@ class SharingTest {
     /** Has one site run so many tasks of a second for another, and lets the news spread. */
     private void lend(SimNode provider, SimNode consumer, int tasks) {
         grid.job(SimTask.bag(tasks, ofSeconds(1)))
-                .require(new Requirements(0, 0, "", List.of(provider.site())))
+                .require(new NodeRequirements(0, 0, "", List.of(provider.site())))
                 .verification("first")
                 .submit(consumer)
                 .await()

@@ -16,14 +16,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.wire.Wire;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.NodeRequirements;
+import org.ciranda.internal.wire.Wire;
 import org.ciranda.p2p.Keys;
-import org.ciranda.task.Ending;
-import org.ciranda.task.Finish;
-import org.ciranda.task.Requirements;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +59,7 @@ class TasksTest {
             @SuppressWarnings("deprecation")
             Id key = Id.of(Hashing.sha1().hashBytes(content).asBytes());
             Id owner = Collections.min(grid.ring().stream().map(SimNode::id).toList(), Keys.clockwiseFrom(key));
-            assertThat(outcome.verdict().node()).contains(owner);
+            assertThat(outcome.outcome().node()).contains(owner);
         });
     }
 
@@ -328,7 +328,7 @@ class TasksTest {
     @Test
     void aJobThatNoNodeCanRunSaysWhyAndRunsWhenOneJoins() {
         SimJob job = grid.job(SimTask.bag(10, ofMillis(10)))
-                .require(new Requirements(0, 0, "", List.of("gpu")))
+                .require(new NodeRequirements(0, 0, "", List.of("gpu")))
                 .submit(keeper);
         grid.run(ofSeconds(3));
         assertThat(job.waiting()).isEqualTo("no node can run it: 5 without the label gpu");
@@ -369,12 +369,12 @@ class TasksTest {
         SimNode wide = grid.node("wide")
                 .slots(6)
                 .labels("wide")
-                .conduct((job, task, honest) ->
-                        Finish.of(Ending.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
+                .conduct((job, task, honest) -> AttemptResult.of(
+                        EndReason.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
                 .start(grid.invite());
         grid.run(ofSeconds(1));
         SimJob job = grid.job(SimTask.bag(6, ofSeconds(1)))
-                .require(new Requirements(0, 0, "", List.of("wide")))
+                .require(new NodeRequirements(0, 0, "", List.of("wide")))
                 .submit(keeper);
         long before = grid.network().bytes();
         grid.simulation().runUntil(() -> !job.handed().isEmpty(), ofSeconds(10));
@@ -415,7 +415,7 @@ class TasksTest {
 
     private static List<String> errors(SimJob job) {
         return job.handed().values().stream()
-                .map(each -> each.verdict().error())
+                .map(each -> each.outcome().error())
                 .filter(error -> !error.isEmpty())
                 .toList();
     }

@@ -92,9 +92,9 @@ public final class Member {
     }
 
     /** The bag's seconds and lost tasks, or nothing if it does not end in time. */
-    private double[] finish(long patience) throws ExecutionException, InterruptedException {
+    private double[] finish(long timeout) throws ExecutionException, InterruptedException {
         try {
-            return bag.get(patience, TimeUnit.SECONDS);
+            return bag.get(timeout, TimeUnit.SECONDS);
         } catch (TimeoutException e) {
             return new double[0];
         }

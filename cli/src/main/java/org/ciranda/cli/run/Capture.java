@@ -42,8 +42,8 @@ final class Capture {
         });
     }
 
-    boolean endsWithin(Duration patience) throws InterruptedException {
-        return ended.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    boolean endsWithin(Duration timeout) throws InterruptedException {
+        return ended.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     void await() throws IOException, InterruptedException {

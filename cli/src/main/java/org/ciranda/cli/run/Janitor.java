@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.ciranda.task.os.Platform;
+import org.ciranda.internal.os.Platform;
 
 /**
  * Clears away a folder, and the processes that were started for it, even if this program is killed. Each process has a

@@ -18,12 +18,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.ciranda.task.code.Shared;
+import org.ciranda.internal.worker.code.RefCountedCache;
 
 /** The private folder in which one program runs one job's commands. It goes soon after the last of them. Thread-safe. */
 final class Scratch {
     /** By job. */
-    static final Shared<String, Scratch> OPEN = new Shared<>(new Lifecycle(), timer());
+    static final RefCountedCache<String, Scratch> OPEN = new RefCountedCache<>(new Lifecycle(), timer());
 
     static final Executor THREADS = Executors.newCachedThreadPool(daemons());
 
@@ -101,7 +101,7 @@ final class Scratch {
                 .build();
     }
 
-    private static final class Lifecycle implements Shared.Lifecycle<String, Scratch> {
+    private static final class Lifecycle implements RefCountedCache.Lifecycle<String, Scratch> {
         @Override
         public Scratch make(String job) throws IOException {
             return new Scratch();

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.TaskContext;
 import org.ciranda.TaskFunction;
-import org.ciranda.task.os.Platform;
+import org.ciranda.internal.os.Platform;
 
 /**
  * The function of a {@code ciranda run} job: what a node does with a row.

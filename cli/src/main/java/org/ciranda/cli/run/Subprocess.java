@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.ciranda.cli.run.Result.Ending;
-import org.ciranda.task.os.Platform;
+import org.ciranda.internal.os.Platform;
 
 /** One start of a command, to its end and that of all that it forked. */
 final class Subprocess {

@@ -1,7 +1,7 @@
 package org.ciranda.comm;
 
 /**
- * A record that peers exchange. Its simple name and its components are its {@linkplain org.ciranda.comm.wire.Wire
+ * A record that peers exchange. Its simple name and its components are its {@linkplain org.ciranda.internal.wire.Wire
  * binary form}: changing either needs a new {@link #VERSION}.
  */
 public interface Message {

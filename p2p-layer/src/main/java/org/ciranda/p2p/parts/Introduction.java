@@ -13,7 +13,7 @@ import org.ciranda.p2p.Overlay.JoinFailure;
 /** A join's first step: greets every address, and goes on with the first answer, or says why each gave none. */
 public final class Introduction<R extends Record> {
     /** Generous, for the first handshake of a JVM that has only just started. */
-    public static final Duration PATIENCE = Duration.ofSeconds(10);
+    public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private final Consumer<R> introduced;
     private final Consumer<JoinFailure> failed;
@@ -41,7 +41,7 @@ public final class Introduction<R extends Record> {
             messenger.ask(
                     Peer.at(address),
                     greeting,
-                    PATIENCE,
+                    TIMEOUT,
                     introduction::answer,
                     failure -> introduction.unreachable(address, failure));
         }

@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Messenger;
+import org.ciranda.comm.ResettableTimer;
 
 /** Remembers where lost nodes were and calls there now and then, so that rings which a partition has split can merge. */
 public final class LostAddresses {
@@ -16,14 +16,14 @@ public final class LostAddresses {
 
     private final String own;
     private final Consumer<String> call;
-    private final Alarm alarm;
+    private final ResettableTimer timer;
     private final Set<String> lost = new LinkedHashSet<>();
     private Duration pause = SOONEST;
 
     public LostAddresses(Messenger messenger, Consumer<String> call) {
         this.own = messenger.self().address();
         this.call = call;
-        this.alarm = new Alarm(messenger.loop(), this::callAll);
+        this.timer = new ResettableTimer(messenger.loop(), this::callAll);
     }
 
     public void remember(String address) {
@@ -32,7 +32,7 @@ public final class LostAddresses {
                 lost.remove(lost.iterator().next());
             }
             pause = SOONEST;
-            alarm.within(pause);
+            timer.within(pause);
         }
     }
 
@@ -41,14 +41,14 @@ public final class LostAddresses {
     }
 
     public void close() {
-        alarm.close();
+        timer.close();
     }
 
     private void callAll() {
         lost.forEach(call);
         if (!lost.isEmpty()) {
             pause = Comparators.min(pause.multipliedBy(3).dividedBy(2), LATEST);
-            alarm.after(pause);
+            timer.after(pause);
         }
     }
 }

@@ -3,8 +3,8 @@ package org.ciranda.p2p.parts;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
-import org.ciranda.comm.Alarm;
 import org.ciranda.comm.Loop;
+import org.ciranda.comm.ResettableTimer;
 
 /** Runs periodic work: often just after a change, and ever more seldom while the ring is stable. */
 public final class Rounds {
@@ -12,7 +12,7 @@ public final class Rounds {
     private final Duration quickest;
     private final Duration slowest;
     private final Runnable work;
-    private final Alarm alarm;
+    private final ResettableTimer timer;
     private Duration pause;
 
     public Rounds(Loop loop, RandomGenerator random, Duration quickest, Duration slowest, Runnable work) {
@@ -20,12 +20,12 @@ public final class Rounds {
         this.quickest = quickest;
         this.slowest = slowest;
         this.work = work;
-        this.alarm = new Alarm(loop, this::round);
+        this.timer = new ResettableTimer(loop, this::round);
         this.pause = slowest;
     }
 
     public void start() {
-        alarm.within(jittered());
+        timer.within(jittered());
     }
 
     public void hurry() {
@@ -34,12 +34,12 @@ public final class Rounds {
     }
 
     public void close() {
-        alarm.close();
+        timer.close();
     }
 
     private void round() {
         pause = Comparators.min(pause.multipliedBy(2), slowest);
-        alarm.after(jittered());
+        timer.after(jittered());
         work.run();
     }
 

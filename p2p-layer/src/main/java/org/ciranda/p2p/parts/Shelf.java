@@ -20,7 +20,7 @@ import org.ciranda.p2p.Keys;
 
 /** The inserted values that this node holds. It lets go of one only when its next owner has confirmed. */
 public final class Shelf {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** Small enough for all of it to be handed over in one message. */
     private static final int MAX_BYTES = 16 << 20;
@@ -50,7 +50,7 @@ public final class Shelf {
     /** Puts a value on its owner's shelf. */
     public void insert(Peer owner, Id key, Bytes value, Consumer<Boolean> stored) {
         Store store = new Store(List.of(new Item(key, value)));
-        messenger.ask(owner, store, PATIENCE, done -> stored.accept(true), failure -> stored.accept(false));
+        messenger.ask(owner, store, TIMEOUT, done -> stored.accept(true), failure -> stored.accept(false));
     }
 
     /** Gives the predecessor the values that are not this node's, so that each walks back to its owner. */
@@ -89,7 +89,7 @@ public final class Shelf {
         messenger.ask(
                 heir,
                 new Store(leaving),
-                PATIENCE,
+                TIMEOUT,
                 done -> {
                     leaving.forEach(item -> bytes -= items.remove(item.key(), item) ? size(item) : 0);
                     then.run();

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.Event;
+import org.ciranda.internal.protocol.JobSettings;
 import org.ciranda.sim.Owner;
 import org.ciranda.sim.Rivalry;
 import org.ciranda.sim.SimClient;
@@ -18,7 +19,6 @@ import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimTask;
 import org.ciranda.sim.Trace;
-import org.ciranda.task.Terms;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Program;
 import org.ciranda.task.policy.Sample.Share;
@@ -32,7 +32,7 @@ import org.ciranda.task.policy.Sample.Share;
  */
 record Desks(Load load, int checkpoint, String courtesy, boolean experienced) {
     static final int TASK_SECONDS = 600;
-    static final Duration PATIENCE = Duration.ofHours(2);
+    static final Duration TIMEOUT = Duration.ofHours(2);
 
     private static final int NODES = 12;
     private static final int JOBS = 3;
@@ -81,7 +81,7 @@ record Desks(Load load, int checkpoint, String courtesy, boolean experienced) {
 
     /**
      * @param seconds a job's
-     * @param ended whether each job did within {@link #PATIENCE}. If not, the other figures are of the time until then
+     * @param ended whether each job did within {@link #TIMEOUT}. If not, the other figures are of the time until then
      * @param moves a task's
      * @param pauses a task's
      * @param contested see {@link Rivalry#contested}
@@ -92,7 +92,7 @@ record Desks(Load load, int checkpoint, String courtesy, boolean experienced) {
         SimGrid grid = new SimGrid(seed).recordEvents();
         if (experienced) {
             Trace past = load.traces.apply(grid.simulation().random("the past"));
-            Bytes learned = Forecasts.learn(Bytes.EMPTY, past, new Share(Terms.DEFAULT_CPU, 0));
+            Bytes learned = Forecasts.learn(Bytes.EMPTY, past, new Share(JobSettings.DEFAULT_CPU, 0));
             grid.policies(() -> List.of(Forecasts.recalling(learned)));
         }
         for (int i = 0; i < NODES; i++) {
@@ -110,8 +110,8 @@ record Desks(Load load, int checkpoint, String courtesy, boolean experienced) {
         for (; jobs < JOBS && ended; jobs++) {
             // ws makes no copies, which would hide what a pause or a move costs.
             SimJob job = grid.job(tasks).allocation("ws").submit(client);
-            ended = grid.simulation().runUntil(job::isOver, PATIENCE);
-            seconds += seconds(ended ? job.verify().makespan() : PATIENCE);
+            ended = grid.simulation().runUntil(job::isOver, TIMEOUT);
+            seconds += seconds(ended ? job.verify().makespan() : TIMEOUT);
         }
         return new Result(
                 seconds / jobs,

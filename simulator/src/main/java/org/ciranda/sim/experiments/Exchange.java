@@ -139,7 +139,7 @@ final class Exchange {
             provider.trade.donated += provider.equals(owner) ? 0 : seconds(job.workAt(provider.name));
         }
         job.handed().forEach((task, outcome) -> {
-            if (!owner.ids.contains(outcome.verdict().node().orElseThrow())) {
+            if (!owner.ids.contains(outcome.outcome().node().orElseThrow())) {
                 owner.trade.consumed += job.tasks().get(task.intValue()).micros() / 1e6;
             }
         });

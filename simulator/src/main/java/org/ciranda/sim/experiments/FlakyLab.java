@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ciranda.internal.protocol.Hardware;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimTask;
-import org.ciranda.task.Hardware;
 
 /**
  * A keeper with no slots, and 93 desktops that lose power now and then, some far more often than others. A seed fixes

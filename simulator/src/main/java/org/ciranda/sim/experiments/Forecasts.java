@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.ciranda.comm.Bytes;
-import org.ciranda.policies.courtesy.Burst;
+import org.ciranda.internal.policies.courtesy.Burst;
 import org.ciranda.sim.Trace;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Share;

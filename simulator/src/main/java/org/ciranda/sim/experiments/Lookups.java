@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
-import org.ciranda.chord.ChordProvider;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.chord.ChordProvider;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
@@ -58,7 +58,7 @@ final class Lookups {
     /** Nodes join, and others leave politely, each at a mean rate a second. */
     static Tally underChurn(long seed, int size, double rate, int count, Duration period) {
         Lookups lookups =
-                new Lookups(seed, size, new ChordProvider(USUAL.successors(), STABILIZE, STABILIZE, USUAL.patience()));
+                new Lookups(seed, size, new ChordProvider(USUAL.successors(), STABILIZE, STABILIZE, USUAL.timeout()));
         RandomGenerator churn = lookups.grid.simulation().random("churn");
         lookups.repeat(churn, rate, () -> lookups.join(lookups.anyNode(churn)));
         lookups.repeat(churn, rate, () -> lookups.anyNode(churn).leave());

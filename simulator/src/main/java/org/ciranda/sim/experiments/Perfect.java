@@ -1,7 +1,7 @@
 package org.ciranda.sim.experiments;
 
 import org.ciranda.comm.Id;
-import org.ciranda.policies.sharing.Favors;
+import org.ciranda.internal.policies.sharing.Favors;
 import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.Parameters;
 import org.ciranda.task.policy.Policy;

@@ -5,7 +5,7 @@ import static org.ciranda.sim.experiments.Figures.mean;
 
 import java.time.Duration;
 import java.util.List;
-import org.ciranda.chord.ChordProvider;
+import org.ciranda.internal.chord.ChordProvider;
 import org.ciranda.sim.experiments.Lookups.Tally;
 
 /** Chord beside the figures of Stoica and others (2003): path length, failures without repair, and churn. */

@@ -21,7 +21,7 @@ final class Strangers {
     private static final Duration TASK = Duration.ofMillis(100);
 
     /** Ten times what one node alone would need is a job that has stalled. */
-    private static final Duration PATIENCE = TASK.multipliedBy(10L * TASKS);
+    private static final Duration TIMEOUT = TASK.multipliedBy(10L * TASKS);
 
     /**
      * One job.
@@ -86,7 +86,7 @@ final class Strangers {
                 .verification(policy)
                 .epsilon(epsilon)
                 .submit(home());
-        grid.simulation().runUntil(job::isOver, PATIENCE);
+        grid.simulation().runUntil(job::isOver, TIMEOUT);
         checkState(
                 job.handed().size() == tasks,
                 "Under %s, a job stalled at %s results",

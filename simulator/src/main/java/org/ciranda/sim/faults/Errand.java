@@ -5,6 +5,9 @@ import static com.google.common.base.Preconditions.checkState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimJobBuilder;
@@ -12,9 +15,6 @@ import org.ciranda.sim.SimLoop;
 import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimPeer;
 import org.ciranda.sim.SimTask;
-import org.ciranda.task.JobSpec;
-import org.ciranda.task.JobStatus;
-import org.ciranda.task.Terms;
 
 /** One job of a scenario: what is drawn for it, and what its user must get. */
 final class Errand {
@@ -35,7 +35,7 @@ final class Errand {
         boolean fromClient = draw.chance(0.55) || own.isEmpty();
         user = fromClient ? grid.client(name, Chaos.invite(grid)) : draw.oneOf(own);
         life = user.loop();
-        int retries = draw.oneOf(List.of(0, Terms.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
+        int retries = draw.oneOf(List.of(0, JobSettings.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
         SimJobBuilder builder = grid.job(drawTasks(draw, retries))
                 .allocation(draw.oneOf(policies))
                 .repeatable(draw.chance(0.6))
@@ -89,16 +89,16 @@ final class Errand {
 
     @Override
     public String toString() {
-        Terms terms = job.spec().terms();
+        JobSettings settings = job.spec().settings();
         return "%s job %s from %s (%d tasks, %s, %srepeatable, %d retries; %d outcomes%s)"
                 .formatted(
                         job.spec().durable() ? "durable" : "transient",
                         job.spec().id(),
                         user.name(),
                         job.tasks().size(),
-                        terms.allocation(),
-                        terms.repeatable() ? "" : "not ",
-                        terms.retries(),
+                        settings.allocation(),
+                        settings.repeatable() ? "" : "not ",
+                        settings.retries(),
                         job.handed().size(),
                         job.waiting().isEmpty() ? "" : "; " + job.waiting());
     }
@@ -125,7 +125,7 @@ final class Errand {
     private void checkOutcomes(SimJob view, Chaos chaos) {
         view.handed().forEach((index, handed) -> {
             SimTask task = view.tasks().get(index.intValue());
-            String error = handed.verdict().error();
+            String error = handed.outcome().error();
             boolean right = error.isEmpty()
                     ? task.kind() == SimTask.Kind.SOUND
                             && handed.value().equals(task.expected())
@@ -134,15 +134,15 @@ final class Errand {
             require(
                     right,
                     "task %d, which started %d times, has the wrong outcome %s"
-                            .formatted(index, view.starts(index), handed.verdict()));
+                            .formatted(index, view.starts(index), handed.outcome()));
         });
-        for (long task = 0; task < view.tasks().size() && view.spec().terms().atMostOnce(); task++) {
+        for (long task = 0; task < view.tasks().size() && view.spec().settings().atMostOnce(); task++) {
             require(view.starts(task) <= 1, "task " + task + " started twice");
         }
     }
 
     private boolean isExcused(SimTask task, int starts, String error, Chaos chaos) {
-        Terms terms = job.spec().terms();
+        JobSettings settings = job.spec().settings();
         if (error.equals("the task threw")) {
             return task.kind() == SimTask.Kind.THROWS;
         } else if (error.endsWith("its worker process died")) {
@@ -150,10 +150,12 @@ final class Errand {
         } else if (error.endsWith("No space left on device")) {
             return chaos.hasFilledADisk();
         } else if (error.startsWith("outcome unknown")) {
-            return terms.atMostOnce() && chaos.hasStruck();
+            return settings.atMostOnce() && chaos.hasStruck();
         }
         // A try is also spent on a node that could not get the code, and so started nothing.
-        return error.startsWith("gave up") && chaos.hasStruck() && (starts > terms.retries() || chaos.hasFilledADisk());
+        return error.startsWith("gave up")
+                && chaos.hasStruck()
+                && (starts > settings.retries() || chaos.hasFilledADisk());
     }
 
     private void checkEnd(SimJob view, Chaos chaos) {

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
-import org.ciranda.task.JobId;
-import org.ciranda.task.JobSpec;
 
 /** Knows which disks may be lost: the promise holds only while a majority of each job's holders keep theirs. */
 final class Majorities {

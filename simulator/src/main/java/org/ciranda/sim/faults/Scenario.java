@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.ciranda.chord.ChordProvider;
+import org.ciranda.internal.chord.ChordProvider;
+import org.ciranda.internal.mesh.MeshProvider;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.mesh.MeshProvider;
 import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
@@ -23,7 +23,7 @@ public final class Scenario {
     private static final List<Overlay.Provider> OVERLAYS = List.of(new ChordProvider(), new MeshProvider());
 
     /** Long enough for the slowest job on the slowest node, and for an abandoned one to be given up. */
-    private static final Duration PATIENCE = Duration.ofHours(1);
+    private static final Duration TIMEOUT = Duration.ofHours(1);
 
     /** Upkeep, the calls to lost addresses, the sweep of old jobs, and gossip. */
     private static final int IDLE_TIMERS = 4;
@@ -164,7 +164,7 @@ public final class Scenario {
     }
 
     private void eventually(Supplier<Optional<String>> fault) {
-        long end = grid.simulation().now() + PATIENCE.toNanos();
+        long end = grid.simulation().now() + TIMEOUT.toNanos();
         for (Optional<String> found = fault.get(); found.isPresent(); found = fault.get()) {
             checkState(grid.simulation().now() < end, found.get());
             grid.run(Duration.ofSeconds(1));

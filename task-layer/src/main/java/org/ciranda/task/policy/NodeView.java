@@ -1,7 +1,7 @@
 package org.ciranda.task.policy;
 
 import java.util.Collection;
-import org.ciranda.task.NodeInfo;
+import org.ciranda.internal.protocol.NodeInfo;
 
 /** A node, as one job's keeper sees it. */
 public interface NodeView {

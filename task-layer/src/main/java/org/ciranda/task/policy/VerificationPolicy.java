@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
-import org.ciranda.task.NodeInfo;
+import org.ciranda.internal.protocol.NodeInfo;
 
 /**
  * Is this result good enough, and if not who runs the task next? Chosen for each job, and asked by its keeper. A

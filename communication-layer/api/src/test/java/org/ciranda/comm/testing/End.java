@@ -11,10 +11,10 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Message;
-import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
-import org.ciranda.comm.Transport;
+import org.ciranda.internal.rpc.Transport;
+import org.ciranda.internal.rpc.TransportMessenger;
 
 /** A peer on some transport that answers a few requests, and notes what it hears. */
 public final class End {
@@ -34,10 +34,10 @@ public final class End {
     final Queue<Integer> notes = new ConcurrentLinkedQueue<>();
     final CompletableFuture<Peer> firstLoss = new CompletableFuture<>();
     public final CompletableFuture<Void> started;
-    public final Messenger messenger;
+    public final TransportMessenger messenger;
 
     public End(Loop loop, Transport transport) {
-        messenger = new Messenger(loop, transport, new Random(1));
+        messenger = new TransportMessenger(loop, transport, new Random(1));
         messenger.serve(Echo.class, (from, echo, reply) -> reply.send(new Echoed(from, echo.bytes())));
         messenger.serve(Ignored.class, (from, ignored, reply) -> {});
         messenger.serve(Ping.class, (from, ping, reply) -> {

@@ -30,9 +30,9 @@ import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.testing.End.Echo;
 import org.ciranda.comm.testing.End.Ping;
-import org.ciranda.comm.tls.Credential;
-import org.ciranda.comm.tls.Identity;
-import org.ciranda.comm.tls.SecureTransport;
+import org.ciranda.internal.tls.Credential;
+import org.ciranda.internal.tls.SecureTransport;
+import org.ciranda.internal.tls.TlsIdentity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -250,7 +250,7 @@ public abstract class MiddlewareContract extends TransportContract {
     private End start(Credential trusted, Credential issuer, boolean listens) {
         Middleware middleware = open();
         SecureTransport transport = new SecureTransport(
-                middleware, new Identity(trusted.certificate(), issuer.certificate(), issuer.newPeer()));
+                middleware, new TlsIdentity(trusted.certificate(), issuer.certificate(), issuer.newPeer()));
         try {
             if (listens) {
                 transport.listen(

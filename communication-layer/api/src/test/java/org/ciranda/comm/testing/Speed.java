@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Middleware;
 import org.ciranda.comm.testing.End.Echo;
-import org.ciranda.comm.tls.Credential;
-import org.ciranda.comm.tls.Identity;
-import org.ciranda.comm.tls.SecureTransport;
+import org.ciranda.internal.tls.Credential;
+import org.ciranda.internal.tls.SecureTransport;
+import org.ciranda.internal.tls.TlsIdentity;
 
 /** Measures {@code jxta} beside {@code tcp}, for {@code docs/transports.md}. They take turns, in one JVM. */
 public final class Speed implements AutoCloseable {
@@ -113,8 +113,8 @@ public final class Speed implements AutoCloseable {
     private End start(Middleware.Provider provider) throws IOException {
         Middleware middleware = provider.open();
         opened.add(middleware);
-        SecureTransport transport =
-                new SecureTransport(middleware, new Identity(grid.certificate(), site.certificate(), site.newPeer()));
+        SecureTransport transport = new SecureTransport(
+                middleware, new TlsIdentity(grid.certificate(), site.certificate(), site.newPeer()));
         transport.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), port -> "127.0.0.1:" + port);
         End end = new End(middleware.loop(), transport);
         end.started.join();

@@ -1,0 +1,42 @@
+package org.ciranda.internal.chord;
+
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Messenger;
+import org.ciranda.p2p.Overlay;
+
+/**
+ * Offers Chord under the name {@code chord}.
+ *
+ * @param successors the length of each node's successor list
+ * @param quickest the time between two rounds of upkeep just after the ring has changed
+ * @param slowest the time that it backs off to while nothing changes
+ * @param timeout how long a successor may take to answer before it counts as dead
+ */
+public record ChordProvider(int successors, Duration quickest, Duration slowest, Duration timeout)
+        implements Overlay.Provider {
+    private static final Duration NEVER = Duration.ofDays(36_500);
+
+    public ChordProvider() {
+        this(20, Duration.ofMillis(250), Duration.ofSeconds(8), Duration.ofSeconds(5));
+    }
+
+    /** For experiments: no upkeep, and nothing is learnt from a lost link or a silent node either. */
+    public ChordProvider withoutRepair() {
+        return new ChordProvider(successors, NEVER, NEVER, timeout);
+    }
+
+    boolean repairs() {
+        return !slowest.equals(NEVER);
+    }
+
+    @Override
+    public String name() {
+        return "chord";
+    }
+
+    @Override
+    public Overlay open(Messenger messenger, RandomGenerator random) {
+        return new Chord(messenger, random, this);
+    }
+}

@@ -1,0 +1,126 @@
+package org.ciranda.internal.chord;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.chord.ChordMessages.Directions;
+import org.ciranda.internal.chord.ChordMessages.Neighbours;
+import org.ciranda.p2p.Keys;
+import org.jspecify.annotations.Nullable;
+
+/** What one node knows of the ring: its predecessor, its successor list and its fingers. */
+final class Ring {
+    /** Enough other ways on for a lookup to get past many dead nodes. */
+    private static final int DIRECTIONS = 6;
+
+    final Peer self;
+    final FingerTable fingers;
+    private final int length;
+    private final Runnable changed;
+    private List<Peer> successors = List.of();
+    private @Nullable Peer predecessor;
+
+    Ring(Peer self, int length, Runnable changed) {
+        this.self = self;
+        this.length = length;
+        this.changed = changed;
+        this.fingers = new FingerTable(self.id());
+    }
+
+    List<Peer> successors() {
+        return successors;
+    }
+
+    Optional<Peer> successor() {
+        return successors.stream().findFirst();
+    }
+
+    Peer lastSuccessor() {
+        return successors.isEmpty() ? self : successors.get(successors.size() - 1);
+    }
+
+    Optional<Peer> predecessor() {
+        return Optional.ofNullable(predecessor);
+    }
+
+    /** Whether the successor list ended by coming round to this node, and so names every other. */
+    boolean knowsAll() {
+        return successors.size() < length;
+    }
+
+    void setPredecessor(@Nullable Peer peer) {
+        if (!Objects.equals(peer, predecessor)) {
+            predecessor = peer;
+            changed.run();
+        }
+    }
+
+    /** Makes the list a node and then its own list, as far as that keeps going round towards us. */
+    void follow(Peer first, Iterable<Peer> rest) {
+        List<Peer> list = new ArrayList<>();
+        Id last = self.id();
+        for (Peer peer : Iterables.concat(List.of(first), rest)) {
+            if (list.size() == length || !Keys.between(last, peer.id(), self.id())) {
+                break;
+            }
+            list.add(peer);
+            last = peer.id();
+        }
+        setSuccessors(list);
+    }
+
+    void drop(Peer peer) {
+        fingers.drop(peer);
+        setSuccessors(successors.stream().filter(each -> !each.equals(peer)).toList());
+        if (peer.equals(predecessor)) {
+            setPredecessor(null);
+        }
+    }
+
+    /** Whether a node would make a better first successor than the one we have. */
+    boolean isCloser(Peer peer) {
+        return Keys.between(self.id(), peer.id(), successor().orElse(self).id());
+    }
+
+    /** Every other node known, clockwise. */
+    List<Peer> known() {
+        return Stream.of(successors.stream(), fingers.nodes(), predecessor().stream())
+                .flatMap(nodes -> nodes)
+                .distinct()
+                .sorted(Comparator.comparing(Peer::id, Keys.clockwiseFrom(self.id())))
+                .toList();
+    }
+
+    Neighbours neighbours() {
+        return new Neighbours(self, predecessor(), successors);
+    }
+
+    Directions directions(Id key) {
+        List<Peer> owners = new ArrayList<>();
+        for (Peer successor : successors) {
+            if (Keys.within(self.id(), key, successor.id())) {
+                owners.add(successor);
+            }
+        }
+        if (knowsAll()) {
+            owners.add(self);
+        }
+        List<Peer> before = known().stream()
+                .filter(peer -> Keys.between(self.id(), peer.id(), key))
+                .toList();
+        return new Directions(owners, before.subList(Math.max(0, before.size() - DIRECTIONS), before.size()));
+    }
+
+    private void setSuccessors(List<Peer> list) {
+        if (!list.equals(successors)) {
+            successors = List.copyOf(list);
+            changed.run();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package org.ciranda.internal.rpc;
+
+import java.nio.ByteBuffer;
+import org.ciranda.comm.Peer;
+
+/**
+ * Carries frames between the peers of one grid. It is one-way, never blocks, may lose a frame, and keeps no order
+ * across reconnects. Used on the loop alone.
+ */
+public interface Transport {
+    Peer self();
+
+    void start(Receiver receiver);
+
+    /** An urgent frame overtakes those that are not. */
+    void send(Peer to, byte[] frame, boolean urgent);
+
+    /** Whether large frames are on their way to or from a peer and making progress, so that others wait behind them. */
+    boolean isBusyWith(Peer peer);
+
+    void close();
+
+    /** Never called from within {@link #send}. */
+    interface Receiver {
+        void received(Peer from, ByteBuffer frame);
+
+        /** A link could not be made, or broke. The peer may well be alive. */
+        void lost(Peer peer, String reason);
+    }
+
+    /** The transport of a grid of one node, which has nobody to talk to. */
+    record Alone(Peer self) implements Transport {
+        @Override
+        public void start(Receiver receiver) {}
+
+        @Override
+        public void send(Peer to, byte[] frame, boolean urgent) {}
+
+        @Override
+        public boolean isBusyWith(Peer peer) {
+            return false;
+        }
+
+        @Override
+        public void close() {}
+    }
+}

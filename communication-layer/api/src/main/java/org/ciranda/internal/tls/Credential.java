@@ -1,0 +1,140 @@
+package org.ciranda.internal.tls;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
+import java.util.Date;
+import java.util.Locale;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x500.X500NameBuilder;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+
+/**
+ * A private key and its certificate: a grid's, a site's, or a node's or client's. Each level issues the next.
+ *
+ * @param key a P-256 key in PKCS #8
+ * @param certificate X.509, valid from 1970 to 9999 because nothing may depend on clocks agreeing
+ */
+public record Credential(Bytes key, Bytes certificate) {
+    private static final String ALGORITHM = "SHA256withECDSA";
+    private static final Instant NO_EXPIRY = Instant.parse("9999-12-31T23:59:59Z");
+
+    public static Credential newGrid() {
+        KeyPair keys = newKeys();
+        return sign(keys, "grid", new BasicConstraints(1), subject("grid"), keys.getPrivate());
+    }
+
+    /** Issued by a grid's credential. */
+    public Credential newSite(String name) {
+        return issue(name, new BasicConstraints(0));
+    }
+
+    /** Issued by a site's credential, for a node or a client. */
+    public Credential newPeer() {
+        return issue("peer", new BasicConstraints(false));
+    }
+
+    /** Signs something other than a certificate. */
+    public Bytes sign(Bytes content) {
+        try {
+            Signature signature = Signature.getInstance(ALGORITHM);
+            signature.initSign(privateKey());
+            signature.update(content.array());
+            return Bytes.wrap(signature.sign());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java cannot sign with ECDSA", e);
+        }
+    }
+
+    public static boolean isSignedBy(Bytes certificate, Bytes content, Bytes signed) {
+        try {
+            Signature signature = Signature.getInstance(ALGORITHM);
+            signature.initVerify(parse(certificate).getPublicKey());
+            signature.update(content.array());
+            return signature.verify(signed.array());
+        } catch (GeneralSecurityException malformed) {
+            return false;
+        }
+    }
+
+    public Id id() {
+        return Id.of(parse(certificate).getPublicKey());
+    }
+
+    PrivateKey privateKey() {
+        try {
+            return KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(key.array()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalArgumentException("A key is damaged", e);
+        }
+    }
+
+    static X509Certificate parse(Bytes certificate) {
+        try {
+            return (X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(certificate.array()));
+        } catch (CertificateException e) {
+            throw new IllegalArgumentException("A certificate is damaged", e);
+        }
+    }
+
+    private Credential issue(String name, BasicConstraints constraints) {
+        X500Principal issuer = parse(certificate).getSubjectX500Principal();
+        return sign(newKeys(), name, constraints, X500Name.getInstance(issuer.getEncoded()), privateKey());
+    }
+
+    private static Credential sign(
+            KeyPair keys, String name, BasicConstraints constraints, X500Name issuer, PrivateKey issuerKey) {
+        try {
+            byte[] certificate = new X509v3CertificateBuilder(
+                            issuer,
+                            new BigInteger(Id.of(keys.getPublic()).toString(), 16).shiftRight(Byte.SIZE),
+                            Date.from(Instant.EPOCH),
+                            Date.from(NO_EXPIRY),
+                            Locale.ROOT,
+                            subject(name),
+                            SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()))
+                    .addExtension(Extension.basicConstraints, true, constraints)
+                    .build(new JcaContentSignerBuilder(ALGORITHM).build(issuerKey))
+                    .getEncoded();
+            return new Credential(Bytes.wrap(keys.getPrivate().getEncoded()), Bytes.wrap(certificate));
+        } catch (IOException | OperatorCreationException e) {
+            throw new IllegalStateException("This Java cannot sign with ECDSA", e);
+        }
+    }
+
+    private static X500Name subject(String name) {
+        return new X500NameBuilder().addRDN(BCStyle.CN, name).build();
+    }
+
+    private static KeyPair newKeys() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+            generator.initialize(new ECGenParameterSpec("secp256r1"));
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java has no P-256", e);
+        }
+    }
+}

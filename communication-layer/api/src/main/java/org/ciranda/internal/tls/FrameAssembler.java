@@ -1,0 +1,64 @@
+package org.ciranda.internal.tls;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Puts an {@link FrameQueue}'s pieces together again. A frame takes memory only as its bytes arrive. */
+final class FrameAssembler {
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
+    private final int maxFrame;
+    private final ByteBuffer header = ByteBuffer.allocate(Short.BYTES);
+    private final ByteBuffer[] lanes = {NOTHING, NOTHING};
+    private int missing;
+
+    FrameAssembler(int maxFrame) {
+        this.maxFrame = maxFrame;
+    }
+
+    /** Whether part of a frame that is not urgent has come. */
+    boolean hasOrdinary() {
+        return lanes[0].position() > 0;
+    }
+
+    void receive(ByteBuffer bytes, TlsSession.Sink frames) throws IOException {
+        while (bytes.hasRemaining()) {
+            if (header.hasRemaining()) {
+                if (header.put(bytes.get()).hasRemaining()) {
+                    continue;
+                }
+                missing = header.getShort(0) & FrameQueue.LENGTH;
+            }
+            int lane = (header.getShort(0) & FrameQueue.URGENT) == 0 ? 0 : 1;
+            int length = Math.min(missing, bytes.remaining());
+            append(lane, bytes, length);
+            missing -= length;
+            if (missing == 0) {
+                boolean last = (header.getShort(0) & FrameQueue.LAST) != 0;
+                header.clear();
+                if (last) {
+                    ByteBuffer frame = lanes[lane].duplicate().flip();
+                    lanes[lane] = NOTHING;
+                    frames.accept(frame);
+                }
+            }
+        }
+    }
+
+    private void append(int lane, ByteBuffer bytes, int length) throws IOException {
+        if (length == 0) {
+            return;
+        }
+        ByteBuffer frame = lanes[lane];
+        int size = frame.position() + length;
+        if (size > maxFrame) {
+            throw new IOException("it sent a message of more than " + maxFrame + " bytes");
+        }
+        if (size > frame.capacity()) {
+            int capacity = Math.min(maxFrame, Math.max(size, frame.capacity() * 2));
+            lanes[lane] = ByteBuffer.allocate(capacity).put(frame.duplicate().flip());
+        }
+        lanes[lane].put(bytes.slice(bytes.position(), length));
+        bytes.position(bytes.position() + length);
+    }
+}

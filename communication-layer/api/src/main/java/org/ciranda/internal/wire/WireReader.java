@@ -1,0 +1,79 @@
+package org.ciranda.internal.wire;
+
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import org.ciranda.comm.Bytes;
+
+/** Reads values in their {@linkplain Wire binary form}. No length is believed unless the bytes for it are there. */
+public final class WireReader {
+    /** An element may be one byte here and an object in the heap, so a frame's size alone bounds too little. */
+    static final int MAX_ELEMENTS = 1 << 20;
+
+    private final ByteBuffer buffer;
+    private int elements;
+
+    public WireReader(ByteBuffer buffer) {
+        this.buffer = buffer;
+    }
+
+    public <T> T read(Class<T> type) {
+        try {
+            return type.cast(WireCodec.of(type).read(this));
+        } catch (BufferUnderflowException e) {
+            throw new MalformedException("it ends within a " + type.getSimpleName(), e);
+        }
+    }
+
+    /** Reads a value that nothing may follow. */
+    public <T> T readLast(Class<T> type) {
+        T value = read(type);
+        if (buffer.hasRemaining()) {
+            throw new MalformedException("bytes follow the " + type.getSimpleName());
+        }
+        return value;
+    }
+
+    ByteBuffer buffer() {
+        return buffer;
+    }
+
+    long varint() {
+        long bits = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            byte next = buffer.get();
+            bits |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return (bits >>> 1) ^ -(bits & 1);
+            }
+        }
+        throw new MalformedException("a number is too long");
+    }
+
+    int integer() {
+        return between(Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
+    int between(int least, int most) {
+        long value = varint();
+        if (value < least || value > most) {
+            throw new MalformedException(value + " is not between " + least + " and " + most);
+        }
+        return (int) value;
+    }
+
+    byte[] bytes() {
+        int length = between(0, buffer.remaining());
+        if (length == 0) {
+            return Bytes.EMPTY.array();
+        }
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    int count() {
+        int count = between(0, Math.min(buffer.remaining(), MAX_ELEMENTS - elements));
+        elements += count;
+        return count;
+    }
+}

@@ -1,0 +1,161 @@
+package org.ciranda.internal.jxta;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import net.jxta.endpoint.EndpointAddress;
+import net.jxta.endpoint.Message;
+import net.jxta.endpoint.Messenger;
+import net.jxta.impl.endpoint.QueuedMessage;
+import net.jxta.impl.endpoint.netty.AsynchronousNettyMessenger;
+import net.jxta.impl.endpoint.netty.InetSocketAddressTranslator;
+import net.jxta.impl.endpoint.netty.MessageDispatchHandler;
+import net.jxta.impl.endpoint.netty.NettyTransportChannelPipelineFactory;
+import net.jxta.peer.PeerID;
+import net.jxta.peergroup.PeerGroupID;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Middleware;
+import org.jboss.netty.channel.Channel;
+import org.jboss.netty.channel.ChannelHandlerContext;
+import org.jboss.netty.channel.ChannelPipeline;
+import org.jboss.netty.channel.ChannelStateEvent;
+import org.jboss.netty.channel.Channels;
+import org.jboss.netty.channel.ExceptionEvent;
+import org.jboss.netty.channel.SimpleChannelUpstreamHandler;
+import org.jboss.netty.util.Timer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JXTA's side of a link. JXTA's messenger is not safe to share, so it is used on the socket's thread alone, and the
+ * {@link JxtaLink} on the loop alone: this class carries the news between the two.
+ */
+final class Connection extends SimpleChannelUpstreamHandler {
+    /** With this many pieces waiting for the loop, the socket is not read. */
+    private static final int BACKLOG = 16;
+
+    private final Loop loop;
+    private final PeerID self;
+    private final Supplier<Middleware.Endpoint> endpoint;
+    private final ChannelPipeline pipeline;
+    private final AtomicInteger backlog = new AtomicInteger();
+    private @Nullable JxtaLink link;
+    private @Nullable Messenger messenger;
+
+    /** @param endpoint called once, on the loop */
+    Connection(Loop loop, PeerID self, Timer timer, Supplier<Middleware.Endpoint> endpoint) throws Exception {
+        this.loop = loop;
+        this.self = self;
+        this.endpoint = endpoint;
+        pipeline = new NettyTransportChannelPipelineFactory(
+                        null, self, timer, this::welcomed, new InetSocketAddressTranslator("tcp"), null, null)
+                .getPipeline();
+        pipeline.addFirst("guard", new FrameGuard());
+        pipeline.addBefore(MessageDispatchHandler.NAME, "link", this);
+    }
+
+    /** The system's own words, without the address that Netty adds. */
+    static String describe(Throwable failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        return cause instanceof IOException && cause.getMessage() != null
+                ? Ascii.toLowerCase(
+                        Splitter.on(": ").splitToList(cause.getMessage()).get(0))
+                : FrameGuard.GARBLED;
+    }
+
+    ChannelPipeline pipeline() {
+        return pipeline;
+    }
+
+    void send(Piece piece) {
+        pipeline.execute(() -> {
+            if (!requireNonNull(messenger).sendMessageN(piece.toMessage(), Piece.SERVICE, null)) {
+                end("it closed the link");
+            }
+        });
+    }
+
+    /** Goes round JXTA, which would wait for a frozen peer to read all that was sent. */
+    void close() {
+        pipeline.execute(() -> Channels.close(pipeline.getContext("guard"), Channels.future(pipeline.getChannel())));
+    }
+
+    @Override
+    public void channelConnected(ChannelHandlerContext context, ChannelStateEvent event) {
+        tell(JxtaLink::connected);
+    }
+
+    @Override
+    public void channelDisconnected(ChannelHandlerContext context, ChannelStateEvent event) {
+        end("it closed the link");
+        context.sendUpstream(event);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, ExceptionEvent event) {
+        end(describe(event.getCause()));
+    }
+
+    private void welcomed(Channel channel, EndpointAddress calledAt, EndpointAddress peer) {
+        messenger = new LinkMessenger(channel, peer);
+        tell(JxtaLink::welcomed);
+    }
+
+    private void arrived(Channel channel, Piece piece) {
+        if (backlog.incrementAndGet() >= BACKLOG) {
+            channel.setReadable(false);
+        }
+        tell(open -> {
+            if (backlog.decrementAndGet() == 0 && !channel.isReadable()) {
+                channel.setReadable(true);
+            }
+            open.arrived(piece);
+        });
+    }
+
+    private void end(String reason) {
+        tell(open -> open.ended(reason));
+        if (pipeline.getChannel().isOpen()) {
+            close();
+        }
+    }
+
+    private void tell(Consumer<JxtaLink> news) {
+        loop.execute(() -> {
+            if (link == null) {
+                link = new JxtaLink(this, endpoint.get());
+            }
+            news.accept(link);
+        });
+    }
+
+    /** Keeps what arrives for this link, where JXTA would hand it to a pool of threads that loses the order. */
+    private final class LinkMessenger extends AsynchronousNettyMessenger {
+        private final Channel channel;
+
+        LinkMessenger(Channel channel, EndpointAddress peer) {
+            super(channel, PeerGroupID.worldPeerGroupID, self, peer, peer, null);
+            this.channel = channel;
+        }
+
+        @Override
+        public void messageArrived(Message message) {
+            Piece.in(message)
+                    .ifPresentOrElse(piece -> arrived(channel, piece), () -> end("it is not a Ciranda of our version"));
+        }
+
+        @Override
+        protected boolean sendMessageImpl(QueuedMessage message) {
+            boolean taken = super.sendMessageImpl(message);
+            if (taken) {
+                tell(JxtaLink::taken);
+            }
+            return taken;
+        }
+    }
+}

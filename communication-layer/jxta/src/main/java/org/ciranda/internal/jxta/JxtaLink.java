@@ -1,0 +1,98 @@
+package org.ciranda.internal.jxta;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Middleware;
+
+/**
+ * Makes an ordered stream of JXTA's messages, which come with no promise: it cuts the bytes into numbered pieces, and
+ * ends the link at a gap. Used on the loop alone.
+ */
+final class JxtaLink implements Middleware.Link {
+    /** How many pieces may wait for the socket. */
+    private static final int WINDOW = 4;
+
+    /** Leaves room for one more TLS record in the same piece. */
+    private static final int NEARLY_A_PIECE = Piece.MAX_BYTES - (17 << 10);
+
+    private final Connection connection;
+    private final Middleware.Endpoint endpoint;
+    private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
+    private long sent;
+    private long taken;
+    private long received;
+    private boolean welcomed;
+    private boolean closed;
+
+    JxtaLink(Connection connection, Middleware.Endpoint endpoint) {
+        this.connection = connection;
+        this.endpoint = endpoint;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes) {
+        byte[] copy = new byte[bytes.remaining()];
+        bytes.get(copy);
+        unsent.writeBytes(copy);
+    }
+
+    @Override
+    public void flush() {
+        if (!welcomed || closed) {
+            return;
+        }
+        byte[] all = unsent.toByteArray();
+        unsent.reset();
+        for (int from = 0; from < all.length; from += Piece.MAX_BYTES) {
+            int to = Math.min(all.length, from + Piece.MAX_BYTES);
+            connection.send(new Piece(sent++, Bytes.wrap(Arrays.copyOfRange(all, from, to))));
+        }
+    }
+
+    @Override
+    public boolean isWritable() {
+        return welcomed && !closed && sent - taken < WINDOW && unsent.size() < NEARLY_A_PIECE;
+    }
+
+    @Override
+    public void close() {
+        ended("we closed it");
+    }
+
+    /** Before JXTA's welcome, so that the limits on handshakes also hold for a stranger who never gives one. */
+    void connected() {
+        endpoint.opened(this);
+    }
+
+    void welcomed() {
+        welcomed = true;
+        flush();
+        endpoint.writable();
+    }
+
+    /** A piece has left JXTA's queue for the socket's. */
+    void taken() {
+        taken++;
+        if (isWritable()) {
+            endpoint.writable();
+        }
+    }
+
+    void arrived(Piece piece) {
+        if (piece.number() != received++) {
+            ended("a message was lost");
+        } else if (!closed) {
+            endpoint.received(ByteBuffer.wrap(piece.bytes().array()));
+        }
+    }
+
+    void ended(String reason) {
+        if (!closed) {
+            closed = true;
+            connection.close();
+            endpoint.closed(reason);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package org.ciranda.internal.host.usage;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.ciranda.internal.host.UsageSampler;
+import org.ciranda.internal.host.usage.SystemStats.Ticks;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.policy.Sample.Program;
+import org.ciranda.task.policy.Sample.Share;
+
+/**
+ * Watches the machine that this JVM runs on. The owner's use is the machine's less Ciranda's, so it is right whichever
+ * processes were read. Those only give it names: the active ones are read each time, the sleepers in turn, and all of
+ * them when much of the load has no name.
+ */
+public final class MachineSampler implements UsageSampler {
+    /** The program that stands for the kernel, for programs too small to list, and for use that no process explains. */
+    public static final String OTHER = "(other)";
+
+    private static final double SMALL = 0.01;
+    private static final double UNEXPLAINED = 0.1;
+    private static final int SAMPLES_BETWEEN_SCANS = 5;
+    private static final int SAMPLES_FOR_ALL_SLEEPERS = 60;
+    private static final Duration LONG = Duration.ofSeconds(5);
+
+    private final SystemStats system;
+    private final ProcessTable processTable;
+    private long time;
+    private Ticks ticks;
+    private long samples;
+    private long nextScan;
+
+    /** Blocks, for some tenths of a second. */
+    public MachineSampler() throws IOException {
+        this(SystemStats.current(), (int) ProcessHandle.current().pid());
+    }
+
+    MachineSampler(SystemStats system, int self) throws IOException {
+        this.system = system;
+        processTable = new ProcessTable(system, self);
+        processTable.update(process -> true);
+        // Again, so that loading the code above is not in the first sample.
+        processTable.update(TrackedProcess::isActive);
+        processTable.all().forEach(TrackedProcess::tell);
+        time = System.nanoTime();
+        ticks = system.ticks();
+    }
+
+    @Override
+    public Sample sample() throws IOException {
+        Duration length = Duration.ofNanos(System.nanoTime() - time);
+        time += length.toNanos();
+        Ticks before = ticks;
+        ticks = system.ticks();
+        double all = (double) Math.max(1, ticks.all() - before.all());
+        double busy = Math.min(1, (double) (ticks.busy() - before.busy()) / all);
+
+        long turn = ++samples % SAMPLES_FOR_ALL_SLEEPERS;
+        boolean everyone = length.compareTo(LONG) > 0;
+        processTable.update(process -> everyone || process.isActive() || process.id % SAMPLES_FOR_ALL_SLEEPERS == turn);
+        double explained = (double) processTable.all().stream()
+                        .mapToLong(TrackedProcess::untold)
+                        .sum()
+                / all;
+        if (!everyone && busy - explained > UNEXPLAINED && samples >= nextScan) {
+            nextScan = samples + SAMPLES_BETWEEN_SCANS;
+            processTable.update(process -> !process.isActive());
+        }
+        return divide(length, busy, all);
+    }
+
+    private Sample divide(Duration length, double busy, double allTicks) {
+        double allBytes = (double) system.memory().getTotal();
+        Map<ProcessOwner, Share> parties = new EnumMap<>(ProcessOwner.class);
+        Map<String, Share> programs = new TreeMap<>();
+        for (TrackedProcess process : processTable.all()) {
+            Share use = new Share((double) process.tell() / allTicks, (double) process.last.bytes() / allBytes);
+            parties.merge(process.owner, use, Share::plus);
+            if (process.owner == ProcessOwner.OWNER && !use.equals(Share.NONE)) {
+                programs.merge(process.last.name(), use, Share::plus);
+            }
+        }
+        Share whole = new Share(busy, 1 - (double) system.memory().getAvailable() / allBytes);
+        Share tasks = parties.getOrDefault(ProcessOwner.TASKS, Share.NONE);
+        // Ciranda's other processes may not cause a burst by working, but what they hold is gone all the same.
+        Share owner = less(
+                whole,
+                tasks.plus(new Share(
+                        parties.getOrDefault(ProcessOwner.CIRANDA, Share.NONE).cpu(), 0)));
+        return new Sample(
+                length,
+                fit(programs, parties.getOrDefault(ProcessOwner.OWNER, Share.NONE), owner),
+                less(tasks, less(tasks, whole)));
+    }
+
+    /** Makes the programs add up to the owner's use. Shared pages, and ticks that were read late, make them more. */
+    private static List<Program> fit(Map<String, Share> programs, Share sum, Share owner) {
+        double cpu = sum.cpu() > owner.cpu() ? owner.cpu() / sum.cpu() : 1;
+        double memory = sum.memory() > owner.memory() ? owner.memory() / sum.memory() : 1;
+        List<Program> listed = new ArrayList<>();
+        Share other = owner;
+        for (Map.Entry<String, Share> program : programs.entrySet()) {
+            Share use =
+                    new Share(program.getValue().cpu() * cpu, program.getValue().memory() * memory);
+            if (Math.max(use.cpu(), use.memory()) >= SMALL) {
+                listed.add(new Program(program.getKey(), use));
+                other = less(other, use);
+            }
+        }
+        listed.add(new Program(OTHER, other));
+        return List.copyOf(listed);
+    }
+
+    private static Share less(Share whole, Share part) {
+        return new Share(Math.max(0, whole.cpu() - part.cpu()), Math.max(0, whole.memory() - part.memory()));
+    }
+}

@@ -1,0 +1,115 @@
+package org.ciranda.internal.host.usage;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.ciranda.internal.host.usage.SystemStats.Reading;
+import org.jspecify.annotations.Nullable;
+
+/** The machine's processes, and whom each works for. It reads the new ones, and of the others those it is asked to. */
+final class ProcessTable {
+    private static final String WORKER = "org.ciranda.WorkerMain";
+    private static final String COMMANDS = "org.ciranda.cli.";
+
+    private final SystemStats system;
+    private final int self;
+
+    /** The oldest first, so that a parent is read before its child can end and be counted in both. */
+    private final Map<Integer, TrackedProcess> processes = new LinkedHashMap<>();
+
+    ProcessTable(SystemStats system, int self) {
+        this.system = system;
+        this.self = self;
+    }
+
+    Collection<TrackedProcess> all() {
+        return processes.values();
+    }
+
+    void update(Predicate<TrackedProcess> wanted) throws IOException {
+        Set<Integer> living = system.processes();
+        List<TrackedProcess> ended = new ArrayList<>();
+        Set<TrackedProcess> strangers = new LinkedHashSet<>();
+        for (TrackedProcess process : processes.values()) {
+            String name = process.last.name();
+            if (!living.remove(process.id) || (wanted.test(process) && !read(process))) {
+                ended.add(process);
+            } else if (!process.last.name().equals(name)) {
+                // It has become another program, as the command's script becomes the JVM.
+                strangers.add(process);
+            }
+        }
+        bury(ended);
+        for (int id : living) {
+            system.read(id).map(first -> new TrackedProcess(id, first)).ifPresent(born -> {
+                processes.put(id, born);
+                strangers.add(born);
+            });
+        }
+        List.copyOf(strangers).forEach(stranger -> identify(stranger, strangers));
+    }
+
+    private boolean read(TrackedProcess process) {
+        Optional<Reading> reading = system.read(process.id).filter(now -> now.started() == process.last.started());
+        reading.ifPresent(now -> process.last = now);
+        return reading.isPresent();
+    }
+
+    /** What a process used after its last reading shows in the ticks of its nearest living ancestor. */
+    private void bury(List<TrackedProcess> ended) {
+        Map<Integer, TrackedProcess> dead = new LinkedHashMap<>();
+        ended.forEach(process -> dead.put(process.id, processes.remove(process.id)));
+        if (!system.bequeaths()) {
+            return;
+        }
+        Set<TrackedProcess> heirs = new LinkedHashSet<>();
+        for (TrackedProcess process : ended) {
+            TrackedProcess eldest = process;
+            for (int steps = 0; steps < dead.size() && dead.containsKey(eldest.last.parent()); steps++) {
+                eldest = dead.getOrDefault(eldest.last.parent(), eldest);
+            }
+            TrackedProcess heir = processes.get(eldest.last.parent());
+            if (heir != null) {
+                heir.inherit(process);
+                heirs.add(heir);
+            }
+        }
+        heirs.forEach(this::read);
+    }
+
+    /** A process keeps its party when its parent ends. One that was an orphan when first seen has its session's. */
+    private ProcessOwner identify(@Nullable TrackedProcess process, Set<TrackedProcess> strangers) {
+        if (process == null) {
+            return ProcessOwner.OWNER;
+        }
+        if (strangers.remove(process) && process.owner != ProcessOwner.TASKS) {
+            ProcessOwner parent = identify(processes.get(process.last.parent()), strangers);
+            ProcessOwner leader = identify(processes.get(process.last.session()), strangers);
+            if (process.id == self) {
+                process.owner = ProcessOwner.CIRANDA;
+            } else if (parent == ProcessOwner.TASKS || leader == ProcessOwner.TASKS || isOwnWorker(process)) {
+                process.owner = ProcessOwner.TASKS;
+            } else if (parent == ProcessOwner.CIRANDA || leader == ProcessOwner.CIRANDA || isCiranda(process)) {
+                process.owner = ProcessOwner.CIRANDA;
+            }
+        }
+        return process.owner;
+    }
+
+    private boolean isOwnWorker(TrackedProcess process) {
+        return process.last.parent() == self && system.arguments(process.id).contains(WORKER);
+    }
+
+    private boolean isCiranda(TrackedProcess process) {
+        return process.last.name().startsWith("java")
+                && system.arguments(process.id).stream()
+                        .anyMatch(argument -> argument.equals(WORKER) || argument.startsWith(COMMANDS));
+    }
+}

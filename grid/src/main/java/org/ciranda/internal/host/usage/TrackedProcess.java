@@ -1,0 +1,46 @@
+package org.ciranda.internal.host.usage;
+
+import org.ciranda.internal.host.usage.SystemStats.Reading;
+
+/** A process, as it was last read. */
+final class TrackedProcess {
+    /** A program that rests for a moment is likely to go on. */
+    private static final int LINGERING_SAMPLES = 5;
+
+    final int id;
+    Reading last;
+    ProcessOwner owner = ProcessOwner.OWNER;
+
+    /** The ticks that earlier samples have told of. */
+    private long told;
+
+    private int lingering = LINGERING_SAMPLES;
+
+    TrackedProcess(int id, Reading first) {
+        this.id = id;
+        this.last = first;
+    }
+
+    /** Ciranda's processes always are, since what they are not seen to use is taken for the owner's. */
+    boolean isActive() {
+        return owner != ProcessOwner.OWNER || lingering > 0;
+    }
+
+    long untold() {
+        return Math.max(0, last.ticks() - told);
+    }
+
+    /** The ticks since the sample before. */
+    long tell() {
+        long ticks = untold();
+        told = last.ticks();
+        // A single tick is a sleeper's timer.
+        lingering = ticks > 1 ? LINGERING_SAMPLES : Math.max(0, lingering - 1);
+        return ticks;
+    }
+
+    /** The system has added all of an ended child's ticks to ours, and some of them were told already. */
+    void inherit(TrackedProcess child) {
+        told += child.told;
+    }
+}

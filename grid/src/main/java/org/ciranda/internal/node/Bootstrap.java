@@ -1,0 +1,113 @@
+package org.ciranda.internal.node;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Loop;
+import org.ciranda.p2p.Overlay;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How a node gets onto the ring: through the addresses that it knows, or those that turn up, or by starting one. */
+public final class Bootstrap {
+    private static final Logger LOG = LoggerFactory.getLogger(Bootstrap.class);
+
+    /** A grid's first node may still be starting. */
+    private static final int TRIES = 8;
+
+    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    /** For nodes on the local network to answer, before a newcomer starts a ring that would only have to merge. */
+    private static final Duration SEARCHING = Duration.ofSeconds(2);
+
+    /** What a node does when nobody answers. */
+    public enum IfAlone {
+        /** It could never be found, so a ring of its own would be a grid split for good. */
+        FAIL,
+        /** It made the grid, or has been in it. */
+        START,
+        /** It is a newcomer, but looks for others on the local network, and they for it. */
+        SEARCH_THEN_START
+    }
+
+    private final Loop loop;
+    private final Overlay overlay;
+    private final String own;
+    private final Set<String> addresses = new LinkedHashSet<>();
+    private final Set<String> untried = new LinkedHashSet<>();
+    private IfAlone ifAlone = IfAlone.FAIL;
+    private Consumer<List<String>> entered = known -> {};
+    private Consumer<Overlay.JoinFailure> failed = failure -> {};
+    private String firstReason = "";
+    private long began;
+    private int tries;
+    private boolean inside;
+
+    Bootstrap(Loop loop, Overlay overlay, String own) {
+        this.loop = loop;
+        this.overlay = overlay;
+        this.own = own;
+    }
+
+    void enter(
+            List<String> known,
+            IfAlone otherwise,
+            Consumer<List<String>> onEntry,
+            Consumer<Overlay.JoinFailure> onFailure) {
+        known.forEach(this::heardOf);
+        ifAlone = otherwise;
+        entered = onEntry;
+        failed = onFailure;
+        began = loop.nanos();
+        knock();
+    }
+
+    /** A node of the grid may be at this address. */
+    void heardOf(String address) {
+        if (address.equals(own)) {
+            return;
+        }
+        if (inside) {
+            if (overlay.neighbours().stream().noneMatch(node -> node.address().equals(address))) {
+                overlay.meet(address);
+            }
+        } else if (addresses.add(address)) {
+            untried.add(address);
+        }
+    }
+
+    private void knock() {
+        List<String> doors = List.copyOf(ifAlone == IfAlone.FAIL ? addresses : untried);
+        untried.clear();
+        overlay.join(doors, this::in, this::unanswered);
+    }
+
+    private void unanswered(Overlay.JoinFailure failure) {
+        Duration taken = Duration.ofNanos(loop.nanos() - began);
+        firstReason = tries++ == 0 ? failure.reason() : firstReason;
+        if (failure.refused() || (ifAlone == IfAlone.FAIL && (tries == TRIES || taken.compareTo(TIMEOUT) > 0))) {
+            failed.accept(failure);
+        } else if (!untried.isEmpty() && taken.compareTo(TIMEOUT) < 0) {
+            knock();
+        } else if (ifAlone == IfAlone.FAIL
+                || (ifAlone == IfAlone.SEARCH_THEN_START && taken.compareTo(SEARCHING) < 0)) {
+            loop.schedule(PAUSE, this::knock);
+        } else {
+            if (!addresses.isEmpty()) {
+                LOG.info("No other node answers, so this one starts alone, and goes on looking ({})", firstReason);
+            }
+            overlay.create();
+            in();
+        }
+    }
+
+    private void in() {
+        inside = true;
+        // Those that did not answer may be in a ring of their own.
+        addresses.forEach(this::heardOf);
+        entered.accept(List.copyOf(addresses));
+    }
+}

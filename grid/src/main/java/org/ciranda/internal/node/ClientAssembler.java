@@ -1,0 +1,57 @@
+package org.ciranda.internal.node;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Middleware;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.rpc.TransportMessenger;
+import org.ciranda.internal.storage.MemoryStorage;
+import org.ciranda.internal.tls.SecureTransport;
+import org.ciranda.internal.trust.SiteList;
+
+/** Assembles a real client. Blocks. */
+final class ClientAssembler {
+    private ClientAssembler() {}
+
+    static LivePeer.Running connect(PeerResources resources, InviteData invite) throws IOException {
+        Home home = resources.settings.home;
+        List<String> addresses = new CopyOnWriteArrayList<>(resources.addresses(invite, home));
+        Middleware middleware = resources.middleware(invite);
+        Loop loop = middleware.loop();
+        Environment environment = resources.world(loop, new BufferedSecureRandom(), new MemoryStorage(), 0, home);
+        SecureTransport transport =
+                new SecureTransport(middleware, invite.identity(invite.site().newPeer()));
+        TransportMessenger messenger = new TransportMessenger(loop, transport, environment.random());
+        GridClient client = LoopCalls.await(loop, (made, failed) -> {
+            transport.start(messenger);
+            made.accept(TaskLayer.client(environment, messenger, addresses));
+        });
+        resources.onClose(() -> LoopCalls.stop(loop, stopped -> {
+            messenger.close();
+            stopped.run();
+        }));
+        new ClientBootstrap(
+                        resources.settings, invite, addresses, () -> LoopCalls.await(loop, client.directory()::nodes))
+                .make();
+
+        // This is how the grid hears of a site that its founder has admitted or expelled.
+        SiteList sites = home == null
+                ? invite.sites()
+                : new GridAuthority(home).updated(invite).sites();
+        if (home != null && new GridAuthority(home).made(invite) && sites.version() > 1) {
+            LoopCalls.<Boolean>await(loop, (done, failed) -> client.publish(sites, () -> done.accept(true), failed));
+        }
+        return new LivePeer.Running(
+                environment,
+                transport.self(),
+                invite.siteName(),
+                Optional.empty(),
+                Optional.empty(),
+                client,
+                MachineName.alias(),
+                true);
+    }
+}

@@ -1,0 +1,120 @@
+package org.ciranda.internal.node;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ciranda.internal.tls.Credential;
+import org.ciranda.internal.trust.SiteList;
+import org.ciranda.internal.trust.SiteRegistry;
+
+/** The home that ran {@code init}: it has the grid's key, which alone admits and expels sites. Every method blocks. */
+public final class GridAuthority {
+    private static final String GRID_KEY = "grid.key";
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}");
+
+    private final Home home;
+
+    public GridAuthority(Home home) {
+        this.home = home;
+    }
+
+    /** As much of a machine's name as can be a site's. */
+    public static String nameAfter(String host) {
+        Matcher name = NAME.matcher(host.replace(' ', '-'));
+        return name.find() ? name.group() : "home";
+    }
+
+    /** Makes a grid and its first site. */
+    InviteData found(String siteName, String transport, String overlay) throws IOException {
+        Credential grid = Credential.newGrid();
+        Credential site = grid.newSite(checked(siteName));
+        SiteList sites = SiteList.signed(1, List.of(new SiteList.Site(site.id(), siteName, false)), grid::sign);
+        home.files().replace(GRID_KEY, Home.KEY_FORMAT.encode(grid));
+        SiteRegistry.write(home.files(), sites);
+        return new InviteData(grid.certificate(), site, siteName, sites, transport, overlay, List.of());
+    }
+
+    /** Admits a new site, whose invite has no address yet. The grid hears of it when this home next connects. */
+    public InviteData admit(String name) throws IOException {
+        InviteData own = own();
+        Credential site = key().newSite(checked(name));
+        SiteList sites = amend(own, list -> {
+            checkArgument(
+                    list.named(name).isEmpty(),
+                    "The grid has a site \"%s\" already, or had one: its own machines can make further invites to it",
+                    name);
+            return Stream.concat(list.sites().stream(), Stream.of(new SiteList.Site(site.id(), name, false)))
+                    .toList();
+        });
+        return new InviteData(own.gridCertificate(), site, name, sites, own.transport(), own.overlay(), List.of());
+    }
+
+    /** Expels a site for good. The grid hears of it when this home next connects. */
+    public void expel(String name) throws IOException {
+        InviteData own = own();
+        amend(own, list -> {
+            SiteList.Site site = list.named(name)
+                    .orElseThrow(() -> new IllegalArgumentException("The grid has no site \"" + name + "\""));
+            checkArgument(!site.id().equals(own.site().id()), "The site that made the grid cannot be expelled");
+            return list.sites().stream()
+                    .map(each -> each.equals(site) ? new SiteList.Site(site.id(), site.name(), true) : each)
+                    .toList();
+        });
+    }
+
+    /** Whether the invite's grid was made here. */
+    boolean made(InviteData invite) throws IOException {
+        return home.files().size(GRID_KEY) > 0 && key().certificate().equals(invite.gridCertificate());
+    }
+
+    /** The invite, with this home's list of sites if that is newer. */
+    InviteData updated(InviteData invite) throws IOException {
+        return made(invite)
+                ? SiteRegistry.read(home.files()).map(invite::knowing).orElse(invite)
+                : invite;
+    }
+
+    /** Under a lock, since two lists with one version would never be reconciled. */
+    private SiteList amend(InviteData own, Function<SiteList, List<SiteList.Site>> change) throws IOException {
+        synchronized (GridAuthority.class) {
+            try (FileChannel file = FileChannel.open(
+                            home.folder().resolve("sites.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileLock unused = file.lock()) {
+                SiteList before = updated(own).sites();
+                SiteList after = SiteList.signed(before.version() + 1, change.apply(before), key()::sign);
+                SiteRegistry.write(home.files(), after);
+                return after;
+            }
+        }
+    }
+
+    private InviteData own() throws IOException {
+        Optional<InviteData> own = home.invite();
+        if (own.isEmpty() || !made(own.get())) {
+            throw new IOException("Only the home where \"ciranda init\" made the grid can admit and expel sites, and "
+                    + home.folder() + " is not it");
+        }
+        return own.get();
+    }
+
+    private Credential key() throws IOException {
+        return Home.KEY_FORMAT.decode(home.files().read(GRID_KEY), GRID_KEY, Credential.class);
+    }
+
+    private static String checked(String name) {
+        checkArgument(
+                NAME.matcher(name).matches(),
+                "A site's name has 1 to 64 letters, digits or _.- with a letter or digit first, and \"%s\" has not",
+                name);
+        return name;
+    }
+}

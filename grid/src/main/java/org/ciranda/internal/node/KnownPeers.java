@@ -1,0 +1,79 @@
+package org.ciranda.internal.node;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.p2p.Overlay;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Remembers where the grid was, so that nodes which have all been restarted find each other again. */
+public final class KnownPeers {
+    private static final Logger LOG = LoggerFactory.getLogger(KnownPeers.class);
+    private static final String FILE = "peers";
+    private static final FileFormat FORMAT = new FileFormat("CPER", 1);
+    private static final int MOST = 16;
+    private static final Duration SETTLING = Duration.ofSeconds(1);
+
+    /** The node's own comes first. */
+    private record Saved(List<String> addresses) {}
+
+    private final Environment environment;
+    private final Overlay overlay;
+    private final Peer self;
+    private final ResettableTimer timer;
+    private List<String> saved = List.of();
+
+    KnownPeers(Environment environment, Overlay overlay, Peer self) {
+        this.environment = environment;
+        this.overlay = overlay;
+        this.self = self;
+        this.timer = new ResettableTimer(environment.loop(), () -> save(saved, () -> {}));
+    }
+
+    /** Empty if the node has never been on a ring. Blocks. */
+    public static List<String> read(Storage storage) throws IOException {
+        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Saved.class).addresses;
+    }
+
+    static void write(Storage storage, List<String> addresses) throws IOException {
+        storage.replace(FILE, FORMAT.encode(new Saved(addresses)));
+    }
+
+    void start(List<String> earlier, Runnable then) {
+        overlay.listen(new Overlay.Listener() {
+            @Override
+            public void neighboursChanged() {
+                timer.within(SETTLING);
+            }
+        });
+        save(earlier, then);
+    }
+
+    void close() {
+        if (timer.isSet()) {
+            save(saved, () -> {});
+        }
+        timer.close();
+    }
+
+    /** Those that have gone stay, behind the live ones: the last node of a lab to be switched off has no others. */
+    private void save(List<String> earlier, Runnable then) {
+        List<String> addresses = Stream.of(
+                        Stream.of(self.address()), overlay.neighbours().stream().map(Peer::address), earlier.stream())
+                .flatMap(some -> some)
+                .distinct()
+                .limit(MOST)
+                .toList();
+        saved = addresses;
+        environment.io().run(() -> write(environment.storage(), addresses), then, e -> {
+            LOG.warn("Could not note the other nodes' addresses: {}", e.getMessage());
+            then.run();
+        });
+    }
+}

@@ -1,0 +1,38 @@
+package org.ciranda.internal.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The jars that make up Ciranda, which every node has. */
+public final class LibraryJars {
+    private static final Set<String> JARS = read();
+
+    private LibraryJars() {}
+
+    /** Tests a file's name, which includes its version. */
+    public static boolean contains(String jar) {
+        return JARS.contains(jar);
+    }
+
+    private static Set<String> read() {
+        try (InputStream list = requireNonNull(LibraryJars.class.getResourceAsStream("library.txt"))) {
+            // The list has what the ciranda jar depends on; that jar is named as its task layer's is.
+            return Splitter.on(':')
+                    .trimResults()
+                    .splitToStream(new String(list.readAllBytes(), UTF_8))
+                    .map(path -> path.substring(path.indexOf('/') + 1))
+                    .flatMap(name -> Stream.of(name, name.replace("ciranda-tasks-", "ciranda-")))
+                    .collect(Collectors.toUnmodifiableSet());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package org.ciranda.internal.node;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.NodeInfo;
+
+/** A node or a client in the real world: its core, and the threads, files and sockets around it. Thread-safe. */
+public final class LivePeer implements AutoCloseable {
+    /**
+     * @param info empty for a client, as is {@code tasks}
+     * @param networked whether there can be other nodes
+     */
+    record Running(
+            Environment environment,
+            Peer self,
+            String siteName,
+            Optional<NodeInfo> info,
+            Optional<TaskLayer> tasks,
+            GridClient client,
+            String machine,
+            boolean networked) {}
+
+    private interface Start {
+        Running start(PeerResources resources) throws IOException;
+    }
+
+    private final PeerResources resources;
+    private final Running running;
+
+    private LivePeer(PeerSettings settings, Start start) throws IOException {
+        resources = new PeerResources(settings);
+        try {
+            running = start.start(resources);
+        } catch (IOException | RuntimeException e) {
+            resources.close();
+            throw e;
+        }
+    }
+
+    /** A grid of one node, with no port and no home. */
+    public static LivePeer alone(PeerSettings settings) throws IOException {
+        return new LivePeer(settings, resources -> new NodeAssembler(resources).alone());
+    }
+
+    public static LivePeer node(PeerSettings settings, InviteData invite) throws IOException {
+        Home home = settings.home == null ? Home.standard() : settings.home;
+        return new LivePeer(settings, resources -> new NodeAssembler(resources).join(invite, home));
+    }
+
+    public static LivePeer client(PeerSettings settings, InviteData invite) throws IOException {
+        return new LivePeer(settings, resources -> ClientAssembler.connect(resources, invite));
+    }
+
+    public Environment environment() {
+        return running.environment;
+    }
+
+    public Peer self() {
+        return running.self;
+    }
+
+    /** Empty for a client. */
+    public Optional<NodeInfo> info() {
+        return running.info;
+    }
+
+    public String siteName() {
+        return running.siteName;
+    }
+
+    /** See {@link org.ciranda.internal.protocol.JobSpec#machine}. */
+    public String machine() {
+        return running.machine;
+    }
+
+    /** For use on the loop. */
+    public GridClient client() {
+        return running.client;
+    }
+
+    /** For use on the loop. Empty for a client. */
+    public Optional<TaskLayer> tasks() {
+        return running.tasks;
+    }
+
+    public boolean isNetworked() {
+        return running.networked;
+    }
+
+    /** Whether a task may run in a JVM other than this one, which then needs its job's code. */
+    public boolean shipsCode() {
+        return isNetworked() || resources.settings.workers != null;
+    }
+
+    /** Threads for work that may block. */
+    public Executor threads() {
+        return resources.threads;
+    }
+
+    /** The class loaders of the jobs that this JVM has submitted, which its own slots use as they are. */
+    public Map<JobId, ClassLoader> submitted() {
+        return resources.submitted;
+    }
+
+    /** Starts something on the loop, and waits for it to give a value or a reason. */
+    public <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
+        return LoopCalls.await(environment().loop(), action);
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+}

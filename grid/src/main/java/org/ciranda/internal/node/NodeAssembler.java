@@ -1,0 +1,195 @@
+package org.ciranda.internal.node;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.ExecutorLoop;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Middleware;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.rpc.Transport;
+import org.ciranda.internal.storage.MemoryStorage;
+import org.ciranda.internal.tls.SecureTransport;
+import org.ciranda.internal.tls.TlsIdentity;
+import org.ciranda.internal.trust.SiteList;
+import org.ciranda.internal.trust.SiteRegistry;
+import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.policy.CourtesyPolicy;
+import org.ciranda.task.policy.SharingPolicy;
+
+/** Assembles a real node, and gets it onto its ring. Blocks. */
+final class NodeAssembler {
+    private static final String LOCAL = "local";
+
+    /** @param invite for its worker processes, whose tasks may submit jobs; empty if there is no port to connect to */
+    private record GridIdentity(
+            String overlay, String siteName, SiteRegistry.TrustAnchor trustAnchor, String invite, String machine) {}
+
+    private record Assembled(NodeCore core, NodeInfo info) {}
+
+    private final PeerResources resources;
+    private final PeerSettings settings;
+
+    NodeAssembler(PeerResources resources) {
+        this.resources = resources;
+        this.settings = resources.settings;
+    }
+
+    LivePeer.Running alone() throws IOException {
+        ScheduledExecutorService thread = Threads.scheduler("loop");
+        resources.onClose(() -> Threads.finish(thread, LoopCalls.LEAVING));
+        Environment environment =
+                resources.world(new ExecutorLoop(thread), new SplittableRandom(), new MemoryStorage(), 0, null);
+        Peer self = new Peer(Id.random(environment.random()), Id.random(environment.random()), LOCAL);
+        SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
+        GridIdentity grid = new GridIdentity(
+                PeerSettings.DEFAULT_OVERLAY, LOCAL, new SiteRegistry.TrustAnchor(sites, list -> false), "", LOCAL);
+        Assembled node = assemble(environment, new Transport.Alone(self), grid, temporaryScratch());
+        enter(environment, node, List.of(), Bootstrap.IfAlone.START, "");
+        return running(environment, node, false);
+    }
+
+    LivePeer.Running join(InviteData invite, Home home) throws IOException {
+        NodeFolder folder = NodeFolder.claim(home, invite);
+        resources.onClose(folder);
+        // The folder must stay locked until the last write to it.
+        resources.onClose(() -> Threads.finish(resources.disk, LoopCalls.LEAVING));
+        TlsIdentity identity = invite.identity(folder.credential(invite));
+        Middleware middleware = resources.middleware(invite);
+        Environment environment = resources.world(
+                middleware.loop(), new BufferedSecureRandom(), folder.storage(), Limits.CACHE_BYTES, home);
+        SecureTransport transport = new SecureTransport(middleware, identity);
+        InetAddress bound = Addresses.listen(
+                transport,
+                Optional.ofNullable(settings.listen),
+                Optional.ofNullable(settings.advertise),
+                resources.addresses(invite, home));
+        String address = transport.self().address();
+        boolean mayFound = mayFound(invite, home, folder, address);
+
+        SiteRegistry.TrustAnchor trustAnchor =
+                new GridAuthority(home).updated(invite).trustAnchor();
+        GridIdentity grid = new GridIdentity(
+                invite.overlay(),
+                invite.siteName(),
+                trustAnchor,
+                invite.at(List.of(address)).text(),
+                MachineName.alias());
+        Assembled node = assemble(environment, transport, grid, folder.scratch());
+        if (settings.steady) {
+            resources.onClose(new PauseFile(home)
+                    .follow(paused -> environment
+                            .loop()
+                            .execute(() -> node.core.tasks().courtesy().pause(paused))));
+        }
+        Optional<InetAddress> network = settings.discovery ? Addresses.networkOf(bound, address) : Optional.empty();
+        network.ifPresent(via -> resources.onClose(MdnsDiscovery.start(
+                invite,
+                via,
+                Optional.of(address),
+                found -> environment.loop().execute(() -> node.core.heardOf(found)))));
+
+        Bootstrap.IfAlone asNewcomer =
+                network.isPresent() ? Bootstrap.IfAlone.SEARCH_THEN_START : Bootstrap.IfAlone.FAIL;
+        enter(
+                environment,
+                node,
+                resources.addresses(invite, home),
+                mayFound ? Bootstrap.IfAlone.START : asNewcomer,
+                ". Its folder was copied from that node's: delete " + folder.path());
+        return running(environment, node, true);
+    }
+
+    private static boolean mayFound(InviteData invite, Home home, NodeFolder folder, String address)
+            throws IOException {
+        boolean veteran = !KnownPeers.read(folder.storage()).isEmpty();
+        boolean founder = new GridAuthority(home).made(invite);
+        if (founder && !veteran) {
+            // Before reading the others', so that of two that start together at least one learns of the other.
+            KnownPeers.write(folder.storage(), List.of(address));
+        }
+        return founder || veteran || invite.addresses().contains(address);
+    }
+
+    private Assembled assemble(Environment environment, Transport transport, GridIdentity grid, Path scratch)
+            throws IOException {
+        Overlay.Provider overlays =
+                PeerResources.provider(Overlay.Provider.class, Overlay.Provider::name, grid.overlay, "overlay");
+        environment.policies().named(SharingPolicy.class, settings.sharing);
+        environment.policies().named(CourtesyPolicy.class, settings.lending.courtesy);
+        HostConfig hostConfig = settings.lending.desk(grid.machine, environment.loop(), resources.threads);
+        TaskRunner.Real real = new TaskRunnerFactory(settings, resources.threads, resources.disk, resources.submitted)
+                .open(environment, scratch, grid.invite);
+        resources.onClose(real);
+        TaskRunner runner = settings.aroundRunner.apply(real);
+        MachineInfo machine =
+                settings.machine(scratch.resolveSibling(".").toFile().getUsableSpace());
+        NodeInfo info =
+                new NodeInfo(transport.self(), grid.siteName, environment.loop().wallMicros(), machine);
+        NodeCore core = LoopCalls.await(
+                environment.loop(),
+                (made, failed) -> made.accept(new NodeCore(
+                        environment,
+                        transport,
+                        overlays,
+                        runner,
+                        info,
+                        hostConfig,
+                        settings.sharing,
+                        grid.trustAnchor)));
+        resources.onClose(() -> LoopCalls.stop(environment.loop(), core::leave));
+        return new Assembled(core, info);
+    }
+
+    /** Threads that run this JVM's own jobs need no files. */
+    private Path temporaryScratch() throws IOException {
+        if (settings.workers == null) {
+            return Path.of("");
+        }
+        Path folder = Files.createTempDirectory("ciranda");
+        resources.onClose(() -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE));
+        return folder;
+    }
+
+    private static void enter(
+            Environment environment,
+            Assembled node,
+            List<String> addresses,
+            Bootstrap.IfAlone ifAlone,
+            String ifRefused)
+            throws IOException {
+        Function<Overlay.JoinFailure, String> explain = failure -> failure.refused()
+                ? "The grid refuses this node: " + failure.reason() + ifRefused
+                : "Cannot join the grid (" + failure.reason() + ")";
+        LoopCalls.<Boolean>await(
+                environment.loop(),
+                (done, failed) -> node.core.start(
+                        addresses, ifAlone, () -> done.accept(true), failure -> failed.accept(explain.apply(failure))));
+    }
+
+    private static LivePeer.Running running(Environment environment, Assembled node, boolean networked) {
+        return new LivePeer.Running(
+                environment,
+                node.info.peer(),
+                node.info.siteName(),
+                Optional.of(node.info),
+                Optional.of(node.core.tasks()),
+                node.core.tasks().client(),
+                node.core.tasks().courtesy().hostConfig().name(),
+                networked);
+    }
+}

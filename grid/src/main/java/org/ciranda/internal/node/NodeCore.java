@@ -1,0 +1,92 @@
+package org.ciranda.internal.node;
+
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.rpc.Transport;
+import org.ciranda.internal.rpc.TransportMessenger;
+import org.ciranda.internal.trust.SiteRegistry;
+import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.policy.SharingPolicy;
+
+/** A node's layers, one on another. This is all of a node that runs on its loop, and what the simulator runs. */
+public final class NodeCore {
+    private final TransportMessenger messenger;
+    private final Overlay overlay;
+    private final TaskLayer tasks;
+    private final KnownPeers known;
+    private final Bootstrap bootstrap;
+
+    public NodeCore(
+            Environment environment,
+            Transport transport,
+            Overlay.Provider overlays,
+            TaskRunner runner,
+            NodeInfo self,
+            HostConfig hostConfig,
+            String sharing,
+            SiteRegistry.TrustAnchor trustAnchor) {
+        messenger = new TransportMessenger(environment.loop(), transport, environment.random());
+        overlay = overlays.open(messenger, environment.random());
+        tasks = new TaskLayer(
+                environment,
+                messenger,
+                overlay,
+                runner,
+                self,
+                hostConfig,
+                environment.policies().named(SharingPolicy.class, sharing),
+                trustAnchor);
+        known = new KnownPeers(environment, overlay, self.peer());
+        bootstrap = new Bootstrap(environment.loop(), overlay, self.peer().address());
+        transport.start(messenger);
+    }
+
+    /** Reads what the node stored, and joins the grid. */
+    public void start(
+            List<String> addresses, Bootstrap.IfAlone ifAlone, Runnable started, Consumer<Overlay.JoinFailure> failed) {
+        Consumer<List<String>> entered = tried -> {
+            tasks.joined();
+            known.start(tried, started);
+        };
+        tasks.load(
+                () -> bootstrap.enter(addresses, ifAlone, entered, failed),
+                e -> failed.accept(
+                        new Overlay.JoinFailure(false, "what it has stored cannot be read: " + e.getMessage())));
+    }
+
+    /** A node of the grid may be at this address. */
+    public void heardOf(String address) {
+        bootstrap.heardOf(address);
+    }
+
+    /** Starts as a member of a ring that has settled. */
+    public void assume(List<Peer> ring) {
+        overlay.assume(ring);
+        known.start(List.of(), () -> {});
+        tasks.load(tasks::joined, e -> {
+            throw new UncheckedIOException(e);
+        });
+    }
+
+    public Overlay overlay() {
+        return overlay;
+    }
+
+    public TaskLayer tasks() {
+        return tasks;
+    }
+
+    /** Hands its tasks and its keys over, and stops. */
+    public void leave(Runnable left) {
+        known.close();
+        tasks.leave(() -> overlay.leave(() -> {
+            messenger.close();
+            left.run();
+        }));
+    }
+}

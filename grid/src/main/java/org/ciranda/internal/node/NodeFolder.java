@@ -1,0 +1,95 @@
+package org.ciranda.internal.node;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.ciranda.internal.os.Platform;
+import org.ciranda.internal.storage.DiskStorage;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.internal.tls.Credential;
+
+/**
+ * One node's own state, locked while it runs: its key, known peers, job logs and cached code. It is named after the
+ * machine, so that machines which share a home, or start from one image, are nodes of their own. Blocks.
+ */
+final class NodeFolder implements AutoCloseable {
+    static final String PARENT = "nodes";
+
+    private static final String KEY = "node.key";
+
+    /** Closing any channel to a file drops the process's lock on it, so we must not even try one that we hold. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final FileChannel lock;
+    private final Storage storage;
+
+    private NodeFolder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+        this.storage = new DiskStorage(path);
+    }
+
+    /** Takes the first of this machine's folders that no running node has. */
+    static NodeFolder claim(Home home, InviteData invite) throws IOException {
+        String name = prefix(invite) + MachineName.name() + "-";
+        for (int number = 1; ; number++) {
+            Path folder = home.folder().resolve(PARENT).resolve(name + number);
+            Platform.CURRENT.createPrivateFolder(folder);
+            Path path = folder.toRealPath();
+            if (HELD.add(path)) {
+                FileChannel lock =
+                        FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                if (lock.tryLock() != null) {
+                    NodeFolder claimed = new NodeFolder(path, lock);
+                    claimed.clearScratch();
+                    return claimed;
+                }
+                lock.close();
+                HELD.remove(path);
+            }
+        }
+    }
+
+    static String prefix(InviteData invite) {
+        return invite.site().id().brief() + "-";
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    /** For what need not outlive the node. */
+    Path scratch() {
+        return path.resolve("scratch");
+    }
+
+    Credential credential(InviteData invite) throws IOException {
+        if (storage.size(KEY) == 0) {
+            storage.replace(KEY, Home.KEY_FORMAT.encode(invite.site().newPeer()));
+        }
+        return Home.KEY_FORMAT.decode(storage.read(KEY), path.resolve(KEY).toString(), Credential.class);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+        HELD.remove(path);
+    }
+
+    private void clearScratch() throws IOException {
+        if (Files.exists(scratch())) {
+            MoreFiles.deleteRecursively(scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package org.ciranda.internal.node;
+
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Middleware;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.task.policy.Policies;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a real peer has acquired, to be given back in the reverse order. */
+final class PeerResources {
+    private static final Logger LOG = LoggerFactory.getLogger(PeerResources.class);
+
+    final PeerSettings settings;
+    final ScheduledExecutorService disk = Threads.scheduler("disk");
+    final ThreadPoolExecutor threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            10,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Threads.named("task"),
+            new ThreadPoolExecutor.DiscardPolicy());
+    final Map<JobId, ClassLoader> submitted = new ConcurrentHashMap<>();
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final EventDispatcher events;
+
+    PeerResources(PeerSettings settings) {
+        this.settings = settings;
+        this.events = new EventDispatcher(settings.listeners);
+        onClose(events::close);
+        onClose(threads::shutdown);
+        onClose(() -> Threads.finish(disk, LoopCalls.LEAVING));
+    }
+
+    void onClose(AutoCloseable part) {
+        parts.push(part);
+    }
+
+    Environment world(Loop loop, RandomGenerator random, Storage storage, long cacheBytes, @Nullable Home home)
+            throws IOException {
+        ClassLoader plugins = Thread.currentThread().getContextClassLoader();
+        if (home != null) {
+            URLClassLoader loader = Plugins.of(home);
+            onClose(loader);
+            plugins = loader;
+        }
+        return new Environment(
+                loop,
+                random,
+                storage,
+                new ChunkStore(storage, cacheBytes),
+                BlockingIo.to(disk, loop),
+                new Policies(List.copyOf(settings.policies), plugins),
+                events);
+    }
+
+    Middleware middleware(InviteData invite) throws IOException {
+        Middleware middleware = provider(
+                        Middleware.Provider.class, Middleware.Provider::name, invite.transport(), "transport")
+                .open();
+        onClose(middleware::close);
+        return middleware;
+    }
+
+    /** Where the grid may be: what the user gave first. */
+    List<String> addresses(InviteData invite, @Nullable Home home) throws IOException {
+        return Stream.concat(
+                        settings.peers.stream(), (home == null ? invite.addresses() : home.addresses(invite)).stream())
+                .distinct()
+                .toList();
+    }
+
+    synchronized void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("Could not close cleanly: {}", e.toString());
+            }
+        }
+    }
+
+    static <P> P provider(Class<P> type, Function<P, String> nameOf, String name, String what) throws IOException {
+        for (P provider : ServiceLoader.load(type, type.getClassLoader())) {
+            if (nameOf.apply(provider).equals(name)) {
+                return provider;
+            }
+        }
+        throw new IOException("The " + what + " \"" + name + "\" is not on the class path");
+    }
+}

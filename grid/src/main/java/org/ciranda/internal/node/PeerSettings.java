@@ -1,0 +1,59 @@
+package org.ciranda.internal.node;
+
+import com.google.common.net.HostAndPort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.ciranda.event.GridListener;
+import org.ciranda.internal.os.Platform;
+import org.ciranda.internal.protocol.Hardware;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.internal.worker.WorkerCommand;
+import org.ciranda.task.policy.Policy;
+import org.jspecify.annotations.Nullable;
+
+/** All that can be chosen about a real node or client. The public builder fills it in. */
+public final class PeerSettings {
+    public static final String DEFAULT_TRANSPORT = "tcp";
+    public static final String DEFAULT_SHARING = "favors";
+    public static final String DEFAULT_OVERLAY = "chord";
+
+    public @Nullable Home home;
+    public @Nullable HostAndPort listen;
+    public @Nullable HostAndPort advertise;
+    public int slots = Runtime.getRuntime().availableProcessors();
+    public int megahertz;
+    public int megabits;
+    public boolean steady;
+    public boolean discovery = true;
+    public String sharing = DEFAULT_SHARING;
+    public Optional<List<String>> serves = Optional.empty();
+    public final LendingSettings lending = new LendingSettings();
+    public final List<String> peers = new ArrayList<>();
+    public final List<String> labels = new ArrayList<>();
+    public final List<Policy> policies = new ArrayList<>();
+    public final List<GridListener> listeners = new ArrayList<>();
+
+    /** Null to run tasks in threads. */
+    public @Nullable WorkerCommand workers;
+
+    /** Wraps what each of the threads that run tasks does. */
+    public UnaryOperator<Runnable> aroundTasks = UnaryOperator.identity();
+
+    /** Wraps the node's runner. The public builder does not offer this: the demo's saboteurs forge results with it. */
+    public UnaryOperator<TaskRunner> aroundRunner = UnaryOperator.identity();
+
+    MachineInfo machine(long freeDisk) {
+        return new MachineInfo(
+                slots,
+                Runtime.version().feature(),
+                Platform.CURRENT.name(),
+                workers == null ? Runtime.getRuntime().maxMemory() : workers.heap(),
+                List.copyOf(labels),
+                steady,
+                new Hardware(megahertz, freeDisk, megabits),
+                serves);
+    }
+}

@@ -1,0 +1,196 @@
+package org.ciranda.internal.node;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.blob.ChunkFetcher;
+import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.executor.NodeLoad;
+import org.ciranda.internal.executor.SlotScheduler;
+import org.ciranda.internal.host.CourtesyController;
+import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.jobstore.JobStore;
+import org.ciranda.internal.keeper.Keeper;
+import org.ciranda.internal.keeper.KeeperService;
+import org.ciranda.internal.membership.ConnectivityCheck;
+import org.ciranda.internal.membership.Membership;
+import org.ciranda.internal.membership.MembershipEvents;
+import org.ciranda.internal.membership.RemoteDirectory;
+import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.trust.FailSafeSharingPolicy;
+import org.ciranda.internal.trust.SiteLedger;
+import org.ciranda.internal.trust.SiteRegistry;
+import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.policy.SharingPolicy;
+
+/** The task layer of one node. Used on the loop alone. */
+public final class TaskLayer {
+    /** How long running attempts get to finish when their node leaves, and then their keepers to confirm. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final Environment environment;
+    private final NodeInfo self;
+    private final SiteLedger ledger;
+    private final Membership membership;
+    private final KeeperService keepers;
+    private final CourtesyController courtesy;
+    private final SlotScheduler scheduler;
+    private final GridClient client;
+
+    public TaskLayer(
+            Environment environment,
+            Messenger messenger,
+            Overlay overlay,
+            TaskRunner runner,
+            NodeInfo self,
+            HostConfig hostConfig,
+            SharingPolicy policy,
+            SiteRegistry.TrustAnchor trustAnchor) {
+        SharingPolicy sharing = new FailSafeSharingPolicy(policy);
+        this.environment = environment;
+        this.self = self;
+        ChunkFetcher fetcher = new ChunkFetcher(messenger, environment.chunks(), environment.io());
+        SiteRegistry sites = new SiteRegistry(messenger, overlay, environment.storage(), environment.io(), trustAnchor);
+        ledger = new SiteLedger(messenger, environment.random(), sites, environment.storage(), environment.io());
+        membership = new Membership(messenger, overlay, ledger, self);
+
+        keepers = new KeeperService(
+                new Keeper.Services(
+                        messenger,
+                        environment.random(),
+                        membership,
+                        ledger,
+                        environment.policies(),
+                        sharing,
+                        runner,
+                        environment.events()),
+                new JobStore.Services(
+                        messenger, environment.random(), membership, fetcher, environment.storage(), environment.io()));
+        courtesy = new CourtesyController(
+                environment.loop(),
+                environment.storage(),
+                environment.io(),
+                environment.policies(),
+                hostConfig,
+                self.machine().slots());
+        ConnectivityCheck.serve(messenger, membership, courtesy::yieldReason);
+        scheduler = new SlotScheduler(
+                new SlotScheduler.Services(
+                        messenger,
+                        environment.random(),
+                        overlay,
+                        ledger,
+                        environment.policies(),
+                        fetcher,
+                        runner,
+                        courtesy),
+                self.machine(),
+                sharing);
+        client = new GridClient(messenger, membership, environment.events(), new GridClient.Transients() {
+            @Override
+            public void open(JobSpec job) {
+                keepers.openTransient(job);
+            }
+
+            @Override
+            public void close(JobId job) {
+                keepers.closeTransient(job);
+            }
+        });
+    }
+
+    /** The task layer of a client, which only submits, and serves its programs' chunks. */
+    public static GridClient client(Environment environment, Messenger messenger, List<String> addresses) {
+        new ChunkFetcher(messenger, environment.chunks(), environment.io());
+        RemoteDirectory directory = new RemoteDirectory(
+                messenger, addresses, new MembershipEvents(environment.loop(), environment.events()));
+        return new GridClient(messenger, directory, environment.events(), null);
+    }
+
+    /** Takes up what the node knew of its owner and of sites, and the durable jobs that it held when it last ran. */
+    public void load(Runnable loaded, Consumer<IOException> failed) {
+        courtesy.start(
+                membership::busyAt,
+                () -> ledger.ledgerGossip().load(() -> keepers.store().load(loaded, failed), failed));
+    }
+
+    /** The node is on the ring. */
+    public void joined() {
+        ledger.ledgerGossip().start(membership::nodes);
+        if (environment.events().isListening()) {
+            membership.observe(new MembershipEvents(environment.loop(), environment.events()));
+            membership.refresh();
+        }
+    }
+
+    public SiteLedger ledger() {
+        return ledger;
+    }
+
+    public CourtesyController courtesy() {
+        return courtesy;
+    }
+
+    public GridClient client() {
+        return client;
+    }
+
+    public NodeLoad workload() {
+        return scheduler.workload(keepers.count());
+    }
+
+    /** Whether no job has anything left here: no lease, queue or log that is not sealed. */
+    public boolean isIdle() {
+        return scheduler.isEmpty() && keepers.isIdle();
+    }
+
+    /** What this node has of a job. */
+    public Optional<HolderStatus> holding(JobId job) {
+        return keepers.holding(job);
+    }
+
+    /** Gives its attempts back, so that none costs its task a try, and then stops. */
+    public void leave(Runnable left) {
+        ResettableTimer evict = new ResettableTimer(environment.loop(), scheduler::evict);
+        Runnable stop = new Runnable() {
+            private boolean stopped;
+
+            @Override
+            public void run() {
+                if (!stopped) {
+                    stopped = true;
+                    evict.close();
+                    close();
+                    left.run();
+                }
+            }
+        };
+        evict.after(GRACE);
+        Loop.Timer deadline = environment.loop().schedule(GRACE.multipliedBy(2), stop);
+        scheduler.leave(() -> {
+            deadline.cancel();
+            stop.run();
+        });
+    }
+
+    public void close() {
+        scheduler.close();
+        courtesy.close();
+        keepers.close();
+        membership.close();
+        ledger.ledgerGossip().close();
+        ledger.sites().close();
+        long now = environment.loop().wallMicros();
+        environment.events().publish(Limits.TASK_OVERHEAD, () -> List.of(MembershipEvents.left(now, self)));
+    }
+}

@@ -1,5 +1,0 @@
-/** Where a node is assembled, for real or in the simulator. Not part of the public API. */
-@NullMarked
-package org.ciranda.node;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Watches a real machine: what its owner's programs use, and what Ciranda does. */
-@NullMarked
-package org.ciranda.node.watch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package org.ciranda.internal.host.usage;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.ciranda.internal.host.usage.SystemStats.Reading;
+import org.ciranda.internal.host.usage.SystemStats.Ticks;
+import oshi.hardware.GlobalMemory;
+import oshi.hardware.VirtualMemory;
+import oshi.hardware.common.AbstractGlobalMemory;
+
+/** Has 100 ticks a second and 100 bytes, so that each is a percent. */
+final class FakeSystemStats implements SystemStats {
+    final class Running {
+        final int id;
+        final List<String> line;
+        int parent;
+        int session;
+        long ticks;
+        long bytes;
+
+        private Running(int id, int parent, int session, List<String> line) {
+            this.id = id;
+            this.parent = parent;
+            this.session = session;
+            this.line = line;
+            processes.put(id, this);
+        }
+
+        Running fork(String... command) {
+            return new Running(++lastId, id, session, List.of(command));
+        }
+
+        Running lead() {
+            session = id;
+            return this;
+        }
+
+        Running use(long more) {
+            ticks += more;
+            busy += more;
+            return this;
+        }
+
+        void end() {
+            processes.remove(id);
+            processes.get(parent).ticks += ticks;
+            processes.values().stream().filter(child -> child.parent == id).forEach(child -> child.parent = 1);
+        }
+    }
+
+    private final Map<Integer, Running> processes = new HashMap<>();
+    final Running init = new Running(1, 0, 1, List.of("init"));
+    long usedBytes;
+    int readings;
+    private int lastId = 1;
+    private long busy;
+    private long all;
+
+    void passSecond() {
+        all += 100;
+    }
+
+    @Override
+    public Ticks ticks() {
+        return new Ticks(busy, all);
+    }
+
+    @Override
+    public Set<Integer> processes() {
+        return new TreeSet<>(processes.keySet());
+    }
+
+    @Override
+    public Optional<Reading> read(int id) {
+        readings++;
+        return Optional.ofNullable(processes.get(id))
+                .map(it -> new Reading(it.parent, it.session, 0, it.line.get(0), it.ticks, it.bytes));
+    }
+
+    @Override
+    public List<String> arguments(int id) {
+        return processes.get(id).line;
+    }
+
+    @Override
+    public boolean bequeaths() {
+        return true;
+    }
+
+    @Override
+    public GlobalMemory memory() {
+        return new AbstractGlobalMemory() {
+            @Override
+            public long getTotal() {
+                return 100;
+            }
+
+            @Override
+            public long getAvailable() {
+                return 100 - usedBytes;
+            }
+
+            @Override
+            public long getPageSize() {
+                return 1;
+            }
+
+            @Override
+            public VirtualMemory getVirtualMemory() {
+                throw new UnsupportedOperationException();
+            }
+        };
+    }
+}

@@ -1,0 +1,93 @@
+package org.ciranda.internal.mesh;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+
+/** The whole ring as one node knows it, itself included. */
+final class Members {
+    final Peer self;
+    private final NavigableMap<Id, Peer> ring = new TreeMap<>();
+    private final Runnable changed;
+    private long digest;
+
+    Members(Peer self, Runnable changed) {
+        this.self = self;
+        this.changed = changed;
+        ring.put(self.id(), self);
+        digest = hash(self);
+    }
+
+    boolean contains(Peer node) {
+        return node.equals(ring.get(node.id()));
+    }
+
+    Optional<Peer> withId(Id id) {
+        return Optional.ofNullable(ring.get(id));
+    }
+
+    /** Does nothing if its id is taken. */
+    void add(Peer node) {
+        if (ring.putIfAbsent(node.id(), node) == null) {
+            digest += hash(node);
+            changed.run();
+        }
+    }
+
+    /** Returns whether it was there. */
+    boolean remove(Peer node) {
+        boolean removed = ring.remove(node.id(), node);
+        if (removed) {
+            digest -= hash(node);
+            changed.run();
+        }
+        return removed;
+    }
+
+    /** The same at nodes that know the same ring. */
+    long digest() {
+        return digest;
+    }
+
+    /** Every node, clockwise from a key's owner. */
+    List<Peer> from(Id key) {
+        return Stream.concat(ring.tailMap(key).values().stream(), ring.headMap(key).values().stream())
+                .toList();
+    }
+
+    /** Clockwise from the successor. */
+    List<Peer> others() {
+        return from(self.id()).subList(1, ring.size());
+    }
+
+    Optional<Peer> successor() {
+        return other(requireNonNullElse(ring.higherEntry(self.id()), ring.firstEntry())
+                .getValue());
+    }
+
+    Optional<Peer> predecessor() {
+        return other(
+                requireNonNullElse(ring.lowerEntry(self.id()), ring.lastEntry()).getValue());
+    }
+
+    Optional<Peer> draw(RandomGenerator random) {
+        List<Peer> others = others();
+        return others.isEmpty() ? Optional.empty() : Optional.of(others.get(random.nextInt(others.size())));
+    }
+
+    private Optional<Peer> other(Peer node) {
+        return node.equals(self) ? Optional.empty() : Optional.of(node);
+    }
+
+    /** An id is a hash already. A product, so that two nodes which swap addresses change the sum. */
+    private static long hash(Peer node) {
+        return (node.id().high() | 1) * (2L * node.address().hashCode() + 1);
+    }
+}

@@ -1,5 +1,0 @@
-/** The {@code mesh} overlay: every node knows every other, and a lookup takes one hop. It suits a single lab. */
-@NullMarked
-package org.ciranda.p2p.mesh;
-
-import org.jspecify.annotations.NullMarked;

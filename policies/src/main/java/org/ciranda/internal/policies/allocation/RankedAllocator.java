@@ -1,0 +1,86 @@
+package org.ciranda.internal.policies.allocation;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.AttemptView;
+import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.NodeView;
+import org.ciranda.task.policy.TaskView;
+
+/** The keeper's half of {@link Ranked}: the best idle node gets the largest waiting task, and so on down both lists. */
+final class RankedAllocator implements AllocationPolicy.Allocator {
+    /** The waiting tasks are sorted anew each time that one in so many has been placed, not for every one. */
+    private static final int SHORTLIST = 8;
+
+    private record Candidate(NodeView node, double score) {}
+
+    private final Board board;
+    private final Scores scores;
+    private final IdleNodes idle;
+    private final Deque<TaskView> largest = new ArrayDeque<>();
+
+    RankedAllocator(Board board, Scores scores) {
+        this.board = board;
+        this.scores = scores;
+        this.idle = new IdleNodes(board);
+    }
+
+    @Override
+    public void allocate() {
+        scores.callRoll();
+        if (Iterables.isEmpty(board.waiting())) {
+            return;
+        }
+        for (NodeView node : bestFirst()) {
+            while (IdleNodes.isIdle(node)) {
+                if (largest.isEmpty() && !shortlist()) {
+                    return;
+                }
+                board.place(largest.remove(), node);
+            }
+        }
+    }
+
+    @Override
+    public Optional<NodeView> retryOn(Predicate<NodeView> suits) {
+        return bestFirst().stream().filter(suits).findFirst();
+    }
+
+    @Override
+    public void ended(AttemptView attempt) {
+        scores.ended(attempt);
+    }
+
+    @Override
+    public void voted(NodeView node, boolean won) {
+        scores.voted(node, won);
+    }
+
+    @Override
+    public double rank(NodeView node) {
+        return scores.of(node);
+    }
+
+    private List<NodeView> bestFirst() {
+        return idle.list().stream()
+                .map(node -> new Candidate(node, scores.of(node)))
+                .sorted(Comparator.comparingDouble(Candidate::score).reversed())
+                .map(Candidate::node)
+                .toList();
+    }
+
+    /** Returns whether any task waits. */
+    private boolean shortlist() {
+        List<? extends TaskView> waiting = Streams.stream(board.waiting())
+                .sorted(Comparator.comparingDouble(TaskView::cost).reversed())
+                .toList();
+        return largest.addAll(waiting.subList(0, (waiting.size() + SHORTLIST - 1) / SHORTLIST));
+    }
+}

@@ -1,0 +1,86 @@
+package org.ciranda.internal.policies.courtesy;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** How long the whole machine's last bursts were, which program led each, and how much time they left. */
+final class RecentBursts {
+    private static final int MOST = 32;
+    private static final double HOUR = 3600;
+    private static final double LEAST_CALM = 0.2;
+
+    /** The paper's typical burst, for a machine of which nothing is known. */
+    private static final long TYPICAL_SECONDS = 15;
+
+    private record Past(String leader, long seconds) {}
+
+    private final Deque<Past> bursts = new ArrayDeque<>();
+    private double calmShare = 1;
+
+    /** Hears of some seconds in a burst, and some calm ones after them. */
+    void passed(long busy, long calm) {
+        calmShare *= StrictMath.exp((double) -busy / HOUR);
+        calmShare = 1 - (1 - calmShare) * StrictMath.exp((double) -calm / HOUR);
+    }
+
+    /** Of about the last hour before the present burst. */
+    double calmShare() {
+        return Math.max(LEAST_CALM, calmShare);
+    }
+
+    void add(String leader, long seconds) {
+        bursts.addLast(new Past(leader, seconds));
+        if (bursts.size() > MOST) {
+            bursts.removeFirst();
+        }
+    }
+
+    /** The time to the first calm sample, going by the bursts that one program has led. */
+    OptionalDouble secondsLeft(String leader, long age) {
+        return secondsLeft(bursts.stream().filter(burst -> burst.leader.equals(leader)), age);
+    }
+
+    /**
+     * The same, going by all. A burst that has outlived them is expected to last as long again, so that a task waits at most
+     * about as long as its move would take.
+     */
+    double secondsLeft(long age) {
+        return secondsLeft(bursts.stream(), age)
+                .orElse((double) (bursts.isEmpty() ? Math.max(age, TYPICAL_SECONDS - age) : age));
+    }
+
+    /**
+     * Of those that reached this age, the median, or the longer of two. With a mean, one long
+     * burst would have the node run from the next thirty.
+     */
+    private static OptionalDouble secondsLeft(Stream<Past> like, long age) {
+        long[] longer = like.mapToLong(Past::seconds)
+                .filter(length -> length >= age)
+                .sorted()
+                .toArray();
+        return longer.length == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) (longer[longer.length / 2] + 1 - age));
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeFloat((float) calmShare);
+        out.writeByte(bursts.size());
+        for (Past burst : bursts) {
+            out.writeUTF(burst.leader);
+            out.writeLong(burst.seconds);
+        }
+    }
+
+    void read(DataInput in) throws IOException {
+        calmShare = in.readFloat();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            add(in.readUTF(), in.readLong());
+        }
+    }
+}

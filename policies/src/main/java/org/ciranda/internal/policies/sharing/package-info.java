@@ -1,0 +1,5 @@
+/** Whose task gets this slot? */
+@NullMarked
+package org.ciranda.internal.policies.sharing;
+
+import org.jspecify.annotations.NullMarked;

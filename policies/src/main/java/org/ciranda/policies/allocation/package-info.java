@@ -1,5 +1,0 @@
-/** Where does a task go, and what does an idle node do? */
-@NullMarked
-package org.ciranda.policies.allocation;
-
-import org.jspecify.annotations.NullMarked;

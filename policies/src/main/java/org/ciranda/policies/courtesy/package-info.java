@@ -1,5 +1,0 @@
-/** The machine's owner is back: go on, pause or move? */
-@NullMarked
-package org.ciranda.policies.courtesy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Whose task gets this slot? */
-@NullMarked
-package org.ciranda.policies.sharing;
-
-import org.jspecify.annotations.NullMarked;

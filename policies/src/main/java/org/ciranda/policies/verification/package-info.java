@@ -1,5 +1,0 @@
-/** Is this result good enough, and if not who runs the task next? */
-@NullMarked
-package org.ciranda.policies.verification;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,158 @@
+package org.ciranda.internal.blob;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.storage.BlockingIo;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings the chunks of programs here from whoever has them, each once, and serves ours in turn. */
+public final class ChunkFetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(ChunkFetcher.class);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final int AT_ONCE = 4;
+
+    record Fetch(Bytes digest) implements Request<Chunk> {}
+
+    record Chunk(Bytes bytes) {}
+
+    /** Only one site's jobs share a fetch, so that no site can spoil another's. */
+    private record Wanted(Bytes digest, Id site) {}
+
+    private final Messenger messenger;
+    private final ChunkStore store;
+    private final BlockingIo io;
+
+    /** Who waits for each chunk that is on its way. */
+    private final Map<Wanted, List<Download>> underWay = new HashMap<>();
+
+    public ChunkFetcher(Messenger messenger, ChunkStore store, BlockingIo io) {
+        this.messenger = messenger;
+        this.store = store;
+        this.io = io;
+        messenger.serve(
+                Fetch.class,
+                (from, fetch, reply) -> io.call(
+                        () -> store.get(fetch.digest),
+                        chunk -> reply.send(new Chunk(Bytes.wrap(chunk))),
+                        missing -> reply.refuse("it lacks a chunk")));
+    }
+
+    /** Keeps a program's chunks, those that are here and those that come, until {@link #unpin}. */
+    public void pin(JobCode code) {
+        io.run(() -> store.pin(code.chunks()), () -> {}, ChunkFetcher::warn);
+    }
+
+    public void unpin(JobCode code) {
+        io.run(() -> store.unpin(code.chunks()), () -> {}, ChunkFetcher::warn);
+    }
+
+    /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn, the last of which is of the job's site. */
+    public void obtain(JobCode code, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+        List<Bytes> chunks = code.chunks();
+        if (chunks.isEmpty()) {
+            done.run();
+        } else {
+            io.call(
+                    () -> store.missing(chunks),
+                    missing -> new Download(missing, sources, done, failed).next(),
+                    e -> failed.accept(Problem.of(e)));
+        }
+    }
+
+    /** @param local whether this node is at fault, as when its disk is full, rather than its sources */
+    public record Problem(boolean local, String reason) {
+        static Problem of(IOException e) {
+            return new Problem(true, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void warn(IOException e) {
+        LOG.warn("The code cache has failed: {}", e.getMessage());
+    }
+
+    private final class Download {
+        private final Deque<Bytes> missing;
+        private final Deque<Peer> sources;
+        private final Id site;
+        private final Runnable done;
+        private final Consumer<Problem> failed;
+        private int awaited;
+        private boolean over;
+
+        Download(List<Bytes> missing, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+            this.missing = new ArrayDeque<>(missing);
+            this.sources = new ArrayDeque<>(sources);
+            this.site = sources.get(sources.size() - 1).site();
+            this.done = done;
+            this.failed = failed;
+        }
+
+        void next() {
+            while (!over && awaited < AT_ONCE && !missing.isEmpty()) {
+                Bytes digest = missing.remove();
+                awaited++;
+                List<Download> waiters =
+                        underWay.computeIfAbsent(new Wanted(digest, site), unused -> new ArrayList<>());
+                waiters.add(this);
+                if (waiters.size() == 1) {
+                    ask(digest);
+                }
+            }
+            if (!over && awaited == 0) {
+                over = true;
+                done.run();
+            }
+        }
+
+        private void ask(Bytes digest) {
+            Peer source = sources.element();
+            messenger.ask(source, new Fetch(digest), TIMEOUT, chunk -> keep(digest, chunk), failure -> {
+                if (sources.size() == 1 && source.equals(sources.element())) {
+                    end(digest, waiter -> waiter.fail(new Problem(false, source + ": " + failure.reason())));
+                } else {
+                    sources.remove(source);
+                    ask(digest);
+                }
+            });
+        }
+
+        private void keep(Bytes digest, Chunk chunk) {
+            io.run(
+                    () -> store.put(digest, chunk.bytes.array()),
+                    () -> end(digest, Download::arrived),
+                    e -> end(digest, waiter -> waiter.fail(Problem.of(e))));
+        }
+
+        private void end(Bytes digest, Consumer<Download> tell) {
+            requireNonNull(underWay.remove(new Wanted(digest, site))).forEach(tell);
+        }
+
+        private void arrived() {
+            awaited--;
+            next();
+        }
+
+        private void fail(Problem problem) {
+            if (!over) {
+                over = true;
+                failed.accept(problem);
+            }
+        }
+    }
+}

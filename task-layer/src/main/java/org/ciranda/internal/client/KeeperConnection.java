@@ -1,0 +1,196 @@
+package org.ciranda.internal.client;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.protocol.ClientMessages.FindJobs;
+import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
+import org.ciranda.internal.protocol.ClientMessages.Role;
+import org.ciranda.internal.protocol.JobId;
+import org.jspecify.annotations.Nullable;
+
+/** Gets requests to a job's keeper, whoever that is by now. When one fails it looks for the keeper, and sends it again. */
+final class KeeperConnection {
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+
+    /** After so many rounds of asking the holders in vain, and so many again, the whole site is asked. */
+    private static final int ROUNDS_TO_WIDEN = 8;
+
+    final JobId job;
+    private final GridClient client;
+    private final Messenger messenger;
+    private final Consumer<String> waiting;
+    private final ResettableTimer search;
+    private final List<Runnable> parked = new ArrayList<>();
+    private final Set<Peer> asking = new HashSet<>();
+    private List<Peer> holders = List.of();
+    private @Nullable Peer keeper;
+    private Runnable neverKept = () -> {};
+    private int rounds;
+    private boolean widening;
+    private boolean closed;
+
+    KeeperConnection(GridClient client, JobId job, Consumer<String> waiting) {
+        this.client = client;
+        this.messenger = client.messenger;
+        this.job = job;
+        this.waiting = waiting;
+        this.search = new ResettableTimer(messenger.loop(), this::search);
+    }
+
+    /** @param likely the likeliest keeper first */
+    void start(List<Peer> likely) {
+        holders = likely;
+        found(likely.get(0));
+    }
+
+    Loop loop() {
+        return messenger.loop();
+    }
+
+    /** Sets what to do if no node knows of the job, and no keeper has ever answered. */
+    void ifNeverKept(Runnable action) {
+        neverKept = action;
+    }
+
+    boolean isLocal() {
+        return messenger.self().equals(keeper);
+    }
+
+    <R extends Record> void call(Request<R> request, Consumer<R> onReply) {
+        Peer asked = keeper;
+        if (closed) {
+            return;
+        }
+        if (asked == null) {
+            parked.add(() -> call(request, onReply));
+            return;
+        }
+        messenger.ask(
+                asked,
+                request,
+                TIMEOUT,
+                reply -> {
+                    rounds = 0;
+                    neverKept = () -> {};
+                    if (!closed) {
+                        onReply.accept(reply);
+                    }
+                },
+                failure -> {
+                    if (asked.equals(keeper)) {
+                        keeper = null;
+                        search.within(pause());
+                    }
+                    call(request, onReply);
+                });
+    }
+
+    /** As {@link #call}, but it gives up after a while, and works after {@link #close} too. */
+    <R extends Record> void callOnce(Request<R> request, Duration timeout, Consumer<R> onReply, Runnable late) {
+        KeeperConnection own = new KeeperConnection(client, job, reason -> {});
+        Loop.Timer deadline = loop().schedule(timeout, () -> {
+            own.close();
+            late.run();
+        });
+        own.start(holders);
+        own.call(request, reply -> {
+            deadline.cancel();
+            own.close();
+            holders = own.holders;
+            onReply.accept(reply);
+        });
+    }
+
+    void tell(Message message) {
+        if (keeper != null) {
+            messenger.tell(keeper, message);
+        }
+    }
+
+    void close() {
+        closed = true;
+        search.close();
+        parked.clear();
+    }
+
+    private void search() {
+        rounds++;
+        search.after(pause());
+        for (Peer holder : holders) {
+            if (asking.add(holder)) {
+                messenger.ask(
+                        holder,
+                        new FindJobs(Optional.of(job)),
+                        TIMEOUT,
+                        answer -> {
+                            asking.remove(holder);
+                            answer.jobs().forEach(this::consider);
+                        },
+                        failure -> asking.remove(holder));
+            }
+        }
+        if (rounds % ROUNDS_TO_WIDEN == 0 && !widening) {
+            widening = true;
+            client.find(
+                    Optional.of(job), this::widened, reason -> stopWidening("the grid cannot be reached: " + reason));
+        }
+    }
+
+    private void widened(List<JobReport> reports) {
+        if (reports.isEmpty() && !closed) {
+            neverKept.run();
+        }
+        for (JobReport report : reports) {
+            holders = report.holdings().stream().map(HolderStatus::node).toList();
+            consider(report.holdings().get(0));
+        }
+        stopWidening(reports.stream()
+                .filter(report -> report.role() != Role.WITNESS)
+                .map(report -> report.status().note())
+                .findFirst()
+                .orElse("no node that holds it can be reached"));
+    }
+
+    private void stopWidening(String why) {
+        widening = false;
+        if (keeper == null && !closed) {
+            waiting.accept(why);
+        }
+    }
+
+    private void consider(HolderStatus holderStatus) {
+        if (holderStatus.role() == Role.SERVER && keeper == null) {
+            holders = Stream.concat(Stream.of(holderStatus.node()), holderStatus.holders().stream())
+                    .distinct()
+                    .toList();
+            found(holderStatus.node());
+        }
+    }
+
+    private void found(Peer server) {
+        keeper = server;
+        search.cancel();
+        List<Runnable> calls = List.copyOf(parked);
+        parked.clear();
+        calls.forEach(Runnable::run);
+    }
+
+    /** A new job's first keeper is ready within milliseconds; a new keeper for an old one takes a second or two. */
+    private Duration pause() {
+        return Comparators.min(Duration.ofMillis(5L << Math.min(rounds, 10)), LONGEST_PAUSE);
+    }
+}

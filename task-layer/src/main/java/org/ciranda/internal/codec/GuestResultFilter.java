@@ -1,0 +1,75 @@
+package org.ciranda.internal.codec;
+
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What a result from an untrusted site may be made of: the JDK's value types, and the job's own classes, which are those
+ * that share a domain name with the package of its function. One filter serves one value.
+ */
+final class GuestResultFilter implements ObjectInputFilter {
+    /** Nested sets take time that doubles with each level. */
+    private static final int MAX_DEPTH = 24;
+
+    private static final Pattern VALUE_TYPES = Pattern.compile(
+            "java\\.(math\\.Big\\w+|time\\.\\w+"
+                    + "|lang\\.(Object|String|Number|Enum|Boolean|Character|Byte|Short|Integer|Long|Float|Double)"
+                    + "|util\\.(ArrayList|LinkedList|ArrayDeque|(Linked)?Hash(Map|Set)|Tree(Map|Set)|EnumMap|\\w*EnumSet.*|BitSet|UUID|Date|Locale"
+                    + "|CollSer|ImmutableCollections.*|Map\\$Entry|AbstractMap\\$Simple\\w+|Arrays\\$ArrayList|Collections\\$(Empty|Singleton|Unmodifiable)\\w+))");
+
+    /** Under a shared host, such as {@code io.github}, the domain takes one more part. */
+    private static final Pattern DOMAIN =
+            Pattern.compile("\\w+\\.(github|gitlab|apache|google|com|org|edu|ac|co)\\.\\w+|\\w+(\\.\\w+)?|");
+
+    private final String own;
+    private final ObjectGraphLimit graphLimit;
+    private long elements;
+    private String refusal = "";
+
+    GuestResultFilter(String origin, int bytes) {
+        this.graphLimit = new ObjectGraphLimit(bytes);
+        Matcher domain = DOMAIN.matcher(origin);
+        this.own = domain.lookingAt() ? domain.group() : origin;
+        // Hash tables ask for more room than their entries take.
+        this.elements = 8L * bytes + 1024;
+    }
+
+    /** Takes each object once it has been read. */
+    void checkObject(Object object) throws IOException {
+        if (!graphLimit.admits(object)) {
+            refusal = "its shared parts make it far larger than its bytes";
+            throw new IOException(refusal);
+        }
+    }
+
+    String refusal() {
+        return refusal;
+    }
+
+    @Override
+    public Status checkInput(FilterInfo info) {
+        elements -= Math.max(0, info.arrayLength());
+        if (info.depth() > MAX_DEPTH || elements < 0) {
+            refusal = "it is nested more than " + MAX_DEPTH + " deep, or claims more elements than it has";
+            return Status.REJECTED;
+        }
+        Class<?> type = info.serialClass();
+        while (type != null && type.isArray()) {
+            type = type.getComponentType();
+        }
+        if (type == null
+                || type.isPrimitive()
+                || VALUE_TYPES.matcher(type.getName()).matches()
+                || isOwn(type.getPackageName())) {
+            return Status.ALLOWED;
+        }
+        refusal = type.getName() + " is neither the job's own class nor a JDK value type";
+        return Status.REJECTED;
+    }
+
+    private boolean isOwn(String name) {
+        return name.equals(own) || (!own.isEmpty() && name.startsWith(own + "."));
+    }
+}

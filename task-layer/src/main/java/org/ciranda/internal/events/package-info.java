@@ -1,0 +1,5 @@
+/** Turns log entries into the events that listeners receive. */
+@NullMarked
+package org.ciranda.internal.events;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package org.ciranda.internal.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.blob.ChunkFetcher;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.worker.TaskRunner;
+import org.jspecify.annotations.Nullable;
+
+/** Gets a job's program onto this node, from a neighbour if that has it and else from the keeper, and opens it. */
+final class CodeFetch {
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final int TRIES = 10;
+
+    private final SlotScheduler.Services services;
+    private final JobSpec job;
+    private final KeeperReporter reporter;
+    private final Runnable ready;
+    private final Consumer<String> hopeless;
+    private final ResettableTimer again;
+    private TaskRunner.@Nullable Session session;
+    private boolean fetching;
+    private boolean closed;
+    private int failures;
+    private long asked;
+    private Duration fetchTime = Duration.ZERO;
+
+    CodeFetch(
+            SlotScheduler.Services services,
+            JobSpec job,
+            KeeperReporter reporter,
+            Runnable ready,
+            Consumer<String> hopeless) {
+        this.services = services;
+        this.job = job;
+        this.reporter = reporter;
+        this.ready = ready;
+        this.hopeless = hopeless;
+        this.again = new ResettableTimer(services.messenger().loop(), this::fetch);
+        services.fetcher().pin(job.code());
+    }
+
+    boolean isReady() {
+        return session != null;
+    }
+
+    TaskRunner.Session session() {
+        return requireNonNull(session);
+    }
+
+    /** How long the program took to come, and so is likely to take to another node. */
+    Duration fetchTime() {
+        return fetchTime;
+    }
+
+    void fetch() {
+        if (session == null && !fetching) {
+            fetching = true;
+            asked = services.messenger().loop().nanos();
+            List<Peer> sources = new ArrayList<>();
+            // Whoever knows a chunk's hash can fetch it, so only those who may have the code are asked.
+            Id own = services.messenger().self().site();
+            List<Peer> near = services.overlay().neighbours().stream()
+                    .filter(node -> node.site().equals(own) || node.site().equals(job.site()))
+                    .toList();
+            if (!near.isEmpty()) {
+                sources.add(near.get(services.random().nextInt(near.size())));
+            }
+            sources.remove(reporter.keeper());
+            sources.add(reporter.keeper());
+            services.fetcher().obtain(job.code(), sources, this::fetched, this::failed);
+        }
+    }
+
+    void close() {
+        closed = true;
+        again.close();
+        if (session != null) {
+            session.close();
+        }
+        services.fetcher().unpin(job.code());
+    }
+
+    private void fetched() {
+        if (!closed) {
+            fetchTime = Duration.ofNanos(services.messenger().loop().nanos() - asked);
+            session = services.runner().open(job);
+            ready.run();
+        }
+    }
+
+    private void failed(ChunkFetcher.Problem problem) {
+        fetching = false;
+        again.after(PAUSE);
+        // While the keeper is being replaced, nobody is at fault.
+        if (!closed && (problem.local() || (reporter.isInTouch() && ++failures >= TRIES))) {
+            hopeless.accept(problem.reason());
+        }
+    }
+}

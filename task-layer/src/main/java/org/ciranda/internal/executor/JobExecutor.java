@@ -1,0 +1,274 @@
+package org.ciranda.internal.executor;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.ExecutorMessages.AssignAttempts;
+import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
+import org.ciranda.internal.protocol.ExecutorMessages.StolenAttempts;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.JobSpec;
+
+/** One job's part of this node: the attempts that wait, and those that have slots. */
+final class JobExecutor {
+    /** A batch is meant to take this long, which makes the hand-over to its thread a small part of it. */
+    private static final long BATCH_MICROS = 2_000;
+
+    private static final int LARGEST_BATCH = 1024;
+
+    private static final String LEFT = "its node left the grid";
+
+    private final SlotScheduler.Services services;
+    private final SlotScheduler scheduler;
+    private final JobSpec job;
+    private final KeeperReporter reporter;
+    private final WorkStealer stealer;
+    private final CodeFetch codeFetch;
+    private final Preemption preemption;
+    private final AttemptQueue queued = new AttemptQueue();
+    private final List<RunningBatch> running = new ArrayList<>();
+
+    private List<Id> trusted = List.of();
+    private long term = -1;
+    private int batchSize = 1;
+    private long lastServed;
+    private boolean leaving;
+
+    JobExecutor(SlotScheduler.Services services, SlotScheduler scheduler, JobSpec job, Peer keeper) {
+        this.services = services;
+        this.scheduler = scheduler;
+        this.job = job;
+        this.reporter = new KeeperReporter(services.messenger(), job, this, keeper);
+        this.stealer = new WorkStealer(services, job, reporter, scheduler::changed);
+        this.codeFetch = new CodeFetch(services, job, reporter, scheduler::changed, this::unfit);
+        this.preemption = new Preemption(services, job, this, reporter, codeFetch);
+    }
+
+    JobSettings settings() {
+        return job.settings();
+    }
+
+    Id site() {
+        return job.site();
+    }
+
+    boolean trusts(Id site) {
+        return trusted.contains(site);
+    }
+
+    boolean hasFreeSlot() {
+        return scheduler.hasFree();
+    }
+
+    Preemption preemption() {
+        return preemption;
+    }
+
+    Peer keeper() {
+        return reporter.keeper();
+    }
+
+    List<RunningBatch> running() {
+        return running;
+    }
+
+    long lastServed() {
+        return lastServed;
+    }
+
+    boolean hasQueued() {
+        return queued.size() > 0;
+    }
+
+    int queued() {
+        return queued.size();
+    }
+
+    void ended(AttemptId attemptId, AttemptResult attemptResult) {
+        scheduler.endReasons().add(job.id(), attemptId, attemptResult);
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    boolean isDrained() {
+        return running.isEmpty() && reporter.isDrained();
+    }
+
+    int busySlots() {
+        int busy = 0;
+        for (RunningBatch runningBatch : running) {
+            busy += runningBatch.isWaiting() ? 0 : 1;
+        }
+        return busy;
+    }
+
+    Stream<AttemptId> claims() {
+        return Stream.concat(queued.attempts(), running.stream().flatMap(RunningBatch::attempts))
+                .map(Attempt::id);
+    }
+
+    void placed(Peer from, AssignAttempts assignment) {
+        if (assignment.term() < term || !from.site().equals(job.site())) {
+            return;
+        }
+        boolean takenOver = term >= 0 && assignment.term() > term;
+        term = assignment.term();
+        add(assignment.attempts());
+        if (assignment.introduction().isPresent()) {
+            trusted = assignment.introduction().get().trusted();
+            reporter.follow(from, takenOver);
+        }
+    }
+
+    void add(List<Attempt> attempts) {
+        attempts.forEach(queued::add);
+        stealer.fed();
+        codeFetch.fetch();
+        if (leaving) {
+            giveBack(LEFT);
+        }
+        scheduler.changed();
+    }
+
+    void drop(List<Long> keys) {
+        Set<Long> unwanted = new HashSet<>(keys);
+        List.copyOf(running).forEach(runningBatch -> runningBatch.drop(unwanted));
+        queued.drop(unwanted);
+    }
+
+    boolean canStart() {
+        return hasQueued() && couldStart();
+    }
+
+    void startNext(long turn) {
+        lastServed = turn;
+        List<Attempt> batch =
+                queued.take(Math.min(batchSize, (queued.size() + scheduler.count() - 1) / scheduler.count()));
+        RunningBatch runningBatch =
+                new RunningBatch(services.messenger().loop(), job.settings(), this, reporter, batch);
+        running.add(runningBatch);
+        runningBatch.start(codeFetch.session());
+    }
+
+    /** The node has a free slot, and nothing that it can start. */
+    void idle() {
+        if (!hasQueued() && !leaving && reporter.isEligible() && couldStart()) {
+            stealer.steal();
+        }
+    }
+
+    void yieldTo(Peer taker, boolean wantsCopies, int count) {
+        boolean copy = wantsCopies && job.settings().allowsCopies();
+        Id self = services.messenger().self().id();
+        List<Attempt> loot = queued.takeForThief(
+                taker.id(),
+                copy,
+                count,
+                attemptId ->
+                        copy ? attemptId.copiedFrom(self, services.random().nextInt()) : attemptId.movedFrom(self));
+        if (!loot.isEmpty()) {
+            services.messenger().tell(taker, new StolenAttempts(job.id(), loot));
+        }
+        services.messenger()
+                .tell(
+                        keeper(),
+                        new StealReport(
+                                job.id(), taker, loot.stream().map(Attempt::id).toList()));
+    }
+
+    /** A slot has finished some attempts, which says how many to give the next one. */
+    void measured(int attempts, long micros) {
+        spent(micros);
+        long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
+        batchSize = job.settings().atMostOnce()
+                ? 1
+                : (int) Math.max(1, Math.min(fitting, Math.min(LARGEST_BATCH, 4L * batchSize)));
+    }
+
+    /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
+    void requeue(Attempt attempt) {
+        batchSize = 1;
+        queued.putBack(attempt);
+        if (leaving) {
+            giveBack(LEFT);
+        }
+    }
+
+    void spent(long micros) {
+        scheduler.gave(job.site(), micros);
+    }
+
+    void freed(RunningBatch runningBatch) {
+        running.remove(runningBatch);
+        changed();
+    }
+
+    void changed() {
+        scheduler.changed();
+    }
+
+    void leave() {
+        leaving = true;
+        reporter.renewSoon();
+        giveBack(LEFT);
+    }
+
+    /** Gives up the attempt that started last, and so has least to lose. */
+    void preempt() {
+        Lists.reverse(running).stream()
+                .filter(runningBatch -> !runningBatch.isWaiting())
+                .findFirst()
+                .ifPresent(
+                        runningBatch -> runningBatch.abort(EndReason.RETURNED, "its node's own site needed the slot"));
+    }
+
+    void giveBack(String reason) {
+        finishQueued(EndReason.RETURNED, reason);
+    }
+
+    void evict() {
+        List.copyOf(running).forEach(runningBatch -> runningBatch.abort(EndReason.RETURNED, LEFT));
+    }
+
+    void close() {
+        queued.clear();
+        running.forEach(RunningBatch::kill);
+        running.clear();
+        reporter.close();
+        stealer.close();
+        codeFetch.close();
+        scheduler.closed(job.id());
+    }
+
+    /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
+    private boolean couldStart() {
+        return running.size() < scheduler.count()
+                && codeFetch.isReady()
+                && reporter.hasRoom()
+                && preemption.allowsStart();
+    }
+
+    private void unfit(String reason) {
+        finishQueued(
+                EndReason.UNFIT,
+                "node " + services.messenger().self().id().brief() + " could not get the job's code: " + reason);
+    }
+
+    private void finishQueued(EndReason endReason, String error) {
+        queued.attempts()
+                .forEach(attempt ->
+                        reporter.add(attempt.id(), AttemptResult.without(endReason, reporter.now(), 0, error)));
+        queued.clear();
+    }
+}

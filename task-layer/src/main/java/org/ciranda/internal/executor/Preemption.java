@@ -1,0 +1,162 @@
+package org.ciranda.internal.executor;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Loop;
+import org.ciranda.internal.host.CourtesyController;
+import org.ciranda.internal.host.MemoryShortage;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
+import org.ciranda.internal.protocol.ExecutorMessages.Yielding;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.YieldReason;
+
+/**
+ * What one job's attempts do while their node stands back. The queued ones go back to the keeper once another node has
+ * room, or the absence has lasted; to give a long queue away at every burst would only swell the log. One that runs:
+ *
+ * <pre>
+ * memory has run out, or it has been paused too long   is given up: moved if it can be, and otherwise lost
+ * the policy says that moving pays                     is moved, if it can be
+ * the owner ordered it, and moving costs less than
+ *   the pause has already                              is moved, if it can be and a slot is free
+ * otherwise                                            is paused
+ * </pre>
+ *
+ * An attempt can be moved if it is repeatable or has a checkpoint, and may be started again.
+ */
+final class Preemption {
+    private static final Duration KEEPING_THE_QUEUE = Duration.ofMinutes(2);
+
+    /** A worker that has not reached its task by then is loading something slow, and cannot be paused. */
+    private static final Duration SETTLING = Duration.ofSeconds(5);
+
+    /** A free slot that has been sent something still shows as free for about this long. */
+    private static final Duration ARRIVING = Duration.ofMillis(500);
+
+    private final Loop loop;
+    private final CourtesyController courtesy;
+    private final JobExecutor executor;
+    private final KeeperReporter reporter;
+    private final CodeFetch codeFetch;
+    private final boolean startedHere;
+    private Optional<YieldReason> announced = Optional.empty();
+    private long absentSince;
+    private long sentAway;
+    private boolean holding;
+
+    Preemption(
+            SlotScheduler.Services services,
+            JobSpec job,
+            JobExecutor executor,
+            KeeperReporter reporter,
+            CodeFetch codeFetch) {
+        this.loop = services.messenger().loop();
+        this.courtesy = services.courtesy();
+        this.executor = executor;
+        this.reporter = reporter;
+        this.codeFetch = codeFetch;
+        this.sentAway = loop.nanos() - ARRIVING.toNanos();
+        this.startedHere = job.machine().equals(courtesy.hostConfig().name())
+                && job.site().equals(services.messenger().self().site());
+    }
+
+    /** What the keeper is told. */
+    Optional<Yielding> yielding() {
+        return courtesy.yieldReason().map(why -> new Yielding(why, startedHere && !why.isOrdered()));
+    }
+
+    boolean allowsStart() {
+        boolean welcome = courtesy.yieldReason().isEmpty()
+                || (yieldReason().isEmpty() && reporter.spareCapacity() == SpareCapacity.NOWHERE);
+        return welcome && !courtesy.isOverdrawn() && !courtesy.isOverMemoryLimit();
+    }
+
+    void review() {
+        if (!announced.equals(courtesy.yieldReason())) {
+            absentSince = announced.isEmpty() ? loop.nanos() : absentSince;
+            announced = courtesy.yieldReason();
+            reporter.renewSoon();
+        }
+        if (!holding && allowsStart()) {
+            return;
+        }
+        holding = !allowsStart();
+        Optional<YieldReason> yieldReason = yieldReason();
+        for (RunningBatch runningBatch : List.copyOf(executor.running())) {
+            yieldReason.ifPresentOrElse(
+                    why -> standBack(runningBatch, why), () -> runningBatch.goOn(courtesy.isOverdrawn()));
+        }
+        if (yieldReason.isPresent()
+                && executor.hasQueued()
+                && (yieldReason.get().isOrdered() || hasRoom() || hasLasted(KEEPING_THE_QUEUE))) {
+            sentAway = loop.nanos();
+            executor.giveBack("its node stood back, since " + yieldReason.get().reason());
+        }
+    }
+
+    boolean mustFree(MemoryShortage shortage) {
+        return shortage == MemoryShortage.LIMIT || yieldReason().isPresent();
+    }
+
+    /** @param toBlame then it pays with a try, or a task that fits nowhere would go round for ever */
+    void freeMemory(RunningBatch runningBatch, boolean toBlame) {
+        if (toBlame) {
+            runningBatch.abort(EndReason.EVICTED, "it took more memory than its node may give");
+        } else {
+            giveUp(runningBatch, "its node ran out of memory");
+        }
+    }
+
+    /** Its owner would not thank the node for stalling their own job, so that goes on unless it has somewhere to go. */
+    private Optional<YieldReason> yieldReason() {
+        return courtesy.yieldReason().filter(why -> why.isOrdered() || !startedHere || hasElsewhere());
+    }
+
+    private void standBack(RunningBatch runningBatch, YieldReason why) {
+        if (!runningBatch.isSettled()) {
+            if (hasLasted(SETTLING) && !executor.settings().atMostOnce()) {
+                runningBatch.abort(EndReason.RETURNED, "its node stood back, since " + why.reason());
+            }
+        } else if (hasElsewhere()
+                && runningBatch
+                                .pausedFor()
+                                .compareTo(courtesy.hostConfig().limits().longestPause())
+                        > 0) {
+            giveUp(runningBatch, "it was paused for longer than its node allows: " + why.reason());
+        } else if (runningBatch.canMove() && movePays(runningBatch, why)) {
+            move(runningBatch, why);
+        } else if (!runningBatch.pause() && runningBatch.canMove() && hasElsewhere()) {
+            move(runningBatch, why);
+        }
+    }
+
+    private boolean movePays(RunningBatch runningBatch, YieldReason why) {
+        Duration cost = runningBatch.moveCost().plus(codeFetch.fetchTime());
+        return why.isOrdered()
+                ? hasRoom() && runningBatch.pausedFor().compareTo(cost) >= 0
+                : courtesy.moves(cost, hasRoom());
+    }
+
+    private void move(RunningBatch runningBatch, YieldReason why) {
+        sentAway = loop.nanos();
+        runningBatch.abort(EndReason.MOVED, why.reason());
+    }
+
+    private boolean hasElsewhere() {
+        return reporter.spareCapacity() == SpareCapacity.BUSY || reporter.spareCapacity() == SpareCapacity.ROOM;
+    }
+
+    private boolean hasRoom() {
+        return reporter.spareCapacity() == SpareCapacity.ROOM && loop.nanos() - sentAway >= ARRIVING.toNanos();
+    }
+
+    private boolean hasLasted(Duration time) {
+        return loop.nanos() - absentSince > time.toNanos();
+    }
+
+    private static void giveUp(RunningBatch runningBatch, String reason) {
+        runningBatch.abort(runningBatch.canMove() ? EndReason.MOVED : EndReason.EVICTED, reason);
+    }
+}

@@ -1,0 +1,286 @@
+package org.ciranda.internal.executor;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.CoalescedTask;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.blob.ChunkFetcher;
+import org.ciranda.internal.host.CourtesyController;
+import org.ciranda.internal.host.MemoryShortage;
+import org.ciranda.internal.protocol.ExecutorMessages.AssignAttempts;
+import org.ciranda.internal.protocol.ExecutorMessages.CancelAttempts;
+import org.ciranda.internal.protocol.ExecutorMessages.CloseJob;
+import org.ciranda.internal.protocol.ExecutorMessages.JobIntroduction;
+import org.ciranda.internal.protocol.ExecutorMessages.StealOrder;
+import org.ciranda.internal.protocol.ExecutorMessages.StealRequest;
+import org.ciranda.internal.protocol.ExecutorMessages.StolenAttempts;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.MachineInfo;
+import org.ciranda.internal.trust.SiteLedger;
+import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.task.policy.Policies;
+import org.ciranda.task.policy.SharingPolicy;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's slots, and the jobs that have queues here. It decides whose task runs next. */
+public final class SlotScheduler {
+    /** What the queues need of their node. */
+    public record Services(
+            Messenger messenger,
+            RandomGenerator random,
+            Overlay overlay,
+            SiteLedger ledger,
+            Policies policies,
+            ChunkFetcher fetcher,
+            TaskRunner runner,
+            CourtesyController courtesy) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(SlotScheduler.class);
+
+    /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
+    private static final Comparator<JobExecutor> TURN = Comparator.<JobExecutor>comparingLong(
+                    job -> -(long) job.settings().priority())
+            .thenComparingLong(job -> job.settings().deadline())
+            .thenComparingInt(job -> job.running().size())
+            .thenComparingLong(JobExecutor::lastServed);
+
+    private final Services services;
+    private final int count;
+    private final Id own;
+    private final Optional<List<String>> serves;
+    private final SharingPolicy sharing;
+    private final Map<JobId, JobExecutor> jobs = new LinkedHashMap<>();
+    private final EndReasonCounts endReasons = new EndReasonCounts();
+    private final CoalescedTask dispatch;
+    private long turns;
+    private @Nullable Runnable left;
+    private boolean leaving;
+
+    public SlotScheduler(Services services, MachineInfo machine, SharingPolicy sharing) {
+        this.services = services;
+        this.count = machine.slots();
+        this.serves = machine.serves();
+        this.own = services.messenger.self().site();
+        this.sharing = sharing;
+        Messenger messenger = services.messenger;
+        this.dispatch = new CoalescedTask(messenger.loop(), this::dispatch);
+        services.courtesy.onChange(dispatch::request);
+        services.ledger
+                .sites()
+                .onChange(() -> jobs.values().stream()
+                        .filter(job -> !serves(job.site()))
+                        .toList()
+                        .forEach(JobExecutor::close));
+        messenger.on(AssignAttempts.class, this::place);
+        messenger.on(
+                CancelAttempts.class,
+                (from, cancel) -> keptBy(from, cancel.job()).ifPresent(job -> job.drop(cancel.attempts())));
+        messenger.on(CloseJob.class, (from, close) -> keptBy(from, close.job()).ifPresent(JobExecutor::close));
+        messenger.on(
+                StealOrder.class,
+                (from, order) ->
+                        keptBy(from, order.job()).ifPresent(job -> job.yieldTo(order.thief(), false, order.count())));
+        messenger.on(
+                StolenAttempts.class,
+                (from, stolen) -> trusting(from, stolen.job()).ifPresent(job -> job.add(stolen.attempts())));
+        messenger.serve(StealRequest.class, (from, steal, reply) -> {
+            trusting(from, steal.job())
+                    .filter(JobExecutor::hasQueued)
+                    .ifPresent(job -> job.yieldTo(from, steal.copy(), steal.count()));
+            reply.send(new Done());
+        });
+    }
+
+    public boolean isEmpty() {
+        return jobs.isEmpty();
+    }
+
+    public NodeLoad workload(int jobsKept) {
+        int queued = jobs.values().stream().mapToInt(JobExecutor::queued).sum();
+        return new NodeLoad(
+                count,
+                count - free(),
+                queued,
+                endReasons.counts(),
+                jobsKept,
+                services.overlay.neighbours().size());
+    }
+
+    /** Gives back what is queued, and calls back once nothing runs and the keepers have confirmed everything. */
+    public void leave(Runnable done) {
+        leaving = true;
+        left = done;
+        jobs.values().forEach(JobExecutor::leave);
+        dispatch.request();
+    }
+
+    /** Gives back what still runs, too. */
+    public void evict() {
+        jobs.values().forEach(JobExecutor::evict);
+    }
+
+    public void close() {
+        List.copyOf(jobs.values()).forEach(JobExecutor::close);
+    }
+
+    EndReasonCounts endReasons() {
+        return endReasons;
+    }
+
+    int count() {
+        return count;
+    }
+
+    boolean hasFree() {
+        return free() > 0;
+    }
+
+    /** A site's tasks have had a slot for so long. */
+    void gave(Id site, long micros) {
+        if (!site.equals(own) && micros > 0) {
+            sharing.gave(site, (double) micros / 1e6, services.ledger);
+        }
+    }
+
+    void changed() {
+        dispatch.request();
+    }
+
+    void closed(JobId job) {
+        jobs.remove(job);
+        changed();
+    }
+
+    private void place(Peer from, AssignAttempts assignment) {
+        JobExecutor job = jobs.get(assignment.job());
+        if (job == null) {
+            JobSpec spec = assignment.introduction().map(JobIntroduction::job).orElse(null);
+            if (spec == null
+                    || !spec.id().equals(assignment.job())
+                    || !spec.site().equals(from.site())
+                    || !spec.id().belongsTo(from.site())
+                    || !serves(from.site())) {
+                return;
+            }
+            LOG.debug("Taking tasks of job {}, kept by {}", spec.id(), from);
+            job = new JobExecutor(services, this, spec, from);
+            jobs.put(assignment.job(), job);
+            if (leaving) {
+                job.leave();
+            }
+        }
+        job.placed(from, assignment);
+    }
+
+    private Optional<JobExecutor> keptBy(Peer keeper, JobId id) {
+        return Optional.ofNullable(jobs.get(id)).filter(job -> job.keeper().equals(keeper));
+    }
+
+    private Optional<JobExecutor> trusting(Peer node, JobId id) {
+        return Optional.ofNullable(jobs.get(id)).filter(job -> !node.isClient() && job.trusts(node.site()));
+    }
+
+    private boolean serves(Id site) {
+        return site.equals(own)
+                || (!services.ledger.sites().isExpelled(site)
+                        && services.ledger.sites().isAmong(site, serves));
+    }
+
+    private int free() {
+        int free = count;
+        for (JobExecutor job : jobs.values()) {
+            free -= job.busySlots();
+        }
+        return free;
+    }
+
+    private void dispatch() {
+        freeMemory(services.courtesy.takeShortage());
+        jobs.values().forEach(job -> job.preemption().review());
+        int free = free();
+        for (JobExecutor next; free > 0 && (next = choose()) != null; free--) {
+            next.startNext(++turns);
+        }
+        for (JobExecutor next;
+                free == 0
+                        && sharing.preempts()
+                        && (next = choose()) != null
+                        && next.site().equals(own)
+                        && preempt(); ) {
+            next.startNext(++turns);
+        }
+        if (free > 0) {
+            jobs.values().forEach(JobExecutor::idle);
+        }
+        reportActivity();
+        if (left != null && jobs.values().stream().allMatch(JobExecutor::isDrained)) {
+            Runnable done = left;
+            left = null;
+            done.run();
+        }
+    }
+
+    private void reportActivity() {
+        CourtesyController.Activity activity =
+                jobs.isEmpty() ? CourtesyController.Activity.NO_JOBS : CourtesyController.Activity.NO_TASKS;
+        double cpu = jobs.isEmpty() ? JobSettings.DEFAULT_CPU : 0;
+        for (JobExecutor job : jobs.values()) {
+            activity = job.hasQueued() || !job.running().isEmpty() ? CourtesyController.Activity.TASKS : activity;
+            // Another site has no say in when this machine yields.
+            cpu = Math.max(cpu, job.site().equals(own) ? job.settings().cpu() : JobSettings.DEFAULT_CPU);
+        }
+        services.courtesy.doing(activity, cpu);
+    }
+
+    /** Ends idle workers first, and then the attempt that has least to lose. Only the last one left is surely to blame. */
+    private void freeMemory(MemoryShortage shortage) {
+        if (shortage == MemoryShortage.NONE || services.runner.shrink()) {
+            return;
+        }
+        boolean toBlame = shortage != MemoryShortage.OWNER
+                && jobs.values().stream().mapToInt(job -> job.running().size()).sum() == 1;
+        jobs.values().stream()
+                .filter(job -> job.preemption().mustFree(shortage))
+                .flatMap(job -> job.running().stream()
+                        .filter(RunningBatch::isSettled)
+                        .map(runningBatch -> Map.entry(runningBatch, job)))
+                .min(Map.Entry.comparingByKey(
+                        Comparator.comparing((RunningBatch runningBatch) -> !runningBatch.canMove())
+                                .thenComparing(RunningBatch::moveCost)))
+                .ifPresent(least -> least.getValue().preemption().freeMemory(least.getKey(), toBlame));
+    }
+
+    /** Frees a slot of the site that we owe least. A task that runs at most once is spared, since it would be lost for good. */
+    private boolean preempt() {
+        Optional<JobExecutor> victim = jobs.values().stream()
+                .filter(job -> !job.site().equals(own)
+                        && job.busySlots() > 0
+                        && !job.settings().atMostOnce())
+                .min(Comparator.comparingDouble(
+                        job -> services.ledger.standing(job.site()).balance()));
+        victim.ifPresent(JobExecutor::preempt);
+        return victim.isPresent();
+    }
+
+    private @Nullable JobExecutor choose() {
+        Map<Id, JobExecutor> bySite = new LinkedHashMap<>();
+        for (JobExecutor job : jobs.values()) {
+            if (job.canStart()) {
+                bySite.merge(job.site(), job, (a, b) -> TURN.compare(a, b) <= 0 ? a : b);
+            }
+        }
+        return bySite.isEmpty() ? null : bySite.get(sharing.choose(own, List.copyOf(bySite.keySet()), services.ledger));
+    }
+}

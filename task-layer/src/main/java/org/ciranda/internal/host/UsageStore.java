@@ -1,0 +1,87 @@
+package org.ciranda.internal.host;
+
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.task.policy.CourtesyPolicy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps in a node's folder what it has learned of its machine's owner. */
+final class UsageStore {
+    private static final Logger LOG = LoggerFactory.getLogger(UsageStore.class);
+    private static final FileFormat HABITS = new FileFormat("CHAB", 1);
+    private static final FileFormat LEARNED = new FileFormat("CLRN", 1);
+
+    record Learned(Bytes bytes) {}
+
+    private final Storage storage;
+    private final BlockingIo io;
+    private final WeeklyUsage usage;
+    private final CourtesyPolicy policy;
+    private final String learnedFile;
+
+    /** A file that cannot be read is left as it is: a newer release may have written it. */
+    private final Set<String> writable = new HashSet<>();
+
+    UsageStore(Storage storage, BlockingIo io, WeeklyUsage usage, CourtesyPolicy policy) {
+        this.storage = storage;
+        this.io = io;
+        this.usage = usage;
+        this.policy = policy;
+        this.learnedFile = "learned-" + policy.name().replaceAll("\\W", "_");
+    }
+
+    void load(Runnable loaded) {
+        read(
+                "habits",
+                HABITS,
+                WeeklyUsage.Snapshot.class,
+                usage::recall,
+                () -> read(learnedFile, LEARNED, Learned.class, saved -> policy.recall(saved.bytes), loaded));
+    }
+
+    void save() {
+        write("habits", HABITS, usage.saved());
+        Bytes learned = policy.learned();
+        if (!learned.isEmpty()) {
+            write(learnedFile, LEARNED, new Learned(learned));
+        }
+    }
+
+    private <T> void read(String name, FileFormat format, Class<T> type, Consumer<T> recall, Runnable then) {
+        Consumer<Exception> unread =
+                e -> LOG.warn("The node's file {} is ignored until it is deleted: {}", name, e.getMessage());
+        io.<Optional<T>>call(
+                () -> storage.size(name) == 0
+                        ? Optional.empty()
+                        : Optional.of(format.decode(storage.read(name), name, type)),
+                saved -> {
+                    try {
+                        saved.ifPresent(recall);
+                        writable.add(name);
+                    } catch (RuntimeException e) {
+                        unread.accept(e);
+                    }
+                    then.run();
+                },
+                e -> {
+                    unread.accept(e);
+                    then.run();
+                });
+    }
+
+    private void write(String name, FileFormat format, Record value) {
+        if (writable.contains(name)) {
+            io.run(
+                    () -> storage.replace(name, format.encode(value)),
+                    () -> {},
+                    e -> LOG.warn("Could not save the node's file {}: {}", name, e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package org.ciranda.internal.jobstore;
+
+import java.util.function.Consumer;
+import org.ciranda.internal.protocol.LogPage;
+
+/** The committed part of a job's log, which never changes. The first entry is at position 1. */
+public interface LogReader {
+    /** The last committed position. */
+    long committed();
+
+    /** Whether users' values are dropped once they have been delivered. */
+    default boolean forgets() {
+        return false;
+    }
+
+    /** Reads about one batch, from a position that is committed. */
+    void read(long from, Consumer<LogPage> read, Consumer<String> failed);
+}

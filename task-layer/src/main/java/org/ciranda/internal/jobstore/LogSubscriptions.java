@@ -1,0 +1,97 @@
+package org.ciranda.internal.jobstore;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Reply;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
+import org.ciranda.internal.protocol.ClientMessages.ReadLog;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.LogPage;
+
+/** Serves those who read jobs' logs. A reader that has had everything waits here for more. */
+public final class LogSubscriptions {
+    /** Well within the reader's deadline. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+    private final Loop loop;
+    private final Map<JobId, List<Waiter>> waiting = new HashMap<>();
+
+    public LogSubscriptions(Loop loop) {
+        this.loop = loop;
+    }
+
+    public void collect(ReadLog request, LogReader log, Supplier<String> note, Reply<LogUpdate> reply) {
+        Waiter waiter = new Waiter(request, log, note, reply);
+        if (request.from() <= log.committed()) {
+            waiter.answer();
+        } else {
+            waiting.computeIfAbsent(request.job(), job -> new ArrayList<>()).add(waiter);
+            waiter.timer = loop.schedule(LONGEST_WAIT, () -> wake(request.job()));
+        }
+    }
+
+    /** Gives no bytes if there is no piece at that position. */
+    public static void piece(LogReader log, long position, Reply<AttachmentChunk> reply) {
+        AttachmentChunk none = new AttachmentChunk(Bytes.EMPTY, Bytes.EMPTY);
+        if (position < 1 || position > log.committed()) {
+            reply.send(none);
+        } else {
+            log.read(
+                    position,
+                    page -> reply.send(
+                            page.entries().get(0) instanceof LogEntry.Attached attached ? attached.chunk() : none),
+                    reply::refuse);
+        }
+    }
+
+    public void wake(JobId job) {
+        List<Waiter> waiters = waiting.remove(job);
+        if (waiters != null) {
+            waiters.forEach(Waiter::answer);
+        }
+    }
+
+    private static final class Waiter {
+        final ReadLog request;
+        final LogReader log;
+        final Supplier<String> note;
+        final Reply<LogUpdate> reply;
+        Loop.Timer timer = Loop.Timer.NONE;
+
+        Waiter(ReadLog request, LogReader log, Supplier<String> note, Reply<LogUpdate> reply) {
+            this.request = request;
+            this.log = log;
+            this.note = note;
+            this.reply = reply;
+        }
+
+        void answer() {
+            timer.cancel();
+            if (request.from() > log.committed()) {
+                reply.send(new LogUpdate(new LogPage(List.of(), request.from()), note.get()));
+            } else {
+                log.read(Math.max(1, request.from()), this::send, reply::refuse);
+            }
+        }
+
+        /** Attachments stay in a log that lasts, until they are asked for: those of an attempt that lost never are. */
+        private boolean isWanted(LogEntry entry) {
+            return request.results() && entry.isOutput() && (log.forgets() || !(entry instanceof LogEntry.Attached));
+        }
+
+        private void send(LogPage page) {
+            List<LogEntry> entries = page.entries().stream()
+                    .map(entry -> isWanted(entry) ? entry : entry.withoutValues())
+                    .toList();
+            reply.send(new LogUpdate(new LogPage(entries, page.next()), ""));
+        }
+    }
+}

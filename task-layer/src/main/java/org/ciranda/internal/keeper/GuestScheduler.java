@@ -1,0 +1,247 @@
+package org.ciranda.internal.keeper;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ciranda.event.AttemptState;
+
+/**
+ * Gives tasks to the nodes that the job does not trust. They take no part in hashing or stealing: each gets a few
+ * attempts from the keeper, and more as it delivers. What one sits on is taken back, or copied, so none can stall the job.
+ */
+final class GuestScheduler {
+    /** A node is kept supplied with about this many microseconds of short tasks, to hide the round trip. */
+    private static final double SUPPLY = 20_000;
+
+    private static final int DEEPEST = 1024;
+
+    /** Microseconds that an attempt may run before it is copied, on top of a few times the mean; and with no mean yet. */
+    private static final long GRACE = 2_000_000;
+
+    private static final long FIRST_GRACE = 10_000_000;
+    private static final int TIMES_THE_MEAN = 4;
+    private static final long PARKED = 500_000;
+
+    private final JobNodes nodes;
+    private final Leases leases;
+    private final PendingTasks pending;
+    private final Ballots ballots;
+    private final RandomGenerator random;
+    private final ToDoubleFunction<JobNode> rank;
+
+    /** The guests that may have room. */
+    private final Set<JobNode> open = new LinkedHashSet<>();
+
+    private double meanMicros;
+    private long results;
+    private boolean trustedFreed;
+
+    GuestScheduler(Docket docket, Ballots ballots, RandomGenerator random, ToDoubleFunction<JobNode> rank) {
+        this.rank = rank;
+        this.nodes = docket.nodes();
+        this.leases = docket.leases();
+        this.pending = docket.pending();
+        this.ballots = ballots;
+        this.random = random;
+    }
+
+    void ended(Lease lease) {
+        trustedFreed |= !lease.guest;
+        if (lease.state == AttemptState.DONE) {
+            lease.node.delivered++;
+            meanMicros += ((double) (lease.ended - lease.started) - meanMicros) / (double) Math.min(++results, DEEPEST);
+        }
+    }
+
+    /** How many waiting tasks the trusted nodes may have now: all if they are alone, and otherwise enough to keep busy. */
+    int trustedShare() {
+        if (nodes.eligible().guests.isEmpty()) {
+            return Integer.MAX_VALUE;
+        }
+        boolean plenty = pending.count() > nodes.eligible().slots;
+        return (int) Math.max(0, nodes.eligible().trustedSlots * (plenty ? 1 + depth() : 1) - leases.onTrusted());
+    }
+
+    /**
+     * Takes back work for a trusted slot as soon as it falls idle. Left until the next beat, the slot would start another
+     * site's task, only to pre-empt it.
+     */
+    void reclaim() {
+        long idle = nodes.eligible().trustedSlots - leases.onTrusted() - pending.count();
+        if (trustedFreed && idle > 0) {
+            List<Lease> parked = new ArrayList<>();
+            List<Lease> behind = new ArrayList<>();
+            // Short tasks are never seen running, so only their age tells that they wait.
+            long age = depth() > 1 ? PARKED : 0;
+            nodes.eligible().guests.forEach(node -> sort(node, age, parked, behind, new ArrayList<>()));
+            takeBack(behind, idle - takeBack(parked, idle));
+        }
+        trustedFreed = false;
+    }
+
+    /** Fills idle slots first, then the queues of those that are working for us, then leaves one task with each that is busy. */
+    void feed() {
+        open.addAll(nodes.takeChangedGuests());
+        if (open.isEmpty() || pending.count() == 0) {
+            return;
+        }
+        Iterator<TaskRecord> waiting = pending.ordinary().iterator();
+        List<JobNode> best = open.stream()
+                .sorted(Comparator.comparingDouble(rank).reversed())
+                .toList();
+        feed(waiting, best, node -> node.free ? slots(node) : 0);
+        feed(
+                waiting,
+                best,
+                node -> isServing(node) ? (long) slots(node) * (1 + Math.min(depth(), node.delivered + 1)) : 0);
+        feed(waiting, best, node -> 1);
+        if (waiting.hasNext()) {
+            open.clear();
+        }
+    }
+
+    /** With nothing waiting, finds work for the nodes that are ready for it. */
+    void heartbeat() {
+        if (nodes.eligible().guests.isEmpty()) {
+            return;
+        }
+        open.addAll(nodes.eligible().guests);
+        if (pending.count() > 0) {
+            return;
+        }
+        List<JobNode> employed =
+                nodes.eligible().guests.stream().filter(ballots::employs).toList();
+        long idleTrusted = nodes.eligible().trusted.stream()
+                .mapToLong(node -> Math.max(0, node.slots() - node.leases.size()))
+                .sum();
+        long idle = idleTrusted
+                + employed.stream()
+                        .filter(node -> node.free)
+                        .mapToLong(node -> Math.max(0, slots(node) - node.leases.size()))
+                        .sum();
+        long draining = employed.stream()
+                .filter(node -> !node.leases.isEmpty() && node.leases.stream().allMatch(GuestScheduler::isRunning))
+                .count();
+
+        List<Lease> parked = new ArrayList<>();
+        List<Lease> behind = new ArrayList<>();
+        List<Lease> overdue = new ArrayList<>();
+        nodes.all().stream().filter(node -> node.guest).forEach(node -> sort(node, PARKED, parked, behind, overdue));
+        idle -= takeBack(parked, idle + draining);
+        idle -= takeBack(behind, idle);
+        overdue.stream()
+                .limit(Math.max(0, nodes.eligible().trusted.isEmpty() ? idle : idleTrusted))
+                .forEach(leases::overdue);
+    }
+
+    /** Draws a node for a further vote, or for a task that no trusted node is there to take: the less busy of two. */
+    Optional<JobNode> draw(TaskRecord task) {
+        List<JobNode> trusted = nodes.eligible().trusted;
+        List<JobNode> guests = nodes.eligible().guests;
+        int all = trusted.size() + guests.size();
+        IntFunction<JobNode> at =
+                place -> place < trusted.size() ? trusted.get(place) : guests.get(place - trusted.size());
+        Predicate<JobNode> suits = node -> task.suits(node) && (!node.guest || ballots.employs(node));
+        List<JobNode> drawn = IntStream.generate(() -> random.nextInt(all))
+                .limit(Math.min(all, 16))
+                .mapToObj(at)
+                .filter(suits)
+                .limit(2)
+                .toList();
+        if (drawn.size() < 2) {
+            int start = all == 0 ? 0 : random.nextInt(all);
+            drawn = IntStream.range(start, start + all)
+                    .mapToObj(place -> at.apply(place % all))
+                    .filter(suits)
+                    .limit(4)
+                    .toList();
+        }
+        double like = task.leases.isEmpty() ? 0 : rank.applyAsDouble(task.leases.get(0).node);
+        return drawn.stream()
+                .min(Comparator.comparing((JobNode node) -> node.guest && !node.free && !isServing(node))
+                        .thenComparingDouble(node -> Math.abs(rank.applyAsDouble(node) - like))
+                        .thenComparingDouble(node -> (double) node.leases.size() / slots(node)));
+    }
+
+    /** A guest's share of spot-checks holds among further votes as it does among first attempts. */
+    void place(TaskRecord task, JobNode node) {
+        if (node.guest) {
+            Stream.generate(() -> ballots.spotCheckFor(node))
+                    .takeWhile(Optional::isPresent)
+                    .forEach(check -> leases.place(check.orElseThrow(), node));
+        }
+        leases.place(task, node);
+    }
+
+    private void feed(Iterator<TaskRecord> waiting, List<JobNode> guests, ToLongFunction<JobNode> limit) {
+        for (JobNode node : guests) {
+            while (waiting.hasNext()
+                    && node.eligible
+                    && node.guest
+                    && node.heard
+                    && node.leases.size() < limit.applyAsLong(node)
+                    && ballots.employs(node)) {
+                leases.place(ballots.spotCheckFor(node).orElseGet(waiting::next), node);
+            }
+        }
+    }
+
+    private void sort(JobNode node, long age, List<Lease> parked, List<Lease> behind, List<Lease> overdue) {
+        boolean running = node.leases.stream().anyMatch(GuestScheduler::isRunning);
+        long timeout = results == 0 ? FIRST_GRACE : GRACE + (long) (TIMES_THE_MEAN * meanMicros);
+        for (Lease lease : node.leases) {
+            if (lease.task.spotCheck || lease.overdue) {
+                continue;
+            }
+            if (isRunning(lease)) {
+                if (leases.now() - lease.seenRunning > timeout) {
+                    overdue.add(lease);
+                }
+            } else if (leases.now() - lease.queued > age) {
+                (running ? behind : parked).add(lease);
+            }
+        }
+    }
+
+    private long takeBack(List<Lease> queued, long most) {
+        List<Lease> taken = queued.stream().limit(Math.max(0, most)).toList();
+        for (Lease lease : taken) {
+            // Whatever it says of itself, it did not start this.
+            lease.node.free = false;
+            lease.node.delivered =
+                    lease.node.leases.stream().anyMatch(GuestScheduler::isRunning) ? lease.node.delivered : 0;
+
+            leases.cancel(lease, "another node was ready for it sooner");
+            pending.reconsider(lease.task);
+        }
+        return taken.size();
+    }
+
+    private long depth() {
+        return results == 0 ? 1 : (long) Math.max(1, Math.min(DEEPEST, SUPPLY / Math.max(1, meanMicros)));
+    }
+
+    /** A guest is believed to have more than a few slots only as it delivers. */
+    private static int slots(JobNode node) {
+        return node.guest ? (int) Math.min(node.slots(), 8 + 2 * node.delivered) : node.slots();
+    }
+
+    private static boolean isServing(JobNode node) {
+        return node.delivered > 0 || node.leases.stream().anyMatch(GuestScheduler::isRunning);
+    }
+
+    private static boolean isRunning(Lease lease) {
+        return lease.state == AttemptState.RUNNING;
+    }
+}

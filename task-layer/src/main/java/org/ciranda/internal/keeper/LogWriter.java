@@ -1,0 +1,104 @@
+package org.ciranda.internal.keeper;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Loop;
+import org.ciranda.internal.events.EventSink;
+import org.ciranda.internal.events.LogEvents;
+import org.ciranda.internal.jobstore.JobLog;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.LogEntry;
+
+/** Gathers what the keeper decides into entries of the log, and runs what has to wait until they are committed. */
+final class LogWriter {
+    private record Waiter(long position, Runnable action) {}
+
+    private final JobId job;
+    private final JobLog log;
+    private final Loop loop;
+    private final EventSink sink;
+    private final Deque<Waiter> waiters = new ArrayDeque<>();
+    private final List<Runnable> afterNext = new ArrayList<>();
+    private List<LogEntry.AttemptUpdate> steps = new ArrayList<>();
+    private List<LogEntry.TaskOutcome> verdicts = new ArrayList<>();
+    private List<Bytes> values = new ArrayList<>();
+    private final Map<Long, String> printed = new LinkedHashMap<>();
+    private long weight;
+    private long last;
+
+    LogWriter(JobId job, JobLog log, Loop loop, EventSink sink) {
+        this.job = job;
+        this.log = log;
+        this.loop = loop;
+        this.sink = sink;
+    }
+
+    void step(Lease lease, String cause) {
+        lease.logged = true;
+        steps.add(lease.step(cause));
+        grew(Limits.TASK_OVERHEAD);
+    }
+
+    void verdict(LogEntry.TaskOutcome outcome, Bytes value, String text) {
+        if (!text.isEmpty()) {
+            printed.put(outcome.task(), text);
+        }
+        verdicts.add(outcome);
+        values.add(value);
+        grew(Limits.weigh(value) + outcome.error().length() + text.length());
+    }
+
+    /** Appends an entry of its own, after what has been gathered. */
+    long append(LogEntry entry) {
+        flush();
+        write(entry);
+        return last;
+    }
+
+    /** Runs an action once everything decided so far is committed. */
+    void whenSafe(Runnable action) {
+        afterNext.add(action);
+    }
+
+    void flush() {
+        if (!printed.isEmpty()) {
+            write(new LogEntry.Printed(List.copyOf(printed.keySet()), List.copyOf(printed.values())));
+            printed.clear();
+        }
+        if (weight > 0) {
+            write(new LogEntry.TaskUpdates(loop.wallMicros(), steps, verdicts, values));
+            steps = new ArrayList<>();
+            verdicts = new ArrayList<>();
+            values = new ArrayList<>();
+            weight = 0;
+        }
+        afterNext.forEach(action -> waiters.add(new Waiter(last, action)));
+        afterNext.clear();
+    }
+
+    void runCommitted() {
+        while (!waiters.isEmpty() && waiters.element().position <= log.committed()) {
+            waiters.remove().action.run();
+        }
+    }
+
+    private void write(LogEntry entry) {
+        last = log.append(entry);
+        if (sink.isListening()) {
+            waiters.add(new Waiter(last, () -> LogEvents.publish(job, entry, sink)));
+        }
+    }
+
+    private void grew(long bytes) {
+        weight += bytes;
+        if (weight >= Limits.BATCH_BYTES) {
+            flush();
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package org.ciranda.internal.membership;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.membership.MembershipMessages.ListNodes;
+import org.ciranda.internal.membership.MembershipMessages.Nodes;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.protocol.WeeklyHours;
+import org.ciranda.internal.trust.SiteLedger;
+import org.ciranda.p2p.Overlay;
+import org.ciranda.p2p.Survey;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The ring as this node last surveyed it, with what each node offers. A keeper places all of a job's tasks by it, so
+ * the lookups are paid for once for each stretch of the ring, not for each task. An idle node surveys nothing.
+ */
+public final class Membership implements NodeDirectory {
+    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+
+    private final Messenger messenger;
+    private final Overlay overlay;
+    private final SiteLedger ledger;
+    private final NodeInfoCache nodeInfos;
+    private final ResettableTimer again;
+    private final ResettableTimer misled;
+    private final List<Consumer<List<NodeInfo>>> waiting = new ArrayList<>();
+    private final List<Consumer<List<NodeInfo>>> watchers = new ArrayList<>();
+    private final List<Consumer<List<NodeInfo>>> observers = new ArrayList<>();
+    private @Nullable Survey survey;
+    private List<Peer> ring = List.of();
+    private List<NodeInfo> nodes = List.of();
+    private long surveyed;
+    private boolean stale = true;
+    private boolean surveying;
+
+    public Membership(Messenger messenger, Overlay overlay, SiteLedger ledger, NodeInfo self) {
+        this.messenger = messenger;
+        this.overlay = overlay;
+        this.ledger = ledger;
+        this.nodeInfos = new NodeInfoCache(messenger, self, this::publish, this::changed);
+        this.again = new ResettableTimer(messenger.loop(), this::survey);
+        this.misled = new ResettableTimer(messenger.loop(), this::cutSurveyShort);
+        messenger.serve(ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all))));
+        ledger.sites().onChange(this::changed);
+        overlay.listen(new Overlay.Listener() {
+            @Override
+            public void neighboursChanged() {
+                changed();
+            }
+        });
+    }
+
+    @Override
+    public void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
+        nodes(listed);
+    }
+
+    /** Surveys the ring, unless that was done lately. */
+    public void refresh() {
+        nodes(all -> {});
+    }
+
+    /** A node always knows of itself at least. */
+    public void nodes(Consumer<List<NodeInfo>> listed) {
+        if (!stale
+                && !surveying
+                && messenger.loop().nanos() - surveyed < lifetime().toNanos()) {
+            listed.accept(nodes);
+        } else {
+            waiting.add(listed);
+            survey();
+        }
+    }
+
+    /** Keeps the roster fresh, and gives it at the start and after each change, until the returned action is run. */
+    public Runnable watch(Consumer<List<NodeInfo>> watcher) {
+        watchers.add(watcher);
+        again.within(lifetime());
+        nodes(all -> {
+            if (watchers.contains(watcher)) {
+                watcher.accept(all);
+            }
+        });
+        return () -> watchers.remove(watcher);
+    }
+
+    /** Hears of each change that this node notices by itself, at no cost while the ring is stable. */
+    public void observe(Consumer<List<NodeInfo>> observer) {
+        observers.add(observer);
+    }
+
+    /** This node is usually not to be had at these hours. */
+    public void busyAt(WeeklyHours hours) {
+        nodeInfos.busyAt(hours);
+    }
+
+    /** Where a node was last seen: it keeps its id when it comes back at another address. */
+    public Peer locate(Peer peer) {
+        int found = Collections.binarySearch(Lists.transform(ring, Peer::id), peer.id());
+        return found >= 0 ? ring.get(found) : peer;
+    }
+
+    public void close() {
+        again.close();
+        misled.close();
+        nodeInfos.close();
+    }
+
+    private Duration lifetime() {
+        return Duration.ofMillis(Math.max(1_000, 5L * ring.size()));
+    }
+
+    private void changed() {
+        stale = true;
+        if (!watchers.isEmpty() || !observers.isEmpty()) {
+            again.within(lifetime().dividedBy(20));
+        }
+    }
+
+    private void survey() {
+        if (!surveying) {
+            surveying = true;
+            stale = false;
+            misled.after(lifetime().multipliedBy(ledger.sites().hasGuests() ? 5 : 60));
+            survey = Survey.of(overlay, messenger.self(), this::describeAll);
+        }
+    }
+
+    private void cutSurveyShort() {
+        describeAll(Stream.concat(
+                        requireNonNull(survey).stop().stream(), nodes.stream().map(NodeInfo::peer))
+                .toList());
+    }
+
+    /** Guests on the way may have hidden our own site's nodes, which know each other without the ring. */
+    private void describeAll(List<Peer> surveyed) {
+        misled.cancel();
+        Map<Id, Peer> byId = new TreeMap<>();
+        Iterables.concat(surveyed, ledger.ledgerGossip().members()).forEach(peer -> byId.put(peer.id(), peer));
+        ring = byId.values().stream()
+                .filter(peer -> peer.equals(messenger.self()) || !ledger.sites().isExpelled(peer.site()))
+                .toList();
+        nodeInfos.gather(ring);
+    }
+
+    /** What a node calls its site counts for nothing. */
+    private NodeInfo named(NodeInfo node) {
+        String name = ledger.sites().name(node.peer().site());
+        return name.equals(node.siteName())
+                ? node
+                : new NodeInfo(node.peer(), name, node.since(), node.machine(), node.busy());
+    }
+
+    private void publish() {
+        surveying = false;
+        surveyed = messenger.loop().nanos();
+        List<NodeInfo> fresh = nodeInfos.of(ring).map(this::named).toList();
+        if (!fresh.equals(nodes)) {
+            LOG.debug("The live nodes are {}", Lists.transform(fresh, NodeInfo::peer));
+            nodes = fresh;
+            List.copyOf(watchers).forEach(watcher -> watcher.accept(fresh));
+            observers.forEach(observer -> observer.accept(fresh));
+        }
+        List<Consumer<List<NodeInfo>>> served = List.copyOf(waiting);
+        waiting.clear();
+        served.forEach(listed -> listed.accept(fresh));
+        if (stale) {
+            changed();
+        } else if (!watchers.isEmpty()) {
+            again.after(lifetime());
+        }
+    }
+}

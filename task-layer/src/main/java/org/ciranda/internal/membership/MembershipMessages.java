@@ -1,0 +1,15 @@
+package org.ciranda.internal.membership;
+
+import java.util.List;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Request;
+import org.ciranda.internal.protocol.NodeInfo;
+
+/** What is asked about nodes. */
+interface MembershipMessages {
+    record Describe() implements Request<NodeInfo>, Message.Urgent {}
+
+    record ListNodes() implements Request<Nodes> {}
+
+    record Nodes(List<NodeInfo> nodes) {}
+}

@@ -1,0 +1,128 @@
+package org.ciranda.internal.membership;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.membership.MembershipMessages.Describe;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.protocol.WeeklyHours;
+import org.jspecify.annotations.Nullable;
+
+/** What the nodes say of themselves. Each is asked once, and again when its link has broken or its word is old. */
+final class NodeInfoCache {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    /** A node that takes longer than this to describe itself is left out until it has. */
+    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
+
+    /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
+    private static final Duration SECOND_CHANCE = Duration.ofMillis(200);
+
+    /** How long a node's word for its busy hours is good. */
+    private static final Duration HABITS = Duration.ofHours(1);
+
+    private final Messenger messenger;
+    private final Runnable gathered;
+    private final Runnable changed;
+    private final ResettableTimer deadline;
+    private final Map<Peer, NodeInfo> described = new HashMap<>();
+    private final Set<Peer> asking = new HashSet<>();
+    private final Set<Peer> awaited = new HashSet<>();
+    private final Set<Peer> silent = new HashSet<>();
+    private NodeInfo self;
+    private long refreshed;
+
+    /**
+     * @param gathered runs once for each {@link #gather}, when it waits no longer
+     * @param changed runs when a description comes or goes apart from that
+     */
+    NodeInfoCache(Messenger messenger, NodeInfo self, Runnable gathered, Runnable changed) {
+        this.messenger = messenger;
+        this.self = self;
+        this.gathered = gathered;
+        this.changed = changed;
+        this.deadline = new ResettableTimer(messenger.loop(), this::stopWaiting);
+        described.put(self.peer(), self);
+        messenger.serve(Describe.class, (from, request, reply) -> reply.send(this.self));
+        messenger.onLoss(peer -> {
+            // It may be dead, or come back with other slots.
+            if (described.remove(peer) != null) {
+                changed.run();
+            }
+        });
+    }
+
+    /** Leaves out those that have not described themselves. */
+    Stream<NodeInfo> of(List<Peer> nodes) {
+        return nodes.stream().map(described::get).filter(Objects::nonNull);
+    }
+
+    void busyAt(WeeklyHours hours) {
+        NodeInfo fresh = self.busyAt(Optional.of(hours));
+        if (!fresh.equals(self)) {
+            self = fresh;
+            described.put(self.peer(), self);
+            changed.run();
+        }
+    }
+
+    /** Asks for what is missing or old of these nodes, and forgets all others. */
+    void gather(List<Peer> nodes) {
+        Set<Peer> present = new HashSet<>(nodes);
+        described.keySet().retainAll(present);
+        silent.retainAll(present);
+        boolean aged = messenger.loop().nanos() - refreshed > HABITS.toNanos();
+        refreshed = aged ? messenger.loop().nanos() : refreshed;
+        for (Peer peer : nodes) {
+            NodeInfo known = described.get(peer);
+            if ((known == null || (aged && known.busy().isPresent())) && asking.add(peer)) {
+                if (known == null) {
+                    awaited.add(peer);
+                }
+                messenger.ask(
+                        peer, new Describe(), TIMEOUT, info -> answered(peer, info), failure -> answered(peer, null));
+            }
+        }
+        if (awaited.isEmpty()) {
+            stopWaiting();
+        } else {
+            deadline.after(silent.containsAll(awaited) ? SECOND_CHANCE : STRAGGLERS);
+        }
+    }
+
+    void close() {
+        deadline.close();
+    }
+
+    private void answered(Peer peer, @Nullable NodeInfo info) {
+        asking.remove(peer);
+        boolean genuine = info != null && info.peer().equals(peer);
+        if (genuine) {
+            described.put(peer, info);
+            silent.remove(peer);
+        }
+        if (awaited.remove(peer)) {
+            if (awaited.isEmpty()) {
+                stopWaiting();
+            }
+        } else if (genuine) {
+            changed.run();
+        }
+    }
+
+    private void stopWaiting() {
+        deadline.cancel();
+        silent.addAll(awaited);
+        awaited.clear();
+        gathered.run();
+    }
+}

@@ -1,0 +1,45 @@
+package org.ciranda.internal.membership;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.membership.MembershipMessages.Describe;
+
+/**
+ * What came of dialling an address.
+ *
+ * @param failure empty if a node answered
+ */
+public record ProbeResult(String address, Optional<Peer> answered, String failure) {
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    /** By address and not by peer, or a link that the other side opened would hide its firewall. */
+    static void all(Messenger messenger, Collection<String> addresses, Consumer<List<ProbeResult>> then) {
+        List<ProbeResult> dials = new ArrayList<>();
+        Runnable check = () -> {
+            if (dials.size() == addresses.size()) {
+                dials.sort(Comparator.comparing(ProbeResult::address));
+                then.accept(dials);
+            }
+        };
+        Consumer<ProbeResult> add = probe -> {
+            dials.add(probe);
+            check.run();
+        };
+        for (String address : addresses) {
+            messenger.askAt(
+                    address,
+                    new Describe(),
+                    TIMEOUT,
+                    (from, info) -> add.accept(new ProbeResult(address, Optional.of(from), "")),
+                    failure -> add.accept(new ProbeResult(address, Optional.empty(), failure.reason())));
+        }
+        check.run();
+    }
+}

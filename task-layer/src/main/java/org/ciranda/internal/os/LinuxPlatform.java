@@ -1,0 +1,77 @@
+package org.ciranda.internal.os;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Linux, where a background process leads a session of its own. What it forks can then be found even after the parent
+ * has died, and Ctrl-C reaches the node alone.
+ */
+final class LinuxPlatform extends UnixPlatform {
+    /**
+     * Leaves a guard behind, which kills the process group once its input closes: that is when the process or its node
+     * dies, however it dies. It first allows a moment for {@link #forks}, which finds more. The scheduler may share the
+     * processor among sessions before it looks at priorities, so the session's is lowered too. The kernel lets users do
+     * that only ten times a second in all, so workers that start together must try again.
+     */
+    private static final String GUARDED = """
+            exec 3<&0 </dev/null
+            ( (read -r line <&3; sleep 1; kill -s KILL 0) >/dev/null 2>&1 & )
+            lower() { [ "$1" = 0 ] || [ ! -w /proc/self/autogroup ] || echo "$1" >/proc/self/autogroup; }
+            lower "$1" 2>/dev/null ||
+              ( (for try in $(seq 600); do sleep 0.1; lower "$1" && break; done) >/dev/null 2>&1 3<&- & )
+            exec nice -n "$@" 3<&-
+            """;
+
+    @Override
+    public String name() {
+        return "linux";
+    }
+
+    @Override
+    public String hostName() throws IOException {
+        return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    }
+
+    @Override
+    public Process startInBackground(ProcessBuilder builder) throws IOException {
+        return prefixed(builder, "setsid", "sh", "-c", GUARDED, "ciranda-guard", niceness())
+                .start();
+    }
+
+    @Override
+    public List<ProcessHandle> forks(ProcessHandle process) {
+        String session = Long.toString(process.pid());
+        return Stream.concat(process.descendants(), ProcessHandle.allProcesses().filter(each -> isIn(session, each)))
+                .filter(each -> !each.equals(process) && !isGuard(each))
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isIn(String session, ProcessHandle process) {
+        String stat = read(process, "stat");
+        // After the name, which may hold anything: state, parent, group, session.
+        List<String> fields =
+                Splitter.on(' ').omitEmptyStrings().splitToList(stat.substring(stat.lastIndexOf(')') + 1));
+        return fields.size() > 3 && !fields.get(0).equals("Z") && fields.get(3).equals(session);
+    }
+
+    /** Ours, or one that a task has started to clear up after it. */
+    private static boolean isGuard(ProcessHandle process) {
+        return read(process, "cmdline").contains("\0ciranda-guard\0");
+    }
+
+    private static String read(ProcessHandle process, String file) {
+        try {
+            return Files.readString(Path.of("/proc", Long.toString(process.pid()), file), ISO_8859_1);
+        } catch (IOException ended) {
+            return "";
+        }
+    }
+}

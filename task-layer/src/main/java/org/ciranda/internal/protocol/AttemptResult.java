@@ -1,0 +1,54 @@
+package org.ciranda.internal.protocol;
+
+import org.ciranda.comm.Bytes;
+
+/**
+ * The end of an attempt.
+ *
+ * @param started microseconds on the clock of whoever says so, which has no fixed origin
+ * @param value the result; or what was thrown, if that can be serialized; or empty
+ * @param error empty for a result; otherwise a line that says why, and then any stack trace
+ * @param printed what it wrote to standard output and error, if that was kept
+ */
+public record AttemptResult(EndReason endReason, long started, long took, Bytes value, String error, String printed) {
+    public static AttemptResult of(EndReason endReason, long started, long took, Bytes value, String error) {
+        return new AttemptResult(endReason, started, took, value, error, "");
+    }
+
+    public static AttemptResult without(EndReason endReason, long started, long took, String error) {
+        return of(endReason, started, took, Bytes.EMPTY, error);
+    }
+
+    public AttemptResult printing(String text) {
+        return text.isEmpty() ? this : new AttemptResult(endReason, started, took, value, error, text);
+    }
+
+    public AttemptResult shifted(long micros) {
+        return new AttemptResult(endReason, started + micros, took, value, error, printed);
+    }
+
+    /** What a guest says, cut to what can be true of an attempt between two times of ours. */
+    public AttemptResult within(long from, long to) {
+        long possible = Math.max(0, Math.min(took, to - from));
+        String said = error.isEmpty()
+                ? "it failed"
+                : cut(error, endReason == EndReason.THREW ? Limits.ERROR_CHARS : Limits.NAME_CHARS);
+        return value.size() > Limits.VALUE_BYTES + 1
+                ? without(EndReason.UNSENDABLE, to - possible, possible, "its result is too large")
+                : new AttemptResult(
+                        endReason,
+                        to - possible,
+                        possible,
+                        value,
+                        endReason == EndReason.RESULT ? "" : said,
+                        cut(printed, 2 * Limits.PRINTED_BYTES));
+    }
+
+    public long weight() {
+        return Limits.weigh(value) + error.length() + printed.length();
+    }
+
+    private static String cut(String text, int chars) {
+        return text.substring(0, Math.min(text.length(), chars));
+    }
+}

@@ -1,0 +1,72 @@
+package org.ciranda.internal.protocol;
+
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+import org.ciranda.event.JobState;
+
+/** What a submitter says to the nodes of its site. Each request may be sent any number of times. */
+public interface ClientMessages {
+    /** To one of a new durable job's holders. Each would start the same log from it. */
+    record OpenJob(JobSpec job, List<Peer> holders) implements Request<Done> {}
+
+    /** To the keeper: the next inputs. The reply says that they are safe, and that there is room for more. */
+    record AddInputs(JobId job, long first, List<Bytes> values, List<Double> costs, boolean last)
+            implements Request<Done> {}
+
+    /**
+     * Reads the log. With nothing new, the reply waits a while for something.
+     *
+     * @param results whether results are wanted, or only what happened
+     */
+    record ReadLog(JobId job, long from, boolean results) implements Request<LogUpdate> {}
+
+    /** @param waiting why the job is not making progress; empty if it is */
+    record LogUpdate(LogPage page, String waiting) {}
+
+    /** Reads part of an attachment from a durable job's log. */
+    record ReadAttachment(JobId job, long position) implements Request<AttachmentChunk> {}
+
+    /** A user has had all of a durable job's results, so they need not be kept for ever. */
+    record ResultsCollected(JobId job) implements Message {}
+
+    /** To the keeper: end the job now. */
+    record CancelJob(JobId job, JobState state, String cause) implements Request<Done> {}
+
+    record CancelTask(JobId job, long task) implements Request<Done> {}
+
+    /** What do you know of this job, or of all jobs? */
+    record FindJobs(Optional<JobId> job) implements Request<FoundJobs>, Message.Urgent {}
+
+    record FoundJobs(List<HolderStatus> jobs) {}
+
+    /** To the keeper: which attempts have been paused or moved of late? */
+    record ListYields(JobId job) implements Request<Yields> {}
+
+    record Yields(List<LogEntry.Yielded> latest) {}
+
+    /**
+     * What one node has of a job.
+     *
+     * @param term that of its last entry; with {@code length}, this says whose log is the most complete
+     */
+    record HolderStatus(Peer node, Role role, JobStatus status, List<Peer> holders, long term, long length) {}
+
+    /** In rising order of what a node can do for a submitter. */
+    enum Role {
+        /** It has part of the log, and no keeper to follow. */
+        STRANDED,
+        FOLLOWER,
+        /** It knows how the job ended, but has no results. */
+        WITNESS,
+        /** It is the keeper, or has the whole log of a job that is over. */
+        SERVER
+    }
+
+    /** To a holder that has no majority: go on alone. */
+    record ForceKeeper(JobId job) implements Request<Done> {}
+}

@@ -1,0 +1,108 @@
+package org.ciranda.internal.protocol;
+
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
+
+/** What a job's keeper and the nodes that run its tasks say to each other. */
+public interface ExecutorMessages {
+    int MIN_HEARTBEAT_MILLIS = 250;
+
+    /** A node is heard from once a beat, and names all that it holds once in this many. */
+    int HEARTBEATS_PER_FULL_RENEWAL = 8;
+
+    /** A lease, in beats. Both sides count their own beats, so one that was frozen does not wake to blame the other. */
+    int HEARTBEATS_PER_LEASE = 32;
+
+    /**
+     * From the keeper: attempts to queue. It introduces the job until the node has been heard from.
+     *
+     * @param term rises with each keeper of a durable job
+     */
+    record AssignAttempts(JobId job, long term, Optional<JobIntroduction> introduction, List<Attempt> attempts)
+            implements Message {}
+
+    /** @param trusted the sites among which the job's tasks may be stolen; empty, for a guest */
+    record JobIntroduction(JobSpec job, List<Id> trusted) {}
+
+    /** From the keeper: these attempts, by {@link AttemptId#key}, are no longer needed. */
+    record CancelAttempts(JobId job, List<Long> attempts) implements Message {}
+
+    /** From the keeper: let a thief have some of your queue. */
+    record StealOrder(JobId job, Peer thief, int count) implements Message {}
+
+    /** From the keeper: the job is over. */
+    record CloseJob(JobId job) implements Message {}
+
+    /** From a thief. Whatever it gets comes first, as a {@link StolenAttempts}, which counts however late it is. */
+    record StealRequest(JobId job, boolean copy, int count) implements Request<Done> {}
+
+    record StolenAttempts(JobId job, List<Attempt> attempts) implements Message {}
+
+    /** From a victim to the keeper: a thief now has these, which may be none. */
+    record StealReport(JobId job, Peer thief, List<AttemptId> attempts) implements Message {}
+
+    /**
+     * To the keeper: a sign of life, which renews the leases that it names.
+     *
+     * @param now microseconds on the node's clock
+     * @param free whether the node has a slot that no job is using
+     * @param yielding present while the node stands back for its owner
+     */
+    record LeaseRenewal(
+            JobId job,
+            long now,
+            boolean leaving,
+            boolean free,
+            Optional<Yielding> yielding,
+            List<AttemptId> held,
+            List<RunningAttempt> running)
+            implements Request<LeaseAck>, Message.Urgent {}
+
+    record RunningAttempt(AttemptId attemptId, long started, boolean paused) {}
+
+    /** @param lastResort whether the node takes the job's tasks all the same, if no other will */
+    record Yielding(YieldReason why, boolean lastResort) {}
+
+    /** Where else the tasks of a node that is {@link Yielding} could go, among the nodes that the job trusts. */
+    enum SpareCapacity {
+        UNKNOWN,
+        NOWHERE,
+        /** Into another node's queue. */
+        BUSY,
+        /** Into a free slot. */
+        ROOM
+    }
+
+    /**
+     * @param eligible whether the node may steal
+     * @param heartbeatMillis a keeper of many nodes wants to hear from each less often
+     */
+    record LeaseAck(boolean over, boolean eligible, int heartbeatMillis, SpareCapacity spareCapacity) {}
+
+    /** To the keeper: attempts that have ended. It confirms them once they are safe in the job's log. */
+    record ResultReport(JobId job, long now, List<EndedAttempt> results) implements Request<Done> {}
+
+    record EndedAttempt(AttemptId attemptId, AttemptResult result) {}
+
+    /** To the keeper of a job whose tasks run at most once: may this attempt start? */
+    record StartRequest(JobId job, AttemptId attemptId) implements Request<StartGrant> {}
+
+    record StartGrant(boolean granted) {}
+
+    /** To the keeper: the job's allocation policy is not on this node, or has thrown here. */
+    record PolicyError(JobId job, boolean threw, String text) implements Message {}
+
+    /** To the keeper: part of an attachment. The reply says where in the job's log it is safe. */
+    record StoreAttachment(JobId job, AttemptId attemptId, AttachmentChunk chunk) implements Request<LogPosition> {}
+
+    record LogPosition(long value) {}
+
+    /** To the keeper: a checkpoint. */
+    record SaveCheckpoint(JobId job, AttemptId attemptId, Bytes state) implements Request<Done> {}
+}

@@ -1,0 +1,11 @@
+package org.ciranda.internal.protocol;
+
+/**
+ * What a machine is said to have, for policies that rank nodes. Nothing checks it, and 0 means not stated.
+ *
+ * @param disk bytes that were free when the node started
+ * @param megabits that its network carries in a second
+ */
+public record Hardware(int megahertz, long disk, int megabits) {
+    public static final Hardware UNSTATED = new Hardware(0, 0, 0);
+}

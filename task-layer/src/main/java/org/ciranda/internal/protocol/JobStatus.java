@@ -1,0 +1,42 @@
+package org.ciranda.internal.protocol;
+
+import org.ciranda.event.JobState;
+
+/**
+ * How far a job has come.
+ *
+ * @param complete whether {@code tasks} is final, or inputs are still coming
+ * @param note why a running job waits, or why one that is over ended early; otherwise empty
+ */
+public record JobStatus(
+        JobId id,
+        String name,
+        String allocation,
+        long created,
+        boolean durable,
+        JobState state,
+        long tasks,
+        boolean complete,
+        long done,
+        long failed,
+        String note) {
+    public static JobStatus of(
+            JobSpec job, JobState state, long tasks, boolean complete, long done, long failed, String note) {
+        return new JobStatus(
+                job.id(),
+                job.name(),
+                job.settings().allocation(),
+                job.created(),
+                job.durable(),
+                state,
+                tasks,
+                complete,
+                done,
+                failed,
+                note);
+    }
+
+    public JobStatus noting(String other) {
+        return new JobStatus(id, name, allocation, created, durable, state, tasks, complete, done, failed, other);
+    }
+}

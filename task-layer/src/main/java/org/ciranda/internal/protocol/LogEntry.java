@@ -1,0 +1,155 @@
+package org.ciranda.internal.protocol;
+
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Tag;
+import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event.Yielded.Action;
+
+/** One entry of a job's log. Times are microseconds since 1970, on the keeper's clock. These records are stored. */
+public sealed interface LogEntry {
+    /** Roughly its bytes. */
+    default long weight() {
+        return Limits.TASK_OVERHEAD;
+    }
+
+    /** Without users' values: enough to say what happened. */
+    default LogEntry withoutValues() {
+        return this;
+    }
+
+    /** Whether it holds what tasks have made, which their submitter has to be given. */
+    default boolean isOutput() {
+        return this instanceof TaskUpdates || this instanceof Printed || this instanceof Attached;
+    }
+
+    /** The first entry of every log. */
+    @Tag(-1926712183)
+    record JobOpened(JobSpec job) implements LogEntry {}
+
+    /** Each keeper's first entry. */
+    @Tag(2334974)
+    record KeeperStarted(long time, Id node) implements LogEntry {}
+
+    /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
+    @Tag(-2099999223)
+    record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs)
+            implements LogEntry {
+        @Override
+        public long weight() {
+            return Limits.TASK_OVERHEAD + weigh(values);
+        }
+
+        @Override
+        public LogEntry withoutValues() {
+            return new Inputs(time, first, count, last, List.of(), List.of());
+        }
+    }
+
+    /** What became of attempts and tasks. Each outcome has its value: a result, what was thrown, or nothing. */
+    @Tag(-936434099)
+    record TaskUpdates(long time, List<AttemptUpdate> attempts, List<TaskOutcome> outcomes, List<Bytes> values)
+            implements LogEntry {
+        @Override
+        public long weight() {
+            long weight = (long) Limits.TASK_OVERHEAD * attempts.size() + weigh(values);
+            for (TaskOutcome outcome : outcomes) {
+                weight += outcome.error().length();
+            }
+            return weight;
+        }
+
+        @Override
+        public LogEntry withoutValues() {
+            return new TaskUpdates(time, attempts, outcomes, List.of());
+        }
+    }
+
+    /** The one start of a task that runs at most once. */
+    @Tag(1944948379)
+    record StartGranted(AttemptId attemptId, Id node) implements LogEntry {}
+
+    /** A task's checkpoint. */
+    @Tag(79658599)
+    record Checkpoint(long task, Bytes state) implements LogEntry {
+        @Override
+        public long weight() {
+            return Limits.weigh(state);
+        }
+
+        @Override
+        public LogEntry withoutValues() {
+            return new Checkpoint(task, Bytes.EMPTY);
+        }
+    }
+
+    /** Part of an attachment, which a result names by this entry's position. */
+    @Tag(603382212)
+    record Attached(AttachmentChunk chunk) implements LogEntry {
+        @Override
+        public long weight() {
+            return Limits.weigh(chunk.bytes());
+        }
+
+        @Override
+        public LogEntry withoutValues() {
+            return new Attached(new AttachmentChunk(chunk.digest(), Bytes.EMPTY));
+        }
+    }
+
+    /** What tasks printed. Their outcomes are in the next entry. */
+    @Tag(1349935084)
+    record Printed(List<Long> tasks, List<String> texts) implements LogEntry {
+        @Override
+        public long weight() {
+            return Limits.TASK_OVERHEAD
+                    + texts.stream().mapToLong(String::length).sum();
+        }
+
+        @Override
+        public LogEntry withoutValues() {
+            return new Printed(List.of(), List.of());
+        }
+    }
+
+    /** An attempt has given way to its machine's owner, or goes on again. */
+    @Tag(486102220)
+    record Yielded(long time, AttemptId attemptId, Id node, Action action, String reason) implements LogEntry {}
+
+    /** Something about the job as a whole that its user should know. */
+    @Tag(-1955822856)
+    record Notice(long time, boolean guestsDismissed, String text) implements LogEntry {}
+
+    /** The last entry that counts. */
+    @Tag(67099290)
+    record JobEnded(long time, JobStatus status) implements LogEntry {}
+
+    /** An attempt after a change. A time is 0 for what has not happened. */
+    record AttemptUpdate(
+            AttemptId attemptId,
+            Id node,
+            boolean guest,
+            AttemptState state,
+            long queued,
+            long started,
+            long ended,
+            String cause) {}
+
+    /**
+     * A task's one outcome.
+     *
+     * @param guest whether its value came from a site that the job does not trust
+     * @param error empty for a result
+     */
+    record TaskOutcome(long task, Optional<Id> node, boolean stolen, boolean guest, long took, String error) {}
+
+    private static long weigh(List<Bytes> values) {
+        long weight = 0;
+        for (Bytes value : values) {
+            weight += Limits.weigh(value);
+        }
+        return weight;
+    }
+}

@@ -1,0 +1,30 @@
+package org.ciranda.internal.protocol;
+
+import java.util.Optional;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+
+/**
+ * A node as it describes itself.
+ *
+ * @param since when it started, in microseconds since 1970 by its own clock
+ * @param busy the hours at which it is usually not to be had, if it watches its machine or keeps hours
+ */
+public record NodeInfo(Peer peer, String siteName, long since, MachineInfo machine, Optional<WeeklyHours> busy) {
+    public NodeInfo(Peer peer, String siteName, long since, MachineInfo machine) {
+        this(peer, siteName, since, machine, Optional.empty());
+    }
+
+    public NodeInfo busyAt(Optional<WeeklyHours> hours) {
+        return new NodeInfo(peer, siteName, since, machine, hours);
+    }
+
+    /** Without what changes while it runs. */
+    public NodeInfo lasting() {
+        return busy.isEmpty() ? this : busyAt(Optional.empty());
+    }
+
+    public Id id() {
+        return peer.id();
+    }
+}

@@ -1,0 +1,36 @@
+package org.ciranda.internal.protocol;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a node must offer to be eligible for a job.
+ *
+ * @param java the oldest release that can load the job's code
+ * @param memory bytes that one task may take
+ * @param os {@code linux}, {@code windows} or {@code macos}; empty for any
+ */
+public record NodeRequirements(int java, long memory, String os, List<String> labels) {
+    public static final NodeRequirements NONE = new NodeRequirements(0, 0, "", List.of());
+
+    /** With its id after it, a label that every node has. */
+    public static final String NODE = "node=";
+
+    /** What a node lacks, if anything. */
+    public Optional<String> unmetBy(NodeInfo node) {
+        MachineInfo machine = node.machine();
+        if (machine.java() < java) {
+            return Optional.of("Java " + java);
+        }
+        if (machine.memory() < memory) {
+            return Optional.of((memory >> 20) + " MB of memory for a task");
+        }
+        if (!os.isEmpty() && !os.equals(machine.os())) {
+            return Optional.of(os);
+        }
+        return labels.stream()
+                .filter(label -> !machine.labels().contains(label) && !label.equals(NODE + node.id()))
+                .findFirst()
+                .map(label -> "the label " + label);
+    }
+}

@@ -1,0 +1,85 @@
+package org.ciranda.internal.trust;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.Storage;
+
+/** A site's {@link LedgerShards} on this node's disk. Our own page is shown to others only as it is stored here. */
+final class LedgerFile {
+    private static final String FILE = "book";
+    private static final FileFormat FORMAT = new FileFormat("CBOK", 1);
+
+    private record Saved(List<LedgerShards.Shard> pages) {}
+
+    private final LedgerShards shards;
+    private final Storage storage;
+    private final BlockingIo io;
+
+    /** Our page as last given to the disk, which may not have it yet. */
+    private LedgerShards.Shard latest;
+
+    private LedgerShards.Shard stored;
+    private boolean ownChanged = true;
+    private boolean othersChanged;
+
+    LedgerFile(Peer self, LedgerShards shards, Storage storage, BlockingIo io) {
+        this.shards = shards;
+        this.storage = storage;
+        this.io = io;
+        this.stored = new LedgerShards.Shard(self, 0, List.of());
+        this.latest = stored;
+    }
+
+    /** Blocks. */
+    List<LedgerShards.Shard> read() throws IOException {
+        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Saved.class).pages;
+    }
+
+    LedgerShards.Shard ownPage() {
+        return stored;
+    }
+
+    /** Our own first. */
+    List<LedgerShards.Shard> allPages() {
+        return withOthers(stored);
+    }
+
+    void ownChanged() {
+        ownChanged = true;
+    }
+
+    void othersChanged() {
+        othersChanged = true;
+    }
+
+    boolean isBehind() {
+        return ownChanged || othersChanged;
+    }
+
+    void save(Runnable done, Consumer<IOException> failed) {
+        LedgerShards.Shard own = ownChanged ? shards.turn() : latest;
+        Saved saved = new Saved(withOthers(own));
+        latest = own;
+        ownChanged = false;
+        othersChanged = false;
+        io.run(
+                () -> storage.replace(FILE, FORMAT.encode(saved)),
+                () -> {
+                    stored = own;
+                    done.run();
+                },
+                e -> {
+                    ownChanged = true;
+                    failed.accept(e);
+                });
+    }
+
+    private List<LedgerShards.Shard> withOthers(LedgerShards.Shard own) {
+        return Stream.concat(Stream.of(own), shards.others().stream()).toList();
+    }
+}

@@ -1,0 +1,76 @@
+package org.ciranda.internal.trust;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
+import org.jspecify.annotations.Nullable;
+
+/** A site's pooled record: a page from each of its nodes, which only that node writes. Every node folds them in one order. */
+public final class LedgerShards {
+    public record Shard(Peer author, long version, List<SiteAccount> accounts) {}
+
+    private final Peer self;
+    private final Map<Id, SiteAccount> own = new TreeMap<>();
+    private final Map<Id, Shard> others = new TreeMap<>();
+    private @Nullable Map<Id, SiteAccount> folded;
+    private long version;
+
+    LedgerShards(Peer self) {
+        this.self = self;
+    }
+
+    /** All nodes' accounts of a site together. */
+    SiteAccount pooled(Id site) {
+        SiteAccount rest = folded().getOrDefault(site, SiteAccount.blank(site));
+        SiteAccount ours = own.get(site);
+        return ours == null ? rest : rest.plus(ours);
+    }
+
+    void write(Id site, UnaryOperator<SiteAccount> change) {
+        own.put(site, change.apply(own.getOrDefault(site, SiteAccount.blank(site))));
+    }
+
+    /** Makes a new version of our page, to be stored before anybody sees it. */
+    Shard turn() {
+        return new Shard(self, ++version, List.copyOf(own.values()));
+    }
+
+    Collection<Shard> others() {
+        return others.values();
+    }
+
+    /** Returns whether it was news. */
+    boolean merge(Shard shard) {
+        if (shard.author().id().equals(self.id())) {
+            boolean newer = shard.version() > version;
+            if (newer) {
+                version = shard.version();
+                shard.accounts().forEach(account -> own.put(account.site(), account));
+            }
+            return newer;
+        }
+        Shard had = others.get(shard.author().id());
+        if (had != null && had.version() >= shard.version()) {
+            return false;
+        }
+        others.put(shard.author().id(), shard);
+        folded = null;
+        return true;
+    }
+
+    private Map<Id, SiteAccount> folded() {
+        if (folded == null) {
+            Map<Id, SiteAccount> sums = new HashMap<>();
+            others.values()
+                    .forEach(shard -> shard.accounts()
+                            .forEach(account -> sums.merge(account.site(), account, SiteAccount::plus)));
+            folded = sums;
+        }
+        return folded;
+    }
+}

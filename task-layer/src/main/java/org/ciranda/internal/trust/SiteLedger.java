@@ -1,0 +1,156 @@
+package org.ciranda.internal.trust;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.CoalescedTask;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Reply;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.internal.trust.SiteMessages.ListSites;
+import org.ciranda.internal.trust.SiteMessages.Relation;
+import org.ciranda.internal.trust.SiteMessages.Relations;
+import org.ciranda.internal.trust.SiteMessages.SetTrust;
+import org.ciranda.task.policy.Ledger;
+import org.ciranda.task.policy.Standing;
+
+/** What this node's site knows of the others: whom it trusts, whom it has caught, and whom it owes. */
+public final class SiteLedger implements Ledger {
+    private final Id own;
+    private final SiteRegistry sites;
+    private final LedgerShards shards;
+    private final LedgerGossip ledgerGossip;
+    private final List<Runnable> watchers = new ArrayList<>();
+    private final CoalescedTask review;
+    private List<Id> trusted = List.of();
+    private Set<Id> barred = Set.of();
+
+    public SiteLedger(Messenger messenger, RandomGenerator random, SiteRegistry sites, Storage storage, BlockingIo io) {
+        this.own = messenger.self().site();
+        this.sites = sites;
+        this.shards = new LedgerShards(messenger.self());
+        this.review = new CoalescedTask(messenger.loop(), this::review);
+        this.ledgerGossip = new LedgerGossip(messenger, random, sites, shards, storage, io, review::request);
+        trusted = List.of(own);
+        sites.onChange(review::request);
+        messenger.serveSite(
+                ListSites.class,
+                (from, request, reply) -> reply.send(new Relations(sites.list().sites().stream()
+                        .map(site -> new Relation(site, standing(site.id())))
+                        .toList())));
+        messenger.serveSite(SetTrust.class, (from, request, reply) -> rule(request, reply));
+    }
+
+    public SiteRegistry sites() {
+        return sites;
+    }
+
+    public LedgerGossip ledgerGossip() {
+        return ledgerGossip;
+    }
+
+    @Override
+    public Standing standing(Id site) {
+        return shards.pooled(site).standing();
+    }
+
+    /** Our own site first. */
+    public List<Id> trusted() {
+        return trusted;
+    }
+
+    /** The sites that are blacklisted or expelled. */
+    public Set<Id> barred() {
+        return barred;
+    }
+
+    /** Hears when either of those changes, until the returned action is run. */
+    public Runnable watch(Runnable watcher) {
+        watchers.add(watcher);
+        return () -> watchers.remove(watcher);
+    }
+
+    public void cleared(Id site, long results, long passed) {
+        long since = shards.pooled(site).pardoned();
+        write(site, account -> account.counting(since, results, passed));
+    }
+
+    public void blacklist(Id site) {
+        long stamp = nextStamp(site);
+        shards.write(site, account -> account.stamped(0, 0, stamp, 0));
+        ledgerGossip.announce(() -> {}, e -> {});
+        review.request();
+    }
+
+    @Override
+    public void credit(Id site, double seconds) {
+        book(site, seconds, 0);
+    }
+
+    @Override
+    public void debit(Id site, double seconds) {
+        book(site, 0, seconds);
+    }
+
+    @Override
+    public void learn(Id site, double power, double tasks) {
+        write(site, account -> account.learning(power, tasks));
+    }
+
+    /** Nodes that repay the same favor at once overdraw it unawares, so we look before the entry as well as after. */
+    private void book(Id site, double received, double given) {
+        SiteAccount before = shards.pooled(site);
+        double overdrawn = before.given() - before.received() + Math.max(0, given - received);
+        write(site, account -> account.booking(received, given, overdrawn));
+    }
+
+    private void write(Id site, UnaryOperator<SiteAccount> change) {
+        shards.write(site, change);
+        ledgerGossip.written();
+    }
+
+    private void rule(SetTrust request, Reply<Done> reply) {
+        Id site = sites.list().named(request.site()).map(SiteList.Site::id).orElse(null);
+        if (site == null || site.equals(own)) {
+            reply.refuse(site == null ? "the grid has no site \"" + request.site() + "\"" : "that is this site");
+            return;
+        }
+        long stamp = nextStamp(site);
+        shards.write(site, account -> switch (request.trustChange()) {
+            case TRUST -> account.stamped(stamp, 0, 0, stamp);
+            case DISTRUST -> account.stamped(0, stamp, 0, 0);
+            case PARDON -> account.stamped(0, 0, 0, stamp);
+        });
+        review();
+        ledgerGossip.announce(
+                () -> reply.send(new Done()), e -> reply.refuse("it cannot be stored: " + e.getMessage()));
+    }
+
+    private long nextStamp(Id site) {
+        return shards.pooled(site).lastStamp() + 1;
+    }
+
+    private void review() {
+        List<Id> nowTrusted = new ArrayList<>(List.of(own));
+        Set<Id> nowBarred = new LinkedHashSet<>();
+        for (SiteList.Site site : sites.list().sites()) {
+            Standing standing = standing(site.id());
+            if (!site.id().equals(own) && (site.expelled() || standing.blacklisted())) {
+                nowBarred.add(site.id());
+            } else if (standing.trusted()) {
+                nowTrusted.add(site.id());
+            }
+        }
+        if (!nowTrusted.equals(trusted) || !nowBarred.equals(barred)) {
+            trusted = List.copyOf(nowTrusted);
+            barred = nowBarred;
+            List.copyOf(watchers).forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package org.ciranda.internal.trust;
+
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Done;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Request;
+import org.ciranda.task.policy.Standing;
+
+/** What is said about sites. */
+public interface SiteMessages {
+    /** To anybody. Each side keeps the newer list. */
+    record CompareLists(SiteList list) implements Request<SiteList> {}
+
+    /** Within a site: here is my page, and which versions of the others I have. */
+    record Gossip(LedgerShards.Shard shard, List<Version> has, long listVersion) implements Request<Newer> {}
+
+    record Version(Id author, long version) {}
+
+    record Newer(List<LedgerShards.Shard> pages, Optional<SiteList> list) {}
+
+    /** To a node of one's own site. */
+    record ListSites() implements Request<Relations> {}
+
+    record Relations(List<Relation> sites) {}
+
+    record Relation(SiteList.Site site, Standing standing) {}
+
+    /** From a site's owner, to one of its nodes. */
+    record SetTrust(String site, TrustChange trustChange) implements Request<Done> {}
+
+    enum TrustChange {
+        TRUST,
+        DISTRUST,
+        PARDON
+    }
+}

@@ -1,0 +1,132 @@
+package org.ciranda.internal.trust;
+
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.Storage;
+import org.ciranda.internal.trust.SiteMessages.CompareLists;
+import org.ciranda.p2p.Overlay;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This node's copy of the site list. A newer one floods from neighbour to neighbour, and takes effect at once. */
+public final class SiteRegistry {
+    private static final Logger LOG = LoggerFactory.getLogger(SiteRegistry.class);
+    private static final String FILE = "sites.list";
+    private static final FileFormat FORMAT = new FileFormat("CSIT", 1);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    /** The list that a node starts with, and the test of whether the grid's key has signed another. */
+    public record TrustAnchor(SiteList list, Predicate<SiteList> genuine) {}
+
+    private final Messenger messenger;
+    private final Overlay overlay;
+    private final Storage storage;
+    private final BlockingIo io;
+    private final Predicate<SiteList> genuine;
+    private final ResettableTimer compare;
+    private final List<Runnable> listeners = new ArrayList<>();
+    private Map<Id, SiteList.Site> byId = Map.of();
+    private SiteList list;
+
+    public SiteRegistry(Messenger messenger, Overlay overlay, Storage storage, BlockingIo io, TrustAnchor trustAnchor) {
+        this.messenger = messenger;
+        this.overlay = overlay;
+        this.storage = storage;
+        this.io = io;
+        this.genuine = trustAnchor.genuine;
+        this.list = trustAnchor.list;
+        // A node that was away learns what it missed from the first nodes that it meets.
+        this.compare =
+                new ResettableTimer(messenger.loop(), () -> compareWith(Iterables.limit(overlay.neighbours(), 2)));
+        use(list);
+        messenger.reject(this::isExpelled);
+        messenger.serve(CompareLists.class, (from, theirs, reply) -> {
+            offer(theirs.list());
+            reply.send(list);
+        });
+        overlay.listen(new Overlay.Listener() {
+            @Override
+            public void neighboursChanged() {
+                compare.within(Duration.ofMillis(100));
+            }
+        });
+    }
+
+    /** Blocks. */
+    public static Optional<SiteList> read(Storage storage) throws IOException {
+        return storage.size(FILE) == 0
+                ? Optional.empty()
+                : Optional.of(FORMAT.decode(storage.read(FILE), FILE, SiteList.class));
+    }
+
+    /** Blocks. */
+    public static void write(Storage storage, SiteList list) throws IOException {
+        storage.replace(FILE, FORMAT.encode(list));
+    }
+
+    public SiteList list() {
+        return list;
+    }
+
+    public boolean hasGuests() {
+        return list.sites().size() > 1;
+    }
+
+    /** A site that is newer than our list goes by its id, which no name can be mistaken for. */
+    public String name(Id site) {
+        SiteList.Site known = byId.get(site);
+        return known == null ? "#" + site.brief() : known.name();
+    }
+
+    public boolean isExpelled(Id site) {
+        SiteList.Site known = byId.get(site);
+        return known != null && known.expelled();
+    }
+
+    /** Whether a site is among some names; an absent list names every site. */
+    public boolean isAmong(Id site, Optional<List<String>> names) {
+        return names.isEmpty() || names.get().stream().anyMatch(name(site)::equalsIgnoreCase);
+    }
+
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    void offer(SiteList other) {
+        if (other.version() > list.version() && genuine.test(other)) {
+            use(other);
+            io.run(
+                    () -> write(storage, other),
+                    () -> {},
+                    e -> LOG.warn("Could not store the list of sites: {}", e.getMessage()));
+            compareWith(overlay.neighbours());
+            listeners.forEach(Runnable::run);
+        }
+    }
+
+    public void close() {
+        compare.close();
+    }
+
+    private void use(SiteList newest) {
+        list = newest;
+        byId = newest.sites().stream().collect(Collectors.toMap(SiteList.Site::id, site -> site));
+    }
+
+    private void compareWith(Iterable<Peer> nodes) {
+        nodes.forEach(node -> messenger.ask(node, new CompareLists(list), TIMEOUT, this::offer, failure -> {}));
+    }
+}

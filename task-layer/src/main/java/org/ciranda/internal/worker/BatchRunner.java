@@ -1,0 +1,209 @@
+package org.ciranda.internal.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.worker.code.JobClassLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs attempts one after another on a thread, in a node or in a worker process. Other threads may trim or kill it.
+ * Its observer is called under its lock, and so in order; it must only hand over.
+ */
+final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
+    static final ThreadLocal<@Nullable AttemptContext> CURRENT = new ThreadLocal<>();
+
+    private final JobId job;
+    private final LoadedFunction.Source source;
+    private final List<Attempt> attempts;
+    private final TaskRunner.Observer observer;
+    private final List<AttemptResult> finished = new ArrayList<>();
+    private final OutputCapture capture = new OutputCapture();
+    private @Nullable Thread thread;
+    private @Nullable LoadedFunction loaded;
+    private @Nullable Attempt current;
+    private Bytes checkpoint = Bytes.EMPTY;
+    private long since;
+    private long weight;
+    private int next;
+    private boolean trimmed;
+    private boolean over;
+    private volatile boolean killed;
+
+    BatchRunner(JobId job, LoadedFunction.Source source, List<Attempt> attempts, TaskRunner.Observer observer) {
+        this.job = job;
+        this.source = source;
+        this.attempts = attempts;
+        this.observer = observer;
+    }
+
+    static long micros() {
+        return System.nanoTime() / 1_000;
+    }
+
+    /** That of the attempt that this thread runs, unless its job's code is this program's own. */
+    static Optional<OutputCapture> remoteTranscript() {
+        return CURRENT.get() instanceof BatchRunner batch
+                        && batch.loaded != null
+                        && batch.loaded.loader() instanceof JobClassLoader
+                ? Optional.of(batch.capture)
+                : Optional.empty();
+    }
+
+    OutputCapture capture() {
+        return capture;
+    }
+
+    @Override
+    public void run() {
+        Thread self = Thread.currentThread();
+        ClassLoader before = self.getContextClassLoader();
+        synchronized (this) {
+            thread = self;
+        }
+        try {
+            LoadedFunction function = source.get();
+            loaded = function;
+            self.setContextClassLoader(function.loader());
+            CURRENT.set(this);
+            for (Attempt attempt = advance(null); attempt != null; ) {
+                attempt = advance(TaskInvoker.of(function, attempt, since).printing(capture.take()));
+            }
+        } catch (IOException | RuntimeException | Error e) {
+            end(AttemptResult.without(
+                    EndReason.UNFIT, micros(), 0, "the job's function cannot be loaded: " + TaskInvoker.describe(e)));
+        } finally {
+            CURRENT.remove();
+            self.setContextClassLoader(before);
+        }
+    }
+
+    @Override
+    public synchronized void trim() {
+        if (!trimmed) {
+            trimmed = true;
+            if (current != null) {
+                tell(Optional.of(since));
+            }
+        }
+    }
+
+    @Override
+    public synchronized void kill() {
+        killed = true;
+        if (thread != null && !over) {
+            thread.interrupt();
+        }
+    }
+
+    @Override
+    public JobId job() {
+        return job;
+    }
+
+    @Override
+    public synchronized long task() {
+        return requireNonNull(current).id().task();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return killed;
+    }
+
+    @Override
+    public void checkpoint(Serializable state) throws IOException, InterruptedException {
+        Bytes bytes = requireNonNull(loaded).codec().encode(state, Limits.CHECKPOINT_BYTES);
+        CountDownLatch stored = new CountDownLatch(1);
+        synchronized (this) {
+            settle();
+            checkpoint = bytes;
+            observer.checkpoint(bytes, stored::countDown);
+        }
+        stored.await();
+    }
+
+    @Override
+    public long attach(AttachmentChunk chunk) throws InterruptedException {
+        BlockingQueue<Long> position = new LinkedBlockingQueue<>();
+        synchronized (this) {
+            settle();
+            observer.attach(chunk, position::add);
+        }
+        return position.take();
+    }
+
+    @Override
+    public Optional<Object> restore() throws IOException {
+        return checkpoint.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(requireNonNull(loaded).codec().decode(checkpoint));
+    }
+
+    @Override
+    public synchronized void waiting(boolean waiting) {
+        if (!killed) {
+            trim();
+            observer.waiting(waiting);
+        }
+    }
+
+    /** The observer must know which attempt runs before it hears from that. */
+    private void settle() throws InterruptedException {
+        if (killed) {
+            throw new InterruptedException("the attempt was cancelled");
+        }
+        trim();
+    }
+
+    /** Notes how the last attempt ended, and starts the next if there is to be one. */
+    private synchronized @Nullable Attempt advance(@Nullable AttemptResult last) {
+        if (killed || (last != null && (trimmed || next == attempts.size() || weight >= Limits.BATCH_BYTES))) {
+            end(last);
+            return null;
+        }
+        if (last != null) {
+            finished.add(last);
+            weight += last.weight();
+            // One task's interrupt is not meant for the next.
+            Thread.interrupted();
+        }
+        since = last == null ? micros() : last.started() + last.took();
+        current = attempts.get(next++);
+        checkpoint = current.checkpoint();
+        if (trimmed) {
+            tell(Optional.of(since));
+        }
+        return current;
+    }
+
+    private synchronized void end(@Nullable AttemptResult last) {
+        if (last != null) {
+            finished.add(last);
+        }
+        over = true;
+        current = null;
+        tell(Optional.empty());
+    }
+
+    private void tell(Optional<Long> runningSince) {
+        if (!killed) {
+            observer.status(new TaskRunner.Status(micros(), List.copyOf(finished), runningSince));
+        }
+        finished.clear();
+    }
+}

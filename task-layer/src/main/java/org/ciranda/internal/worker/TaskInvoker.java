@@ -1,0 +1,97 @@
+package org.ciranda.internal.worker;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.codec.StandInException;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.Limits;
+
+/** One call of a user's function, from the input's bytes to the result's. */
+final class TaskInvoker {
+    private static final int THROWN_BYTES = 1 << 20;
+
+    private TaskInvoker() {}
+
+    static AttemptResult of(LoadedFunction function, Attempt attempt, long started) {
+        return switch (attempt.kind()) {
+            case TRUSTED -> call(function, attempt.input(), started);
+            case GUEST -> screened(function, call(function, attempt.input(), started));
+            case COMPARISON -> compare(function, attempt.input(), attempt.checkpoint(), started);
+        };
+    }
+
+    /** An honest result that the submitter's filter would refuse is better left to a trusted node. */
+    private static AttemptResult screened(LoadedFunction function, AttemptResult attemptResult) {
+        try {
+            if (attemptResult.endReason() == EndReason.RESULT) {
+                function.codec()
+                        .decodeGuests(attemptResult.value(), function.work().origin());
+            }
+            return attemptResult;
+        } catch (IOException e) {
+            return finish(
+                    EndReason.UNFIT,
+                    attemptResult.started(),
+                    Bytes.EMPTY,
+                    "its result would be refused: " + e.getMessage());
+        }
+    }
+
+    /** Gives a result if they are the same. Either may be a guest's. */
+    private static AttemptResult compare(LoadedFunction function, Bytes a, Bytes b, long started) {
+        JobFunction work = function.work();
+        try {
+            boolean same = work.sameness()
+                    .test(
+                            function.codec().decodeGuests(a, work.origin()),
+                            function.codec().decodeGuests(b, work.origin()));
+            return finish(same ? EndReason.RESULT : EndReason.THREW, started, Bytes.EMPTY, "");
+        } catch (IOException | RuntimeException e) {
+            return finish(EndReason.THREW, started, Bytes.EMPTY, describe(e));
+        }
+    }
+
+    private static AttemptResult call(LoadedFunction function, Bytes input, long started) {
+        Object argument;
+        try {
+            argument = function.codec().decode(input);
+        } catch (IOException e) {
+            return finish(EndReason.UNFIT, started, Bytes.EMPTY, "its input cannot be read: " + e.getMessage());
+        }
+        Object result;
+        try {
+            result = function.work().body().apply(argument);
+        } catch (Throwable thrown) { // Whatever a task throws is its outcome, an Error too.
+            return finish(EndReason.THREW, started, encode(function.codec(), thrown), describe(thrown));
+        }
+        try {
+            return finish(EndReason.RESULT, started, function.codec().encode(result, Limits.VALUE_BYTES), "");
+        } catch (IOException e) {
+            return finish(EndReason.UNSENDABLE, started, Bytes.EMPTY, "its result cannot be sent: " + e.getMessage());
+        }
+    }
+
+    static String describe(Throwable thrown) {
+        String trace = Throwables.getStackTraceAsString(thrown).strip();
+        return trace.isEmpty()
+                ? thrown.getClass().getName()
+                : trace.substring(0, Math.min(trace.length(), Limits.ERROR_CHARS));
+    }
+
+    private static Bytes encode(ValueCodec codec, Throwable thrown) {
+        try {
+            return codec.encode(thrown, THROWN_BYTES);
+        } catch (IOException e) {
+            return thrown instanceof StandInException ? Bytes.EMPTY : encode(codec, new StandInException(thrown));
+        }
+    }
+
+    private static AttemptResult finish(EndReason endReason, long started, Bytes value, String error) {
+        return AttemptResult.of(endReason, started, BatchRunner.micros() - started, value, error);
+    }
+}

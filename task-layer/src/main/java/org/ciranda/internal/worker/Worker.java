@@ -1,0 +1,203 @@
+package org.ciranda.internal.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.LongConsumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.os.Platform;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.worker.WorkerMessages.Attachment;
+import org.ciranda.internal.worker.WorkerMessages.Checkpoint;
+import org.ciranda.internal.worker.WorkerMessages.FromWorker;
+import org.ciranda.internal.worker.WorkerMessages.Load;
+import org.ciranda.internal.worker.WorkerMessages.Start;
+import org.ciranda.internal.worker.WorkerMessages.StatusUpdate;
+import org.ciranda.internal.worker.WorkerMessages.Stop;
+import org.ciranda.internal.worker.WorkerMessages.Stopped;
+import org.ciranda.internal.worker.WorkerMessages.Stored;
+import org.ciranda.internal.worker.WorkerMessages.ToWorker;
+import org.ciranda.internal.worker.WorkerMessages.Trim;
+import org.ciranda.internal.worker.WorkerMessages.Unload;
+import org.ciranda.internal.worker.WorkerMessages.Waiting;
+import org.ciranda.internal.worker.WorkerMessages.Welcome;
+import org.ciranda.internal.worker.code.JobClassLoader;
+import org.ciranda.internal.worker.code.RefCountedCache;
+import org.jspecify.annotations.Nullable;
+
+/** The inside of a worker process: a thread that runs batches, one that hears the node, and one that answers it. */
+public final class Worker {
+    private final WorkerLink link;
+    private final String invite;
+    private final BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
+    private final BlockingQueue<FromWorker> notices = new LinkedBlockingQueue<>();
+    private final Queue<LongConsumer> awaitingStore = new ConcurrentLinkedQueue<>();
+    private final Map<JobId, LazyFunction> functions = new HashMap<>();
+    private final RefCountedCache<List<String>, JobClassLoader> loaders =
+            new RefCountedCache<>(new Loaders(), Executors.newSingleThreadScheduledExecutor());
+    private volatile @Nullable BatchRunner batch;
+
+    /** Connects to the node. */
+    public Worker(Path socket) throws IOException {
+        link = new WorkerLink(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+        invite = ((Welcome) link.nextOrder()).invite();
+    }
+
+    /** What {@link WorkerRunner} was given for its tasks' nested jobs. */
+    public String invite() {
+        return invite;
+    }
+
+    /** Runs tasks on this thread. It never returns: the process ends when its node goes. */
+    public void serve() {
+        // A worker runs one task at a time, so what any of its threads prints is that task's.
+        OutputCapture.install(UTF_8, () -> Optional.ofNullable(batch).map(BatchRunner::capture));
+        repeat("ciranda-orders", () -> obey(link.nextOrder()));
+        repeat("ciranda-notices", () -> link.send(Uninterruptibles.takeUninterruptibly(notices)));
+        while (true) {
+            Runnable next = Uninterruptibles.takeUninterruptibly(work);
+            // One batch's interrupt is not meant for the next.
+            Thread.interrupted();
+            next.run();
+        }
+    }
+
+    private void obey(ToWorker message) {
+        if (message instanceof Start start) {
+            awaitingStore.clear();
+            batch = new BatchRunner(
+                    start.job(), requireNonNull(functions.get(start.job())), start.batch(), new Relay());
+            work.add(batch);
+        } else if (message instanceof Load load) {
+            functions.put(load.job(), new LazyFunction(load));
+        } else if (message instanceof Unload unload) {
+            work.add(requireNonNull(functions.remove(unload.job()))::release);
+            batch = batch != null && batch.job().equals(unload.job()) ? null : batch;
+        } else if (message instanceof Stored stored) {
+            awaitingStore.remove().accept(stored.position());
+        } else if (message instanceof Trim && batch != null) {
+            batch.trim();
+        } else if (message instanceof Stop) {
+            stop();
+        }
+    }
+
+    private void stop() {
+        if (batch != null) {
+            batch.kill();
+        }
+        work.add(() -> {
+            // A process may be an earlier task's, which later ones count on. With a new worker they start it again.
+            if (!Platform.CURRENT.forks(ProcessHandle.current()).isEmpty()) {
+                end();
+            }
+            notices.add(new Stopped());
+        });
+    }
+
+    private static void repeat(String name, BlockingIo.Action step) {
+        Runnable untilTheNodeGoes = () -> {
+            try {
+                while (true) {
+                    step.run();
+                }
+            } catch (IOException nodeGone) {
+                end();
+            }
+        };
+        Thread thread = new Thread(untilTheNodeGoes, name);
+        thread.setUncaughtExceptionHandler((failed, thrown) -> {
+            System.err.println(TaskInvoker.describe(thrown));
+            end();
+        });
+        thread.start();
+    }
+
+    private static void end() {
+        Platform.CURRENT.forks(ProcessHandle.current()).forEach(ProcessHandle::destroyForcibly);
+        Runtime.getRuntime().halt(1);
+    }
+
+    /** One job's function, loaded by its first batch. Used on the tasks' thread. */
+    private final class LazyFunction implements LoadedFunction.Source {
+        private final List<String> jars;
+        private Bytes serialized;
+        private @Nullable ClassLoader loader;
+        private @Nullable LoadedFunction loaded;
+
+        LazyFunction(Load load) {
+            this.jars = load.jars();
+            this.serialized = load.function();
+        }
+
+        @Override
+        public LoadedFunction get() throws IOException {
+            if (loader == null) {
+                loader = loaders.acquire(jars);
+            }
+            if (loaded == null) {
+                loaded = LoadedFunction.of(serialized.array(), loader);
+                serialized = Bytes.EMPTY;
+            }
+            return loaded;
+        }
+
+        void release() {
+            if (loader != null) {
+                loaders.release(jars);
+            }
+        }
+    }
+
+    private final class Relay implements TaskRunner.Observer {
+        @Override
+        public void status(TaskRunner.Status status) {
+            notices.add(new StatusUpdate(status));
+        }
+
+        @Override
+        public void checkpoint(Bytes state, Runnable stored) {
+            awaitingStore.add(unused -> stored.run());
+            notices.add(new Checkpoint(state));
+        }
+
+        @Override
+        public void attach(AttachmentChunk chunk, LongConsumer stored) {
+            awaitingStore.add(stored);
+            notices.add(new Attachment(chunk));
+        }
+
+        @Override
+        public void waiting(boolean waiting) {
+            notices.add(new Waiting(waiting));
+        }
+    }
+
+    private static final class Loaders implements RefCountedCache.Lifecycle<List<String>, JobClassLoader> {
+        @Override
+        public JobClassLoader make(List<String> jars) throws IOException {
+            return new JobClassLoader(jars.stream().map(Path::of).toList());
+        }
+
+        @Override
+        public void end(List<String> jars, JobClassLoader loader) throws IOException {
+            loader.close();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package org.ciranda.internal.worker;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.ciranda.internal.worker.code.WorkerClassPath;
+
+/**
+ * How to start a worker process: on the node's own Java, and with the node's class path.
+ *
+ * @param main makes a {@link Worker} of its one argument
+ * @param heap bytes
+ */
+public record WorkerCommand(Class<?> main, long heap) {
+    private static final long LEAST_DEFAULT_HEAP = 256 << 20;
+
+    /** The slots share half of the machine's memory. The other half is its owner's. */
+    public static long defaultHeap(int slots) {
+        return Math.max(LEAST_DEFAULT_HEAP, machineMemory() / 2 / Math.max(1, slots)) >> 20 << 20;
+    }
+
+    public static long machineMemory() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    }
+
+    /** @param folder takes the files that the process needs to start */
+    List<String> line(Path folder, Path scratch, Path socket) throws IOException {
+        String classPath = WorkerClassPath.of(main.getClassLoader(), scratch).stream()
+                .map(Path::toString)
+                .collect(Collectors.joining(File.pathSeparator));
+        // A class path can be longer than a command line may be.
+        Path arguments = Files.writeString(
+                folder.resolve("arguments"),
+                "-cp \"" + classPath.replace("\\", "\\\\").replace("\"", "\\\"") + "\"",
+                Charset.forName(System.getProperty("native.encoding")));
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + (heap >> 10) + "k",
+                "-XX:+ExitOnOutOfMemoryError",
+                // A worker has one slot, so it should use one processor.
+                "-XX:+UseSerialGC",
+                // A killed JVM would leave this file behind.
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                // The node has already said so, if the program has no logger.
+                "-Dslf4j.internal.verbosity=ERROR",
+                "@" + arguments,
+                main.getName(),
+                socket.toString());
+    }
+}

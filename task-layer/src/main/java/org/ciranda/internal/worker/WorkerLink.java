@@ -1,0 +1,79 @@
+package org.ciranda.internal.worker;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.ciranda.internal.wire.Wire;
+import org.ciranda.internal.worker.WorkerMessages.FromWorker;
+import org.ciranda.internal.worker.WorkerMessages.ToWorker;
+
+/**
+ * The socket between a node and a worker process. One thread may send while another receives. Both block, and neither
+ * may be a task's thread, because an interrupt closes a channel.
+ */
+final class WorkerLink implements Closeable {
+    /** The JDK copies each transfer through native memory of its size, and keeps that. */
+    private static final int PIECE_BYTES = 256 << 10;
+
+    private record Down(ToWorker message) {}
+
+    private record Up(FromWorker message) {}
+
+    private final SocketChannel channel;
+
+    WorkerLink(SocketChannel channel) {
+        this.channel = channel;
+    }
+
+    void send(ToWorker message) throws IOException {
+        write(Wire.encode(new Down(message)));
+    }
+
+    void send(FromWorker message) throws IOException {
+        write(Wire.encode(new Up(message)));
+    }
+
+    ToWorker nextOrder() throws IOException {
+        return Wire.decode(read(), Down.class).message;
+    }
+
+    FromWorker nextNotice() throws IOException {
+        return Wire.decode(read(), Up.class).message;
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+
+    private void write(byte[] frame) throws IOException {
+        ByteBuffer length = ByteBuffer.allocate(Integer.BYTES).putInt(0, frame.length);
+        for (int at = 0; at < frame.length; ) {
+            ByteBuffer piece = piece(frame, at);
+            channel.write(new ByteBuffer[] {length, piece});
+            at = piece.position();
+        }
+    }
+
+    private byte[] read() throws IOException {
+        return read(ByteBuffer.wrap(read(Integer.BYTES)).getInt());
+    }
+
+    private byte[] read(int length) throws IOException {
+        byte[] bytes = new byte[length];
+        for (int at = 0; at < length; ) {
+            int count = channel.read(piece(bytes, at));
+            if (count < 0) {
+                throw new EOFException();
+            }
+            at += count;
+        }
+        return bytes;
+    }
+
+    private static ByteBuffer piece(byte[] bytes, int from) {
+        return ByteBuffer.wrap(bytes, from, Math.min(PIECE_BYTES, bytes.length - from));
+    }
+}

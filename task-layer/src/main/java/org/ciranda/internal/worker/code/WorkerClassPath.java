@@ -1,0 +1,36 @@
+package org.ciranda.internal.worker.code;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.ciranda.internal.os.Platform;
+
+/** What a class loader sees, as files that another JVM can start from. */
+public final class WorkerClassPath {
+    private WorkerClassPath() {}
+
+    /** @param scratch takes a copy of each jar that is nested in another, once */
+    public static List<Path> of(ClassLoader loader, Path scratch) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (ClassPathEntry entry : ClassPathEntry.of(loader)) {
+            files.add(entry.inner().isEmpty() ? entry.file() : unnested(entry, scratch, files.size()));
+        }
+        return files;
+    }
+
+    private static synchronized Path unnested(ClassPathEntry entry, Path scratch, int index) throws IOException {
+        Path jar = scratch.resolve("library-" + index + ".jar");
+        if (!Files.exists(jar)) {
+            Path part = scratch.resolve("library.part");
+            Platform.CURRENT.createPrivateFolder(scratch);
+            Files.move(
+                    Files.write(part, ReproducibleJar.of(entry, ShippingFilter.EVERYTHING)),
+                    jar,
+                    StandardCopyOption.ATOMIC_MOVE);
+        }
+        return jar;
+    }
+}

@@ -1,5 +1,0 @@
-/** A node's part in other nodes' jobs, and its own: queues, slots, steals, and reports to the keeper. */
-@NullMarked
-package org.ciranda.task.queue;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sites: which the grid has admitted, and what one site's nodes know together about the others. */
-@NullMarked
-package org.ciranda.task.site;
-
-import org.jspecify.annotations.NullMarked;

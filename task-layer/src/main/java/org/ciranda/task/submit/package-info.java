@@ -1,5 +1,0 @@
-/** The submitter's side of a job, which is the same on a node and on a client. Used on the loop alone. */
-@NullMarked
-package org.ciranda.task.submit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,104 @@
+package org.ciranda.internal.jobstore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Peer;
+import org.ciranda.event.JobState;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.NodeRequirements;
+import org.ciranda.internal.rpc.Transport;
+import org.ciranda.internal.rpc.TransportMessenger;
+import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.MemoryStorage;
+import org.junit.jupiter.api.Test;
+
+class JobArchiveTest {
+    private static final Peer SELF = new Peer(new Id(1, 0, 0), new Id(2, 0, 0), "a:1");
+    private static final JobCode PROGRAM = new JobCode(List.of(), new Blob(Bytes.EMPTY, List.of()), "");
+    private static final JobSettings TERMS = new JobSettings(
+            "hash", "first", true, 0, 0, 0, 0, NodeRequirements.NONE, 0.01, Optional.empty(), JobSettings.DEFAULT_CPU);
+
+    private final StillLoop loop = new StillLoop();
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final JobStore.Services services = new JobStore.Services(
+            new TransportMessenger(loop, new Transport.Alone(SELF), random),
+            random,
+            null,
+            null,
+            new MemoryStorage(),
+            BlockingIo.to(loop, loop));
+    private final JobArchive archive = new JobArchive(services);
+
+    @Test
+    void ofJobsThatEndAtOnceOnlyTheLastTwoStayInMemory() throws IOException {
+        List<JobId> jobs = LongStream.range(0, 6).mapToObj(JobId::new).toList();
+        jobs.forEach(this::end);
+        loop.runAll();
+
+        List<JobId> readWithoutAFile = new ArrayList<>();
+        for (JobId job : jobs) {
+            new LogFile(services.storage(), job).delete();
+            archive.reader(job).orElseThrow().read(1, page -> readWithoutAFile.add(job), reason -> {});
+        }
+        loop.runAll();
+
+        assertThat(readWithoutAFile).isEqualTo(jobs.subList(4, 6));
+    }
+
+    private void end(JobId id) {
+        JobSpec job = new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "");
+        HolderLog log = services.newLog(id);
+        log.write(Stored.Line.of(1, 1, List.of(SELF), new LogEntry.JobOpened(job)));
+        JobStatus status = JobStatus.of(job, JobState.FINISHED, 0, true, 0, 0, "");
+        archive.add(id, new Seal(1, 1, status, List.of(SELF), false), log);
+    }
+
+    /** A loop on which no time passes. */
+    private static final class StillLoop implements Loop {
+        private final Queue<Runnable> actions = new ArrayDeque<>();
+
+        void runAll() {
+            while (!actions.isEmpty()) {
+                actions.remove().run();
+            }
+        }
+
+        @Override
+        public void execute(Runnable action) {
+            actions.add(action);
+        }
+
+        @Override
+        public long nanos() {
+            return 0;
+        }
+
+        @Override
+        public long wallMicros() {
+            return 0;
+        }
+
+        @Override
+        public Timer schedule(Duration delay, Runnable action) {
+            return Timer.NONE;
+        }
+    }
+}
