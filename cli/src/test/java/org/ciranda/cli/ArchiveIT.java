@@ -40,7 +40,12 @@ class ArchiveIT {
         assertThat(version.succeeds().out()).isEqualToIgnoringNewLines("Ciranda " + VERSION);
         assertThat(demo.succeeds().json().get("done").asInt()).isEqualTo(3);
         assertThat(completion.succeeds().out()).isEqualToIgnoringNewLines("--slots");
-        assertThat(Stream.of("bin/ciranda.cmd", "systemd/ciranda.service", "LICENSE", "NOTICE", "docs/install.md"))
+        assertThat(Stream.of(
+                        "bin/ciranda.cmd",
+                        "systemd/ciranda.service",
+                        "LICENSE",
+                        "NOTICE",
+                        "docs/getting-started/install.md"))
                 .allSatisfy(file -> assertThat(root.resolve(file)).isNotEmptyFile());
         try (Stream<Path> jars = Files.list(root.resolve("lib"))) {
             Path[] ours = jars.filter(jar -> jar.getFileName().toString().startsWith("ciranda"))

@@ -19,7 +19,7 @@ class PluginsIT {
 
     @Test
     void thePolicyInTheDocsRunsOnRealNodes() throws Exception {
-        String page = Files.readString(Shell.CHECKOUT.resolve("docs/plugins.md"));
+        String page = Files.readString(Shell.CHECKOUT.resolve("docs/guides/extend.md"));
         shell.write("Choices.java", block(page, "java"));
         shell.environment.put(
                 "PATH",

@@ -94,7 +94,7 @@ class ProgramsIT {
                         System.out.print(History.open(Path.of("history.db")).jobs(1).get(0).done());
                     }
                 }
-                """.formatted(firstJavaIn("docs/history.md")));
+                """.formatted(firstJavaIn("docs/guides/history-and-monitor.md")));
 
         Child program = shell.jdk("java", "-cp", Shell.CHECKOUT.resolve("cli/target/lib/*"), "Recorded.java");
 

@@ -15,7 +15,8 @@ import org.ciranda.history.TaskQuery;
 import org.ciranda.history.testing.SampleGrid;
 
 /**
- * Measures how the history and the monitor cope with a job of a million tasks. docs/monitor.md has the commands.
+ * Measures how the history and the monitor cope with a job of a million tasks.
+ * docs/reference/performance.md has the commands.
  *
  * <p>Arguments: {@code fill} or {@code open}, and an SQLite file or a MySQL URL.
  */

@@ -20,7 +20,7 @@ import org.ciranda.internal.tls.Credential;
 import org.ciranda.internal.tls.SecureTransport;
 import org.ciranda.internal.tls.TlsIdentity;
 
-/** Measures {@code jxta} beside {@code tcp}, for {@code docs/transports.md}. They take turns, in one JVM. */
+/** Measures {@code jxta} beside {@code tcp}, for {@code docs/reference/performance.md}. They take turns, in one JVM. */
 public final class Speed implements AutoCloseable {
     private static final int WARM_UP_TURNS = 8;
     private static final int TURNS = 9;
