@@ -20,5 +20,17 @@
       <groupId>org.ciranda</groupId>
       <artifactId>ciranda-communication</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-communication</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -37,7 +37,7 @@
 
   <build>
     <plugins>
-      <!-- Each transport's tests extend the contracts. -->
+      <!-- Other modules' tests use the transport contracts and the virtual network. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -50,7 +50,11 @@
               <skip>false</skip>
               <includes>
                 <include>org/ciranda/comm/testing/**</include>
+                <include>junit-platform.properties</include>
               </includes>
+              <excludes>
+                <exclude>**/*Test*</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>
