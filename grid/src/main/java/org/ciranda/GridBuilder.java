@@ -23,7 +23,7 @@ import org.ciranda.event.GridListener;
 import org.ciranda.internal.codec.JobFunction;
 import org.ciranda.internal.host.LendingSchedule;
 import org.ciranda.internal.node.Addresses;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.ciranda.internal.node.InviteData;
 import org.ciranda.internal.node.LivePeer;
 import org.ciranda.internal.node.PeerSettings;
@@ -69,7 +69,7 @@ public final class GridBuilder {
 
     /** Where a node keeps its state: by default {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. A client has none unless given one. */
     public GridBuilder home(Path folder) {
-        settings.home = new Home(folder);
+        settings.home = new HomeFolder(folder);
         return this;
     }
 
@@ -288,7 +288,7 @@ public final class GridBuilder {
     }
 
     private InviteData invite() throws IOException {
-        Home home = settings.home;
+        HomeFolder home = settings.home;
         InviteData found = invite != null
                 ? invite
                 : requireNonNull(home)

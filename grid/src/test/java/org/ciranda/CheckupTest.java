@@ -7,7 +7,7 @@ import java.util.List;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.membership.ConnectivityCheck;
 import org.ciranda.internal.membership.ProbeResult;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.ciranda.internal.node.LivePeer;
 import org.ciranda.internal.node.PeerSettings;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ class CheckupTest {
             Grid guest = lab.guest("guest").node(1);
             Lab.meet(own, guest);
             PeerSettings settings = new PeerSettings();
-            settings.home = new Home(lab.home);
+            settings.home = new HomeFolder(lab.home);
             try (LivePeer client =
                     LivePeer.client(settings, settings.home.invite().orElseThrow())) {
                 ConnectivityCheck.Result result =

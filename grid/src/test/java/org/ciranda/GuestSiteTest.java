@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.ciranda.internal.node.GridAuthority;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,9 +87,9 @@ class GuestSiteTest {
         restart();
         assertThat(Lab.site(host, "guest")).isEqualTo(before).matches(site -> site.status() == Site.Status.BLACKLISTED);
 
-        assertThatThrownBy(() -> new GridAuthority(new Home(visitors.home)).expel("lab"))
+        assertThatThrownBy(() -> new GridAuthority(new HomeFolder(visitors.home)).expel("lab"))
                 .hasMessageContaining("Only the home");
-        new GridAuthority(new Home(lab.home)).expel("guest");
+        new GridAuthority(new HomeFolder(lab.home)).expel("guest");
         assertThat(lab.client().sites()).anyMatch(site -> site.status() == Site.Status.EXPELLED);
         assertShutOut();
         // The node must remember it, without the founder's list.

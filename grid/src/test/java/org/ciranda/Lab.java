@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.ciranda.internal.node.GridAuthority;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.ciranda.internal.node.InviteData;
 
 /** Real nodes on loopback, in this JVM. */
@@ -20,18 +20,18 @@ final class Lab implements AutoCloseable {
 
     Lab(Path home) throws IOException {
         this.home = home;
-        new Home(home).init("lab", "tcp", "chord");
+        new HomeFolder(home).init("lab", "tcp", "chord");
     }
 
     /** Another home of a site, and so other node keys. */
     Lab(Path home, InviteData invite) throws IOException {
         this.home = home;
-        new Home(home).adopt(invite);
+        new HomeFolder(home).adopt(invite);
     }
 
     /** Admits a site, with an invite to this one's nodes. */
     InviteData admit(String name) throws IOException {
-        Home own = new Home(home);
+        HomeFolder own = new HomeFolder(home);
         return new GridAuthority(own).admit(name).at(own.addresses(own.invite().orElseThrow()));
     }
 

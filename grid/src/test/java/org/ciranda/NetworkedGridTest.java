@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.ciranda.event.Event;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -189,8 +189,11 @@ class NetworkedGridTest {
     void aBusyPortAnUnreachableGridAndADamagedInviteEachGetOneLine() throws Exception {
         Grid node = lab.node(1);
         String address = node.self().orElseThrow().address();
-        String invite =
-                new Home(lab.home).invite().orElseThrow().at(List.of(address)).text();
+        String invite = new HomeFolder(lab.home)
+                .invite()
+                .orElseThrow()
+                .at(List.of(address))
+                .text();
 
         assertThatThrownBy(() -> lab.node(builder -> builder.listen(address)))
                 .hasMessage("Cannot listen on " + address + ": address already in use");

@@ -1,5 +1,31 @@
 package org.ciranda.cli;
 
+import org.ciranda.cli.common.CommandException;
+import org.ciranda.cli.demo.DemoCommand;
+import org.ciranda.cli.jobs.AttachCommand;
+import org.ciranda.cli.jobs.CancelCommand;
+import org.ciranda.cli.jobs.JobsCommand;
+import org.ciranda.cli.jobs.PruneCommand;
+import org.ciranda.cli.jobs.StatusCommand;
+import org.ciranda.cli.monitor.MonitorCommand;
+import org.ciranda.cli.node.ClasspathCommand;
+import org.ciranda.cli.node.DoctorCommand;
+import org.ciranda.cli.node.NodeCommand;
+import org.ciranda.cli.node.NodesCommand;
+import org.ciranda.cli.node.PauseCommand;
+import org.ciranda.cli.node.PoliciesCommand;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.cli.run.submit.RunCommand;
+import org.ciranda.cli.samples.AirTrafficCommand;
+import org.ciranda.cli.samples.MaxFlowCommand;
+import org.ciranda.cli.simulate.RecordCommand;
+import org.ciranda.cli.simulate.SimulateCommand;
+import org.ciranda.cli.sites.ExpelCommand;
+import org.ciranda.cli.sites.InitCommand;
+import org.ciranda.cli.sites.InviteCommand;
+import org.ciranda.cli.sites.PardonCommand;
+import org.ciranda.cli.sites.SitesCommand;
+import org.ciranda.cli.sites.TrustCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -50,7 +76,7 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, unused) -> explain(mistake));
         if (arguments.length == 0) {
             commands.usage(System.err);
-            System.exit(Exit.BAD_INPUT);
+            System.exit(CommandException.BAD_INPUT);
         }
         System.exit(commands.execute(arguments));
     }
@@ -58,7 +84,7 @@ public final class Main {
     private static int explain(ParameterException mistake) {
         String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
         Terminal.error(mistake.getMessage() + " (see \"" + command + " --help\")");
-        return Exit.BAD_INPUT;
+        return CommandException.BAD_INPUT;
     }
 
     static final class Version implements IVersionProvider {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.ciranda.internal.node.Home;
+import org.ciranda.internal.node.HomeFolder;
 import org.ciranda.internal.node.InviteData;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -108,7 +108,7 @@ class DiscoveryIT {
 
     /** Its one address is on the bridge, where nothing listens. */
     private Path deadInvite(String name) throws IOException {
-        InviteData invite = new Home(shell.folder.resolve("founder of " + name)).init(name, "tcp", "chord");
+        InviteData invite = new HomeFolder(shell.folder.resolve("founder of " + name)).init(name, "tcp", "chord");
         return shell.write(name + ".invite", invite.at(List.of("10.0.0.3:1")).text());
     }
 

@@ -15,7 +15,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.Grid;
-import org.ciranda.internal.node.Home;
+import org.ciranda.cli.output.Table;
+import org.ciranda.internal.node.HomeFolder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +25,7 @@ class OperatingIT {
     private final Shell shell = new Shell();
 
     OperatingIT() throws Exception {
-        new Home(shell.home).init("lab", "tcp", "chord");
+        new HomeFolder(shell.home).init("lab", "tcp", "chord");
     }
 
     @Test

@@ -33,7 +33,7 @@ public final class Bundle implements Serializable {
 
     private static final long serialVersionUID = 1;
 
-    record Part(String name, boolean executable, ByteSource bytes) {}
+    public record Part(String name, boolean executable, ByteSource bytes) {}
 
     /** Takes the parts, whose names are a node's word. */
     public interface Receiver {
@@ -44,7 +44,7 @@ public final class Bundle implements Serializable {
     public static final class RefusedException extends IOException {
         private static final long serialVersionUID = 1;
 
-        RefusedException(String cause) {
+        public RefusedException(String cause) {
             super("its output was refused: " + cause);
         }
     }
@@ -58,7 +58,7 @@ public final class Bundle implements Serializable {
     }
 
     /** Each part is its name, a flag, its size and its bytes. */
-    static Bundle pack(List<Part> parts) throws IOException, InterruptedException {
+    public static Bundle pack(List<Part> parts) throws IOException, InterruptedException {
         List<ByteSource> pieces = new ArrayList<>();
         long total = 0;
         for (Part part : parts) {
@@ -84,7 +84,7 @@ public final class Bundle implements Serializable {
         return attached == null ? open() : job.open(attached);
     }
 
-    InputStream open() {
+    public InputStream open() {
         return new ByteArrayInputStream(inline);
     }
 

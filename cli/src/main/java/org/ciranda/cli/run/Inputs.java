@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * @param named whether the user named the columns
  */
 public record Inputs(List<String> columns, boolean named, List<List<String>> rows) {
-    static final int MOST_ROWS = 1_000_000;
+    public static final int MOST_ROWS = 1_000_000;
     private static final int MOST_BYTES = 256 << 20;
 
     public Inputs {
@@ -54,7 +54,7 @@ public record Inputs(List<String> columns, boolean named, List<List<String>> row
         return new Inputs(List.of(), false, List.of(List.of()));
     }
 
-    static byte[] bytes(String source, InputStream in) throws IOException {
+    public static byte[] bytes(String source, InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(MOST_BYTES + 1);
         checkArgument(bytes.length <= MOST_BYTES, "%s is larger than the limit of %s MB", source, MOST_BYTES >> 20);
         return bytes;

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 
 /**
  * A private temporary folder that is locked while it is in use. Making one deletes those that have lost their locks, as
- * after a power failure, or where there is no {@link Janitor}.
+ * after a power failure, or where there is no {@link CleanupProcess}.
  */
 final class LockedFolder implements Closeable {
     private static final String PREFIX = "ciranda-run-";
@@ -43,7 +43,7 @@ final class LockedFolder implements Closeable {
     @Override
     public void close() throws IOException {
         lock.close();
-        Scratch.delete(path);
+        JobFolder.delete(path);
     }
 
     private void deleteIfAbandoned(Path folder) {
@@ -54,7 +54,7 @@ final class LockedFolder implements Closeable {
         try (FileChannel other = FileChannel.open(folder.resolve(LOCK), READ, WRITE, NOFOLLOW_LINKS)) {
             if (other.tryLock() != null
                     && Files.getOwner(folder, NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
-                Scratch.delete(folder);
+                JobFolder.delete(folder);
             }
         } catch (IOException | OverlappingFileLockException e) {
             // It is another user's, or somebody else is deleting it.

@@ -7,6 +7,8 @@ import org.ciranda.Outcome;
 /**
  * What a node says of a row. It names its row and its command, as whoever attaches to the job knows neither.
  *
+ * <p>Durable jobs store it Java-serialized, so its name, package and fields must not change.
+ *
  * @param remark what the user should hear, though the row need not have failed; or empty
  */
 public record Result(Signature signature, Row row, Ending ending, String remark, Bundle output)
@@ -18,7 +20,7 @@ public record Result(Signature signature, Row row, Ending ending, String remark,
     public record Ending(int exit, String error) implements Serializable {
         public static final int NO_EXIT = -1;
 
-        static Ending exited(int status) {
+        public static Ending exited(int status) {
             return new Ending(status, status == 0 ? "" : "exit status " + status);
         }
 

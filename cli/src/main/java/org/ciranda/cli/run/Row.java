@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 /**
  * One run of the command.
  *
+ * <p>Durable jobs store it Java-serialized, so its name, package and fields must not change.
+ *
  * @param number what {@code {#}} stands for, and the name of its folder; from 1
  * @param key the same for the same work, wherever its row stands
  */
@@ -34,14 +36,14 @@ public record Row(int number, String key, List<String> columns, List<String> val
         return new Row(0, "task-" + task, List.of(), List.of());
     }
 
-    static String digest(Stream<String> words) {
+    public static String digest(Stream<String> words) {
         return Hashing.sha256()
                 .hashString(words.collect(joining("\0")), UTF_8)
                 .toString()
                 .substring(0, 32);
     }
 
-    Row numbered(int other) {
+    public Row numbered(int other) {
         return new Row(other, key, columns, values);
     }
 }

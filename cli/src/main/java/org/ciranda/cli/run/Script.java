@@ -11,6 +11,8 @@ import org.ciranda.internal.os.Platform;
 /**
  * The function of a {@code ciranda run} job: what a node does with a row.
  *
+ * <p>Durable jobs store it Java-serialized, so its name, package and fields must not change.
+ *
  * @param timeout zero for none
  * @param reruns how often a command that fails is run again on the same node
  */
@@ -25,38 +27,38 @@ public record Script(
     }
 
     /** Clears away what the commands that ran in this program have left. */
-    public static void clearAway() {
-        Scratch.OPEN.close();
+    public static void cleanUp() {
+        JobFolder.OPEN.close();
     }
 
     @Override
     public Result apply(Row row) throws IOException, InterruptedException, Result.Failure {
         String job = TaskContext.current().jobId();
-        Scratch scratch = Scratch.OPEN.acquire(job);
+        JobFolder jobFolder = JobFolder.OPEN.acquire(job);
         try {
             for (int left = reruns; ; left--) {
-                try (Workspace workspace = scratch.workspace(files)) {
-                    Subprocess process = new Subprocess(workspace);
+                try (ScratchFolder scratch = jobFolder.workspace(files)) {
+                    Subprocess process = new Subprocess(scratch);
                     Result.Ending ending =
                             process.run(template.command(row.number(), row.values()), environment, timeout);
                     if (ending.succeeded()) {
-                        return result(row, ending, process, workspace);
+                        return result(row, ending, process, scratch);
                     } else if (left == 0) {
-                        throw new Result.Failure(result(row, ending, process, workspace));
+                        throw new Result.Failure(result(row, ending, process, scratch));
                     }
                 }
             }
         } finally {
-            Scratch.OPEN.release(job);
+            JobFolder.OPEN.release(job);
         }
     }
 
-    private Result result(Row row, Result.Ending ending, Subprocess process, Workspace workspace)
+    private Result result(Row row, Result.Ending ending, Subprocess process, ScratchFolder scratch)
             throws IOException, InterruptedException {
-        Harvest harvest = new Harvest(workspace, template.outputs(row.number(), row.values()));
+        OutputFiles outputFiles = new OutputFiles(scratch, template.outputs(row.number(), row.values()));
         List<Bundle.Part> parts = new ArrayList<>(process.printed());
-        parts.addAll(harvest.files());
-        String remark = process.leftProcesses() ? "it left processes running, which were killed" : harvest.remark();
+        parts.addAll(outputFiles.files());
+        String remark = process.leftProcesses() ? "it left processes running, which were killed" : outputFiles.remark();
         return new Result(signature, row, ending, ending.succeeded() ? remark : "", Bundle.pack(parts));
     }
 }

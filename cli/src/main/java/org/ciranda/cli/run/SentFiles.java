@@ -19,11 +19,13 @@ public record SentFiles(List<File> files, boolean local) implements Serializable
      * @param name its path in the scratch folder
      * @param source its path here, or its name in the jar
      */
-    record File(String name, boolean executable, String source) implements Serializable {}
+    public record File(String name, boolean executable, String source) implements Serializable {}
 
+    /** Call it on the task's thread, whose context class loader is the job's. This class may be the node's own. */
     InputStream open(File file) throws IOException {
         return local
                 ? Files.newInputStream(Path.of(file.source))
-                : requireNonNull(SentFiles.class.getClassLoader().getResourceAsStream(file.source), file.name);
+                : requireNonNull(
+                        Thread.currentThread().getContextClassLoader().getResourceAsStream(file.source), file.name);
     }
 }

@@ -20,7 +20,7 @@ final class Subprocess {
     private static final long TICK_MILLIS = 50;
 
     /** How long the output may stay open after the command has ended, as it does while {@code tee} catches up. */
-    private static final Duration LAST_OUTPUT = Duration.ofSeconds(1);
+    private static final Duration OUTPUT_TIMEOUT = Duration.ofSeconds(1);
 
     /** Java encodes arguments in one of these, depending on its version, and puts {@code ?} for what they lack. */
     private static final boolean PASSES_ANY_TEXT = Platform.CURRENT.name().equals("windows")
@@ -30,15 +30,15 @@ final class Subprocess {
     private static final String UNESCAPE =
             "for word do word=$(printf '%b.' \"$word\"); set -- \"$@\" \"${word%.}\"; shift; done; exec \"$@\"";
 
-    private final Workspace workspace;
-    private final Capture stdout;
-    private final Capture stderr;
+    private final ScratchFolder scratch;
+    private final StreamCapture stdout;
+    private final StreamCapture stderr;
     private boolean leftProcesses;
 
-    Subprocess(Workspace workspace) {
-        this.workspace = workspace;
-        this.stdout = new Capture(workspace.spill(Bundle.STDOUT));
-        this.stderr = new Capture(workspace.spill(Bundle.STDERR));
+    Subprocess(ScratchFolder scratch) {
+        this.scratch = scratch;
+        this.stdout = new StreamCapture(scratch.spill(Bundle.STDOUT));
+        this.stderr = new StreamCapture(scratch.spill(Bundle.STDERR));
     }
 
     Ending run(List<String> command, Environment environment, Duration timeout)
@@ -47,7 +47,7 @@ final class Subprocess {
         environment.applyTo(builder.environment());
         Process process;
         try {
-            process = workspace.start(builder);
+            process = scratch.start(builder);
         } catch (IOException e) {
             String cause =
                     String.valueOf(Throwables.getRootCause(e).getMessage()).replaceFirst("^error=\\d+, ", "");
@@ -58,7 +58,7 @@ final class Subprocess {
             stdout.start(process.getInputStream());
             stderr.start(process.getErrorStream());
             boolean ended = await(process, timeout);
-            if (!ended || !stdout.endsWithin(LAST_OUTPUT) || !stderr.endsWithin(LAST_OUTPUT)) {
+            if (!ended || !stdout.endsWithin(OUTPUT_TIMEOUT) || !stderr.endsWithin(OUTPUT_TIMEOUT)) {
                 leftProcesses = kill(process);
             }
             stdout.await();
@@ -97,7 +97,7 @@ final class Subprocess {
                 .toList()
                 .forEach(ProcessHandle::destroyForcibly);
         process.onExit().join();
-        return workspace.killProcesses();
+        return scratch.killProcesses();
     }
 
     private static List<String> line(List<String> command, Environment environment) {

@@ -65,7 +65,7 @@ public final class Template implements Serializable {
                 .toList();
     }
 
-    List<String> outputs(int number, List<String> values) {
+    public List<String> outputs(int number, List<String> values) {
         return outputs.stream()
                 .map(word -> word.fill(
                         number, values, value -> GLOB_CODE.matcher(value).replaceAll("\\\\$0")))

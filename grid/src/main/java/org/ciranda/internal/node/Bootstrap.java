@@ -15,13 +15,13 @@ public final class Bootstrap {
     private static final Logger LOG = LoggerFactory.getLogger(Bootstrap.class);
 
     /** A grid's first node may still be starting. */
-    private static final int TRIES = 8;
+    private static final int JOIN_TRIES = 8;
 
-    private static final Duration PAUSE = Duration.ofMillis(500);
-    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration RETRY_INTERVAL = Duration.ofMillis(500);
+    private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(15);
 
     /** For nodes on the local network to answer, before a newcomer starts a ring that would only have to merge. */
-    private static final Duration SEARCHING = Duration.ofSeconds(2);
+    private static final Duration SEARCH_TIMEOUT = Duration.ofSeconds(2);
 
     /** What a node does when nobody answers. */
     public enum IfAlone {
@@ -35,7 +35,7 @@ public final class Bootstrap {
 
     private final Loop loop;
     private final Overlay overlay;
-    private final String own;
+    private final String ownAddress;
     private final Set<String> addresses = new LinkedHashSet<>();
     private final Set<String> untried = new LinkedHashSet<>();
     private IfAlone ifAlone = IfAlone.FAIL;
@@ -44,12 +44,12 @@ public final class Bootstrap {
     private String firstReason = "";
     private long began;
     private int tries;
-    private boolean inside;
+    private boolean onRing;
 
-    Bootstrap(Loop loop, Overlay overlay, String own) {
+    Bootstrap(Loop loop, Overlay overlay, String ownAddress) {
         this.loop = loop;
         this.overlay = overlay;
-        this.own = own;
+        this.ownAddress = ownAddress;
     }
 
     void enter(
@@ -57,20 +57,20 @@ public final class Bootstrap {
             IfAlone otherwise,
             Consumer<List<String>> onEntry,
             Consumer<Overlay.JoinFailure> onFailure) {
-        known.forEach(this::heardOf);
+        known.forEach(this::discovered);
         ifAlone = otherwise;
         entered = onEntry;
         failed = onFailure;
         began = loop.nanos();
-        knock();
+        tryToJoin();
     }
 
     /** A node of the grid may be at this address. */
-    void heardOf(String address) {
-        if (address.equals(own)) {
+    void discovered(String address) {
+        if (address.equals(ownAddress)) {
             return;
         }
-        if (inside) {
+        if (onRing) {
             if (overlay.neighbours().stream().noneMatch(node -> node.address().equals(address))) {
                 overlay.meet(address);
             }
@@ -79,35 +79,36 @@ public final class Bootstrap {
         }
     }
 
-    private void knock() {
+    private void tryToJoin() {
         List<String> doors = List.copyOf(ifAlone == IfAlone.FAIL ? addresses : untried);
         untried.clear();
-        overlay.join(doors, this::in, this::unanswered);
+        overlay.join(doors, this::joined, this::joinFailed);
     }
 
-    private void unanswered(Overlay.JoinFailure failure) {
+    private void joinFailed(Overlay.JoinFailure failure) {
         Duration taken = Duration.ofNanos(loop.nanos() - began);
         firstReason = tries++ == 0 ? failure.reason() : firstReason;
-        if (failure.refused() || (ifAlone == IfAlone.FAIL && (tries == TRIES || taken.compareTo(TIMEOUT) > 0))) {
+        if (failure.refused()
+                || (ifAlone == IfAlone.FAIL && (tries == JOIN_TRIES || taken.compareTo(JOIN_TIMEOUT) > 0))) {
             failed.accept(failure);
-        } else if (!untried.isEmpty() && taken.compareTo(TIMEOUT) < 0) {
-            knock();
+        } else if (!untried.isEmpty() && taken.compareTo(JOIN_TIMEOUT) < 0) {
+            tryToJoin();
         } else if (ifAlone == IfAlone.FAIL
-                || (ifAlone == IfAlone.SEARCH_THEN_START && taken.compareTo(SEARCHING) < 0)) {
-            loop.schedule(PAUSE, this::knock);
+                || (ifAlone == IfAlone.SEARCH_THEN_START && taken.compareTo(SEARCH_TIMEOUT) < 0)) {
+            loop.schedule(RETRY_INTERVAL, this::tryToJoin);
         } else {
             if (!addresses.isEmpty()) {
                 LOG.info("No other node answers, so this one starts alone, and goes on looking ({})", firstReason);
             }
             overlay.create();
-            in();
+            joined();
         }
     }
 
-    private void in() {
-        inside = true;
+    private void joined() {
+        onRing = true;
         // Those that did not answer may be in a ring of their own.
-        addresses.forEach(this::heardOf);
+        addresses.forEach(this::discovered);
         entered.accept(List.copyOf(addresses));
     }
 }

@@ -16,12 +16,12 @@ import org.ciranda.internal.trust.SiteList;
 final class ClientAssembler {
     private ClientAssembler() {}
 
-    static LivePeer.Running connect(PeerResources resources, InviteData invite) throws IOException {
-        Home home = resources.settings.home;
+    static LivePeer.Parts connect(PeerResources resources, InviteData invite) throws IOException {
+        HomeFolder home = resources.settings.home;
         List<String> addresses = new CopyOnWriteArrayList<>(resources.addresses(invite, home));
         Middleware middleware = resources.middleware(invite);
         Loop loop = middleware.loop();
-        Environment environment = resources.world(loop, new BufferedSecureRandom(), new MemoryStorage(), 0, home);
+        Environment environment = resources.environment(loop, new BufferedSecureRandom(), new MemoryStorage(), 0, home);
         SecureTransport transport =
                 new SecureTransport(middleware, invite.identity(invite.site().newPeer()));
         TransportMessenger messenger = new TransportMessenger(loop, transport, environment.random());
@@ -35,16 +35,16 @@ final class ClientAssembler {
         }));
         new ClientBootstrap(
                         resources.settings, invite, addresses, () -> LoopCalls.await(loop, client.directory()::nodes))
-                .make();
+                .findNode();
 
         // This is how the grid hears of a site that its founder has admitted or expelled.
         SiteList sites = home == null
                 ? invite.sites()
-                : new GridAuthority(home).updated(invite).sites();
-        if (home != null && new GridAuthority(home).made(invite) && sites.version() > 1) {
+                : new GridAuthority(home).withLatestSites(invite).sites();
+        if (home != null && new GridAuthority(home).hasKeyOf(invite) && sites.version() > 1) {
             LoopCalls.<Boolean>await(loop, (done, failed) -> client.publish(sites, () -> done.accept(true), failed));
         }
-        return new LivePeer.Running(
+        return new LivePeer.Parts(
                 environment,
                 transport.self(),
                 invite.siteName(),

@@ -19,27 +19,30 @@ import org.slf4j.LoggerFactory;
 /** Finds a client its first node: at an address that it knows, or else on the local network. Blocks. */
 final class ClientBootstrap {
     private static final Logger LOG = LoggerFactory.getLogger(ClientBootstrap.class);
-    private static final Duration SEARCHING = Duration.ofSeconds(6);
-    private static final int REMEMBERED = 8;
+    private static final Duration SEARCH_TIMEOUT = Duration.ofSeconds(6);
+    private static final int MOST_REMEMBERED = 8;
 
     private final PeerSettings settings;
     private final InviteData invite;
     private final List<String> addresses;
-    private final BlockingIo.Work<List<NodeInfo>> ask;
+    private final BlockingIo.Work<List<NodeInfo>> listNodes;
 
     /** @param addresses those that {@code ask} tries, to which this adds */
     ClientBootstrap(
-            PeerSettings settings, InviteData invite, List<String> addresses, BlockingIo.Work<List<NodeInfo>> ask) {
+            PeerSettings settings,
+            InviteData invite,
+            List<String> addresses,
+            BlockingIo.Work<List<NodeInfo>> listNodes) {
         this.settings = settings;
         this.invite = invite;
         this.addresses = addresses;
-        this.ask = ask;
+        this.listNodes = listNodes;
     }
 
-    void make() throws IOException {
+    void findNode() throws IOException {
         List<NodeInfo> nodes;
         try {
-            nodes = ask.get();
+            nodes = listNodes.get();
         } catch (IOException e) {
             nodes = search().orElseThrow(
                             () -> new IOException("The grid cannot be reached (" + e.getMessage() + ")", e));
@@ -55,13 +58,13 @@ final class ClientBootstrap {
             return Optional.empty();
         }
         BlockingQueue<String> found = new LinkedBlockingQueue<>();
-        long end = System.nanoTime() + SEARCHING.toNanos();
+        long end = System.nanoTime() + SEARCH_TIMEOUT.toNanos();
         try (MdnsDiscovery unused = MdnsDiscovery.start(invite, network.get(), Optional.empty(), found::add)) {
             for (String address; (address = found.poll(end - System.nanoTime(), TimeUnit.NANOSECONDS)) != null; ) {
                 addresses.add(address);
                 found.drainTo(addresses);
                 try {
-                    return Optional.of(ask.get());
+                    return Optional.of(listNodes.get());
                 } catch (IOException e) {
                     LOG.debug("What was announced at {} is no node of ours", address, e);
                 }
@@ -72,7 +75,7 @@ final class ClientBootstrap {
         return Optional.empty();
     }
 
-    private void remember(Home home, List<NodeInfo> nodes) {
+    private void remember(HomeFolder home, List<NodeInfo> nodes) {
         Id site = invite.site().id();
         try {
             home.remember(
@@ -80,7 +83,7 @@ final class ClientBootstrap {
                     nodes.stream()
                             .map(NodeInfo::peer)
                             .sorted(Comparator.comparing(node -> !node.site().equals(site)))
-                            .limit(REMEMBERED)
+                            .limit(MOST_REMEMBERED)
                             .map(Peer::address)
                             .toList());
         } catch (IOException e) {

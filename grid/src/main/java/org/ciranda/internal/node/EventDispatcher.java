@@ -28,8 +28,8 @@ final class EventDispatcher implements EventSink {
     private final List<GridListener> listeners;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("events"));
     private final AtomicLong bytes = new AtomicLong();
-    private volatile @Nullable Thread telling;
-    private boolean losing;
+    private volatile @Nullable Thread listenerThread;
+    private boolean dropping;
 
     EventDispatcher(List<GridListener> listeners) {
         this.listeners = List.copyOf(listeners);
@@ -51,16 +51,16 @@ final class EventDispatcher implements EventSink {
             return;
         }
         boolean full = bytes.get() > MAX_BYTES;
-        if (full && !losing) {
+        if (full && !dropping) {
             LOG.warn("A listener is too slow, and misses events");
         }
-        losing = full || (losing && isBehind());
+        dropping = full || (dropping && isBehind());
         if (!full) {
             bytes.addAndGet(weight);
             thread.execute(() -> {
                 List<Event> events = Collections.unmodifiableList(source.get());
                 if (!events.isEmpty()) {
-                    tellAll(listener -> listener.onEvents(events));
+                    callListeners(listener -> listener.onEvents(events));
                 }
                 bytes.addAndGet(-weight);
             });
@@ -70,14 +70,14 @@ final class EventDispatcher implements EventSink {
     /** Waits for the listeners to have had everything. */
     void close() {
         if (isListening()) {
-            thread.execute(() -> tellAll(GridListener::onClose));
+            thread.execute(() -> callListeners(GridListener::onClose));
         }
         // A listener may itself close the grid, and cannot wait for itself.
-        Threads.finish(thread, Thread.currentThread() == telling ? Duration.ZERO : Duration.ofMinutes(1));
+        Threads.shutDown(thread, Thread.currentThread() == listenerThread ? Duration.ZERO : Duration.ofMinutes(1));
     }
 
-    private void tellAll(Consumer<GridListener> news) {
-        telling = Thread.currentThread();
+    private void callListeners(Consumer<GridListener> news) {
+        listenerThread = Thread.currentThread();
         for (GridListener listener : listeners) {
             try {
                 news.accept(listener);

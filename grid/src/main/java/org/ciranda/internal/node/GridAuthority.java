@@ -21,24 +21,24 @@ public final class GridAuthority {
     private static final String GRID_KEY = "grid.key";
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}");
 
-    private final Home home;
+    private final HomeFolder home;
 
-    public GridAuthority(Home home) {
+    public GridAuthority(HomeFolder home) {
         this.home = home;
     }
 
     /** As much of a machine's name as can be a site's. */
-    public static String nameAfter(String host) {
+    public static String siteNameFor(String host) {
         Matcher name = NAME.matcher(host.replace(' ', '-'));
         return name.find() ? name.group() : "home";
     }
 
     /** Makes a grid and its first site. */
-    InviteData found(String siteName, String transport, String overlay) throws IOException {
+    InviteData createGrid(String siteName, String transport, String overlay) throws IOException {
         Credential grid = Credential.newGrid();
         Credential site = grid.newSite(checked(siteName));
         SiteList sites = SiteList.signed(1, List.of(new SiteList.Site(site.id(), siteName, false)), grid::sign);
-        home.files().replace(GRID_KEY, Home.KEY_FORMAT.encode(grid));
+        home.files().replace(GRID_KEY, HomeFolder.KEY_FORMAT.encode(grid));
         SiteRegistry.write(home.files(), sites);
         return new InviteData(grid.certificate(), site, siteName, sites, transport, overlay, List.of());
     }
@@ -72,14 +72,14 @@ public final class GridAuthority {
     }
 
     /** Whether the invite's grid was made here. */
-    boolean made(InviteData invite) throws IOException {
+    boolean hasKeyOf(InviteData invite) throws IOException {
         return home.files().size(GRID_KEY) > 0 && key().certificate().equals(invite.gridCertificate());
     }
 
     /** The invite, with this home's list of sites if that is newer. */
-    InviteData updated(InviteData invite) throws IOException {
-        return made(invite)
-                ? SiteRegistry.read(home.files()).map(invite::knowing).orElse(invite)
+    InviteData withLatestSites(InviteData invite) throws IOException {
+        return hasKeyOf(invite)
+                ? SiteRegistry.read(home.files()).map(invite::withSitesIfNewer).orElse(invite)
                 : invite;
     }
 
@@ -89,7 +89,7 @@ public final class GridAuthority {
             try (FileChannel file = FileChannel.open(
                             home.folder().resolve("sites.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                     FileLock unused = file.lock()) {
-                SiteList before = updated(own).sites();
+                SiteList before = withLatestSites(own).sites();
                 SiteList after = SiteList.signed(before.version() + 1, change.apply(before), key()::sign);
                 SiteRegistry.write(home.files(), after);
                 return after;
@@ -99,7 +99,7 @@ public final class GridAuthority {
 
     private InviteData own() throws IOException {
         Optional<InviteData> own = home.invite();
-        if (own.isEmpty() || !made(own.get())) {
+        if (own.isEmpty() || !hasKeyOf(own.get())) {
             throw new IOException("Only the home where \"ciranda init\" made the grid can admit and expel sites, and "
                     + home.folder() + " is not it");
         }
@@ -107,7 +107,7 @@ public final class GridAuthority {
     }
 
     private Credential key() throws IOException {
-        return Home.KEY_FORMAT.decode(home.files().read(GRID_KEY), GRID_KEY, Credential.class);
+        return HomeFolder.KEY_FORMAT.decode(home.files().read(GRID_KEY), GRID_KEY, Credential.class);
     }
 
     private static String checked(String name) {

@@ -72,7 +72,7 @@ public record InviteData(
                 others.stream().distinct().toList());
     }
 
-    InviteData knowing(SiteList other) {
+    InviteData withSitesIfNewer(SiteList other) {
         return other.version() > sites.version()
                 ? new InviteData(gridCertificate, site, siteName, other, transport, overlay, addresses)
                 : this;

@@ -17,8 +17,8 @@ public final class KnownPeers {
     private static final Logger LOG = LoggerFactory.getLogger(KnownPeers.class);
     private static final String FILE = "peers";
     private static final FileFormat FORMAT = new FileFormat("CPER", 1);
-    private static final int MOST = 16;
-    private static final Duration SETTLING = Duration.ofSeconds(1);
+    private static final int MOST_ADDRESSES = 16;
+    private static final Duration SAVE_DELAY = Duration.ofSeconds(1);
 
     /** The node's own comes first. */
     private record Saved(List<String> addresses) {}
@@ -49,7 +49,7 @@ public final class KnownPeers {
         overlay.listen(new Overlay.Listener() {
             @Override
             public void neighboursChanged() {
-                timer.within(SETTLING);
+                timer.within(SAVE_DELAY);
             }
         });
         save(earlier, then);
@@ -68,7 +68,7 @@ public final class KnownPeers {
                         Stream.of(self.address()), overlay.neighbours().stream().map(Peer::address), earlier.stream())
                 .flatMap(some -> some)
                 .distinct()
-                .limit(MOST)
+                .limit(MOST_ADDRESSES)
                 .toList();
         saved = addresses;
         environment.io().run(() -> write(environment.storage(), addresses), then, e -> {

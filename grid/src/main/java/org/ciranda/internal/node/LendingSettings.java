@@ -32,7 +32,7 @@ public final class LendingSettings {
         return !courtesy.equals(DEFAULT_COURTESY) || cpu < 1 || memory != Long.MAX_VALUE;
     }
 
-    HostConfig desk(String machine, Loop loop, Executor threads) {
+    HostConfig hostConfig(String machine, Loop loop, Executor threads) {
 
         double memoryShare =
                 memory == Long.MAX_VALUE ? 1 : Math.min(1, (double) memory / WorkerCommand.machineMemory());

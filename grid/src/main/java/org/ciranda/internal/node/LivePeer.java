@@ -17,7 +17,7 @@ public final class LivePeer implements AutoCloseable {
      * @param info empty for a client, as is {@code tasks}
      * @param networked whether there can be other nodes
      */
-    record Running(
+    record Parts(
             Environment environment,
             Peer self,
             String siteName,
@@ -27,14 +27,14 @@ public final class LivePeer implements AutoCloseable {
             String machine,
             boolean networked) {}
 
-    private interface Start {
-        Running start(PeerResources resources) throws IOException;
+    private interface Assembler {
+        Parts start(PeerResources resources) throws IOException;
     }
 
     private final PeerResources resources;
-    private final Running running;
+    private final Parts running;
 
-    private LivePeer(PeerSettings settings, Start start) throws IOException {
+    private LivePeer(PeerSettings settings, Assembler start) throws IOException {
         resources = new PeerResources(settings);
         try {
             running = start.start(resources);
@@ -50,7 +50,7 @@ public final class LivePeer implements AutoCloseable {
     }
 
     public static LivePeer node(PeerSettings settings, InviteData invite) throws IOException {
-        Home home = settings.home == null ? Home.standard() : settings.home;
+        HomeFolder home = settings.home == null ? HomeFolder.standard() : settings.home;
         return new LivePeer(settings, resources -> new NodeAssembler(resources).join(invite, home));
     }
 

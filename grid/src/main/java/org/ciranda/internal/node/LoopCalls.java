@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /** Starts something on the loop, and has the calling thread wait for it to call back. */
 final class LoopCalls {
-    static final Duration LEAVING = Duration.ofSeconds(15);
+    static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
     private static final Logger LOG = LoggerFactory.getLogger(LoopCalls.class);
 
@@ -27,7 +27,7 @@ final class LoopCalls {
     static void stop(Loop loop, Consumer<Runnable> action) {
         CountDownLatch stopped = new CountDownLatch(1);
         loop.execute(() -> action.accept(stopped::countDown));
-        if (!Uninterruptibles.awaitUninterruptibly(stopped, LEAVING)) {
+        if (!Uninterruptibles.awaitUninterruptibly(stopped, STOP_TIMEOUT)) {
             LOG.warn("The node did not stop in time");
         }
     }

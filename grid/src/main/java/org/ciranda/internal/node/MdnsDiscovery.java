@@ -27,14 +27,14 @@ import org.slf4j.LoggerFactory;
 final class MdnsDiscovery implements ServiceListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MdnsDiscovery.class);
     private static final String TYPE = "_ciranda._tcp.local.";
-    private static final Duration ASK_AGAIN = Duration.ofSeconds(30);
+    private static final Duration QUERY_INTERVAL = Duration.ofSeconds(30);
 
     /** In each round of asking, since anybody on the network can announce anything. */
     private static final int MOST_ADDRESSES = 32;
 
     private final String tag;
     private final Consumer<String> found;
-    private final Set<String> heard = ConcurrentHashMap.newKeySet();
+    private final Set<String> seen = ConcurrentHashMap.newKeySet();
     private final CountDownLatch closed = new CountDownLatch(1);
 
     private MdnsDiscovery(InviteData invite, Consumer<String> found) {
@@ -53,7 +53,7 @@ final class MdnsDiscovery implements ServiceListener, AutoCloseable {
      */
     static MdnsDiscovery start(InviteData invite, InetAddress via, Optional<String> own, Consumer<String> found) {
         MdnsDiscovery discovery = new MdnsDiscovery(invite, found);
-        own.ifPresent(discovery.heard::add);
+        own.ifPresent(discovery.seen::add);
         Threads.named("discovery").newThread(() -> discovery.run(via, own)).start();
         return discovery;
     }
@@ -63,8 +63,8 @@ final class MdnsDiscovery implements ServiceListener, AutoCloseable {
         String address = event.getInfo().getPropertyString("address");
         if (tag.equals(event.getInfo().getPropertyString("grid"))
                 && address != null
-                && heard.size() < MOST_ADDRESSES
-                && heard.add(address)) {
+                && seen.size() < MOST_ADDRESSES
+                && seen.add(address)) {
             try {
                 found.accept(Addresses.parse(address).toString());
             } catch (IllegalArgumentException e) {
@@ -94,8 +94,8 @@ final class MdnsDiscovery implements ServiceListener, AutoCloseable {
                 mdns.registerService(
                         ServiceInfo.create(TYPE, name, port, 0, 0, Map.of("grid", tag, "address", own.get())));
             }
-            while (!Uninterruptibles.awaitUninterruptibly(closed, ASK_AGAIN)) {
-                heard.retainAll(own.stream().toList());
+            while (!Uninterruptibles.awaitUninterruptibly(closed, QUERY_INTERVAL)) {
+                seen.retainAll(own.stream().toList());
                 mdns.removeServiceListener(TYPE, this);
                 mdns.addServiceListener(TYPE, this);
             }

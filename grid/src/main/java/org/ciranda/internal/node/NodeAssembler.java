@@ -49,11 +49,11 @@ final class NodeAssembler {
         this.settings = resources.settings;
     }
 
-    LivePeer.Running alone() throws IOException {
+    LivePeer.Parts alone() throws IOException {
         ScheduledExecutorService thread = Threads.scheduler("loop");
-        resources.onClose(() -> Threads.finish(thread, LoopCalls.LEAVING));
+        resources.onClose(() -> Threads.shutDown(thread, LoopCalls.STOP_TIMEOUT));
         Environment environment =
-                resources.world(new ExecutorLoop(thread), new SplittableRandom(), new MemoryStorage(), 0, null);
+                resources.environment(new ExecutorLoop(thread), new SplittableRandom(), new MemoryStorage(), 0, null);
         Peer self = new Peer(Id.random(environment.random()), Id.random(environment.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
         GridIdentity grid = new GridIdentity(
@@ -63,14 +63,14 @@ final class NodeAssembler {
         return running(environment, node, false);
     }
 
-    LivePeer.Running join(InviteData invite, Home home) throws IOException {
+    LivePeer.Parts join(InviteData invite, HomeFolder home) throws IOException {
         NodeFolder folder = NodeFolder.claim(home, invite);
         resources.onClose(folder);
         // The folder must stay locked until the last write to it.
-        resources.onClose(() -> Threads.finish(resources.disk, LoopCalls.LEAVING));
+        resources.onClose(() -> Threads.shutDown(resources.disk, LoopCalls.STOP_TIMEOUT));
         TlsIdentity identity = invite.identity(folder.credential(invite));
         Middleware middleware = resources.middleware(invite);
-        Environment environment = resources.world(
+        Environment environment = resources.environment(
                 middleware.loop(), new BufferedSecureRandom(), folder.storage(), Limits.CACHE_BYTES, home);
         SecureTransport transport = new SecureTransport(middleware, identity);
         InetAddress bound = Addresses.listen(
@@ -79,10 +79,10 @@ final class NodeAssembler {
                 Optional.ofNullable(settings.advertise),
                 resources.addresses(invite, home));
         String address = transport.self().address();
-        boolean mayFound = mayFound(invite, home, folder, address);
+        boolean mayFound = mayStartRing(invite, home, folder, address);
 
         SiteRegistry.TrustAnchor trustAnchor =
-                new GridAuthority(home).updated(invite).trustAnchor();
+                new GridAuthority(home).withLatestSites(invite).trustAnchor();
         GridIdentity grid = new GridIdentity(
                 invite.overlay(),
                 invite.siteName(),
@@ -92,7 +92,7 @@ final class NodeAssembler {
         Assembled node = assemble(environment, transport, grid, folder.scratch());
         if (settings.steady) {
             resources.onClose(new PauseFile(home)
-                    .follow(paused -> environment
+                    .watch(paused -> environment
                             .loop()
                             .execute(() -> node.core.tasks().courtesy().pause(paused))));
         }
@@ -101,7 +101,7 @@ final class NodeAssembler {
                 invite,
                 via,
                 Optional.of(address),
-                found -> environment.loop().execute(() -> node.core.heardOf(found)))));
+                found -> environment.loop().execute(() -> node.core.discovered(found)))));
 
         Bootstrap.IfAlone asNewcomer =
                 network.isPresent() ? Bootstrap.IfAlone.SEARCH_THEN_START : Bootstrap.IfAlone.FAIL;
@@ -114,10 +114,10 @@ final class NodeAssembler {
         return running(environment, node, true);
     }
 
-    private static boolean mayFound(InviteData invite, Home home, NodeFolder folder, String address)
+    private static boolean mayStartRing(InviteData invite, HomeFolder home, NodeFolder folder, String address)
             throws IOException {
         boolean veteran = !KnownPeers.read(folder.storage()).isEmpty();
-        boolean founder = new GridAuthority(home).made(invite);
+        boolean founder = new GridAuthority(home).hasKeyOf(invite);
         if (founder && !veteran) {
             // Before reading the others', so that of two that start together at least one learns of the other.
             KnownPeers.write(folder.storage(), List.of(address));
@@ -131,7 +131,7 @@ final class NodeAssembler {
                 PeerResources.provider(Overlay.Provider.class, Overlay.Provider::name, grid.overlay, "overlay");
         environment.policies().named(SharingPolicy.class, settings.sharing);
         environment.policies().named(CourtesyPolicy.class, settings.lending.courtesy);
-        HostConfig hostConfig = settings.lending.desk(grid.machine, environment.loop(), resources.threads);
+        HostConfig hostConfig = settings.lending.hostConfig(grid.machine, environment.loop(), resources.threads);
         TaskRunner.Real real = new TaskRunnerFactory(settings, resources.threads, resources.disk, resources.submitted)
                 .open(environment, scratch, grid.invite);
         resources.onClose(real);
@@ -181,8 +181,8 @@ final class NodeAssembler {
                         addresses, ifAlone, () -> done.accept(true), failure -> failed.accept(explain.apply(failure))));
     }
 
-    private static LivePeer.Running running(Environment environment, Assembled node, boolean networked) {
-        return new LivePeer.Running(
+    private static LivePeer.Parts running(Environment environment, Assembled node, boolean networked) {
+        return new LivePeer.Parts(
                 environment,
                 node.info.peer(),
                 node.info.siteName(),

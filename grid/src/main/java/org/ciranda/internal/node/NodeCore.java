@@ -60,8 +60,8 @@ public final class NodeCore {
     }
 
     /** A node of the grid may be at this address. */
-    public void heardOf(String address) {
-        bootstrap.heardOf(address);
+    public void discovered(String address) {
+        bootstrap.discovered(address);
     }
 
     /** Starts as a member of a ring that has settled. */

@@ -37,7 +37,7 @@ final class NodeFolder implements AutoCloseable {
     }
 
     /** Takes the first of this machine's folders that no running node has. */
-    static NodeFolder claim(Home home, InviteData invite) throws IOException {
+    static NodeFolder claim(HomeFolder home, InviteData invite) throws IOException {
         String name = prefix(invite) + MachineName.name() + "-";
         for (int number = 1; ; number++) {
             Path folder = home.folder().resolve(PARENT).resolve(name + number);
@@ -76,9 +76,9 @@ final class NodeFolder implements AutoCloseable {
 
     Credential credential(InviteData invite) throws IOException {
         if (storage.size(KEY) == 0) {
-            storage.replace(KEY, Home.KEY_FORMAT.encode(invite.site().newPeer()));
+            storage.replace(KEY, HomeFolder.KEY_FORMAT.encode(invite.site().newPeer()));
         }
-        return Home.KEY_FORMAT.decode(storage.read(KEY), path.resolve(KEY).toString(), Credential.class);
+        return HomeFolder.KEY_FORMAT.decode(storage.read(KEY), path.resolve(KEY).toString(), Credential.class);
     }
 
     @Override

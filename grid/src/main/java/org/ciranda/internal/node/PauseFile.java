@@ -23,13 +23,13 @@ public final class PauseFile {
     private final String name;
     private final Path file;
 
-    public PauseFile(Home home) throws IOException {
+    public PauseFile(HomeFolder home) throws IOException {
         files = home.files();
         name = "paused/" + MachineName.host();
         file = home.folder().resolve(name);
     }
 
-    public boolean isOn() {
+    public boolean isPaused() {
         return Files.exists(file);
     }
 
@@ -42,10 +42,10 @@ public final class PauseFile {
     }
 
     /** Tells its position before this returns, and each change until the answer is closed. */
-    AutoCloseable follow(Consumer<Boolean> listener) {
+    AutoCloseable watch(Consumer<Boolean> listener) {
         AtomicBoolean known = new AtomicBoolean();
         Runnable look = () -> {
-            boolean on = isOn();
+            boolean on = isPaused();
             if (known.getAndSet(on) != on) {
                 LOG.info(on ? "The node is paused" : "The node takes tasks again");
                 listener.accept(on);

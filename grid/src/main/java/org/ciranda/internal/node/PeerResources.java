@@ -49,14 +49,15 @@ final class PeerResources {
         this.events = new EventDispatcher(settings.listeners);
         onClose(events::close);
         onClose(threads::shutdown);
-        onClose(() -> Threads.finish(disk, LoopCalls.LEAVING));
+        onClose(() -> Threads.shutDown(disk, LoopCalls.STOP_TIMEOUT));
     }
 
     void onClose(AutoCloseable part) {
         parts.push(part);
     }
 
-    Environment world(Loop loop, RandomGenerator random, Storage storage, long cacheBytes, @Nullable Home home)
+    Environment environment(
+            Loop loop, RandomGenerator random, Storage storage, long cacheBytes, @Nullable HomeFolder home)
             throws IOException {
         ClassLoader plugins = Thread.currentThread().getContextClassLoader();
         if (home != null) {
@@ -83,7 +84,7 @@ final class PeerResources {
     }
 
     /** Where the grid may be: what the user gave first. */
-    List<String> addresses(InviteData invite, @Nullable Home home) throws IOException {
+    List<String> addresses(InviteData invite, @Nullable HomeFolder home) throws IOException {
         return Stream.concat(
                         settings.peers.stream(), (home == null ? invite.addresses() : home.addresses(invite)).stream())
                 .distinct()

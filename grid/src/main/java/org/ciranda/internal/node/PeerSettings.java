@@ -20,7 +20,7 @@ public final class PeerSettings {
     public static final String DEFAULT_SHARING = "favors";
     public static final String DEFAULT_OVERLAY = "chord";
 
-    public @Nullable Home home;
+    public @Nullable HomeFolder home;
     public @Nullable HostAndPort listen;
     public @Nullable HostAndPort advertise;
     public int slots = Runtime.getRuntime().availableProcessors();

@@ -14,7 +14,7 @@ public final class Plugins {
     private Plugins() {}
 
     /** A loader of those jars, on top of this thread's. Blocks. */
-    public static URLClassLoader of(Home home) throws IOException {
+    public static URLClassLoader of(HomeFolder home) throws IOException {
         List<URL> jars = new ArrayList<>();
         for (String name : home.files().list("plugins")) {
             if (name.toLowerCase(Locale.ROOT).endsWith(".jar")) {

@@ -31,7 +31,7 @@ final class Threads {
         return executor;
     }
 
-    static void finish(ExecutorService executor, Duration timeout) {
+    static void shutDown(ExecutorService executor, Duration timeout) {
         executor.shutdown();
         boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(executor, timeout);
     }

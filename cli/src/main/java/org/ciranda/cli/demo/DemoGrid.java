@@ -1,0 +1,157 @@
+package org.ciranda.cli.demo;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.ciranda.Grid;
+import org.ciranda.GridException;
+import org.ciranda.JobInfo;
+import org.ciranda.cli.common.CommandException;
+import org.ciranda.cli.sites.NewGridOptions;
+import org.ciranda.event.GridListener;
+import org.ciranda.internal.node.GridAuthority;
+import org.ciranda.internal.node.HomeFolder;
+import org.ciranda.internal.node.InviteData;
+
+/** {@link DemoNode} processes on loopback, with a temporary home. Closing it leaves nothing of either. */
+final class DemoGrid implements AutoCloseable {
+    private static final List<String> FAST_START = List.of(
+            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+    private record Guest(InviteData invite, Process node) {}
+
+    private final Path home = Files.createTempDirectory("ciranda-demo-");
+    private final List<Process> nodes = new CopyOnWriteArrayList<>();
+    private final List<Guest> saboteurs = new CopyOnWriteArrayList<>();
+    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
+
+    DemoGrid() throws IOException {}
+
+    static void delete(Path home) throws IOException {
+        if (Files.exists(home)) {
+            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    /** A folder that goes when the nodes do. */
+    Path home() {
+        return home;
+    }
+
+    /** Starts the nodes side by side, and does not wait for them. Each saboteur is a guest site of one node. */
+    synchronized void start(int count, int saboteurCount, NewGridOptions founding) throws IOException {
+        while (nodes.size() < count) {
+            nodes.add(launch());
+        }
+        founding.init(new HomeFolder(home), "demo");
+        while (saboteurs.size() < saboteurCount) {
+            InviteData guest = new GridAuthority(new HomeFolder(home)).admit("saboteur-" + (saboteurs.size() + 1));
+            saboteurs.add(new Guest(guest, launch(guest.siteName())));
+        }
+        wake(nodes);
+    }
+
+    /** Gives a client, once all the nodes are on one ring. */
+    Grid connect(GridListener listener) throws IOException, InterruptedException {
+        awaitReady(nodes);
+        inviteSaboteurs();
+        awaitReady(saboteurs.stream().map(Guest::node).toList());
+        Grid client = Grid.builder().home(home).listener(listener).connect();
+        Instant deadline = Instant.now().plus(TIMEOUT);
+        while (client.nodes().size() < processes().filter(Process::isAlive).count()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw CommandException.failed("The nodes did not find each other");
+            }
+            Thread.sleep(POLL_INTERVAL.toMillis());
+        }
+        var unused = watchdog.scheduleWithFixedDelay(() -> forceStrandedJobs(client), 1, 1, TimeUnit.SECONDS);
+        return client;
+    }
+
+    List<Long> processIds() {
+        return processes().map(Process::pid).toList();
+    }
+
+    private Process launch(String... arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(FAST_START);
+        command.addAll(
+                List.of("-cp", System.getProperty("java.class.path"), DemoNode.class.getName(), home.toString()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+    }
+
+    /** An invite needs the addresses of nodes that are up. */
+    private synchronized void inviteSaboteurs() throws IOException {
+        HomeFolder founder = new HomeFolder(home);
+        for (Guest guest : saboteurs) {
+            List<String> addresses =
+                    founder.addresses(founder.invite().orElseThrow(() -> CommandException.failed("Interrupted")));
+            new HomeFolder(home.resolve(guest.invite.siteName())).adopt(guest.invite.at(addresses));
+            wake(List.of(guest.node));
+        }
+    }
+
+    private static void wake(List<Process> some) throws IOException {
+        for (Process node : some) {
+            node.getOutputStream().write('\n');
+            node.getOutputStream().flush();
+        }
+    }
+
+    private static void awaitReady(List<Process> some) throws IOException {
+        for (Process node : some) {
+            String answer = node.inputReader().readLine();
+            if (!DemoNode.READY.equals(answer)) {
+                throw CommandException.failed(
+                        "A node did not start: " + (answer == null ? "its process ended" : answer));
+            }
+        }
+    }
+
+    private Stream<Process> processes() {
+        return Stream.concat(nodes.stream(), saboteurs.stream().map(Guest::node));
+    }
+
+    /** A node that was killed will not come back, so no job should wait for it. */
+    private void forceStrandedJobs(Grid client) {
+        try {
+            if (alive() == 0) {
+                client.close();
+                watchdog.shutdown();
+            } else if (alive() < nodes.size()) {
+                client.jobs().stream().filter(JobInfo::stranded).forEach(job -> client.force(job.id()));
+            }
+        } catch (GridException ringIsMending) {
+            // The next round tries again.
+        }
+    }
+
+    /** How many of the honest nodes are left. */
+    long alive() {
+        return nodes.stream().filter(Process::isAlive).count();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        watchdog.shutdownNow();
+        processes().forEach(Process::destroyForcibly);
+        processes().forEach(node -> node.onExit().join());
+        delete(home);
+    }
+}

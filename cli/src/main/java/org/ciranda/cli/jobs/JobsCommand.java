@@ -1,0 +1,75 @@
+package org.ciranda.cli.jobs;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.ciranda.Grid;
+import org.ciranda.GridException;
+import org.ciranda.cli.common.GridOptions;
+import org.ciranda.cli.common.HistoryOptions;
+import org.ciranda.cli.common.Subcommand;
+import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "jobs", description = "List the site's jobs or, without a grid that answers, the history's.")
+public final class JobsCommand extends Subcommand {
+    private static final int MOST = 500;
+
+    @Option(names = "--history", description = "List the history's jobs, and do not ask the grid.")
+    private boolean fromHistory;
+
+    @Mixin
+    private GridOptions grid = new GridOptions();
+
+    @Mixin
+    private HistoryOptions history = new HistoryOptions();
+
+    @Override
+    protected void run() throws IOException {
+        List<JobRow> jobs = fromHistory || !grid.exists(home()) ? recorded() : live();
+        if (json) {
+            Terminal.printJson(Map.of("jobs", jobs));
+        } else if (jobs.isEmpty()) {
+            Terminal.note("There are no jobs yet");
+        } else {
+            Table table = new Table("job", "started", "state", "tasks", "done", "failed", "policy", "name", "note");
+            for (JobRow j : jobs) {
+                table.add(
+                        j.job(),
+                        j.started(),
+                        j.state(),
+                        j.tasks(),
+                        j.done(),
+                        j.failed(),
+                        j.policy(),
+                        j.name(),
+                        j.note());
+            }
+            table.print();
+        }
+    }
+
+    private List<JobRow> live() throws IOException {
+        try (Grid client = grid.builder(home()).connect()) {
+            return client.jobs().stream().map(JobRow::of).toList();
+        } catch (GridException e) {
+            List<JobRow> recorded = recorded();
+            if (recorded.isEmpty()) {
+                throw e;
+            }
+            Terminal.note(e.getMessage() + ". This is what the history last heard.");
+            return recorded;
+        }
+    }
+
+    private List<JobRow> recorded() throws IOException {
+        return history.exists(home())
+                ? history.openToRead(home(), cleanup).jobs(MOST).stream()
+                        .map(JobRow::of)
+                        .toList()
+                : List.of();
+    }
+}

@@ -1,0 +1,138 @@
+package org.ciranda.cli.node;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.Grid;
+import org.ciranda.GridBuilder;
+import org.ciranda.Node;
+import org.ciranda.cli.common.CommandException;
+import org.ciranda.cli.common.GridOptions;
+import org.ciranda.cli.common.HistoryOptions;
+import org.ciranda.cli.common.HomeSettings;
+import org.ciranda.cli.common.SiteLookup;
+import org.ciranda.cli.common.Sizes;
+import org.ciranda.cli.common.Subcommand;
+import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.internal.node.Addresses;
+import org.ciranda.internal.node.PauseFile;
+import org.ciranda.internal.node.PeerSettings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "node", description = "Run a node until Ctrl-C. The grid's members can then run code as you.")
+public final class NodeCommand extends Subcommand {
+
+    record Ready(String event, String node, String address) {}
+
+    @Mixin
+    private GridOptions grid = new GridOptions();
+
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Default: port " + Addresses.DEFAULT_PORT + ", or any if that is busy, on every interface.")
+    private @Nullable String listen;
+
+    @Option(names = "--advertise", paramLabel = "HOST[:PORT]", description = "The address that others should dial.")
+    private @Nullable String advertise;
+
+    @Option(names = "--slots", paramLabel = "N", description = "Tasks to run at once. Default: one a processor.")
+    private @Nullable Integer slots;
+
+    @Option(names = "--label", paramLabel = "LABEL", split = ",", description = "A label that jobs can require.")
+    private List<String> labels = new ArrayList<>();
+
+    @Option(
+            names = "--serve",
+            paramLabel = "SITE",
+            split = SiteLookup.SEPARATOR,
+            splitSynopsisLabel = ",",
+            description = "Run the code of these alone, besides this site. Default: of every site.")
+    private @Nullable List<String> served;
+
+    @Option(
+            names = "--sharing",
+            paramLabel = "NAME",
+            description = "Whose task gets a slot. Default: ${DEFAULT-VALUE}.")
+    private String sharing = PeerSettings.DEFAULT_SHARING;
+
+    @Option(names = "--megahertz", paramLabel = "N", description = "Its clock speed, for the policy ranked.")
+    private int megahertz;
+
+    @Option(names = "--megabits", paramLabel = "N", description = "Its bandwidth a second, for the policy ranked.")
+    private int megabits;
+
+    @Option(
+            names = "--heap",
+            paramLabel = "SIZE",
+            description = "Memory for each task, as in 512m or 4g. Default: the slots share half of the machine's.")
+    private @Nullable String heap;
+
+    @Option(names = "--threads", description = "Run tasks in the node's own JVM, where a bad one can take it down.")
+    private boolean threads;
+
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            description = "Serve metrics for Prometheus. Without a host, on loopback.")
+    private @Nullable String metrics;
+
+    @Mixin
+    private LendingOptions lending = new LendingOptions();
+
+    @Mixin
+    private HistoryOptions history = new HistoryOptions();
+
+    @Override
+    protected void run() throws IOException, InterruptedException {
+        Optional<MetricsEndpoint> endpoint =
+                Optional.ofNullable(metrics).map(MetricsEndpoint::new).map(cleanup::add);
+        Grid node = cleanup.add(builder().start());
+        endpoint.ifPresent(open -> open.serve(node));
+        if (served != null) {
+            // Only the grid knows the sites that are newer than the invite.
+            var unused = SiteLookup.find(node, served);
+        }
+        Node self = node.self().orElseThrow();
+        // Only now, so that an invite which does not work is not kept.
+        home().adopt(grid.invite(home()));
+        if (json) {
+            Terminal.printJson(new Ready("ready", self.id(), self.address()));
+        } else {
+            Terminal.print("Node %s of the site \"%s\" is ready at %s. Slots: %d. Ctrl-C leaves the grid."
+                    .formatted(Table.brief(self.id()), self.site(), self.address(), self.slots()));
+        }
+        lending.hours(HomeSettings.of(home()))
+                .ifPresent(hours -> Terminal.note("It runs tasks only at these hours: " + hours));
+        if (new PauseFile(home()).isPaused()) {
+            Terminal.note("It is paused, and takes no tasks until: ciranda resume");
+        }
+        Thread.currentThread().join();
+    }
+
+    private GridBuilder builder() throws IOException {
+        GridBuilder builder = grid.builder(home()).steady().sharing(sharing);
+        HomeSettings settings = HomeSettings.of(home());
+        Optional.ofNullable(listen).ifPresent(builder::listen);
+        Optional.ofNullable(advertise).ifPresent(builder::advertise);
+        Optional.ofNullable(slots).or(() -> settings.number("slots")).ifPresent(builder::slots);
+        Optional.ofNullable(served).ifPresent(names -> builder.serve(names.toArray(String[]::new)));
+        labels.forEach(builder::label);
+        builder.hardware(megahertz, megabits);
+        lending.apply(builder, settings, threads);
+        if (threads && heap != null) {
+            throw CommandException.badInput("--heap is for worker processes, and --threads does without them");
+        }
+        if (!threads) {
+            settings.or(heap, "heap")
+                    .map(size -> Sizes.bytes("A heap", size))
+                    .ifPresentOrElse(builder::workerProcesses, builder::workerProcesses);
+        }
+        return builder.listener(history.open(home(), cleanup));
+    }
+}

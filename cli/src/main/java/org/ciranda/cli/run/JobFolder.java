@@ -1,0 +1,123 @@
+package org.ciranda.cli.run;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.ciranda.internal.worker.code.RefCountedCache;
+
+/** The private folder in which one program runs one job's commands. It goes soon after the last of them. Thread-safe. */
+public final class JobFolder {
+    /** By job. */
+    static final RefCountedCache<String, JobFolder> OPEN = new RefCountedCache<>(new Lifecycle(), timer());
+
+    static final Executor THREADS = Executors.newCachedThreadPool(daemons());
+
+    private static final int MOST_DELETING = 8;
+
+    private final Semaphore deleting = new Semaphore(MOST_DELETING);
+    private final LockedFolder root;
+    private final CleanupProcess cleanupProcess;
+    private final AtomicLong names = new AtomicLong();
+    private final Queue<SentFilesCopy> spare = new ConcurrentLinkedQueue<>();
+
+    private JobFolder() throws IOException {
+        Path temporary = Path.of(System.getenv().getOrDefault("TMPDIR", ""));
+        if (!temporary.isAbsolute() || !Files.isDirectory(temporary)) {
+            temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        }
+        root = new LockedFolder(temporary);
+        cleanupProcess = new CleanupProcess(root.path, marks());
+    }
+
+    ScratchFolder workspace(SentFiles files) throws IOException {
+        SentFilesCopy copy = spare.poll();
+        String name = Long.toString(names.incrementAndGet());
+        return new ScratchFolder(
+                this,
+                root.path.resolve(name),
+                marks() + name + ":",
+                copy != null ? copy : new SentFilesCopy(files, root.path.resolve(name + ".files")));
+    }
+
+    /** For the next attempt. */
+    void keep(SentFilesCopy unspoilt) {
+        spare.add(unspoilt);
+    }
+
+    /** Deletes beside the next attempt, as on some disks removing a folder takes longer than a short command. */
+    void discard(List<Path> paths) {
+        deleting.acquireUninterruptibly();
+        THREADS.execute(() -> {
+            try {
+                for (Path path : paths) {
+                    delete(path);
+                }
+            } catch (IOException e) {
+                // What cannot be deleted now goes with the whole folder.
+            } finally {
+                deleting.release();
+            }
+        });
+    }
+
+    /** Follows no link. Does nothing if there is no such file or folder. */
+    public static void delete(Path path) throws IOException {
+        if (!path.toFile().delete() && Files.exists(path, NOFOLLOW_LINKS)) {
+            MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private String marks() {
+        return root.path.getFileName() + ":";
+    }
+
+    /** Its thread ends when it is idle, so that a job's code can be unloaded. */
+    private static ScheduledThreadPoolExecutor timer() {
+        var timer = new ScheduledThreadPoolExecutor(1, daemons());
+        timer.setKeepAliveTime(1, TimeUnit.MINUTES);
+        timer.allowCoreThreadTimeOut(true);
+        return timer;
+    }
+
+    private static ThreadFactory daemons() {
+        return work -> {
+            Thread thread = new Thread(work, "ciranda-run");
+            thread.setDaemon(true);
+            // Otherwise it would keep alive the class loader of whichever job happened to start it.
+            thread.setContextClassLoader(null);
+            return thread;
+        };
+    }
+
+    private static final class Lifecycle implements RefCountedCache.Lifecycle<String, JobFolder> {
+        @Override
+        public JobFolder make(String job) throws IOException {
+            return new JobFolder();
+        }
+
+        @Override
+        public void end(String job, JobFolder jobFolder) throws IOException {
+            jobFolder.deleting.acquireUninterruptibly(MOST_DELETING);
+            try {
+                jobFolder.cleanupProcess.runNow();
+                jobFolder.root.close();
+            } finally {
+                jobFolder.deleting.release(MOST_DELETING);
+            }
+        }
+    }
+}

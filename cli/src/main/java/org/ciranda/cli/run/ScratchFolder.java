@@ -1,0 +1,68 @@
+package org.ciranda.cli.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+
+/** One attempt's scratch folder, with the files that were sent in it. */
+final class ScratchFolder implements AutoCloseable {
+    final Path folder;
+
+    private final String mark;
+    private final SentFilesCopy copy;
+    private final JobFolder jobFolder;
+    private final List<Path> made = new ArrayList<>();
+
+    ScratchFolder(JobFolder jobFolder, Path folder, String mark, SentFilesCopy copy) throws IOException {
+        this.folder = Files.createDirectory(folder);
+        this.mark = mark;
+        this.copy = copy;
+        this.jobFolder = jobFolder;
+        made.add(folder);
+        copy.moveInto(folder);
+    }
+
+    /** A file that goes with the folder, but that the command does not see. */
+    Path spill(String name) {
+        Path file = Path.of(folder + "." + name);
+        made.add(file);
+        return file;
+    }
+
+    Process start(ProcessBuilder builder) throws IOException {
+        builder.directory(folder.toFile()).environment().put(CleanupProcess.MARK, mark);
+        builder.environment().put("PWD", folder.toString());
+        Lock starting = SentFilesCopy.EXECUTABLES_LOCK.readLock();
+        starting.lock();
+        try {
+            return builder.start();
+        } finally {
+            starting.unlock();
+        }
+    }
+
+    /** Returns whether there were any. */
+    boolean killProcesses() throws IOException {
+        return CleanupProcess.kill(mark);
+    }
+
+    /** Whether a file was sent, and has not been changed. */
+    boolean isAsSent(Path file) throws IOException {
+        return copy.isAsSent(folder, file);
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (copy.moveOutOf(folder)) {
+                jobFolder.keep(copy);
+            }
+        } catch (IOException e) {
+            // The row has its result, and the next gets another kit.
+        }
+        jobFolder.discard(made);
+    }
+}

@@ -1,0 +1,148 @@
+package org.ciranda.cli.run.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
+import com.google.common.io.ByteSource;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.ciranda.Progress;
+import org.ciranda.Progress.Share;
+import org.ciranda.cli.common.CommandException;
+import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.cli.run.Bundle;
+import org.ciranda.cli.run.Result.Ending;
+import org.ciranda.cli.run.Signature;
+
+/** How a run ended, over all the jobs that it took. */
+final class RunReport {
+    private static final int FAILURES_SHOWN = 5;
+    private static final int CHARS_SHOWN = 200;
+
+    private final Map<String, Share> nodes = new TreeMap<>();
+    private final List<String> notices = new ArrayList<>();
+    private final CharBuffer buffer = CharBuffer.allocate(8192);
+    private Duration elapsed = Duration.ZERO;
+    private String job = "";
+
+    /** @param alongside whether it ran at the same time as the others, rather than after them */
+    void add(String id, Progress progress, boolean alongside) {
+        name(id);
+        elapsed = alongside ? Comparators.max(elapsed, progress.elapsed()) : elapsed.plus(progress.elapsed());
+        notices.addAll(progress.notices());
+        for (Share share : progress.nodes()) {
+            nodes.merge(share.node(), share, (a, b) -> new Share(a.node(), a.ran() + b.ran(), a.stole() + b.stole()));
+        }
+    }
+
+    void name(String id) {
+        job = id;
+    }
+
+    /** In the shape of every job's, but written piece by piece: the outputs may not fit in memory. */
+    void printJson(List<RowOutcome> rows, OutputStore outputs) throws IOException {
+        Terminal.copy(false, stream -> {
+            JsonGenerator json = new ObjectMapper()
+                    .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                    .createGenerator(new OutputStreamWriter(stream, UTF_8));
+            int failed = failures(rows).size();
+            json.writeStartObject();
+            json.writeStringField("job", job);
+            json.writeNumberField("tasks", rows.size());
+            json.writeNumberField("done", rows.size() - failed);
+            json.writeNumberField("failed", failed);
+            json.writeNumberField("seconds", seconds());
+            json.writeObjectField("nodes", nodes.values());
+            json.writeObjectField("notices", notices);
+            json.writeArrayFieldStart("results");
+            for (RowOutcome ran : rows) {
+                write(json, ran, outputs);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+            json.writeRaw(System.lineSeparator());
+            json.flush();
+        });
+    }
+
+    /** Says how many rows succeeded, and ends the command unless all did. */
+    void conclude(List<RowOutcome> rows, OutputStore outputs, Optional<String> cancellation) throws IOException {
+        List<RowOutcome> failures = failures(rows);
+        Terminal.note("Job %s: %d of %d rows done in %s s"
+                .formatted(job, rows.size() - failures.size(), rows.size(), Table.rounded(seconds())));
+        if (cancellation.isPresent()) {
+            throw CommandException.failed(cancellation.get());
+        }
+        for (RowOutcome ran : failures.subList(0, Math.min(FAILURES_SHOWN, failures.size()))) {
+            String values = Ascii.truncate(Signature.quote(ran.row().values()), CHARS_SHOWN, "...");
+            String which = ran.row().number() > 0
+                    ? "Row " + ran.row().number() + " (" + values + ")"
+                    : ran.row().key();
+            Terminal.note(which + ": " + ran.ending().error() + lastLine(outputs.printed(ran.row(), Bundle.STDERR)));
+        }
+        if (!failures.isEmpty()) {
+            throw CommandException.failed(failures.size() + " of " + rows.size() + " rows failed");
+        }
+    }
+
+    private double seconds() {
+        return elapsed.toMillis() / 1e3;
+    }
+
+    private void write(JsonGenerator json, RowOutcome ran, OutputStore outputs) throws IOException {
+        json.writeStartObject();
+        json.writeObjectField("row", ran.row().number() > 0 ? ran.row().number() : null);
+        json.writeObjectField("values", ran.row().values());
+        json.writeObjectField(
+                "exit",
+                ran.ending().exit() == Ending.NO_EXIT ? null : ran.ending().exit());
+        for (String stream : List.of(Bundle.STDOUT, Bundle.STDERR)) {
+            json.writeFieldName(stream);
+            writeText(json, outputs.printed(ran.row(), stream));
+        }
+        json.writeStringField("node", ran.node());
+        json.writeNumberField("seconds", ran.seconds());
+        if (!ran.ending().succeeded()) {
+            json.writeStringField("error", ran.ending().error());
+        }
+        json.writeEndObject();
+    }
+
+    /** The generator's own way to copy a reader stops after two billion characters. */
+    private void writeText(JsonGenerator json, ByteSource bytes) throws IOException {
+        json.writeRawValue("\"");
+        try (Reader text = bytes.asCharSource(UTF_8).openStream()) {
+            while (text.read(buffer.clear()) >= 0) {
+                char[] escaped = JsonStringEncoder.getInstance().quoteAsString(buffer.flip());
+                json.writeRaw(escaped, 0, escaped.length);
+            }
+        }
+        json.writeRaw('"');
+    }
+
+    private static List<RowOutcome> failures(List<RowOutcome> rows) {
+        return rows.stream().filter(ran -> !ran.ending().succeeded()).toList();
+    }
+
+    private static String lastLine(ByteSource stderr) throws IOException {
+        String tail = stderr.slice(Math.max(0, stderr.size() - CHARS_SHOWN), CHARS_SHOWN)
+                .asCharSource(UTF_8)
+                .read()
+                .strip();
+        return tail.isEmpty() ? "" : ": " + tail.substring(tail.lastIndexOf('\n') + 1);
+    }
+}

@@ -1,0 +1,163 @@
+package org.ciranda.cli.run.submit;
+
+import com.google.common.base.Ascii;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ciranda.cli.common.CommandException;
+import org.ciranda.cli.common.Durations;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.cli.run.Environment;
+import org.ciranda.cli.run.Inputs;
+import org.ciranda.cli.run.Row;
+import org.ciranda.cli.run.Script;
+import org.ciranda.cli.run.Signature;
+import org.ciranda.cli.run.Template;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code run} runs: a command, its values, and the files and variables that go with it. */
+final class CommandOptions {
+    private static final String VALUES = ":::";
+    private static final Pattern OPTION =
+            Pattern.compile("--(out|output|file|resume|detach|dry-run|json|timeout|retries)(=.*)?");
+
+    @Parameters(
+            paramLabel = "COMMAND",
+            arity = "1..*",
+            description = "A program and its arguments, with {}, {COLUMN} or {#}; then any lists of ::: VALUE...")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--input", paramLabel = "FILE", description = "A CSV file with a header: run once for each row.")
+    private @Nullable Path input;
+
+    @Option(
+            names = {"-0", "--null"},
+            description = "On standard input, a NUL ends each value, and not a line break.")
+    private boolean nulEnded;
+
+    @Option(names = "--file", paramLabel = "PATH", description = "Put this file or folder in each scratch folder.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--output", paramLabel = "GLOB", description = "Bring these files back from each scratch folder.")
+    private List<String> globs = new ArrayList<>();
+
+    @Option(names = "--env", paramLabel = "NAME[=VALUE]", description = "Send this environment variable.")
+    private List<String> variables = new ArrayList<>();
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "Kill a command after this: 90, 90s, 5m or 2h.")
+    private @Nullable String timeout;
+
+    @Option(names = "--allow-unsent", description = "Run even if an argument names a local file that is not sent.")
+    private boolean allowUnsent;
+
+    /** What the user asked for, read and checked. */
+    record RunPlan(
+            String program,
+            List<Row> rows,
+            Signature signature,
+            Template template,
+            LocalFiles files,
+            Environment environment,
+            Duration timeout) {
+        Script script(int reruns) throws IOException {
+            return new Script(signature, template, files.send(environment.local()), environment, timeout, reruns);
+        }
+    }
+
+    boolean hasOutputs() {
+        return !globs.isEmpty();
+    }
+
+    /**
+     * @param local whether there is no grid
+     * @param valueless whether the command takes no values
+     */
+    RunPlan read(boolean local, boolean valueless) throws IOException {
+        List<List<String>> lists = split();
+        List<String> command = lists.remove(0);
+        if (command.isEmpty() || command.get(0).isEmpty()) {
+            throw CommandException.badInput("There is no command before the :::");
+        }
+        lists.stream()
+                .flatMap(List::stream)
+                .filter(OPTION.asMatchPredicate())
+                .findFirst()
+                .ifPresent(late -> Terminal.note(late + " is taken for a value. Options go before the command"));
+        Duration limit = timeout == null ? Duration.ZERO : Durations.parse("--timeout", timeout);
+        Environment environment = Environment.of(variables, local);
+        LocalFiles sent = new LocalFiles(files);
+        Inputs inputs = inputs(command, lists, valueless);
+        Template template = new Template(sent.relocate(command), globs, inputs);
+        List<Row> rows = Row.all(inputs, template);
+        if (!allowUnsent) {
+            report(new UnsentFiles(rows, template, sent, local));
+        }
+        String program = Ascii.truncate(command.get(0).replaceFirst(".*[/\\\\]", ""), 60, "...");
+        return new RunPlan(
+                program,
+                rows,
+                Signature.of(command, globs, environment.variables()),
+                template,
+                sent,
+                environment,
+                limit);
+    }
+
+    /** The command, and then each list of values. */
+    private List<List<String>> split() {
+        List<List<String>> lists = new ArrayList<>(List.of(new ArrayList<>()));
+        for (String word : words) {
+            if (word.equals(VALUES)) {
+                lists.add(new ArrayList<>());
+            } else if (word.matches("::::\\+?|:::\\+")) {
+                throw CommandException.badInput(
+                        "There is no " + word + " here: put the values in a CSV file, and give --input");
+            } else {
+                lists.get(lists.size() - 1).add(word);
+            }
+        }
+        return lists;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Where Java always has a console, the hint is merely needless.
+    private Inputs inputs(List<String> command, List<List<String>> lists, boolean valueless) throws IOException {
+        if (Stream.of(valueless, input != null, !lists.isEmpty(), nulEnded)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw CommandException.badInput("Give only one of :::, --input, --null and --each-node");
+        }
+        if (valueless) {
+            return Inputs.none();
+        } else if (input != null) {
+            return InputCsv.read(input, Template.names(command), Terminal::note);
+        } else if (!lists.isEmpty()) {
+            return Inputs.combinations(lists);
+        }
+        if (Terminal.INTERACTIVE && System.console() != null) {
+            Terminal.note("Type a value on each line, and then Ctrl-D. Or give ::: VALUE, --input or --each-node");
+        }
+        return Inputs.lines(System.in, nulEnded);
+    }
+
+    private static void report(UnsentFiles unsent) {
+        if (!unsent.missing().isEmpty()) {
+            throw CommandException.badInput(describe(unsent.missing())
+                    + ", so the command would not find it: send it with --file, or give --allow-unsent");
+        }
+        if (!unsent.doubtful().isEmpty()) {
+            Terminal.note(describe(unsent.doubtful()) + ". If the command reads it, it may need --file");
+        }
+    }
+
+    private static String describe(List<Path> unsent) {
+        return unsent.get(0) + (unsent.size() > 1 ? " (and " + (unsent.size() - 1) + " more)" : "")
+                + " is here but is not sent";
+    }
+}

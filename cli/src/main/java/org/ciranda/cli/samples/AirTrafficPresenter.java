@@ -1,0 +1,81 @@
+package org.ciranda.cli.samples;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.cli.submit.Presenter;
+import org.ciranda.samples.airtraffic.Answer;
+import org.ciranda.samples.airtraffic.Bottleneck;
+import org.ciranda.samples.airtraffic.FlightFile;
+import org.ciranda.samples.airtraffic.LoadMap;
+import org.ciranda.samples.airtraffic.Planner;
+import org.ciranda.samples.airtraffic.Report;
+import org.jspecify.annotations.Nullable;
+
+/** @param input null for {@code attach}, which has the answers but not the flights, and so draws no map */
+public record AirTrafficPresenter(@Nullable Input input) implements Presenter<Answer> {
+    private static final String CSV = "air-traffic.csv";
+    private static final String MAP = "air-traffic.png";
+    private static final int SCENARIOS_SHOWN = 10;
+
+    public record Input(FlightFile file, Planner planner) {}
+
+    record Row(String hub, String window, String algorithm, int demand, int flow, List<String> bottlenecks) {}
+
+    record Flights(int read, int used, Map<String, Integer> skipped) {}
+
+    @Override
+    public Row row(Answer answer) {
+        return new Row(
+                answer.hub(),
+                answer.window(),
+                answer.algorithm().toString(),
+                answer.demand(),
+                answer.flow(),
+                answer.bottlenecks().stream().map(Bottleneck::toString).toList());
+    }
+
+    @Override
+    public void check(List<Answer> answers) {
+        var unused = Report.of(answers);
+    }
+
+    @Override
+    public Map<String, Object> extras() {
+        return input == null
+                ? Map.of()
+                : Map.of("flights", new Flights(input.file.read(), input.file.used(), input.file.skipped()));
+    }
+
+    @Override
+    public void print(List<Answer> answers) {
+        Report report = Report.of(answers);
+        Terminal.print("Flights that the airspace cannot take: %d of %d, in %d scenarios. The most congested:"
+                .formatted(report.unmet(), report.demand(), report.ranking().size()));
+        Terminal.print("");
+        Table table = new Table("hub", "window", "demand", "flow", "bottleneck");
+        report.ranking().stream()
+                .limit(SCENARIOS_SHOWN)
+                .forEach(a -> table.add(a.hub(), a.window(), a.demand(), a.flow(), a.describeBottlenecks(1)));
+        table.print();
+    }
+
+    @Override
+    public List<String> files() {
+        return input == null ? List.of(CSV) : List.of(CSV, MAP);
+    }
+
+    @Override
+    public void save(List<Answer> answers, Path folder) throws IOException {
+        Report report = Report.of(answers);
+        report.writeCsv(folder.resolve(CSV));
+        if (input != null) {
+            // A DISPLAY that does not answer must not stop the map. A monitor that is open already is not affected.
+            System.setProperty("java.awt.headless", "true");
+            LoadMap.writePng(input.planner, report, folder.resolve(MAP));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package org.ciranda.cli.samples;
+
+import java.util.List;
+import org.ciranda.cli.output.Table;
+import org.ciranda.cli.submit.Presenter;
+import org.ciranda.samples.maxflow.FileFlow;
+
+public final class MaxFlowPresenter implements Presenter<FileFlow> {
+    record Row(String file, String algorithm, long flow) {}
+
+    @Override
+    public Row row(FileFlow result) {
+        return new Row(result.file(), result.algorithm().toString(), result.flow());
+    }
+
+    @Override
+    public void check(List<FileFlow> results) {
+        FileFlow.requireAgreement(results);
+    }
+
+    @Override
+    public void print(List<FileFlow> results) {
+        Table table = new Table("file", "algorithm", "flow");
+        results.forEach(result -> table.add(result.file(), result.algorithm(), result.flow()));
+        table.print();
+    }
+}
