@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.ciranda.event.Event;
-import org.ciranda.internal.policies.courtesy.Burst;
+import org.ciranda.internal.policies.courtesy.BurstCourtesyPolicy;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 import org.junit.jupiter.api.Test;
@@ -127,7 +127,7 @@ class BurstsTest {
      * filling the machine, so that neither other tests nor the number of processors matter.
      */
     private static final class Blinkered implements CourtesyPolicy {
-        private final CourtesyPolicy burst = new Burst();
+        private final CourtesyPolicy burst = new BurstCourtesyPolicy();
 
         Blinkered() {
             for (int second = 0; second < 10 * 60; second++) {

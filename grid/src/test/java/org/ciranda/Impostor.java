@@ -24,7 +24,7 @@ import org.ciranda.internal.host.ResourceLimits;
 import org.ciranda.internal.node.Environment;
 import org.ciranda.internal.node.InviteData;
 import org.ciranda.internal.node.TaskLayer;
-import org.ciranda.internal.policies.sharing.Fifo;
+import org.ciranda.internal.policies.sharing.FifoSharingPolicy;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.Hardware;
@@ -92,7 +92,7 @@ final class Impostor implements AutoCloseable {
                             environment.io(),
                             "none",
                             ResourceLimits.WHOLE),
-                    new Fifo(),
+                    new FifoSharingPolicy(),
                     new SiteRegistry.TrustAnchor(invite.sites(), list -> true));
             transport.start(messenger);
             tasks.load(

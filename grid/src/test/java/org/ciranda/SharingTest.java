@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import org.ciranda.comm.Id;
 import org.ciranda.internal.node.InviteData;
-import org.ciranda.internal.policies.sharing.Favors;
+import org.ciranda.internal.policies.sharing.FavorsSharingPolicy;
 import org.ciranda.task.policy.Ledger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class SharingTest {
     /** The default policy, under another name, and saying how many sites it last had to choose among. */
-    private static final class WatchedFavors extends Favors {
+    private static final class WatchedFavors extends FavorsSharingPolicy {
         volatile int competing;
 
         @Override

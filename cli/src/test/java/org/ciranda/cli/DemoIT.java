@@ -14,7 +14,7 @@ import org.ciranda.Progress.Share;
 import org.ciranda.history.History;
 import org.ciranda.history.SiteSummary;
 import org.ciranda.samples.airtraffic.Assumptions;
-import org.ciranda.samples.airtraffic.Day;
+import org.ciranda.samples.airtraffic.BundledFlightDay;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.junit.jupiter.api.AutoClose;
@@ -167,7 +167,7 @@ class DemoIT {
 
     /** What one machine finds. */
     private static List<String> flows(int tasks) {
-        Planner planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), COARSE);
+        Planner planner = new Planner(FlightFile.bundled(BundledFlightDay.BUSY).flights(), COARSE);
         return planner.questions(tasks).stream()
                 .map(question -> Integer.toString(planner.solve(question).flow()))
                 .toList();

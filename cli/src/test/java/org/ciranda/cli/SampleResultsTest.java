@@ -8,7 +8,7 @@ import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.protocol.Limits;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.airtraffic.Assumptions;
-import org.ciranda.samples.airtraffic.Day;
+import org.ciranda.samples.airtraffic.BundledFlightDay;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.ciranda.samples.maxflow.FileFlow;
@@ -20,8 +20,8 @@ class SampleResultsTest {
 
     @Test
     void theSamplesResultsPassTheGuestFilterUnchanged() throws IOException {
-        Planner planner =
-                new Planner(FlightFile.bundled(Day.BUSY).flights(), new Assumptions(4, 5, 60, 720, 120, 30, 30));
+        Planner planner = new Planner(
+                FlightFile.bundled(BundledFlightDay.BUSY).flights(), new Assumptions(4, 5, 60, 720, 120, 30, 30));
         Answer answer = planner.solve(planner.questions(3).get(0));
         assertThat(answer.bottlenecks()).isNotEmpty();
 

@@ -12,14 +12,14 @@ final class AttemptReader {
 
     private static final int MAX_YIELDS = 20_000;
 
-    private final Sql sql;
+    private final SqlConnection sql;
     private final JobRow job;
-    private final Lanes lanes;
+    private final JobNodeTotals nodes;
 
-    AttemptReader(Sql sql, JobRow job) throws SQLException {
+    AttemptReader(SqlConnection sql, JobRow job) throws SQLException {
         this.sql = sql;
         this.job = job;
-        this.lanes = new Lanes(sql, job.id);
+        this.nodes = new JobNodeTotals(sql, job.id);
     }
 
     List<AttemptSummary> of(long task) throws SQLException {
@@ -32,14 +32,15 @@ final class AttemptReader {
     }
 
     Timeline between(long from, long to) throws SQLException {
-        boolean allEnded = lanes.all().stream().allMatch(lane -> lane.running == 0);
+        boolean allEnded = nodes.all().stream().allMatch(totals -> totals.running == 0);
         String end = allEnded ? "ended" : "(CASE WHEN ended = 0 THEN " + job.now() + " ELSE ended END)";
         String within =
                 " FROM ciranda_attempt WHERE job = ? AND started BETWEEN 1 AND " + to + " AND " + end + " >= " + from;
         List<AttemptSummary> attempts = sql.list(
                 "SELECT " + AttemptRow.COLUMNS + within + " LIMIT " + (MAX_ATTEMPTS + 1), this::summary, job.id);
         if (attempts.size() > MAX_ATTEMPTS) {
-            return new Timeline(List.of(), new Slices(from, to).read(sql, job.id, lanes, end, within), List.of());
+            return new Timeline(
+                    List.of(), new TimelineSliceReader(from, to).read(sql, job.id, nodes, end, within), List.of());
         }
         attempts.sort(Comparator.comparingLong(AttemptSummary::started));
         return new Timeline(attempts, List.of(), YieldRows.read(sql, job.id, to, MAX_YIELDS));
@@ -50,12 +51,12 @@ final class AttemptReader {
         boolean cutShort = !job.isRunning() && (row.state() == Status.WAITING || row.state() == Status.RUNNING);
         return new AttemptSummary(
                 row.task(),
-                lanes.node(row.lane()),
+                nodes.node(row.nodeNumber()),
                 cutShort ? Status.CANCELLED : row.state(),
                 row.queued(),
                 row.started(),
                 cutShort ? job.now() : row.ended(),
-                lanes.node(row.stolenFrom()),
+                nodes.node(row.stolenFrom()),
                 row.copy(),
                 cutShort ? "the job ended" : row.cause());
     }

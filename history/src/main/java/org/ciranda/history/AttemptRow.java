@@ -13,7 +13,7 @@ record AttemptRow(
         int attempt,
         long reported,
         Status state,
-        int lane,
+        int nodeNumber,
         int stolenFrom,
         boolean copy,
         long queued,
@@ -24,11 +24,11 @@ record AttemptRow(
             "task, attempt, reported, state, lane, stolen_from, is_copy, queued, started, ended, cause";
 
     /** Relies on the order of {@link Status}: waiting, then running, then the ends. */
-    private static final Comparator<AttemptRow> PROGRESS = Comparator.comparing(AttemptRow::state)
+    private static final Comparator<AttemptRow> BY_PROGRESS = Comparator.comparing(AttemptRow::state)
             .thenComparingLong(AttemptRow::reported)
-            .thenComparing(row -> row.stolenFrom != Lanes.NONE);
+            .thenComparing(row -> row.stolenFrom != JobNodeTotals.NO_NODE);
 
-    static AttemptRow of(AttemptChanged e, Lanes lanes) {
+    static AttemptRow of(AttemptChanged e, JobNodeTotals nodes) {
         Status state = e.state() == AttemptState.QUEUED
                 ? Status.WAITING
                 : Status.valueOf(e.state().name());
@@ -37,13 +37,13 @@ record AttemptRow(
                 e.attempt(),
                 e.time(),
                 state,
-                lanes.numberOf(e.node()),
-                lanes.numberOf(e.stolenFrom()),
+                nodes.numberOf(e.node()),
+                nodes.numberOf(e.stolenFrom()),
                 e.copy(),
                 e.queued(),
                 e.started(),
                 e.ended(),
-                Sql.fit(e.cause(), 1000));
+                SqlConnection.truncate(e.cause(), 1000));
     }
 
     static AttemptRow read(ResultSet row) throws SQLException {
@@ -64,10 +64,21 @@ record AttemptRow(
     /** The values of {@link #COLUMNS}, and then the job. */
     List<Object> values(String job) {
         return List.of(
-                task, attempt, reported, state.name(), lane, stolenFrom, copy, queued, started, ended, cause, job);
+                task,
+                attempt,
+                reported,
+                state.name(),
+                nodeNumber,
+                stolenFrom,
+                copy,
+                queued,
+                started,
+                ended,
+                cause,
+                job);
     }
 
     boolean supersedes(AttemptRow other) {
-        return PROGRESS.compare(this, other) > 0;
+        return BY_PROGRESS.compare(this, other) > 0;
     }
 }

@@ -23,17 +23,17 @@ import org.ciranda.event.GridListener;
  * <p>Any thread may query. Queries do wait for the database, and throw {@link HistoryException} if it fails.
  */
 public final class History implements GridListener, AutoCloseable {
-    private final Database database;
-    private final Recorder recorder;
+    private final HistoryDatabase database;
+    private final EventRecorder recorder;
 
-    private History(Database database, Path spool) {
+    private History(HistoryDatabase database, Path spool) {
         this.database = database;
-        this.recorder = new Recorder(database, new Spool(spool));
+        this.recorder = new EventRecorder(database, new EventSpool(spool));
     }
 
     /** Opens a history in an SQLite file, which is made if it is missing. */
     public static History open(Path file) {
-        return new History(Database.at(Address.sqlite(file)), Path.of(file + "-spool"));
+        return new History(HistoryDatabase.at(DatabaseAddress.sqlite(file)), Path.of(file + "-spool"));
     }
 
     /**
@@ -45,9 +45,9 @@ public final class History implements GridListener, AutoCloseable {
      * @throws HistoryException if the URL is malformed, or the server refuses the user or has no such database
      */
     public static History open(String url, Path home) {
-        Address address = Address.mysql(url, home, System.getenv());
+        DatabaseAddress address = DatabaseAddress.mysql(url, home, System.getenv());
         address.requireNotRefused();
-        return new History(Database.at(address), spool(home, address.name()));
+        return new History(HistoryDatabase.at(address), spool(home, address.name()));
     }
 
     /**
@@ -57,7 +57,7 @@ public final class History implements GridListener, AutoCloseable {
      * @param home a folder for events that cannot be written yet, not shared with another source
      */
     public static History open(DataSource source, Path home) {
-        return new History(Database.of(source), spool(home, "DataSource"));
+        return new History(HistoryDatabase.of(source), spool(home, "DataSource"));
     }
 
     /** Each database has a spool of its own, so that events never end up in another. */
@@ -86,7 +86,7 @@ public final class History implements GridListener, AutoCloseable {
 
     /** Throws {@link HistoryException} unless the database can be used now. */
     public void check() {
-        database.transact(sql -> sql.number("SELECT COUNT(*) FROM ciranda_job"));
+        database.transact(sql -> sql.queryLong("SELECT COUNT(*) FROM ciranda_job"));
     }
 
     /** Waits until every event so far, spooled ones too, is in the database; false if that takes too long. */
@@ -111,7 +111,7 @@ public final class History implements GridListener, AutoCloseable {
 
     /** The nodes that were in the grid during a job, in ring order. */
     public List<NodeSummary> nodes(String job) {
-        return read(job, NodeReader::read, List.of());
+        return read(job, NodeSummaryReader::read, List.of());
     }
 
     /** What a site was last heard to know of the grid's sites: itself first, and then by name. */
@@ -144,7 +144,7 @@ public final class History implements GridListener, AutoCloseable {
      * deleted when it has also been silent for 30 days.
      */
     public int prune(Duration age) {
-        return Pruning.olderThan(age, database);
+        return HistoryPruner.deleteOlderThan(age, database);
     }
 
     private <T> T read(String job, JobQuery<T> query, T ifUnknown) {
@@ -155,6 +155,6 @@ public final class History implements GridListener, AutoCloseable {
     }
 
     private interface JobQuery<T> {
-        T run(Sql sql, JobRow job) throws SQLException;
+        T run(SqlConnection sql, JobRow job) throws SQLException;
     }
 }

@@ -27,8 +27,8 @@ final class JobRow {
     private String cause;
     private long started;
     private long ended;
-    private long latest;
-    private long heard;
+    private long latestEventTime;
+    private long receivedAt;
     private long tasks;
     private boolean allAdded;
     private long running;
@@ -49,8 +49,8 @@ final class JobRow {
         cause = row.getString("cause");
         started = row.getLong("started");
         ended = row.getLong("ended");
-        latest = row.getLong("latest");
-        heard = row.getLong("heard");
+        latestEventTime = row.getLong("latest");
+        receivedAt = row.getLong("heard");
         tasks = row.getLong("tasks");
         allAdded = row.getBoolean("all_added");
         running = row.getLong("running");
@@ -60,22 +60,22 @@ final class JobRow {
         finalFailed = row.getLong("final_failed");
     }
 
-    static Optional<JobRow> find(Sql sql, String id) throws SQLException {
+    static Optional<JobRow> find(SqlConnection sql, String id) throws SQLException {
         return sql.list("SELECT * FROM ciranda_job WHERE id = ?", JobRow::new, id).stream()
                 .findFirst();
     }
 
-    static List<JobRow> newest(Sql sql, int limit) throws SQLException {
+    static List<JobRow> newest(SqlConnection sql, int limit) throws SQLException {
         return sql.list("SELECT * FROM ciranda_job ORDER BY started DESC, id LIMIT ?", JobRow::new, limit);
     }
 
     /** Makes the row if need be, and keeps the job's other writers out until this transaction ends. */
-    static JobRow lock(Sql sql, String id) throws SQLException {
+    static JobRow lock(SqlConnection sql, String id) throws SQLException {
         sql.update("INSERT INTO ciranda_job (id) VALUES (?)" + sql.orUpdate() + "revision = revision + 1", id);
         return find(sql, id).orElseThrow();
     }
 
-    void save(Sql sql) throws SQLException {
+    void save(SqlConnection sql) throws SQLException {
         sql.update(
                 "UPDATE ciranda_job SET " + COLUMNS.replace(",", " = ?,") + " = ? WHERE id = ?",
                 id,
@@ -89,8 +89,8 @@ final class JobRow {
                 cause,
                 started,
                 ended,
-                latest,
-                heard,
+                latestEventTime,
+                receivedAt,
                 tasks,
                 allAdded,
                 running,
@@ -103,32 +103,32 @@ final class JobRow {
 
     void apply(Event event) {
         started = started == 0 ? event.time() : Math.min(started, event.time());
-        if (event.time() > latest) {
-            latest = event.time();
-            heard = wallClock();
+        if (event.time() > latestEventTime) {
+            latestEventTime = event.time();
+            receivedAt = wallClock();
         }
         if (event instanceof JobStarted e) {
-            name = Sql.fit(e.name(), 1000);
-            policy = Sql.fit(e.policy(), 255);
-            site = Sql.fit(e.site(), 255);
+            name = SqlConnection.truncate(e.name(), 1000);
+            policy = SqlConnection.truncate(e.policy(), 255);
+            site = SqlConnection.truncate(e.site(), 255);
         } else if (event instanceof KeeperChanged e && e.time() > keeperSince) {
             keeper = e.node();
             keeperSince = e.time();
         } else if (event instanceof TasksAdded e) {
-            hasTasks(e.tasks());
+            raiseTaskCount(e.tasks());
             allAdded |= e.last();
         } else if (event instanceof JobEnded e && (isRunning() || e.time() < ended)) {
             state = Status.valueOf(e.state().name());
-            cause = Sql.fit(e.cause(), 1000);
+            cause = SqlConnection.truncate(e.cause(), 1000);
             ended = e.time();
             finalDone = e.done();
             finalFailed = e.failed();
-            hasTasks(e.tasks());
+            raiseTaskCount(e.tasks());
             allAdded = true;
         }
     }
 
-    void hasTasks(long atLeast) {
+    void raiseTaskCount(long atLeast) {
         tasks = Math.max(tasks, atLeast);
     }
 
@@ -140,7 +140,7 @@ final class JobRow {
     }
 
     /** How many rows of {@code ciranda_task} have a status. */
-    long counted(Status task) {
+    long countOf(Status task) {
         return switch (task) {
             case RUNNING -> running;
             case DONE -> done;
@@ -154,7 +154,7 @@ final class JobRow {
     }
 
     /** The status of the tasks that are neither running nor ended. */
-    Status fate() {
+    Status unendedTaskStatus() {
         return switch (state) {
             case RUNNING -> Status.WAITING;
             case FINISHED -> Status.UNRECORDED;
@@ -172,11 +172,11 @@ final class JobRow {
 
     /** The job's end or, while it runs, the time on its keeper's clock, which need not agree with ours. */
     long now() {
-        return isRunning() ? latest + silence() : ended;
+        return isRunning() ? latestEventTime + silence() : ended;
     }
 
     private long silence() {
-        return isRunning() ? Math.max(0, wallClock() - heard) : 0;
+        return isRunning() ? Math.max(0, wallClock() - receivedAt) : 0;
     }
 
     JobSummary summary() {

@@ -22,7 +22,7 @@ final class Schema {
     static void migrate(DataSource source, @Nullable Path file) throws SQLException, IOException {
         boolean sqlite;
         try (Connection connection = source.getConnection()) {
-            Sql sql = new Sql(connection);
+            SqlConnection sql = new SqlConnection(connection);
             // Flyway takes a second to start, which is worth avoiding on every run but the first.
             if (isCurrent(sql)) {
                 return;
@@ -60,10 +60,10 @@ final class Schema {
         }
     }
 
-    private static boolean isCurrent(Sql sql) {
+    private static boolean isCurrent(SqlConnection sql) {
         long version;
         try {
-            version = sql.number("SELECT MAX(version + 0) FROM ciranda_schema WHERE success");
+            version = sql.queryLong("SELECT MAX(version + 0) FROM ciranda_schema WHERE success");
         } catch (SQLException noSuchTable) {
             return false;
         }

@@ -10,10 +10,10 @@ import org.ciranda.event.Event.SitesSeen.Sighting;
 final class SiteRows {
     private SiteRows() {}
 
-    static void write(Sql sql, SitesSeen seen) throws SQLException {
-        String observer = Sql.fit(seen.site(), 255);
+    static void write(SqlConnection sql, SitesSeen seen) throws SQLException {
+        String observer = SqlConnection.truncate(seen.site(), 255);
         for (Sighting site : seen.sites()) {
-            String name = Sql.fit(site.name(), 255);
+            String name = SqlConnection.truncate(site.name(), 255);
             sql.update(
                     "INSERT INTO ciranda_site (observer, name) VALUES (?, ?)" + sql.orUpdate() + "seen = seen",
                     observer,
@@ -22,7 +22,7 @@ final class SiteRows {
                     "UPDATE ciranda_site SET seen = ?, status = ?, credibility = ?, results = ?, passed = ?, balance = ?,"
                             + " received = ?, given = ? WHERE observer = ? AND name = ? AND seen < ?",
                     seen.time(),
-                    Sql.fit(site.status(), 20),
+                    SqlConnection.truncate(site.status(), 20),
                     site.credibility(),
                     site.results(),
                     site.passed(),
@@ -35,7 +35,7 @@ final class SiteRows {
         }
     }
 
-    static List<SiteSummary> read(Sql sql, String observer) throws SQLException {
+    static List<SiteSummary> read(SqlConnection sql, String observer) throws SQLException {
         return sql.list(
                 "SELECT * FROM ciranda_site WHERE observer = ?"
                         + " AND seen = (SELECT MAX(seen) FROM ciranda_site WHERE observer = ?) ORDER BY name <> observer, name",

@@ -16,24 +16,24 @@ import java.util.stream.Stream;
 final class TaskReader {
     private static final int CHUNK = 20_000;
 
-    private final Sql sql;
+    private final SqlConnection sql;
     private final JobRow job;
     private final TaskQuery query;
-    private final Lanes lanes;
-    private final List<Status> known;
+    private final JobNodeTotals nodes;
+    private final List<Status> storedStatuses;
     private final List<Status> wanted;
-    private final boolean wantsRest;
+    private final boolean wantsOthers;
 
-    TaskReader(Sql sql, JobRow job, TaskQuery query) throws SQLException {
+    TaskReader(SqlConnection sql, JobRow job, TaskQuery query) throws SQLException {
         this.sql = sql;
         this.job = job;
         this.query = query;
-        lanes = new Lanes(sql, job.id);
-        known = job.isRunning()
+        nodes = new JobNodeTotals(sql, job.id);
+        storedStatuses = job.isRunning()
                 ? List.of(Status.RUNNING, Status.DONE, Status.FAILED)
                 : List.of(Status.DONE, Status.FAILED);
-        wanted = known.stream().filter(this::wants).toList();
-        wantsRest = query.text().isEmpty() && wants(job.fate());
+        wanted = storedStatuses.stream().filter(this::wants).toList();
+        wantsOthers = query.text().isEmpty() && wants(job.unendedTaskStatus());
     }
 
     private boolean wants(Status status) {
@@ -41,13 +41,14 @@ final class TaskReader {
     }
 
     TaskPage page(long offset, int limit) throws SQLException {
-        long matching = query.text().isEmpty() ? count(wanted) : sql.number("SELECT COUNT(*)" + matches(), arguments());
-        long total = matching + (wantsRest ? job.tasks() - count(known) : 0);
+        long matching =
+                query.text().isEmpty() ? count(wanted) : sql.queryLong("SELECT COUNT(*)" + matches(), arguments());
+        long total = matching + (wantsOthers ? job.tasks() - count(storedStatuses) : 0);
         int size = (int) Math.max(0, Math.min(limit, total - offset));
         List<Long> indexes = new ArrayList<>();
-        if (wantsRest && query.order() == TaskQuery.Order.INDEX) {
-            indexes.addAll(
-                    allBut(known.stream().filter(status -> !wants(status)).toList(), offset, size));
+        if (wantsOthers && query.order() == TaskQuery.Order.INDEX) {
+            indexes.addAll(allBut(
+                    storedStatuses.stream().filter(status -> !wants(status)).toList(), offset, size));
         } else {
             if (offset < matching) {
                 indexes.addAll(sql.list(
@@ -55,7 +56,8 @@ final class TaskReader {
                         row -> row.getLong(1),
                         arguments()));
             }
-            indexes.addAll(allBut(known, Math.max(0, offset - matching), wantsRest ? size - indexes.size() : 0));
+            indexes.addAll(
+                    allBut(storedStatuses, Math.max(0, offset - matching), wantsOthers ? size - indexes.size() : 0));
         }
         Map<Long, TaskRow> rows = TaskRow.find(sql, job.id, indexes);
         return new TaskPage(
@@ -66,7 +68,7 @@ final class TaskReader {
     }
 
     private long count(List<Status> statuses) {
-        return statuses.stream().mapToLong(job::counted).sum();
+        return statuses.stream().mapToLong(job::countOf).sum();
     }
 
     private String matches() {
@@ -75,12 +77,12 @@ final class TaskReader {
         }
         List<Integer> named = Stream.concat(
                         Stream.of(-1),
-                        lanes.all().stream()
-                                .filter(lane ->
-                                        lane.node.startsWith(query.text().toLowerCase(Locale.ROOT)))
-                                .map(lane -> lane.number))
+                        nodes.all().stream()
+                                .filter(totals ->
+                                        totals.node.startsWith(query.text().toLowerCase(Locale.ROOT)))
+                                .map(totals -> totals.number))
                 .toList();
-        return having(wanted) + " AND (lane" + Sql.in(named) + " OR INSTR(LOWER(error), LOWER(?)) > 0)";
+        return having(wanted) + " AND (lane" + SqlConnection.in(named) + " OR INSTR(LOWER(error), LOWER(?)) > 0)";
     }
 
     private Object[] arguments() {
@@ -134,9 +136,9 @@ final class TaskReader {
     }
 
     private TaskSummary summary(TaskRow row) {
-        return known.contains(row.state())
+        return storedStatuses.contains(row.state())
                 ? new TaskSummary(
-                        row.task(), row.state(), lanes.node(row.lane()), row.took(), row.attempts(), row.error())
-                : new TaskSummary(row.task(), job.fate(), "", 0, row.attempts(), "");
+                        row.task(), row.state(), nodes.node(row.nodeNumber()), row.took(), row.attempts(), row.error())
+                : new TaskSummary(row.task(), job.unendedTaskStatus(), "", 0, row.attempts(), "");
     }
 }

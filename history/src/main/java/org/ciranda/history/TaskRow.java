@@ -9,19 +9,19 @@ import java.util.Map;
 import org.ciranda.event.Event.TaskEnded;
 
 /** A row of {@code ciranda_task}. */
-record TaskRow(long task, Status state, int lane, long took, int attempts, String error) {
+record TaskRow(long task, Status state, int nodeNumber, long took, int attempts, String error) {
     static final String COLUMNS = "task, state, lane, took, attempts, error";
 
     static TaskRow waiting(long task) {
-        return new TaskRow(task, Status.WAITING, Lanes.NONE, 0, 0, "");
+        return new TaskRow(task, Status.WAITING, JobNodeTotals.NO_NODE, 0, 0, "");
     }
 
     /** The rows that exist, among those of some tasks. */
-    static Map<Long, TaskRow> find(Sql sql, String job, Collection<Long> tasks) throws SQLException {
+    static Map<Long, TaskRow> find(SqlConnection sql, String job, Collection<Long> tasks) throws SQLException {
         Map<Long, TaskRow> rows = new HashMap<>();
         for (List<Long> some : Iterables.partition(tasks, 1000)) {
             sql.forEach(
-                    "SELECT " + COLUMNS + " FROM ciranda_task WHERE job = ? AND task" + Sql.in(some),
+                    "SELECT " + COLUMNS + " FROM ciranda_task WHERE job = ? AND task" + SqlConnection.in(some),
                     row -> rows.put(
                             row.getLong(1),
                             new TaskRow(
@@ -38,35 +38,40 @@ record TaskRow(long task, Status state, int lane, long took, int attempts, Strin
 
     /** The values of {@link #COLUMNS}, and then the job. */
     List<Object> values(String job) {
-        return List.of(task, state.name(), lane, took, attempts, error, job);
+        return List.of(task, state.name(), nodeNumber, took, attempts, error, job);
     }
 
     boolean hasOutcome() {
         return state == Status.DONE || state == Status.FAILED;
     }
 
-    TaskRow with(TaskEnded end, Lanes lanes) {
+    TaskRow with(TaskEnded end, JobNodeTotals nodes) {
         String why = end.error();
         return new TaskRow(
                 task,
                 why == null ? Status.DONE : Status.FAILED,
-                lanes.numberOf(end.node()),
+                nodes.numberOf(end.node()),
                 end.took(),
                 attempts,
-                why == null ? "" : Sql.fit(why, 16_000));
+                why == null ? "" : SqlConnection.truncate(why, 16_000));
     }
 
     /** This task, given all of its attempts. */
     TaskRow with(Collection<AttemptRow> all) {
         if (hasOutcome()) {
-            return new TaskRow(task, state, lane, took, all.size(), error);
+            return new TaskRow(task, state, nodeNumber, took, all.size(), error);
         }
         int runningOn = all.stream()
                 .filter(a -> a.state() == Status.RUNNING)
-                .mapToInt(AttemptRow::lane)
+                .mapToInt(AttemptRow::nodeNumber)
                 .findFirst()
-                .orElse(Lanes.NONE);
+                .orElse(JobNodeTotals.NO_NODE);
         return new TaskRow(
-                task, runningOn == Lanes.NONE ? Status.WAITING : Status.RUNNING, runningOn, 0, all.size(), "");
+                task,
+                runningOn == JobNodeTotals.NO_NODE ? Status.WAITING : Status.RUNNING,
+                runningOn,
+                0,
+                all.size(),
+                "");
     }
 }

@@ -12,7 +12,7 @@ final class YieldRows {
 
     private YieldRows() {}
 
-    static void write(Sql sql, List<Event.Yielded> events, Lanes lanes) throws SQLException {
+    static void write(SqlConnection sql, List<Event.Yielded> events, JobNodeTotals nodes) throws SQLException {
         sql.replace(
                 "ciranda_yield",
                 COLUMNS,
@@ -23,14 +23,14 @@ final class YieldRows {
                                 e.attempt(),
                                 e.time(),
                                 e.action().name(),
-                                lanes.numberOf(e.node()),
-                                Sql.fit(e.reason(), 1000)))
+                                nodes.numberOf(e.node()),
+                                SqlConnection.truncate(e.reason(), 1000)))
                         .toList());
     }
 
     /** The latest up to a time, oldest first. */
-    static List<YieldSummary> read(Sql sql, String job, long until, int limit) throws SQLException {
-        Lanes lanes = new Lanes(sql, job);
+    static List<YieldSummary> read(SqlConnection sql, String job, long until, int limit) throws SQLException {
+        JobNodeTotals nodes = new JobNodeTotals(sql, job);
         return Lists.reverse(sql.list(
                 "SELECT " + COLUMNS
                         + " FROM ciranda_yield WHERE job = ? AND at_time <= ? ORDER BY at_time DESC, action LIMIT "
@@ -38,7 +38,7 @@ final class YieldRows {
                 row -> new YieldSummary(
                         row.getLong("at_time"),
                         row.getLong("task"),
-                        lanes.node(row.getInt("lane")),
+                        nodes.node(row.getInt("lane")),
                         row.getString("action").toLowerCase(Locale.ROOT),
                         row.getString("reason")),
                 job,

@@ -305,7 +305,7 @@ abstract class HistorySuite {
         assertThat(history.jobs(9)).map(JobSummary::id).containsExactly("new", "running");
         try (Connection connection = dataSource().getConnection()) {
             for (String table : List.of("ciranda_lane", "ciranda_task", "ciranda_attempt")) {
-                assertThat(new Sql(connection).number("SELECT COUNT(DISTINCT job) FROM " + table))
+                assertThat(new SqlConnection(connection).queryLong("SELECT COUNT(DISTINCT job) FROM " + table))
                         .isEqualTo(2);
             }
         }
@@ -327,7 +327,8 @@ abstract class HistorySuite {
         assertComplete("j", events);
         assertThat(theirs.validateWithResult().validationSuccessful).isTrue();
         try (Connection connection = dataSource().getConnection()) {
-            assertThat(new Sql(connection).number("SELECT id FROM job")).isEqualTo(42);
+            assertThat(new SqlConnection(connection).queryLong("SELECT id FROM job"))
+                    .isEqualTo(42);
         }
     }
 
@@ -348,7 +349,7 @@ abstract class HistorySuite {
         Event.Yielded moved =
                 new Event.Yielded(20, "j", 3, 1, a, Event.Yielded.Action.MOVED, "its owner has paused it");
         record(List.of(moved, paused));
-        record(List.of(EventCodec.decode(EventCodec.encode(paused))));
+        record(List.of(SpoolEventCodec.decode(SpoolEventCodec.encode(paused))));
 
         assertThat(history.yields("j", 9)).containsExactly(YieldSummary.of(paused), YieldSummary.of(moved));
         assertThat(history.yields("j", 1)).containsExactly(YieldSummary.of(moved));
@@ -361,8 +362,8 @@ abstract class HistorySuite {
         record(events);
         history.close();
         try (Connection connection = dataSource().getConnection()) {
-            new Sql(connection).update("DROP TABLE ciranda_yield");
-            new Sql(connection).update("DELETE FROM ciranda_schema WHERE version = '2'");
+            new SqlConnection(connection).update("DROP TABLE ciranda_yield");
+            new SqlConnection(connection).update("DELETE FROM ciranda_schema WHERE version = '2'");
         }
         history = open();
 
@@ -374,7 +375,7 @@ abstract class HistorySuite {
     void refusesANewerSchema() throws Exception {
         record(List.of());
         try (Connection connection = dataSource().getConnection()) {
-            new Sql(connection).update("UPDATE ciranda_schema SET version = '99'");
+            new SqlConnection(connection).update("UPDATE ciranda_schema SET version = '99'");
         }
         try (History older = open()) {
             assertThatThrownBy(older::check).hasMessageContaining("newer Ciranda");

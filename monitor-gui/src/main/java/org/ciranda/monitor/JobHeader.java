@@ -14,35 +14,36 @@ final class JobHeader extends JPanel {
     private final JLabel name = Ui.named(Ui.label("", "font: bold +8"), "Job");
     private final JLabel status = Ui.named(Ui.heading(""), "State");
     private final JLabel about = Ui.muted("");
-    private final Meter meter = new Meter(8);
-    private final Figures figures =
-            new Figures("Tasks", "Done", "Failed", "Running", "Waiting", "Elapsed", "Time left");
+    private final PercentBar bar = new PercentBar(8);
+    private final KeyFiguresPanel figures =
+            new KeyFiguresPanel("Tasks", "Done", "Failed", "Running", "Waiting", "Elapsed", "Time left");
 
     JobHeader() {
         super(new BorderLayout());
-        add(Ui.above(Ui.above(Ui.beside(name, status), about), Ui.above(meter, figures)));
+        add(Ui.above(Ui.above(Ui.beside(name, status), about), Ui.above(bar, figures)));
     }
 
     void show(JobSummary job) {
-        name.setText(Formats.name(job));
+        name.setText(DisplayFormats.name(job));
         status.setText(job.status().toString());
-        Ui.styled(status, "font: bold; foreground: " + Ink.of(job.status()).inStyle());
-        about.setText(Formats.dotted(
+        Ui.styled(
+                status, "font: bold; foreground: " + ThemeColor.of(job.status()).styleName());
+        about.setText(DisplayFormats.joinWithDots(
                 job.id(),
                 job.policy().isEmpty() ? "" : "policy " + job.policy(),
-                job.keeper().isEmpty() ? "" : "keeper " + Formats.node(job.keeper()),
-                "started " + Formats.date(job.started()),
-                job.silence() > LONG_SILENCE ? "no news for " + Formats.length(job.silence()) : "",
+                job.keeper().isEmpty() ? "" : "keeper " + DisplayFormats.node(job.keeper()),
+                "started " + DisplayFormats.date(job.started()),
+                job.silence() > LONG_SILENCE ? "no news for " + DisplayFormats.duration(job.silence()) : "",
                 job.cause()));
-        meter.show(job);
+        bar.show(job);
         long waiting = job.status() == Status.RUNNING ? job.tasks() - job.done() - job.failed() - job.running() : 0;
         figures.show(
-                Formats.count(job.tasks()) + (job.allAdded() ? "" : "+"),
-                Formats.count(job.done()),
-                Formats.count(job.failed()),
-                Formats.count(job.running()),
-                Formats.count(waiting),
-                Formats.length(job.elapsed()),
-                Formats.timeLeft(job));
+                DisplayFormats.count(job.tasks()) + (job.allAdded() ? "" : "+"),
+                DisplayFormats.count(job.done()),
+                DisplayFormats.count(job.failed()),
+                DisplayFormats.count(job.running()),
+                DisplayFormats.count(waiting),
+                DisplayFormats.duration(job.elapsed()),
+                DisplayFormats.timeLeft(job));
     }
 }

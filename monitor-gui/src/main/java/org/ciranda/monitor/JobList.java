@@ -20,7 +20,7 @@ final class JobList extends JList<JobSummary> {
         setModel(jobs);
         Ui.named(this, "Jobs");
         setSelectionMode(ListSelectionModel.SINGLE_SELECTION);
-        setCellRenderer(new Card());
+        setCellRenderer(new JobCellRenderer());
         setFixedCellWidth(1);
         setFixedCellHeight(Ui.px(88));
         addListSelectionListener(event -> {
@@ -40,19 +40,19 @@ final class JobList extends JList<JobSummary> {
         updating = false;
     }
 
-    private static final class Card extends JPanel implements ListCellRenderer<JobSummary> {
+    private static final class JobCellRenderer extends JPanel implements ListCellRenderer<JobSummary> {
         private final JLabel name = Ui.heading("");
         private final JLabel status = Ui.label("", "font: -1");
         private final JLabel origin = Ui.label("", "font: -1");
         private final JLabel progress = Ui.label("", "font: -1");
-        private final Meter meter = new Meter(4);
+        private final PercentBar bar = new PercentBar(4);
 
-        Card() {
+        JobCellRenderer() {
             super(new GridLayout(0, 1));
             Ui.padded(this, 8, 16, 8, 16);
             add(Ui.beside(name, status));
             add(origin);
-            add(meter);
+            add(bar);
             add(progress);
         }
 
@@ -60,19 +60,20 @@ final class JobList extends JList<JobSummary> {
         public Component getListCellRendererComponent(
                 JList<? extends JobSummary> list, JobSummary job, int index, boolean selected, boolean focused) {
             setBackground(selected ? list.getSelectionBackground() : list.getBackground());
-            name.setText(Formats.name(job));
+            name.setText(DisplayFormats.name(job));
             status.setText(job.status().toString());
-            status.setForeground(Ink.of(job.status()).color());
-            origin.setText(Formats.dotted(job.policy(), Formats.date(job.started())));
-            origin.setForeground(Ink.MUTED.color());
-            progress.setText(Formats.dotted(
+            status.setForeground(ThemeColor.of(job.status()).toAwt());
+            origin.setText(DisplayFormats.joinWithDots(job.policy(), DisplayFormats.date(job.started())));
+            origin.setForeground(ThemeColor.MUTED.toAwt());
+            progress.setText(DisplayFormats.joinWithDots(
                     (int) (job.progress() * 100) + "%",
-                    Formats.length(job.elapsed()),
-                    job.timeLeft().isPresent() ? Formats.timeLeft(job) + " left" : ""));
-            progress.setForeground(Ink.MUTED.color());
-            meter.show(job);
+                    DisplayFormats.duration(job.elapsed()),
+                    job.timeLeft().isPresent() ? DisplayFormats.timeLeft(job) + " left" : ""));
+            progress.setForeground(ThemeColor.MUTED.toAwt());
+            bar.show(job);
             getAccessibleContext()
-                    .setAccessibleName(Formats.dotted(name.getText(), status.getText(), progress.getText()));
+                    .setAccessibleName(
+                            DisplayFormats.joinWithDots(name.getText(), status.getText(), progress.getText()));
             return this;
         }
     }

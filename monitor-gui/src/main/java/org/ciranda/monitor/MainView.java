@@ -32,18 +32,18 @@ final class MainView extends JPanel {
     MainView(History history) {
         super(new BorderLayout());
         location = history.location();
-        queries = new Queries(history, this::showTrouble);
+        queries = new Queries(history, this::showError);
         jobFeed = queries.feed(History::jobs, this::showJobs);
         for (JobPanel panel : List.of(
                 new OverviewPanel(queries),
                 new TasksPanel(queries),
-                new ComparePanel(queries),
+                new CompareJobsPanel(queries),
                 new SitesPanel(queries))) {
             tabs.add(panel);
         }
         tabs.addChangeListener(event -> showSelected());
 
-        JPanel sidebar = Ui.styled(new JPanel(new BorderLayout()), "background: " + Ink.SIDEBAR.inStyle());
+        JPanel sidebar = Ui.styled(new JPanel(new BorderLayout()), "background: " + ThemeColor.SIDEBAR.styleName());
         sidebar.add(Ui.padded(Ui.heading("Jobs"), 18, 16, 10, 16), BorderLayout.NORTH);
         sidebar.add(Ui.scrolling(jobs));
         sidebar.setPreferredSize(Ui.size(270, 0));
@@ -55,15 +55,16 @@ final class MainView extends JPanel {
         body.add(withJobs, "jobs");
         add(body);
         add(Ui.padded(status, 5, 16, 5, 16), BorderLayout.SOUTH);
-        Ui.styled(this, "background: " + Ink.SIDEBAR.inStyle());
+        Ui.styled(this, "background: " + ThemeColor.SIDEBAR.styleName());
         setPreferredSize(Ui.size(1280, 820));
-        showTrouble("");
+        showError("");
     }
 
     private static JPanel welcome() {
         JTextField command = Ui.styled(
                 Ui.named(new JTextField("./ciranda demo"), "Command"),
-                "font: +3 $monospaced.font; margin: 10,16,10,16; inactiveBackground: " + Ink.SIDEBAR.inStyle());
+                "font: +3 $monospaced.font; margin: 10,16,10,16; inactiveBackground: "
+                        + ThemeColor.SIDEBAR.styleName());
         command.setEditable(false);
         command.setHorizontalAlignment(SwingConstants.CENTER);
         JPanel welcome = new JPanel(new GridBagLayout());
@@ -74,7 +75,7 @@ final class MainView extends JPanel {
     }
 
     void refresh() {
-        jobFeed.ask(MAX_JOBS, ++refreshes);
+        jobFeed.request(MAX_JOBS, ++refreshes);
     }
 
     private void showJobs(List<JobSummary> newest) {
@@ -91,9 +92,11 @@ final class MainView extends JPanel {
         });
     }
 
-    private void showTrouble(String trouble) {
-        status.setText(trouble.isEmpty() ? "History: " + location : trouble);
-        Ui.styled(status, "font: -1; foreground: " + (trouble.isEmpty() ? Ink.MUTED : Ink.FAILED).inStyle());
+    private void showError(String error) {
+        status.setText(error.isEmpty() ? "History: " + location : error);
+        Ui.styled(
+                status,
+                "font: -1; foreground: " + (error.isEmpty() ? ThemeColor.MUTED : ThemeColor.FAILED).styleName());
     }
 
     Optional<JobSummary> selected() {

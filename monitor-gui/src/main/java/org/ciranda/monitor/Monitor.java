@@ -31,7 +31,7 @@ public final class Monitor implements AutoCloseable {
         view.refresh();
         Timer refresh = new Timer(1000, tick -> view.refresh());
         frame.setContentPane(view);
-        frame.setJMenuBar(new Menus(frame, view, history));
+        frame.setJMenuBar(new MonitorMenuBar(frame, view, history));
         frame.setDefaultCloseOperation(WindowConstants.DISPOSE_ON_CLOSE);
         frame.addWindowListener(new WindowAdapter() {
             @Override
@@ -60,7 +60,7 @@ public final class Monitor implements AutoCloseable {
             throw new MonitorException("The monitor needs a display, and there is none");
         }
         return SwingThread.call(() -> {
-            Theme.LIGHT.install();
+            MonitorTheme.LIGHT.install();
             return new Monitor(history);
         });
     }
@@ -74,7 +74,7 @@ public final class Monitor implements AutoCloseable {
     public static void screenshot(History history, Path file) {
         history.check();
         history.flush(Duration.ofSeconds(10));
-        BufferedImage image = Screenshot.of(history, Theme.LIGHT);
+        BufferedImage image = ScreenshotRenderer.of(history, MonitorTheme.LIGHT);
         try (OutputStream out = Files.newOutputStream(file)) {
             ImageIO.write(image, "png", out);
         } catch (IOException e) {

@@ -9,16 +9,16 @@ import org.ciranda.history.NodeSummary;
 
 /** A job's timeline, its nodes and their ring. */
 final class OverviewPanel extends JobPanel {
-    private final Table<NodeSummary> table = new Table<>(
+    private final RecordTable<NodeSummary> table = new RecordTable<>(
             "Nodes",
             List.of(
-                    Column.text("Node", 105, node -> Formats.node(node.id())),
-                    Column.text("Address", 150, node -> node.address() + (node.left() ? " (left)" : "")),
-                    Column.count("Slots", 60, node -> (long) node.slots()),
-                    Column.count("Ran", 80, NodeSummary::ran),
-                    Column.count("Stole", 75, NodeSummary::stole),
-                    Column.count("Wasted", 75, NodeSummary::wasted),
-                    Column.share("Utilisation", NodeSummary::utilisation)));
+                    RecordColumn.text("Node", 105, node -> DisplayFormats.node(node.id())),
+                    RecordColumn.text("Address", 150, node -> node.address() + (node.left() ? " (left)" : "")),
+                    RecordColumn.count("Slots", 60, node -> (long) node.slots()),
+                    RecordColumn.count("Ran", 80, NodeSummary::ran),
+                    RecordColumn.count("Stole", 75, NodeSummary::stole),
+                    RecordColumn.count("Wasted", 75, NodeSummary::wasted),
+                    RecordColumn.share("Utilisation", NodeSummary::utilisation)));
     private final RingView ring = new RingView();
     private final TimelineView timeline;
     private final Queries.Feed<String, List<NodeSummary>> nodes;
@@ -41,7 +41,7 @@ final class OverviewPanel extends JobPanel {
 
     @Override
     void show(JobSummary job, List<JobSummary> all) {
-        nodes.ask(job.id(), job);
+        nodes.request(job.id(), job);
         timeline.show(job, job.elapsed());
     }
 

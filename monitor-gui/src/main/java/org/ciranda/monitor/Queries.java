@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The only way from the window to the history: questions leave the Swing thread, and answers come back to it. */
 final class Queries {
     private final History history;
-    private final Consumer<String> trouble;
+    private final Consumer<String> onError;
     private final ExecutorService threads = Executors.newFixedThreadPool(
             3,
             new ThreadFactoryBuilder()
@@ -25,12 +25,12 @@ final class Queries {
                     .setDaemon(true)
                     .build());
     private CompletableFuture<Void> answered = CompletableFuture.completedFuture(null);
-    private int unanswered;
+    private int pending;
 
     /** {@code trouble} hears why each query failed, or nothing if it did not. */
-    Queries(History history, Consumer<String> trouble) {
+    Queries(History history, Consumer<String> onError) {
         this.history = history;
-        this.trouble = trouble;
+        this.onError = onError;
     }
 
     <Q, A> Feed<Q, A> feed(BiFunction<History, Q, A> query, Consumer<A> show) {
@@ -50,28 +50,28 @@ final class Queries {
     final class Feed<Q, A> {
         private final BiFunction<History, Q, A> query;
         private final Consumer<A> show;
-        private @Nullable Q question;
+        private @Nullable Q request;
         private long version;
         private boolean stale;
         private boolean busy;
-        private long restsUntil;
+        private long nextQueryAt;
 
         private Feed(BiFunction<History, Q, A> query, Consumer<A> show) {
             this.query = query;
             this.show = show;
         }
 
-        void ask(Q next, JobSummary about) {
-            ask(next, about.status() == Status.RUNNING ? -about.elapsed() : about.revision());
+        void request(Q next, JobSummary about) {
+            request(next, about.status() == Status.RUNNING ? -about.elapsed() : about.revision());
         }
 
         /** Asks a new question at once. Asks the same again only if its subject has changed, and after a rest. */
-        void ask(Q next, long nextVersion) {
-            boolean isNew = !next.equals(question);
-            question = next;
+        void request(Q next, long nextVersion) {
+            boolean isNew = !next.equals(request);
+            request = next;
             stale |= nextVersion != version;
             version = nextVersion;
-            if (!busy && (isNew || (stale && System.nanoTime() - restsUntil >= 0))) {
+            if (!busy && (isNew || (stale && System.nanoTime() - nextQueryAt >= 0))) {
                 send(next);
             }
         }
@@ -81,7 +81,7 @@ final class Queries {
             if (threads.isShutdown()) {
                 return;
             }
-            if (unanswered++ == 0) {
+            if (pending++ == 0) {
                 answered = new CompletableFuture<>();
             }
             busy = true;
@@ -95,21 +95,21 @@ final class Queries {
         private void receive(Q asked, A answer, @Nullable Throwable failure, long began) {
             busy = false;
             // A costly query takes at most a quarter of the database's time.
-            restsUntil = System.nanoTime() + 3 * (System.nanoTime() - began);
+            nextQueryAt = System.nanoTime() + 3 * (System.nanoTime() - began);
             try {
                 if (failure != null) {
                     stale = true;
                     answered.completeExceptionally(failure);
-                    trouble.accept(Formats.firstLine(
+                    onError.accept(DisplayFormats.firstLine(
                             String.valueOf(requireNonNull(failure.getCause()).getMessage())));
-                } else if (asked.equals(question)) {
-                    trouble.accept("");
+                } else if (asked.equals(request)) {
+                    onError.accept("");
                     show.accept(answer);
                 } else {
-                    send(requireNonNull(question));
+                    send(requireNonNull(request));
                 }
             } finally {
-                if (--unanswered == 0) {
+                if (--pending == 0) {
                     answered.complete(null);
                 }
             }

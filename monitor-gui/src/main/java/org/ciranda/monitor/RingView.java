@@ -14,7 +14,7 @@ import org.ciranda.history.NodeSummary;
 import org.jspecify.annotations.Nullable;
 
 /** The ring. A node's arc is the keys that it owns, and the arc is as thick as the node was busy. */
-final class RingView extends Drawing {
+final class RingView extends CustomPaintedPanel {
     private record Arc(NodeSummary node, double from, double share) {}
 
     private List<Arc> arcs = List.of();
@@ -32,8 +32,8 @@ final class RingView extends Drawing {
                 : inRingOrder.stream().filter(node -> !node.left()).toList();
         arcs = IntStream.range(0, nodes.size())
                 .mapToObj(i -> {
-                    double from = i == 0 ? place(nodes.get(nodes.size() - 1)) - 1 : place(nodes.get(i - 1));
-                    return new Arc(nodes.get(i), from, place(nodes.get(i)) - from);
+                    double from = i == 0 ? angleOf(nodes.get(nodes.size() - 1)) - 1 : angleOf(nodes.get(i - 1));
+                    return new Arc(nodes.get(i), from, angleOf(nodes.get(i)) - from);
                 })
                 .toList();
         repaint();
@@ -45,8 +45,8 @@ final class RingView extends Drawing {
     }
 
     /** Turns, clockwise from the top. */
-    private static double place(NodeSummary node) {
-        return Long.parseLong(Formats.node(node.id()), 16) / 0x1p32;
+    private static double angleOf(NodeSummary node) {
+        return Long.parseLong(DisplayFormats.node(node.id()), 16) / 0x1p32;
     }
 
     @Override
@@ -56,26 +56,26 @@ final class RingView extends Drawing {
         g.translate(getWidth() / 2.0, getHeight() / 2.0);
         List<Rectangle2D> labels = new ArrayList<>();
         for (Arc arc : arcs) {
-            band(g, Ink.TRACK, arc, inner, outer);
-            band(
+            drawArc(g, ThemeColor.TRACK, arc, inner, outer);
+            drawArc(
                     g,
-                    arc.node.id().equals(highlighted) ? Ink.RUNNING : Ink.DONE,
+                    arc.node.id().equals(highlighted) ? ThemeColor.RUNNING : ThemeColor.DONE,
                     arc,
                     inner,
                     inner + (outer - inner) * arc.node.utilisation());
-            label(g, arc, outer + Ui.px(8), labels);
+            drawLabel(g, arc, outer + Ui.px(8), labels);
         }
-        g.setColor(Ink.MUTED.color());
+        g.setColor(ThemeColor.MUTED.toAwt());
         text(g, arcs.size() == 1 ? "node" : "nodes", 0, Ui.px(12), 0.5);
         g.setColor(getForeground());
         g.setFont(UIManager.getFont("h2.font"));
-        text(g, Formats.count(arcs.size()), 0, -Ui.px(7), 0.5);
+        text(g, DisplayFormats.count(arcs.size()), 0, -Ui.px(7), 0.5);
     }
 
-    private static void band(Graphics2D g, Ink ink, Arc arc, double inner, double outer) {
+    private static void drawArc(Graphics2D g, ThemeColor color, Arc arc, double inner, double outer) {
         double gap = Math.min(0.005, arc.share / 3);
         double radius = (inner + outer) / 2;
-        g.setColor(ink.color());
+        g.setColor(color.toAwt());
         g.setStroke(new BasicStroke((float) Math.max(0, outer - inner), BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL));
         g.draw(new Arc2D.Double(
                 -radius,
@@ -88,9 +88,9 @@ final class RingView extends Drawing {
     }
 
     /** Names an arc, unless another's name is in the way. */
-    private void label(Graphics2D g, Arc arc, double radius, List<Rectangle2D> taken) {
+    private void drawLabel(Graphics2D g, Arc arc, double radius, List<Rectangle2D> taken) {
         double angle = 2 * Math.PI * (arc.from + arc.share / 2);
-        String name = Formats.node(arc.node.id());
+        String name = DisplayFormats.node(arc.node.id());
         double width = g.getFontMetrics().stringWidth(name);
         double height = g.getFontMetrics().getAscent();
         double x = Math.sin(angle) * radius + Math.max(-1, Math.min(1, 2 * Math.sin(angle))) * width / 2;
@@ -98,7 +98,7 @@ final class RingView extends Drawing {
         Rectangle2D box = new Rectangle2D.Double(x - width / 2, y - height / 2, width, height);
         if (taken.stream().noneMatch(box::intersects)) {
             taken.add(box);
-            g.setColor(Ink.MUTED.color());
+            g.setColor(ThemeColor.MUTED.toAwt());
             text(g, name, x, y, 0.5);
         }
     }
@@ -109,8 +109,9 @@ final class RingView extends Drawing {
         return arcs.stream()
                 .filter(arc -> (turns - arc.from + 2) % 1 < arc.share)
                 .findFirst()
-                .map(arc -> "Node " + Formats.node(arc.node.id()) + "\nowns " + Formats.percent(arc.share)
-                        + " of the ring\n" + Formats.percent(arc.node.utilisation()) + " busy\n" + arc.node.running()
+                .map(arc -> "Node " + DisplayFormats.node(arc.node.id()) + "\nowns " + DisplayFormats.percent(arc.share)
+                        + " of the ring\n" + DisplayFormats.percent(arc.node.utilisation()) + " busy\n"
+                        + arc.node.running()
                         + " running, " + arc.node.queued() + " queued")
                 .orElse(null);
     }

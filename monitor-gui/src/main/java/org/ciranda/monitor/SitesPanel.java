@@ -10,24 +10,24 @@ import org.ciranda.history.SiteSummary;
 
 /** The grid's other sites, as the job's site last knew them: whom it believes, whom it has caught, and whom it owes. */
 final class SitesPanel extends JobPanel {
-    private final Table<SiteSummary> table = new Table<>(
+    private final RecordTable<SiteSummary> table = new RecordTable<>(
             "Sites",
             List.of(
-                    Column.text("Site", 130, SiteSummary::name),
-                    new Column<>("Status", 100, Badge.class, SitesPanel::badge, String::valueOf),
-                    new Column<>(
+                    RecordColumn.text("Site", 130, SiteSummary::name),
+                    new RecordColumn<>("Status", 100, ColoredText.class, SitesPanel::badge, String::valueOf),
+                    new RecordColumn<>(
                             "Credibility",
                             170,
                             Double.class,
                             SiteSummary::credibility,
-                            n -> Formats.percentAtMost((Double) n)),
-                    Column.count("Results", 80, SiteSummary::results),
-                    Column.count("Checked", 80, SiteSummary::passed),
-                    Column.length("Received", SiteSummary::received),
-                    Column.length("Given", SiteSummary::given),
-                    Column.length("Owed", SiteSummary::balance)));
-    private final Figures figures =
-            new Figures("Other sites", "Blacklisted", "Favors received", "Favors given", "We owe");
+                            n -> DisplayFormats.percentAtMost((Double) n)),
+                    RecordColumn.count("Results", 80, SiteSummary::results),
+                    RecordColumn.count("Checked", 80, SiteSummary::passed),
+                    RecordColumn.duration("Received", SiteSummary::received),
+                    RecordColumn.duration("Given", SiteSummary::given),
+                    RecordColumn.duration("Owed", SiteSummary::balance)));
+    private final KeyFiguresPanel figures =
+            new KeyFiguresPanel("Other sites", "Blacklisted", "Favors received", "Favors given", "We owe");
     private final JLabel caption = Ui.named(Ui.muted(""), "Sites seen");
     private final Queries.Feed<String, List<SiteSummary>> feed;
     private long refreshes;
@@ -52,7 +52,7 @@ final class SitesPanel extends JobPanel {
 
     @Override
     void show(JobSummary job, List<JobSummary> all) {
-        feed.ask(job.site(), ++refreshes);
+        feed.request(job.site(), ++refreshes);
     }
 
     private void showSites(List<SiteSummary> seen) {
@@ -60,8 +60,8 @@ final class SitesPanel extends JobPanel {
                 seen.stream().filter(site -> !site.status().equals("own")).toList();
         table.show(others);
         figures.show(
-                Formats.count(others.size()),
-                Formats.count(others.stream()
+                DisplayFormats.count(others.size()),
+                DisplayFormats.count(others.stream()
                         .filter(site -> site.status().equals("blacklisted"))
                         .count()),
                 total(others, SiteSummary::received),
@@ -69,22 +69,22 @@ final class SitesPanel extends JobPanel {
                 total(others, SiteSummary::balance));
         caption.setText(seen.stream()
                 .findFirst()
-                .map(own -> "As " + own.name() + " knew them on " + Formats.date(own.seen()))
+                .map(own -> "As " + own.name() + " knew them on " + DisplayFormats.date(own.seen()))
                 .orElse("Nothing is recorded until the monitor reaches a node of this job's site"));
     }
 
     private static String total(List<SiteSummary> sites, ToLongFunction<SiteSummary> micros) {
-        return Formats.length(sites.stream().mapToLong(micros).sum());
+        return DisplayFormats.duration(sites.stream().mapToLong(micros).sum());
     }
 
-    private static Badge badge(SiteSummary site) {
-        return new Badge(
+    private static ColoredText badge(SiteSummary site) {
+        return new ColoredText(
                 site.status(),
                 switch (site.status()) {
-                    case "trusted" -> Ink.DONE;
-                    case "guest" -> Ink.RUNNING;
-                    case "blacklisted" -> Ink.FAILED;
-                    default -> Ink.MUTED;
+                    case "trusted" -> ThemeColor.DONE;
+                    case "guest" -> ThemeColor.RUNNING;
+                    case "blacklisted" -> ThemeColor.FAILED;
+                    default -> ThemeColor.MUTED;
                 });
     }
 }

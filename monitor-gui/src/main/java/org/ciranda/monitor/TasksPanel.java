@@ -21,30 +21,30 @@ final class TasksPanel extends JobPanel {
     /** Swing measures a table's height in an int. */
     private static final int MAX_ROWS = 20_000_000;
 
-    private record Question(String job, TaskQuery query, int first) {}
+    private record PageRequest(String job, TaskQuery query, int first) {}
 
-    private final List<Column<TaskSummary>> columns = List.of(
-            Column.count("Task", 90, TaskSummary::index),
-            Column.status(TaskSummary::status),
-            Column.text("Node", 100, task -> Formats.node(task.node())),
-            Column.length("Took", task -> task.took() == 0 && task.status() != Status.DONE ? -1 : task.took()),
-            Column.count("Attempts", 90, task -> (long) task.attempts()),
-            Column.text("Error", 460, task -> Formats.firstLine(task.error())));
-    private final Table<TaskSummary> table = new Table<>("Task table", columns);
+    private final List<RecordColumn<TaskSummary>> columns = List.of(
+            RecordColumn.count("Task", 90, TaskSummary::index),
+            RecordColumn.status(TaskSummary::status),
+            RecordColumn.text("Node", 100, task -> DisplayFormats.node(task.node())),
+            RecordColumn.duration("Took", task -> task.took() == 0 && task.status() != Status.DONE ? -1 : task.took()),
+            RecordColumn.count("Attempts", 90, task -> (long) task.attempts()),
+            RecordColumn.text("Error", 460, task -> DisplayFormats.firstLine(task.error())));
+    private final RecordTable<TaskSummary> table = new RecordTable<>("Task table", columns);
     private final JScrollPane scroller = Ui.scrolling(table);
-    private final TaskFilter filter = new TaskFilter(
-            columns.stream().map(Column::title).toList(),
+    private final TaskFilterPanel filter = new TaskFilterPanel(
+            columns.stream().map(RecordColumn::title).toList(),
             List.of(Order.INDEX, Order.STATUS, Order.NODE, Order.TOOK, Order.ATTEMPTS, Order.ERROR),
             this::ask);
     private final JLabel matches = Ui.named(Ui.muted(""), "Matches");
-    private final TaskDetail detail;
-    private final Queries.Feed<Question, TaskPage> feed;
-    private Question question = new Question("", TaskQuery.ALL, 0);
+    private final TaskDetailPanel detail;
+    private final Queries.Feed<PageRequest, TaskPage> feed;
+    private PageRequest request = new PageRequest("", TaskQuery.ALL, 0);
     private @Nullable JobSummary job;
 
     TasksPanel(Queries queries) {
         super("Tasks");
-        detail = new TaskDetail(queries);
+        detail = new TaskDetailPanel(queries);
         feed = queries.feed((history, q) -> history.tasks(q.job, q.query, q.first, 3 * PAGE), this::showPage);
         scroller.getViewport().addChangeListener(event -> ask());
         table.getSelectionModel().addListSelectionListener(event -> showDetail());
@@ -71,22 +71,22 @@ final class TasksPanel extends JobPanel {
         if (job == null) {
             return;
         }
-        if (!question.job.equals(job.id()) || !question.query.equals(filter.query())) {
-            question = new Question(job.id(), filter.query(), 0);
+        if (!request.job.equals(job.id()) || !request.query.equals(filter.query())) {
+            request = new PageRequest(job.id(), filter.query(), 0);
             table.show(List.of());
             scroller.getViewport().setViewPosition(new Point());
         }
         int top = scroller.getViewport().getViewPosition().y / table.getRowHeight();
-        question = new Question(question.job, question.query, Math.max(0, top / PAGE - 1) * PAGE);
-        feed.ask(question, job);
+        request = new PageRequest(request.job, request.query, Math.max(0, top / PAGE - 1) * PAGE);
+        feed.request(request, job);
     }
 
     private void showPage(TaskPage page) {
         int rows = (int) Math.min(MAX_ROWS, page.total());
         table.show(
-                page.tasks().stream().limit(Math.max(0, rows - question.first)).toList(), question.first, rows);
-        matches.setText((rows < page.total() ? "the first " + Formats.count(rows) + " of " : "")
-                + Formats.count(page.total())
+                page.tasks().stream().limit(Math.max(0, rows - request.first)).toList(), request.first, rows);
+        matches.setText((rows < page.total() ? "the first " + DisplayFormats.count(rows) + " of " : "")
+                + DisplayFormats.count(page.total())
                 + (page.total() == 1 ? " task" : " tasks"));
         if (rows > 0 && table.getSelectedRow() < 0) {
             table.setRowSelectionInterval(0, 0);

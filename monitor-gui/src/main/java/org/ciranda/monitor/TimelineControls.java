@@ -35,7 +35,7 @@ final class TimelineControls extends MouseAdapter {
         });
         Ui.onKey(view, () -> view.zoomTo(view.zoom().magnified(2, 0.5)), "typed +", "typed =");
         Ui.onKey(view, () -> view.zoomTo(view.zoom().magnified(0.5, 0.5)), "typed -");
-        Ui.onKey(view, () -> view.zoomTo(Zoom.all(view.zoom().whole())), "typed 0", "HOME");
+        Ui.onKey(view, () -> view.zoomTo(TimelineZoom.all(view.zoom().whole())), "typed 0", "HOME");
         Ui.onKey(view, () -> view.zoomTo(view.zoom().moved(-0.2)), "LEFT");
         Ui.onKey(view, () -> view.zoomTo(view.zoom().moved(0.2)), "RIGHT");
     }
@@ -45,7 +45,7 @@ final class TimelineControls extends MouseAdapter {
         view.requestFocusInWindow();
         draggedFrom = event.getX();
         if (event.getClickCount() == 2) {
-            view.zoomTo(Zoom.all(view.zoom().whole()));
+            view.zoomTo(TimelineZoom.all(view.zoom().whole()));
         }
     }
 

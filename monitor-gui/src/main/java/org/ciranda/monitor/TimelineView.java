@@ -21,16 +21,16 @@ import org.ciranda.history.Timeline;
 import org.jspecify.annotations.Nullable;
 
 /** A job's attempts over time, in a lane for each node. */
-final class TimelineView extends Drawing implements Scrollable {
+final class TimelineView extends CustomPaintedPanel implements Scrollable {
     /** A stretch of a job, or all of it if the length is 0: that stays one question while the job grows. */
-    private record Question(String job, long from, long length) {}
+    private record TimelineRequest(String job, long from, long length) {}
 
-    private final Queries.Feed<Question, Timeline> feed;
+    private final Queries.Feed<TimelineRequest, Timeline> feed;
     private final Map<String, Integer> lanes = new LinkedHashMap<>();
     private Map<String, Integer> slots = Map.of();
     private Timeline timeline = Timeline.EMPTY;
-    private List<Bar> bars = List.of();
-    private Zoom zoom = Zoom.all(0);
+    private List<TimelineBar> bars = List.of();
+    private TimelineZoom zoom = TimelineZoom.all(0);
     private @Nullable JobSummary job;
 
     TimelineView(Queries queries) {
@@ -40,22 +40,29 @@ final class TimelineView extends Drawing implements Scrollable {
         TimelineControls.install(this);
     }
 
-    private static Timeline read(History history, Question question) {
-        return history.job(question.job)
+    private static Timeline read(History history, TimelineRequest request) {
+        return history.job(request.job)
                 .map(job -> {
-                    long from = job.started() + question.from;
+                    long from = job.started() + request.from;
                     return history.timeline(
-                            job.id(), from, from + (question.length == 0 ? job.elapsed() : question.length));
+                            job.id(), from, from + (request.length == 0 ? job.elapsed() : request.length));
                 })
                 .orElse(Timeline.EMPTY);
     }
 
     static JPanel legend() {
-        JPanel legend =
-                Ui.row(Ui.label("Scroll or press + and − to zoom    ", "font: -1; foreground: " + Ink.MUTED.inStyle()));
-        for (Ink ink : List.of(Ink.DONE, Ink.RUNNING, Ink.STOLEN, Ink.PAUSED, Ink.MOVED, Ink.CANCELLED, Ink.FAILED)) {
-            legend.add(Ui.label("■", "foreground: " + ink.inStyle()));
-            legend.add(Ui.label(ink.name().toLowerCase(Locale.ROOT), "font: -1"));
+        JPanel legend = Ui.row(Ui.label(
+                "Scroll or press + and − to zoom    ", "font: -1; foreground: " + ThemeColor.MUTED.styleName()));
+        for (ThemeColor color : List.of(
+                ThemeColor.DONE,
+                ThemeColor.RUNNING,
+                ThemeColor.STOLEN,
+                ThemeColor.PAUSED,
+                ThemeColor.MOVED,
+                ThemeColor.CANCELLED,
+                ThemeColor.FAILED)) {
+            legend.add(Ui.label("■", "foreground: " + color.styleName()));
+            legend.add(Ui.label(color.name().toLowerCase(Locale.ROOT), "font: -1"));
         }
         return legend;
     }
@@ -67,7 +74,7 @@ final class TimelineView extends Drawing implements Scrollable {
         if (!same) {
             showTimeline(Timeline.EMPTY);
         }
-        zoomTo(same ? zoom.within(axis) : Zoom.all(axis));
+        zoomTo(same ? zoom.within(axis) : TimelineZoom.all(axis));
     }
 
     void showNodes(List<NodeSummary> nodes) {
@@ -80,18 +87,18 @@ final class TimelineView extends Drawing implements Scrollable {
 
     private void showTimeline(Timeline next) {
         timeline = next;
-        bars = Bar.of(timeline, slots);
+        bars = TimelineBar.of(timeline, slots);
         repaint();
     }
 
-    Zoom zoom() {
+    TimelineZoom zoom() {
         return zoom;
     }
 
-    void zoomTo(Zoom next) {
+    void zoomTo(TimelineZoom next) {
         zoom = next;
         if (job != null) {
-            feed.ask(new Question(job.id(), zoom.from(), zoom.isAll() ? 0 : zoom.length()), job);
+            feed.request(new TimelineRequest(job.id(), zoom.from(), zoom.isAll() ? 0 : zoom.length()), job);
         }
         repaint();
     }
@@ -108,13 +115,13 @@ final class TimelineView extends Drawing implements Scrollable {
         long step = zoom.step(plot.width / Ui.px(90));
         for (long time = (zoom.from() + step - 1) / step * step; time <= zoom.from() + zoom.length(); time += step) {
             int x = (int) x(plot, time);
-            g.setColor(Ink.LINE.color());
+            g.setColor(ThemeColor.LINE.toAwt());
             g.drawLine(x, plot.y - Ui.px(3), x, plot.y + plot.height);
-            g.setColor(Ink.MUTED.color());
-            text(g, Formats.offset(time, step, zoom.whole()), x, Ui.px(9), x > getWidth() - Ui.px(30) ? 1 : 0.5);
+            g.setColor(ThemeColor.MUTED.toAwt());
+            text(g, DisplayFormats.offset(time, step, zoom.whole()), x, Ui.px(9), x > getWidth() - Ui.px(30) ? 1 : 0.5);
         }
-        lanes.forEach(
-                (node, lane) -> text(g, Formats.node(node), 0, plot.y + (lane + 0.5) * plot.height / lanes.size(), 0));
+        lanes.forEach((node, lane) ->
+                text(g, DisplayFormats.node(node), 0, plot.y + (lane + 0.5) * plot.height / lanes.size(), 0));
         if (hasFocus()) {
             g.setColor(UIManager.getColor("Component.focusedBorderColor"));
             g.drawRect(plot.x - 1, plot.y - 1, plot.width + 1, plot.height + 1);
@@ -122,8 +129,8 @@ final class TimelineView extends Drawing implements Scrollable {
         g.clip(plot);
         // Slices must meet without a seam.
         g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_OFF);
-        for (Bar bar : bars) {
-            g.setColor(bar.ink().color());
+        for (TimelineBar bar : bars) {
+            g.setColor(bar.color().toAwt());
             g.fill(box(plot, bar));
         }
     }
@@ -133,7 +140,7 @@ final class TimelineView extends Drawing implements Scrollable {
         return plot.x + Math.max(-1, Math.min(2, share)) * plot.width;
     }
 
-    private Rectangle box(Rectangle plot, Bar bar) {
+    private Rectangle box(Rectangle plot, TimelineBar bar) {
         Integer lane = lanes.get(bar.node());
         if (lane == null || job == null) {
             return new Rectangle();
@@ -156,7 +163,7 @@ final class TimelineView extends Drawing implements Scrollable {
         return bars.stream()
                 .filter(bar -> box(plot, bar).contains(event.getPoint()))
                 .reduce((under, over) -> over)
-                .map(bar -> bar.tip().get())
+                .map(bar -> bar.tooltip().get())
                 .orElse(null);
     }
 

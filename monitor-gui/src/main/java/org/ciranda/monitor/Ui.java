@@ -23,13 +23,13 @@ final class Ui {
 
     /** A label in a FlatLaf style, such as {@code "font: bold +2"}. */
     static JLabel label(String text, String style) {
-        JLabel label = styled(plain(new JLabel()), style);
+        JLabel label = styled(withoutHtml(new JLabel()), style);
         label.setText(text);
         return label;
     }
 
     static JLabel muted(String text) {
-        return label(text, "foreground: " + Ink.MUTED.inStyle());
+        return label(text, "foreground: " + ThemeColor.MUTED.styleName());
     }
 
     static JLabel heading(String text) {
@@ -51,7 +51,7 @@ final class Ui {
         return label;
     }
 
-    static <C extends JComponent> C plain(C component) {
+    static <C extends JComponent> C withoutHtml(C component) {
         component.putClientProperty("html.disable", true);
         return component;
     }
@@ -108,7 +108,7 @@ final class Ui {
     }
 
     /** Lets Tab leave a table or a text area, which would keep it. */
-    static void tabLeaves(JComponent component) {
+    static void letTabMoveFocus(JComponent component) {
         component.setFocusTraversalKeys(KeyboardFocusManager.FORWARD_TRAVERSAL_KEYS, null);
         component.setFocusTraversalKeys(KeyboardFocusManager.BACKWARD_TRAVERSAL_KEYS, null);
     }

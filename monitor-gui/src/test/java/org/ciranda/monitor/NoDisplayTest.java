@@ -48,8 +48,8 @@ class NoDisplayTest {
                 .isEqualTo("The monitor needs a display, and there is none");
         BufferedImage image = ImageIO.read(home.resolve("job.png").toFile());
         int stolen = SwingThread.call(() -> {
-            Theme.LIGHT.install();
-            return Ink.STOLEN.color().getRGB();
+            MonitorTheme.LIGHT.install();
+            return ThemeColor.STOLEN.toAwt().getRGB();
         });
         int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
         assertThat(Arrays.stream(pixels).filter(pixel -> pixel == stolen).count())

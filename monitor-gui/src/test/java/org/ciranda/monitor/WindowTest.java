@@ -310,7 +310,7 @@ class WindowTest {
         return (MainView) monitor.frame().getContentPane();
     }
 
-    private Zoom zoom() {
+    private TimelineZoom zoom() {
         return find(TimelineView.class, "Timeline").zoom();
     }
 

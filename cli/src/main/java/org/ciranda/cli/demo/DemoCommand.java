@@ -28,7 +28,7 @@ import org.ciranda.cli.submit.OutputOptions;
 import org.ciranda.history.History;
 import org.ciranda.monitor.Monitor;
 import org.ciranda.samples.airtraffic.Answer;
-import org.ciranda.samples.airtraffic.Day;
+import org.ciranda.samples.airtraffic.BundledFlightDay;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.ciranda.task.policy.AllocationPolicy;
@@ -60,7 +60,7 @@ public final class DemoCommand extends Subcommand {
     private int saboteurs;
 
     @Option(names = "--day", paramLabel = "DAY", description = "quiet or busy. Default: ${DEFAULT-VALUE}.")
-    private Day day = Day.BUSY;
+    private BundledFlightDay day = BundledFlightDay.BUSY;
 
     @Option(
             names = "--policy",

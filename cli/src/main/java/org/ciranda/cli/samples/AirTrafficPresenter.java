@@ -9,10 +9,10 @@ import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.submit.Presenter;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.airtraffic.Bottleneck;
+import org.ciranda.samples.airtraffic.CongestionReport;
 import org.ciranda.samples.airtraffic.FlightFile;
-import org.ciranda.samples.airtraffic.LoadMap;
 import org.ciranda.samples.airtraffic.Planner;
-import org.ciranda.samples.airtraffic.Report;
+import org.ciranda.samples.airtraffic.SectorLoadMap;
 import org.jspecify.annotations.Nullable;
 
 /** @param input null for {@code attach}, which has the answers but not the flights, and so draws no map */
@@ -40,7 +40,7 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
 
     @Override
     public void check(List<Answer> answers) {
-        var unused = Report.of(answers);
+        var unused = CongestionReport.of(answers);
     }
 
     @Override
@@ -52,7 +52,7 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
 
     @Override
     public void print(List<Answer> answers) {
-        Report report = Report.of(answers);
+        CongestionReport report = CongestionReport.of(answers);
         Terminal.print("Flights that the airspace cannot take: %d of %d, in %d scenarios. The most congested:"
                 .formatted(report.unmet(), report.demand(), report.ranking().size()));
         Terminal.print("");
@@ -70,12 +70,12 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
 
     @Override
     public void save(List<Answer> answers, Path folder) throws IOException {
-        Report report = Report.of(answers);
+        CongestionReport report = CongestionReport.of(answers);
         report.writeCsv(folder.resolve(CSV));
         if (input != null) {
             // A DISPLAY that does not answer must not stop the map. A monitor that is open already is not affected.
             System.setProperty("java.awt.headless", "true");
-            LoadMap.writePng(input.planner, report, folder.resolve(MAP));
+            SectorLoadMap.writePng(input.planner, report, folder.resolve(MAP));
         }
     }
 }

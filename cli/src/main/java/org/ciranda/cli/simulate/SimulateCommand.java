@@ -17,10 +17,10 @@ import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.internal.node.Plugins;
 import org.ciranda.sim.Trace;
-import org.ciranda.sim.experiments.BurstsExperiment;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
+import org.ciranda.sim.experiments.TraceExperiment;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -79,7 +79,9 @@ public final class SimulateCommand extends Subcommand {
     }
 
     private Experiment replay() throws IOException {
-        checkArgument(Experiment.named(name) instanceof BurstsExperiment, "Only the experiment bursts takes --trace");
+        if (!(Experiment.named(name) instanceof TraceExperiment experiment)) {
+            throw new IllegalArgumentException("Only the experiment bursts takes --trace");
+        }
         List<Trace> all = new ArrayList<>();
         for (Path trace : traces) {
             checkArgument(!Files.isDirectory(trace), "%s is a folder, not a trace", trace);
@@ -87,7 +89,7 @@ public final class SimulateCommand extends Subcommand {
                 all.add(Trace.read(trace.toString(), file));
             }
         }
-        return new BurstsExperiment(all);
+        return experiment.withTraces(all);
     }
 
     private void print(Findings findings) {

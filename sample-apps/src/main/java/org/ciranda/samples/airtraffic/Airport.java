@@ -18,8 +18,8 @@ public record Airport(
         double latitude,
         double longitude,
         @Nullable ZoneId zone) implements Serializable {
-    Position position() {
-        return Position.of(latitude, longitude);
+    GlobePosition position() {
+        return GlobePosition.of(latitude, longitude);
     }
 
     /** What the airport's clocks show, or UTC if that is not known. */

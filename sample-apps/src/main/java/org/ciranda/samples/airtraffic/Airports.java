@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.airtraffic.Table.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Airports by IATA and ICAO code. Immutable. */
@@ -31,7 +31,7 @@ public final class Airports {
 
     /** The world's airports with scheduled flights. */
     public static Airports bundled() {
-        return new Airports(Map.of()).with(Table.Source.bundled("airports.csv"));
+        return new Airports(Map.of()).with(CsvInputFile.Source.bundled("airports.csv"));
     }
 
     /**
@@ -40,22 +40,22 @@ public final class Airports {
      * @throws BadInputException if the file or one of its rows cannot be read
      */
     public Airports with(Path file) {
-        return with(Table.Source.of(file));
+        return with(CsvInputFile.Source.of(file));
     }
 
     Optional<Airport> find(String code) {
         return Optional.ofNullable(byCode.get(code.toUpperCase(Locale.ROOT)));
     }
 
-    private Airports with(Table.Source source) {
-        Table table = Table.open(
+    private Airports with(CsvInputFile.Source source) {
+        CsvInputFile csv = CsvInputFile.open(
                 source,
                 header -> header.has(IATA + "|" + ICAO, LATITUDE, LONGITUDE),
                 "the columns iata or icao, latitude and longitude");
-        var reader = new Reader(table);
-        table.forEach(reader::add);
+        var reader = new Reader(csv);
+        csv.forEach(reader::add);
         if (reader.added.isEmpty()) {
-            throw new BadInputException(table.name() + ": no row below the header has an airport's code");
+            throw new BadInputException(csv.name() + ": no row below the header has an airport's code");
         }
         // An airport that the file gives by one code is replaced under its other code too.
         var merged = new HashMap<String, Airport>();
@@ -68,26 +68,26 @@ public final class Airports {
         private final Map<String, Airport> added = new HashMap<>();
         private final Map<Airport, Airport> replaced = new HashMap<>();
         private final Map<String, String> zoneNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        private final Table table;
+        private final CsvInputFile csv;
         private final int iataColumn;
         private final int icaoColumn;
         private final int latitudeColumn;
         private final int longitudeColumn;
         private final int zoneColumn;
 
-        Reader(Table table) {
-            this.table = table;
-            iataColumn = table.header().column(IATA);
-            icaoColumn = table.header().column(ICAO);
-            latitudeColumn = table.header().column(LATITUDE);
-            longitudeColumn = table.header().column(LONGITUDE);
-            zoneColumn = table.header().column(ZONE);
+        Reader(CsvInputFile csv) {
+            this.csv = csv;
+            iataColumn = csv.header().column(IATA);
+            icaoColumn = csv.header().column(ICAO);
+            latitudeColumn = csv.header().column(LATITUDE);
+            longitudeColumn = csv.header().column(LONGITUDE);
+            zoneColumn = csv.header().column(ZONE);
             ZoneId.getAvailableZoneIds().forEach(name -> zoneNames.put(name, name));
         }
 
         void add(Row row) {
-            if (table.overflows(row)) {
-                throw table.error(row, "more cells than the header has columns");
+            if (csv.overflows(row)) {
+                throw csv.error(row, "more cells than the header has columns");
             }
             String iata = row.get(iataColumn).toUpperCase(Locale.ROOT);
             String icao = row.get(icaoColumn).toUpperCase(Locale.ROOT);
@@ -103,7 +103,7 @@ public final class Airports {
                     zone(row, known));
             Airport earlier = added.put(identity, airport);
             if (earlier != null && !earlier.equals(airport)) {
-                throw table.error(row, quote(identity) + " is listed twice, with different values");
+                throw csv.error(row, quote(identity) + " is listed twice, with different values");
             }
             // IATA codes move to new airports, so lists do give one to two: the first keeps it.
             if (!iata.isEmpty()) {
@@ -116,7 +116,7 @@ public final class Airports {
             String cell = row.get(column);
             Double value = Doubles.tryParse(row.signed(column).replace(',', '.'));
             if (value == null || value.isNaN() || Math.abs(value) > limit) {
-                throw table.error(
+                throw csv.error(
                         row,
                         "the " + what + " must be in degrees from -" + limit + " to " + limit + ", not " + quote(cell));
             }
@@ -130,7 +130,7 @@ public final class Airports {
                         ? known.map(Airport::zone).orElse(null)
                         : ZoneId.of(zoneNames.getOrDefault(name, name));
             } catch (DateTimeException e) {
-                throw table.error(row, quote(name) + " is not a time zone such as America/Chicago or -03:00");
+                throw csv.error(row, quote(name) + " is not a time zone such as America/Chicago or -03:00");
             }
         }
     }

@@ -7,7 +7,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.airtraffic.Table.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, SortedSet<String> unknownAirports) {
     static final int MAX_ROWS = 10_000_000;
 
-    public static FlightFile bundled(Day day) {
-        return load(Table.Source.bundled("us-flights-" + day.date() + ".csv"), Airports.bundled());
+    public static FlightFile bundled(BundledFlightDay day) {
+        return load(CsvInputFile.Source.bundled("us-flights-" + day.date() + ".csv"), Airports.bundled());
     }
 
     /**
@@ -29,14 +29,16 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
      * @throws BadInputException if the file is unreadable or ambiguous, or has no flight that can be used
      */
     public static FlightFile load(Path file, Airports airports) {
-        return load(Table.Source.of(file), airports);
+        return load(CsvInputFile.Source.of(file), airports);
     }
 
-    private static FlightFile load(Table.Source source, Airports airports) {
-        Table table = Table.open(
-                source, Layout::isKnown, "the columns departure, origin and destination, or those of ANAC or the BTS");
-        var reader = new Reader(table, airports);
-        table.forEach(reader::accept);
+    private static FlightFile load(CsvInputFile.Source source, Airports airports) {
+        CsvInputFile csv = CsvInputFile.open(
+                source,
+                FlightFileLayout::isKnown,
+                "the columns departure, origin and destination, or those of ANAC or the BTS");
+        var reader = new Reader(csv, airports);
+        csv.forEach(reader::accept);
         return reader.finish();
     }
 
@@ -50,8 +52,8 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
     }
 
     private static final class Reader {
-        private final Table table;
-        private final Layout layout;
+        private final CsvInputFile csv;
+        private final FlightFileLayout layout;
         private final Airports airports;
         private final Flights.Builder flights = new Flights.Builder();
         private final SortedMap<String, Integer> skipped = new TreeMap<>();
@@ -59,46 +61,46 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
         private int rows;
         private @Nullable BadInputException firstSkip;
 
-        Reader(Table table, Airports airports) {
-            this.table = table;
-            this.layout = Layout.of(table);
+        Reader(CsvInputFile csv, Airports airports) {
+            this.csv = csv;
+            this.layout = FlightFileLayout.of(csv);
             this.airports = airports;
         }
 
         void accept(Row row) {
             if (++rows > MAX_ROWS) {
-                throw table.error(row, "a flights file has at most " + MAX_ROWS + " rows");
+                throw csv.error(row, "a flights file has at most " + MAX_ROWS + " rows");
             }
             try {
                 add(row);
-            } catch (Unusable unusable) {
+            } catch (UnusableRowException unusable) {
                 skipped.merge(unusable.reason(), 1, Integer::sum);
                 if (firstSkip == null) {
-                    firstSkip = table.error(row, unusable.getMessage() + "; no other row can be used either");
+                    firstSkip = csv.error(row, unusable.getMessage() + "; no other row can be used either");
                 }
             }
         }
 
-        private void add(Row row) throws Unusable {
-            if (table.overflows(row)) {
-                throw new Unusable("more cells than columns");
+        private void add(Row row) throws UnusableRowException {
+            if (csv.overflows(row)) {
+                throw new UnusableRowException("more cells than columns");
             }
             layout.requireFlown(row);
             String from = row.get(layout.originColumn());
             String to = row.get(layout.destinationColumn());
             if (from.isEmpty() || to.isEmpty()) {
-                throw new Unusable("no origin or destination");
+                throw new UnusableRowException("no origin or destination");
             }
             if (from.equalsIgnoreCase(to)) {
-                throw new Unusable("lands where it started");
+                throw new UnusableRowException("lands where it started");
             }
             Airport origin = find(from);
             Airport destination = find(to);
             if (origin == null || destination == null) {
-                throw new Unusable("unknown airport", BadInputException.quote(origin == null ? from : to));
+                throw new UnusableRowException("unknown airport", BadInputException.quote(origin == null ? from : to));
             }
             if (origin.equals(destination)) {
-                throw new Unusable("lands where it started");
+                throw new UnusableRowException("lands where it started");
             }
             flights.add(origin, destination, layout.departure(row, origin));
         }
@@ -114,9 +116,7 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
         FlightFile finish() {
             Flights used = flights.build();
             if (used.size() == 0) {
-                throw firstSkip != null
-                        ? firstSkip
-                        : new BadInputException(table.name() + ": no rows below the header");
+                throw firstSkip != null ? firstSkip : new BadInputException(csv.name() + ": no rows below the header");
             }
             return new FlightFile(
                     used,

@@ -27,7 +27,7 @@ public final class Planner implements Serializable {
     private final Flights flights;
     private final Assumptions assumptions;
     /** Larger than the flights, so each node works it out instead of being sent it. */
-    private transient @Nullable Traffic traffic;
+    private transient @Nullable OnTimeTraffic traffic;
 
     public Planner(Flights flights, Assumptions assumptions) {
         this.flights = flights;
@@ -68,7 +68,7 @@ public final class Planner implements Serializable {
 
     /** Builds and solves one scenario. The answer depends only on the flights, the assumptions and the question. */
     public Answer solve(Question question) {
-        var airspace = new Airspace(question.scenario(), traffic(), assumptions);
+        var airspace = new AirspaceNetwork(question.scenario(), traffic(), assumptions);
         MaxFlow flow = question.algorithm().solve(airspace.network());
         return new Answer(
                 question.scenario(),
@@ -78,15 +78,15 @@ public final class Planner implements Serializable {
                 airspace.bottlenecks(flow));
     }
 
-    synchronized Traffic traffic() {
+    synchronized OnTimeTraffic traffic() {
         if (traffic == null) {
-            traffic = new Traffic(flights, assumptions);
+            traffic = new OnTimeTraffic(flights, assumptions);
         }
         return traffic;
     }
 
     private List<Scenario> scenariosBusiestFirst() {
-        Traffic onTime = traffic();
+        OnTimeTraffic onTime = traffic();
         int steps = assumptions.windowMinutes() / Assumptions.STEP_MINUTES;
         var demand = new LinkedHashMap<Scenario, Integer>();
         for (int flight = 0; flight < flights.size(); flight++) {

@@ -16,8 +16,8 @@ public record Sector(int south, int west, int degrees) implements Serializable {
         return containing(airport.latitude(), airport.longitude(), degrees);
     }
 
-    Position centre() {
-        return Position.of(south + degrees / 2.0, west + degrees / 2.0);
+    GlobePosition centre() {
+        return GlobePosition.of(south + degrees / 2.0, west + degrees / 2.0);
     }
 
     /** The sectors that share a side or a corner with this one, across the 180th meridian too. */

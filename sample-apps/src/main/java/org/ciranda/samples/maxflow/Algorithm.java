@@ -14,11 +14,11 @@ public enum Algorithm {
      * @throws java.util.concurrent.CancellationException if the thread is interrupted
      */
     public MaxFlow solve(FlowNetwork network) {
-        var graph = new Residual(network);
+        var graph = new ResidualGraph(network);
         switch (this) {
-            case EDMONDS_KARP -> new EdmondsKarp(graph).maximize();
-            case DINIC -> new Dinic(graph).maximize();
-            case PREFLOW_PUSH -> new PreflowPush(graph).maximize();
+            case EDMONDS_KARP -> new EdmondsKarpSolver(graph).maximize();
+            case DINIC -> new DinicSolver(graph).maximize();
+            case PREFLOW_PUSH -> new PreflowPushSolver(graph).maximize();
         }
         return new MaxFlow(network, graph);
     }

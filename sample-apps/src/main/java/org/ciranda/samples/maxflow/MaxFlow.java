@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 /** A maximum flow through a network, and the arcs that limit it. For use by one thread. */
 public final class MaxFlow {
     private final FlowNetwork network;
-    private final Residual graph;
+    private final ResidualGraph graph;
 
-    MaxFlow(FlowNetwork network, Residual graph) {
+    MaxFlow(FlowNetwork network, ResidualGraph graph) {
         this.network = network;
         this.graph = graph;
     }

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BundledDaysTest {
-    private static final FlightFile BUSY_DAY = FlightFile.bundled(Day.BUSY);
-    private static final FlightFile QUIET_DAY = FlightFile.bundled(Day.QUIET);
+    private static final FlightFile BUSY_DAY = FlightFile.bundled(BundledFlightDay.BUSY);
+    private static final FlightFile QUIET_DAY = FlightFile.bundled(BundledFlightDay.QUIET);
     private static final Planner BUSY = new Planner(BUSY_DAY.flights(), Assumptions.DEFAULT);
     private static final List<Answer> ANSWERS = solve(BUSY, BUSY.questions(18));
 
@@ -39,9 +39,10 @@ class BundledDaysTest {
     @Test
     void theBusyDayLeavesMoreDemandUnmet() {
         var quiet = new Planner(QUIET_DAY.flights(), Assumptions.DEFAULT);
-        Report busy = Report.of(ANSWERS);
+        CongestionReport busy = CongestionReport.of(ANSWERS);
         assertThat(busy.unmet())
-                .isGreaterThan(Report.of(solve(quiet, quiet.questions(18))).unmet());
+                .isGreaterThan(
+                        CongestionReport.of(solve(quiet, quiet.questions(18))).unmet());
         assertThat(busy.ranking()).extracting(answer -> -answer.unmet()).isSorted();
         assertThat(ANSWERS).allMatch(answer -> answer.bottlenecks().isEmpty() == (answer.unmet() == 0));
     }
@@ -89,11 +90,11 @@ class BundledDaysTest {
 
     private static long markedPixels(Answer answer, Path folder) throws IOException {
         Path file = folder.resolve("map.png");
-        LoadMap.writePng(BUSY, Report.of(List.of(answer)), file);
+        SectorLoadMap.writePng(BUSY, CongestionReport.of(List.of(answer)), file);
         BufferedImage map = ImageIO.read(file.toFile());
         int aboveLegend = map.getHeight() - 90;
         return Arrays.stream(map.getRGB(0, 0, map.getWidth(), aboveLegend, null, 0, map.getWidth()))
-                .filter(pixel -> pixel == LoadMap.ALERT.getRGB())
+                .filter(pixel -> pixel == SectorLoadMap.ALERT.getRGB())
                 .count();
     }
 

@@ -103,7 +103,7 @@ class TinyAirspaceTest {
         var assumptions = new Assumptions(1, entriesPerHour, landingsPerHour, 720, 60, 10, detourMinutes);
         var planner = new Planner(flights.build(), assumptions);
         List<Answer> answers = planner.questions(3).stream().map(planner::solve).toList();
-        return Report.of(answers).ranking().get(0);
+        return CongestionReport.of(answers).ranking().get(0);
     }
 
     private static Flights.Builder twelveFlights(Airport origin, Airport hub) {

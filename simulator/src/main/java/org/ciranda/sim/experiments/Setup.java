@@ -20,20 +20,20 @@ import java.util.stream.LongStream;
  * @param runs empty leaves it to the experiment
  * @param full whether to go on to the sizes that take many minutes
  */
-public record Setup(long seed, OptionalInt runs, boolean full, Progress progress) {
-    public static final int MOST_RUNS = 1_000_000;
+public record Setup(long seed, OptionalInt runs, boolean full, ProgressListener progress) {
+    public static final int MAX_RUNS = 1_000_000;
 
     /** Hears how far a step has come: from any thread, but one call at a time. */
     @FunctionalInterface
-    public interface Progress {
+    public interface ProgressListener {
         void reached(String step, int done, int total);
     }
 
     public Setup {
         checkArgument(
-                runs.stream().allMatch(count -> count >= 1 && count <= MOST_RUNS),
+                runs.stream().allMatch(count -> count >= 1 && count <= MAX_RUNS),
                 "The number of runs must be from 1 to %s",
-                MOST_RUNS);
+                MAX_RUNS);
     }
 
     /** The small sizes, in silence. */

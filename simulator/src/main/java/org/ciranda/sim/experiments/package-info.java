@@ -1,4 +1,4 @@
-/** The experiments of {@code ciranda simulate}, and the tables, charts and checks that they are made of. */
+/** Write or run an experiment of {@code ciranda simulate}. Start at {@link org.ciranda.sim.experiments.Experiment}. */
 @NullMarked
 package org.ciranda.sim.experiments;
 

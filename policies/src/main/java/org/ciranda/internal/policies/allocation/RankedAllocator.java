@@ -14,19 +14,19 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** The keeper's half of {@link Ranked}: the best idle node gets the largest waiting task, and so on down both lists. */
+/** The keeper's half of {@link RankedAllocationPolicy}: the best idle node gets the largest waiting task, and so on down both lists. */
 final class RankedAllocator implements AllocationPolicy.Allocator {
     /** The waiting tasks are sorted anew each time that one in so many has been placed, not for every one. */
-    private static final int SHORTLIST = 8;
+    private static final int SHORTLIST_DIVISOR = 8;
 
-    private record Candidate(NodeView node, double score) {}
+    private record ScoredNode(NodeView node, double score) {}
 
     private final Board board;
-    private final Scores scores;
+    private final NodeScores scores;
     private final IdleNodes idle;
     private final Deque<TaskView> largest = new ArrayDeque<>();
 
-    RankedAllocator(Board board, Scores scores) {
+    RankedAllocator(Board board, NodeScores scores) {
         this.board = board;
         this.scores = scores;
         this.idle = new IdleNodes(board);
@@ -34,13 +34,13 @@ final class RankedAllocator implements AllocationPolicy.Allocator {
 
     @Override
     public void allocate() {
-        scores.callRoll();
+        scores.samplePresence();
         if (Iterables.isEmpty(board.waiting())) {
             return;
         }
         for (NodeView node : bestFirst()) {
             while (IdleNodes.isIdle(node)) {
-                if (largest.isEmpty() && !shortlist()) {
+                if (largest.isEmpty() && !refillShortlist()) {
                     return;
                 }
                 board.place(largest.remove(), node);
@@ -70,17 +70,17 @@ final class RankedAllocator implements AllocationPolicy.Allocator {
 
     private List<NodeView> bestFirst() {
         return idle.list().stream()
-                .map(node -> new Candidate(node, scores.of(node)))
-                .sorted(Comparator.comparingDouble(Candidate::score).reversed())
-                .map(Candidate::node)
+                .map(node -> new ScoredNode(node, scores.of(node)))
+                .sorted(Comparator.comparingDouble(ScoredNode::score).reversed())
+                .map(ScoredNode::node)
                 .toList();
     }
 
     /** Returns whether any task waits. */
-    private boolean shortlist() {
+    private boolean refillShortlist() {
         List<? extends TaskView> waiting = Streams.stream(board.waiting())
                 .sorted(Comparator.comparingDouble(TaskView::cost).reversed())
                 .toList();
-        return largest.addAll(waiting.subList(0, (waiting.size() + SHORTLIST - 1) / SHORTLIST));
+        return largest.addAll(waiting.subList(0, (waiting.size() + SHORTLIST_DIVISOR - 1) / SHORTLIST_DIVISOR));
     }
 }

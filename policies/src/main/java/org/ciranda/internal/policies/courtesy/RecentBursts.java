@@ -10,39 +10,39 @@ import java.util.stream.Stream;
 
 /** How long the whole machine's last bursts were, which program led each, and how much time they left. */
 final class RecentBursts {
-    private static final int MOST = 32;
-    private static final double HOUR = 3600;
-    private static final double LEAST_CALM = 0.2;
+    private static final int MAX_BURSTS = 32;
+    private static final double HOUR_SECONDS = 3600;
+    private static final double MIN_CALM_SHARE = 0.2;
 
     /** The paper's typical burst, for a machine of which nothing is known. */
     private static final long TYPICAL_SECONDS = 15;
 
-    private record Past(String leader, long seconds) {}
+    private record PastBurst(String leadingProgram, long seconds) {}
 
-    private final Deque<Past> bursts = new ArrayDeque<>();
+    private final Deque<PastBurst> bursts = new ArrayDeque<>();
     private double calmShare = 1;
 
     /** Hears of some seconds in a burst, and some calm ones after them. */
-    void passed(long busy, long calm) {
-        calmShare *= StrictMath.exp((double) -busy / HOUR);
-        calmShare = 1 - (1 - calmShare) * StrictMath.exp((double) -calm / HOUR);
+    void recordElapsed(long busy, long calm) {
+        calmShare *= StrictMath.exp((double) -busy / HOUR_SECONDS);
+        calmShare = 1 - (1 - calmShare) * StrictMath.exp((double) -calm / HOUR_SECONDS);
     }
 
     /** Of about the last hour before the present burst. */
     double calmShare() {
-        return Math.max(LEAST_CALM, calmShare);
+        return Math.max(MIN_CALM_SHARE, calmShare);
     }
 
     void add(String leader, long seconds) {
-        bursts.addLast(new Past(leader, seconds));
-        if (bursts.size() > MOST) {
+        bursts.addLast(new PastBurst(leader, seconds));
+        if (bursts.size() > MAX_BURSTS) {
             bursts.removeFirst();
         }
     }
 
     /** The time to the first calm sample, going by the bursts that one program has led. */
     OptionalDouble secondsLeft(String leader, long age) {
-        return secondsLeft(bursts.stream().filter(burst -> burst.leader.equals(leader)), age);
+        return secondsLeft(bursts.stream().filter(burst -> burst.leadingProgram.equals(leader)), age);
     }
 
     /**
@@ -58,8 +58,8 @@ final class RecentBursts {
      * Of those that reached this age, the median, or the longer of two. With a mean, one long
      * burst would have the node run from the next thirty.
      */
-    private static OptionalDouble secondsLeft(Stream<Past> like, long age) {
-        long[] longer = like.mapToLong(Past::seconds)
+    private static OptionalDouble secondsLeft(Stream<PastBurst> like, long age) {
+        long[] longer = like.mapToLong(PastBurst::seconds)
                 .filter(length -> length >= age)
                 .sorted()
                 .toArray();
@@ -71,8 +71,8 @@ final class RecentBursts {
     void write(DataOutput out) throws IOException {
         out.writeFloat((float) calmShare);
         out.writeByte(bursts.size());
-        for (Past burst : bursts) {
-            out.writeUTF(burst.leader);
+        for (PastBurst burst : bursts) {
+            out.writeUTF(burst.leadingProgram);
             out.writeLong(burst.seconds);
         }
     }

@@ -14,22 +14,22 @@ import org.ciranda.task.policy.VerificationPolicy.Court;
  */
 final class AuditRate {
     /** A newcomer's first results are all checked by trusted nodes, and until then it audits nobody. */
-    static final int VOUCHED_FOR = 2;
+    static final int TRUSTED_CHECKS = 2;
 
     /** Nothing is released unchecked before this many have passed. */
-    private static final int PROBATION = 8;
+    private static final int PROBATION_CHECKS = 8;
 
     /** Auditing never stops, since a site may behave first and cheat later. */
-    private static final double LEAST_RATE = 0.05;
+    private static final double MIN_RATE = 0.05;
 
     /** That nobody has been caught yet is little evidence that nobody will be. */
-    private static final double LEAST_CHEATERS = 0.05;
+    private static final double MIN_CHEATER_SHARE = 0.05;
 
     /** Enough that a batch which is largely wrong is caught whole. */
     private static final int AUDITS_PER_BATCH = 4;
 
     /** Of the trusted nodes' time, what goes to audits that guests could do too. */
-    private static final double TRUSTED_TIME = 0.5;
+    private static final double TRUSTED_TIME_SHARE = 0.5;
 
     private final Court court;
     private List<? extends NodeView> counted = List.of();
@@ -41,18 +41,18 @@ final class AuditRate {
     }
 
     double of(Standing site) {
-        count();
-        double cheaters = Math.max(LEAST_CHEATERS, (court.barred() + 1.0) / (court.barred() + sites + 2.0));
-        return Math.max(LEAST_RATE, cheaters / (cheaters + court.epsilon() * (double) site.results()));
+        countGuests();
+        double cheaters = Math.max(MIN_CHEATER_SHARE, (court.barred() + 1.0) / (court.barred() + sites + 2.0));
+        return Math.max(MIN_RATE, cheaters / (cheaters + court.epsilon() * (double) site.results()));
     }
 
     int batchSize(Standing site) {
-        return site.passed() < VOUCHED_FOR ? 1 : (int) Math.ceil(AUDITS_PER_BATCH / of(site));
+        return site.passed() < TRUSTED_CHECKS ? 1 : (int) Math.ceil(AUDITS_PER_BATCH / of(site));
     }
 
     /** Rounded at random, so that small batches are audited at the same rate as large ones. */
     int audits(Standing site, int batch) {
-        long audits = Math.max(PROBATION - site.passed(), (long)
+        long audits = Math.max(PROBATION_CHECKS - site.passed(), (long)
                 (of(site) * batch + court.random().nextDouble()));
         return (int) Math.min(batch, audits);
     }
@@ -60,12 +60,12 @@ final class AuditRate {
     /** Guests may collude, so trusted nodes audit as much as they have time for. */
     boolean goesToTrusted(Standing site) {
         double trustedSlots = court.trusted().stream().mapToInt(NodeView::slots).sum();
-        return site.passed() < VOUCHED_FOR
-                || court.random().nextDouble() * of(site) * (double) guestSlots < TRUSTED_TIME * trustedSlots;
+        return site.passed() < TRUSTED_CHECKS
+                || court.random().nextDouble() * of(site) * (double) guestSlots < TRUSTED_TIME_SHARE * trustedSlots;
     }
 
     @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
-    private void count() {
+    private void countGuests() {
         if (counted != court.guests()) {
             counted = court.guests();
             sites = counted.stream()

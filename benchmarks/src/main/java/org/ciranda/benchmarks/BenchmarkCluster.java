@@ -1,0 +1,180 @@
+package org.ciranda.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.ciranda.benchmarks.member.MeasuredProcess;
+import org.ciranda.benchmarks.member.ProcessConfig;
+import org.ciranda.benchmarks.member.SystemUnderTest;
+import org.ciranda.benchmarks.member.SystemUnderTest.Product;
+import org.jspecify.annotations.Nullable;
+
+/** One contender's processes. They are started when first needed, and those that a workload has killed are replaced. */
+final class BenchmarkCluster implements AutoCloseable {
+    /** Below the range that the system gives to outgoing connections. */
+    private static final int FIRST_PORT = 21_000;
+
+    private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(60);
+
+    final SystemUnderTest system;
+    final Path folder;
+    final ProcessCommands commands;
+    private final ClusterLayout layout;
+    private final Path logs;
+    private final List<ChildProcess> started = new ArrayList<>();
+
+    /** The live nodes but the submitter, by their place in {@link ClusterLayout#SLOWNESS}. */
+    private final Map<Integer, ChildProcess> nodes = new TreeMap<>();
+
+    private @Nullable ChildProcess submitter;
+    private boolean warm;
+
+    BenchmarkCluster(SystemUnderTest system, ClusterLayout layout, ProcessCommands commands, Path logs)
+            throws IOException {
+        this.system = system;
+        this.layout = layout;
+        this.commands = commands;
+        this.logs = logs;
+        folder = Files.createTempDirectory(ProcessCommands.TARGET, "cluster-");
+    }
+
+    /** The process that submits, once it sees all the layout's nodes. */
+    ChildProcess submitter() throws IOException, InterruptedException {
+        if (started.isEmpty()) {
+            startFirstNode();
+        }
+        startMissingNodes();
+        if (submitter == null) {
+            submitter = start(nextConfig(0), false, 1);
+            submitter.await(MeasuredProcess.ANSWER);
+        }
+        long deadline = System.nanoTime() + JOIN_TIMEOUT.toNanos();
+        while (submitter.ask("workers")[0] != layout.workers) {
+            if (System.nanoTime() > deadline) {
+                throw new IOException("the nodes did not find each other: see " + logs);
+            }
+            Thread.sleep(100);
+        }
+        return submitter;
+    }
+
+    List<ChildProcess> nodes() {
+        return List.copyOf(nodes.values());
+    }
+
+    /** Whether this has been asked before: by a workload that then warmed the processes up. */
+    boolean wasWarm() {
+        boolean was = warm;
+        warm = true;
+        return was;
+    }
+
+    void kill(ChildProcess node) {
+        node.kill();
+        nodes.values().remove(node);
+    }
+
+    /** Starts a process that is a whole grid, and does not wait for it. */
+    ChildProcess startStandalone() throws IOException {
+        return start(
+                new ProcessConfig(system, folder, nextPort(), ProcessConfig.ALONE, ClusterLayout.FOUR.slots), false, 1);
+    }
+
+    /** The first node is the submitter, unless that is a client. */
+    private void startFirstNode() throws IOException, InterruptedException {
+        int slots = hasClient() || layout.submitterWorks ? layout.slots : 0;
+        ProcessConfig process = new ProcessConfig(system, folder, FIRST_PORT, FIRST_PORT, slots);
+        if (system.product == Product.CIRANDA) {
+            run(ProcessCommands.ciranda("init", process, "--site", "benchmark"));
+        }
+        ChildProcess first = start(process, hasClient(), 1);
+        awaitReady(first);
+        if (hasClient()) {
+            nodes.put(0, first);
+        } else {
+            submitter = first;
+        }
+        if (system.product == Product.CIRANDA) {
+            run(ProcessCommands.ciranda(
+                    "invite", process, "--out", process.invite().toString()));
+        }
+    }
+
+    /** A node for each core at a time, or a join could time out for want of CPU. */
+    private void startMissingNodes() throws IOException, InterruptedException {
+        List<Integer> empty = IntStream.range(layout.submitterWorks ? 1 : 0, layout.workers)
+                .filter(place -> !nodes.containsKey(place))
+                .boxed()
+                .toList();
+        for (List<Integer> wave : Lists.partition(empty, Runtime.getRuntime().availableProcessors())) {
+            Map<Integer, ChildProcess> joining = new TreeMap<>();
+            for (int place : wave) {
+                joining.put(place, start(nextConfig(layout.slots), hasClient(), ClusterLayout.SLOWNESS.get(place)));
+            }
+            for (ChildProcess node : joining.values()) {
+                awaitReady(node);
+            }
+            nodes.putAll(joining);
+        }
+    }
+
+    private ProcessConfig nextConfig(int slots) {
+        ChildProcess seed = hasClient() ? nodes().get(0) : requireNonNull(submitter);
+        return new ProcessConfig(system, folder, nextPort(), seed.port, slots);
+    }
+
+    private int nextPort() {
+        return FIRST_PORT + 2 * started.size();
+    }
+
+    private ChildProcess start(ProcessConfig process, boolean asCommand, int slowness) throws IOException {
+        ProcessBuilder command = asCommand ? commands.node(process) : commands.measuredProcess(process, slowness);
+        ChildProcess child = new ChildProcess(command, process.port(), log(Integer.toString(process.port())));
+        started.add(child);
+        return child;
+    }
+
+    private void awaitReady(ChildProcess node) throws IOException, InterruptedException {
+        node.await(hasClient() ? "{\"event\":\"ready\"" : MeasuredProcess.ANSWER);
+    }
+
+    private void run(ProcessBuilder command) throws IOException, InterruptedException {
+        new ChildProcess(command, 0, log("commands")).await("{");
+    }
+
+    Path log(String name) {
+        return logs.resolve(layout + "-" + system.name() + "-" + name + ".log");
+    }
+
+    /** Whether the nodes are {@code ciranda node} commands, and the submitter their client. */
+    private boolean hasClient() {
+        return system == SystemUnderTest.CIRANDA_DURABLE;
+    }
+
+    /** Ends every process. The next workload gets new ones. */
+    void reset() throws IOException {
+        ChildProcess.endAll(started);
+        started.clear();
+        nodes.clear();
+        submitter = null;
+        warm = false;
+        MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        reset();
+        Files.delete(folder);
+    }
+}

@@ -1,0 +1,26 @@
+package org.ciranda.benchmarks;
+
+import java.util.List;
+
+/** The processes that a workload needs. Workloads of one layout run on the same ones. */
+enum ClusterLayout {
+    /** The workload starts its own, if any. */
+    NONE(0, 0, false),
+    FOUR(4, Runtime.getRuntime().availableProcessors(), true),
+    FOUR_AND_SUBMITTER(4, Runtime.getRuntime().availableProcessors(), false),
+    ONE_AND_SUBMITTER(1, Runtime.getRuntime().availableProcessors(), false),
+    EIGHT_AND_SUBMITTER(8, 1, false);
+
+    /** How many times its nominal time a task of the uneven bag takes on each node. */
+    static final List<Integer> SLOWNESS = List.of(1, 1, 1, 1, 2, 2, 4, 8);
+
+    final int workers;
+    final int slots;
+    final boolean submitterWorks;
+
+    ClusterLayout(int workers, int slots, boolean submitterWorks) {
+        this.workers = workers;
+        this.slots = slots;
+        this.submitterWorks = submitterWorks;
+    }
+}

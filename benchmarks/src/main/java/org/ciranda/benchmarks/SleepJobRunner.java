@@ -1,0 +1,36 @@
+package org.ciranda.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.ciranda.benchmarks.member.SleepJob;
+
+/** Runs bags of sleeping tasks. */
+final class SleepJobRunner {
+    static final int TASKS = 270;
+    private static final int TIMEOUT_SECONDS = 100;
+
+    private SleepJobRunner() {}
+
+    /** The submitter, once every node has run tasks: worker processes have started, and links are open. */
+    static ChildProcess warmSubmitter(BenchmarkCluster cluster) throws IOException, InterruptedException {
+        ChildProcess submitter = cluster.submitter();
+        submitter.ask("map", 0, 1);
+        makespan(submitter, new SleepJob(0, 24, false, log(cluster).toString()));
+        return submitter;
+    }
+
+    static Path log(BenchmarkCluster cluster) throws IOException {
+        return Files.createTempFile(cluster.folder, "attempts-", ".txt");
+    }
+
+    /** The makespan of a bag that nothing disturbs. */
+    static double makespan(ChildProcess submitter, SleepJob bag) throws IOException, InterruptedException {
+        submitter.ask("start", bag.toArguments());
+        double[] end = submitter.ask("finish", TIMEOUT_SECONDS);
+        if (end.length == 0 || end[1] > 0) {
+            throw new IOException(end.length == 0 ? "a bag did not end" : "a bag lost tasks without a fault");
+        }
+        return end[0];
+    }
+}

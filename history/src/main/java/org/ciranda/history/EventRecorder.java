@@ -1,0 +1,179 @@
+package org.ciranda.history;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.ciranda.event.Event;
+import org.ciranda.event.Event.AttemptChanged;
+import org.ciranda.event.Event.TaskEnded;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries events to the database on a thread of its own. They wait in memory for the next round; if too many are
+ * waiting, or a round fails, they go to the spool.
+ */
+final class EventRecorder {
+    private static final Logger LOG = LoggerFactory.getLogger(History.class);
+    private static final long MAX_WAITING_BYTES = 8 << 20;
+    private static final Duration WRITE_INTERVAL = Duration.ofMillis(500);
+    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+
+    private final HistoryDatabase database;
+    private final EventSpool spool;
+    private final Semaphore wakeUp = new Semaphore(0);
+
+    // All guarded by this.
+    private List<Event> waiting = new ArrayList<>();
+    private long waitingBytes;
+    private List<Event> writing = List.of();
+    private long roundsBegun;
+    private long lastGoodRound;
+    private boolean failing;
+    private boolean warned;
+    private boolean closed;
+
+    EventRecorder(HistoryDatabase database, EventSpool spool) {
+        this.database = database;
+        this.spool = spool;
+        Thread thread = new Thread(this::run, "ciranda-history");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    synchronized void add(List<Event> events) {
+        for (Event event : events) {
+            waiting.add(event);
+            waitingBytes += estimatedBytes(event);
+            if (waitingBytes > MAX_WAITING_BYTES) {
+                spool.add(takeWaiting());
+            }
+        }
+        if (closed) {
+            spool.add(takeWaiting());
+        }
+    }
+
+    /** Roughly the memory that an event holds. */
+    private static long estimatedBytes(Event event) {
+        if (event instanceof TaskEnded e && e.error() != null) {
+            return 200 + 2L * e.error().length();
+        }
+        return event instanceof AttemptChanged e ? 200 + 2L * e.cause().length() : 200;
+    }
+
+    private List<Event> takeWaiting() {
+        List<Event> taken = waiting;
+        waiting = new ArrayList<>();
+        waitingBytes = 0;
+        return taken;
+    }
+
+    synchronized boolean flush(Duration timeout) {
+        long round = roundsBegun + 1;
+        wakeUp.release();
+        await(() -> lastGoodRound >= round || closed, timeout);
+        return lastGoodRound >= round;
+    }
+
+    synchronized void close() {
+        long round = roundsBegun + 1;
+        wakeUp.release();
+        await(() -> lastGoodRound >= round || closed || failing, CLOSE_TIMEOUT);
+        closed = true;
+        // A round that is stuck may yet succeed. Its events are then written twice, which is harmless.
+        spoolEverything();
+        wakeUp.release();
+        notifyAll();
+    }
+
+    private void await(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        try {
+            while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void spoolEverything() {
+        spool.add(writing);
+        writing = List.of();
+        spool.add(takeWaiting());
+    }
+
+    private void run() {
+        try {
+            while (!isClosed()) {
+                Duration pause = writeRound() ? WRITE_INTERVAL : RETRY_INTERVAL;
+                if (wakeUp.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                    wakeUp.drainPermits();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean writeRound() {
+        try {
+            if (needsProbe()) {
+                // Migrates while the job is starting, and tries a failed database even if there is nothing to write.
+                database.update(sql -> {});
+            }
+            DatabaseEventWriter.write(begin(), database);
+            written();
+            spool.drain(events -> DatabaseEventWriter.write(events, database));
+            succeed();
+            return true;
+        } catch (RuntimeException e) {
+            fail(e);
+            return false;
+        }
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
+    }
+
+    private synchronized boolean needsProbe() {
+        return roundsBegun == 0 || failing;
+    }
+
+    private synchronized List<Event> begin() {
+        roundsBegun++;
+        writing = takeWaiting();
+        return writing;
+    }
+
+    private synchronized void written() {
+        writing = List.of();
+    }
+
+    private synchronized void succeed() {
+        if (warned) {
+            LOG.info("The history in {} has caught up", database.name());
+        }
+        failing = false;
+        warned = false;
+        lastGoodRound = roundsBegun;
+        notifyAll();
+    }
+
+    private synchronized void fail(RuntimeException e) {
+        // A program that only reads hears of the failure from its queries.
+        if (!warned && !closed && !(writing.isEmpty() && waiting.isEmpty())) {
+            warned = true;
+            LOG.warn("{} (events wait on disk meanwhile)", e instanceof HistoryException ? e.getMessage() : e);
+        }
+        failing = true;
+        spoolEverything();
+        notifyAll();
+    }
+}

@@ -1,0 +1,130 @@
+package org.ciranda.history;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A job's rows of {@code ciranda_lane}: a number and running totals for each node, so that no reader adds up a job. */
+final class JobNodeTotals {
+    static final int NO_NODE = 0;
+    private static final String COLUMNS = "job, lane, node, ran, stole, wasted, queued, running, running_since, busy";
+
+    private final String job;
+    private final List<NodeTotals> rows = new ArrayList<>();
+    private final Map<String, NodeTotals> byNode = new HashMap<>();
+    private final Set<NodeTotals> changed = new HashSet<>();
+
+    static final class NodeTotals {
+        final int number;
+        final String node;
+        long ran;
+        long stole;
+        long wasted;
+        long queued;
+        long running;
+        long runningSince;
+        long busy;
+
+        NodeTotals(int number, String node) {
+            this.number = number;
+            this.node = node;
+        }
+    }
+
+    JobNodeTotals(SqlConnection sql, String job) throws SQLException {
+        this.job = job;
+        sql.forEach(
+                "SELECT * FROM ciranda_lane WHERE job = ? ORDER BY lane",
+                row -> {
+                    NodeTotals totals = add(row.getString("node"));
+                    totals.ran = row.getLong("ran");
+                    totals.stole = row.getLong("stole");
+                    totals.wasted = row.getLong("wasted");
+                    totals.queued = row.getLong("queued");
+                    totals.running = row.getLong("running");
+                    totals.runningSince = row.getLong("running_since");
+                    totals.busy = row.getLong("busy");
+                },
+                job);
+    }
+
+    private NodeTotals add(String node) {
+        NodeTotals totals = new NodeTotals(rows.size() + 1, node);
+        rows.add(totals);
+        byNode.put(node, totals);
+        return totals;
+    }
+
+    List<NodeTotals> all() {
+        return rows;
+    }
+
+    String node(int nodeNumber) {
+        return nodeNumber == NO_NODE ? "" : rows.get(nodeNumber - 1).node;
+    }
+
+    /** A node's lane, which it gets now if it has none. */
+    int numberOf(@Nullable String node) {
+        if (node == null) {
+            return NO_NODE;
+        }
+        NodeTotals totals = byNode.get(node);
+        if (totals == null) {
+            totals = add(node);
+            changed.add(totals);
+        }
+        return totals.number;
+    }
+
+    void countTask(int nodeNumber) {
+        if (nodeNumber != NO_NODE) {
+            markChanged(nodeNumber).ran++;
+        }
+    }
+
+    /** Adds an attempt to its lane's totals, or with a sign of −1 takes it out. */
+    void count(AttemptRow attempt, int sign) {
+        NodeTotals totals = markChanged(attempt.nodeNumber());
+        boolean ranToItsEnd = attempt.state() == Status.DONE || attempt.state() == Status.FAILED;
+        totals.stole += ranToItsEnd && attempt.stolenFrom() != NO_NODE ? sign : 0;
+        if (attempt.state() == Status.WAITING) {
+            totals.queued += sign;
+        } else if (attempt.state() == Status.RUNNING) {
+            totals.running += sign;
+            totals.runningSince += sign * attempt.started();
+        } else if (attempt.started() != 0) {
+            totals.busy += sign * Math.max(0, attempt.ended() - attempt.started());
+            totals.wasted += attempt.state() == Status.CANCELLED ? sign : 0;
+        }
+    }
+
+    private NodeTotals markChanged(int number) {
+        NodeTotals totals = rows.get(number - 1);
+        changed.add(totals);
+        return totals;
+    }
+
+    void save(SqlConnection sql) throws SQLException {
+        sql.replace(
+                "ciranda_lane",
+                COLUMNS,
+                changed.stream()
+                        .map(l -> List.<Object>of(
+                                job,
+                                l.number,
+                                l.node,
+                                l.ran,
+                                l.stole,
+                                l.wasted,
+                                l.queued,
+                                l.running,
+                                l.runningSince,
+                                l.busy))
+                        .toList());
+    }
+}

@@ -1,0 +1,96 @@
+package org.ciranda.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ciranda.event.Event;
+import org.ciranda.event.Event.NodeLeft;
+import org.ciranda.history.testing.SampleGrid;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EventSpoolTest {
+    @TempDir
+    Path folder;
+
+    private final List<Event> events =
+            new ArrayList<>(new SampleGrid(3, Instant.now()).job("j", "São Paulo", "lwsr", 40));
+
+    private List<Event> drain() {
+        List<Event> drained = new ArrayList<>();
+        new EventSpool(folder).drain(drained::addAll);
+        return drained;
+    }
+
+    private Path spool(List<Event> batch) throws IOException {
+        new EventSpool(folder).add(batch);
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.findFirst().orElseThrow();
+        }
+    }
+
+    @Test
+    void everyKindOfEventComesBackOnce() throws IOException {
+        events.add(new NodeLeft(1, "ab", 2));
+        events.add(SampleGrid.sites(3, "lab"));
+        spool(events);
+
+        assertThat(drain()).isEqualTo(events);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aBatchStaysUntilItIsWritten() throws IOException {
+        spool(events);
+
+        assertThatThrownBy(() -> new EventSpool(folder).drain(batch -> {
+                    throw new HistoryException("down");
+                }))
+                .hasMessage("down");
+        assertThat(drain()).isEqualTo(events);
+    }
+
+    @Test
+    void aFileTornAnywhereGivesTheEventsBeforeTheTear() throws IOException {
+        List<Event> two = events.subList(3, 5);
+        Path file = spool(two);
+        byte[] whole = Files.readAllBytes(file);
+        int first = 8 + 4 + SpoolEventCodec.encode(two.get(0)).length + 4;
+        for (int length = 0; length < whole.length; length++) {
+            Files.write(file, Arrays.copyOf(whole, length));
+            assertThat(drain()).isEqualTo(two.subList(0, length < first ? 0 : 1));
+        }
+        whole[whole.length - 9] ^= 1;
+        Files.write(file, whole);
+        assertThat(drain()).containsExactly(two.get(0));
+    }
+
+    @Test
+    void anUnfinishedFileIsTakenOnlyOnceItsWriterIsSurelyGone() throws IOException {
+        Path part = Files.move(spool(events), folder.resolve("1.part"));
+        assertThat(drain()).isEmpty();
+
+        Files.setLastModifiedTime(part, FileTime.from(Instant.now().minusSeconds(3600)));
+        assertThat(drain()).isEqualTo(events);
+    }
+
+    @Test
+    void aNewerVersionIsLeftAlone() throws IOException {
+        Path file = spool(events);
+        Files.write(
+                file, ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 99).array());
+
+        assertThat(drain()).isEmpty();
+        assertThat(file).exists();
+    }
+}

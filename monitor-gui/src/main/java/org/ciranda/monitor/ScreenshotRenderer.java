@@ -1,0 +1,40 @@
+package org.ciranda.monitor;
+
+import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.image.BufferedImage;
+import org.ciranda.history.History;
+
+/** Draws the main view without a window, once all its queries are answered. */
+final class ScreenshotRenderer {
+    private ScreenshotRenderer() {}
+
+    static BufferedImage of(History history, MonitorTheme theme) {
+        MainView view = SwingThread.call(() -> {
+            theme.install();
+            return new MainView(history);
+        });
+        try {
+            SwingThread.join(SwingThread.call(() -> {
+                view.refresh();
+                return view.queries().answered();
+            }));
+            return SwingThread.call(() -> draw(view));
+        } finally {
+            view.queries().close();
+        }
+    }
+
+    private static BufferedImage draw(MainView view) {
+        view.addNotify();
+        view.setSize(view.getPreferredSize());
+        view.validate();
+        BufferedImage image = new BufferedImage(view.getWidth(), view.getHeight(), BufferedImage.TYPE_INT_RGB);
+        Graphics2D g = image.createGraphics();
+        g.setRenderingHint(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
+        view.print(g);
+        g.dispose();
+        view.removeNotify();
+        return image;
+    }
+}

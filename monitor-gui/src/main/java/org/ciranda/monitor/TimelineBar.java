@@ -1,0 +1,149 @@
+package org.ciranda.monitor;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.ciranda.history.AttemptSummary;
+import org.ciranda.history.Timeline;
+import org.ciranda.history.YieldSummary;
+
+/**
+ * A block on a timeline.
+ *
+ * @param top where it begins in its node's lane, as a share of the lane's height, as is {@code height}
+ * @param to {@link Long#MAX_VALUE} if it has not ended
+ */
+record TimelineBar(
+        String node, long from, long to, double top, double height, ThemeColor color, Supplier<String> tooltip) {
+    /** However few, the attempts that should stand out get this much of a slice. */
+    private static final double MIN_SHARE = 0.08;
+    /** Times are moved to the keeper's clock, so attempts that shared a slot can seem to overlap by this much. */
+    private static final long CLOCK_ERROR_MICROS = 100_000;
+
+    static List<TimelineBar> of(Timeline timeline, Map<String, Integer> slots) {
+        List<TimelineBar> bars = new ArrayList<>();
+        ListMultimap<Long, YieldSummary> yields = Multimaps.index(timeline.yields(), YieldSummary::task);
+        timeline.attempts().stream()
+                .collect(Collectors.groupingBy(AttemptSummary::node))
+                .forEach((node, attempts) -> addAttempts(attempts, slots.getOrDefault(node, 1), yields, bars));
+        for (Timeline.Slice slice : timeline.slices()) {
+            addSlice(slice, Math.max(1, slots.getOrDefault(slice.node(), 1)), bars);
+        }
+        return bars;
+    }
+
+    /** Gives each attempt the first row of its lane that is free. */
+    private static void addAttempts(
+            List<AttemptSummary> attempts, int slots, ListMultimap<Long, YieldSummary> yields, List<TimelineBar> bars) {
+        List<Long> freeAt = new ArrayList<>();
+        int[] rows = new int[attempts.size()];
+        for (int i = 0; i < rows.length; i++) {
+            AttemptSummary attempt = attempts.get(i);
+            rows[i] = rowFor(attempt.started(), freeAt, slots);
+            if (rows[i] == freeAt.size()) {
+                freeAt.add(0L);
+            }
+            freeAt.set(rows[i], Math.max(freeAt.get(rows[i]), end(attempt)));
+        }
+        double height = 1.0 / Math.max(slots, freeAt.size());
+        for (int i = 0; i < rows.length; i++) {
+            AttemptSummary attempt = attempts.get(i);
+            List<YieldSummary> own = yields.get(attempt.task()).stream()
+                    .filter(each -> each.node().equals(attempt.node())
+                            && each.time() >= attempt.started()
+                            && each.time() <= end(attempt))
+                    .toList();
+            boolean moved = own.stream().anyMatch(YieldSummary::moves);
+            TimelineBar bar = new TimelineBar(
+                    attempt.node(),
+                    attempt.started(),
+                    end(attempt),
+                    rows[i] * height,
+                    height,
+                    moved ? ThemeColor.MOVED : ThemeColor.of(attempt),
+                    () -> tooltip(attempt, moved));
+            bars.add(bar);
+            bar.addPauses(own, bars);
+        }
+    }
+
+    /** Each lies over this bar, until whatever happened to the attempt next. */
+    private void addPauses(List<YieldSummary> yields, List<TimelineBar> bars) {
+        for (int i = 0; i < yields.size(); i++) {
+            YieldSummary pause = yields.get(i);
+            long end = i + 1 < yields.size() ? yields.get(i + 1).time() : to;
+            if (pause.pauses()) {
+                bars.add(new TimelineBar(
+                        node, pause.time(), end, top, height, ThemeColor.PAUSED, () -> tooltip(pause, end)));
+            }
+        }
+    }
+
+    private static int rowFor(long start, List<Long> freeAt, int slots) {
+        for (int row = 0; row < freeAt.size(); row++) {
+            if (freeAt.get(row) <= start) {
+                return row;
+            }
+        }
+        if (freeAt.size() >= Math.max(1, slots) && Collections.min(freeAt) - start < CLOCK_ERROR_MICROS) {
+            return freeAt.indexOf(Collections.min(freeAt));
+        }
+        return freeAt.size();
+    }
+
+    private static long end(AttemptSummary attempt) {
+        return attempt.ended() == 0 ? Long.MAX_VALUE : attempt.ended();
+    }
+
+    /** A slice is as tall as its node was busy, and is coloured from the top by what became of its attempts. */
+    private static void addSlice(Timeline.Slice slice, int slots, List<TimelineBar> bars) {
+        double top = 1 - Math.max(MIN_SHARE, Math.min(1, slice.load() / slots));
+        double height = 1 - top;
+        bars.add(new TimelineBar(
+                slice.node(), slice.from(), slice.to(), top, height, ThemeColor.DONE, () -> tooltip(slice)));
+        long[] counts = {slice.failed(), slice.cancelled(), slice.stolen()};
+        ThemeColor[] colors = {ThemeColor.FAILED, ThemeColor.CANCELLED, ThemeColor.STOLEN};
+        for (int i = 0; i < colors.length; i++) {
+            if (counts[i] > 0) {
+                double part = Math.min(1 - top, height * Math.max(MIN_SHARE, (double) counts[i] / slice.started()));
+                bars.add(new TimelineBar(
+                        slice.node(), slice.from(), slice.to(), top, part, colors[i], () -> tooltip(slice)));
+                top += part;
+            }
+        }
+    }
+
+    // A tip begins with our own words, so Swing never takes it for HTML.
+    private static String tooltip(AttemptSummary attempt, boolean moved) {
+        return "Task " + attempt.task() + (attempt.copy() ? " (copy)" : "") + " on "
+                + DisplayFormats.node(attempt.node())
+                + "\n" + (moved ? "moved" : attempt.status())
+                + (attempt.ended() == 0 ? "" : " after " + DisplayFormats.duration(attempt.ended() - attempt.started()))
+                + (attempt.stolenFrom().isEmpty() ? "" : "\nstolen from " + DisplayFormats.node(attempt.stolenFrom()))
+                + (attempt.cause().isEmpty() ? "" : "\n" + DisplayFormats.firstLine(attempt.cause()));
+    }
+
+    private static String tooltip(YieldSummary pause, long end) {
+        return "Task " + pause.task() + " on " + DisplayFormats.node(pause.node()) + "\npaused"
+                + (end == Long.MAX_VALUE ? "" : " for " + DisplayFormats.duration(end - pause.time())) + "\n"
+                + pause.reason();
+    }
+
+    private static String tooltip(Timeline.Slice slice) {
+        return String.format(
+                Locale.ROOT,
+                "Node %s started %,d attempts in %s\n%,d stolen, %,d cancelled, %,d failed\nZoom in to see each",
+                DisplayFormats.node(slice.node()),
+                slice.started(),
+                DisplayFormats.duration(slice.to() - slice.from()),
+                slice.stolen(),
+                slice.cancelled(),
+                slice.failed());
+    }
+}

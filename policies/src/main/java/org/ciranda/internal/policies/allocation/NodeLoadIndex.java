@@ -1,0 +1,156 @@
+package org.ciranda.internal.policies.allocation;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.ciranda.event.AttemptState;
+import org.ciranda.internal.protocol.WeeklyHours;
+import org.ciranda.task.policy.AttemptView;
+import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.NodeView;
+import org.ciranda.task.policy.TaskView;
+
+/** Every node's {@link NodeLoadEstimate} in one job, filed so that the {@link AdaptiveAllocator} finds those that it needs without a search. */
+final class NodeLoadIndex {
+    /** How many nodes a choice looks at. In a lab that is all of them, and in a huge grid it keeps a pass cheap. */
+    private static final int SAMPLE_SIZE = 32;
+
+    /** Until one has ended, tasks are taken to be long. */
+    private static final double UNKNOWN_TASK_MICROS = WeeklyHours.HOUR_MICROS;
+
+    private static final long REVIEW_MICROS = 200_000;
+
+    final TaskTimeStats taskTimes = new TaskTimeStats();
+
+    private final Board board;
+    private final Map<NodeView, NodeLoadEstimate> byNode = new HashMap<>();
+    private final Set<NodeLoadEstimate> needingWork = new LinkedHashSet<>();
+    private final Set<NodeLoadEstimate> queued = new LinkedHashSet<>();
+    private final Set<NodeLoadEstimate> busy = new LinkedHashSet<>();
+    private long now;
+    private long reviewedAt;
+
+    NodeLoadIndex(Board board) {
+        this.board = board;
+    }
+
+    void beginPass() {
+        now = board.now();
+        takeChanges();
+    }
+
+    /** When this pass began. */
+    long now() {
+        return now;
+    }
+
+    void takeChanges() {
+        for (NodeView node : board.changed()) {
+            NodeLoadEstimate load = of(node);
+            load.markChanged(now);
+            setMembership(needingWork, load, load.needsWork());
+            setMembership(queued, load, load.attempts() > node.slots());
+            setMembership(busy, load, load.attempts() > 0);
+        }
+    }
+
+    /** A node that stalls says nothing, so it has to be looked for. */
+    void findStalled() {
+        if (Math.abs(now - reviewedAt) >= REVIEW_MICROS) {
+            reviewedAt = now;
+            busy.forEach(load -> setMembership(
+                    queued,
+                    load,
+                    load.node.isEligible() && (load.attempts() > load.node.slots() || load.stealable(now) > 0)));
+        }
+    }
+
+    void ended(AttemptView attempt) {
+        if (attempt.started() != 0 && attempt.state() != AttemptState.LOST) {
+            double took = (double) (attempt.ended() - attempt.started());
+            double logPace = TaskTimeStats.logPace(took, attempt.task().cost());
+            if (attempt.state() == AttemptState.CANCELLED) {
+                of(attempt.node()).recordUnfinished(logPace, taskTimes);
+            } else {
+                of(attempt.node()).record(logPace);
+                taskTimes.add(took, attempt.task().cost(), logPace);
+            }
+        }
+    }
+
+    NodeLoadEstimate of(NodeView node) {
+        return byNode.computeIfAbsent(node, NodeLoadEstimate::new);
+    }
+
+    boolean anyNeedsWork() {
+        return !needingWork.isEmpty();
+    }
+
+    boolean anyQueued() {
+        return !queued.isEmpty();
+    }
+
+    List<NodeLoadEstimate> someQueued() {
+        return sample(queued);
+    }
+
+    List<NodeLoadEstimate> someBusy() {
+        return sample(busy);
+    }
+
+    /** The idle come first, and the fastest first among them. */
+    List<NodeLoadEstimate> someNeedingWork(Predicate<NodeLoadEstimate> able) {
+        return sample(needingWork).stream()
+                .filter(load -> load.node.isEligible() && able.test(load))
+                .sorted(Comparator.comparing((NodeLoadEstimate load) -> !load.isIdle())
+                        .thenComparingDouble(this::pace))
+                .toList();
+    }
+
+    /** Those that are likely to stay free longest come first, of as many as a lab has. */
+    Iterator<NodeLoadEstimate> idle() {
+        Iterable<NodeLoadEstimate> idle =
+                Iterables.filter(needingWork, load -> load.isIdle() && load.node.isEligible());
+        List<NodeLoadEstimate> first = Lists.newArrayList(Iterables.limit(idle, SAMPLE_SIZE));
+        first.sort(Comparator.comparingLong(load -> -load.node.freeFor(now)));
+        return Iterators.filter(Iterables.concat(first, idle).iterator(), NodeLoadEstimate::isIdle);
+    }
+
+    double expectedMicros(TaskView task) {
+        return taskTimes.isKnown() ? taskTimes.pace() * task.cost() : UNKNOWN_TASK_MICROS;
+    }
+
+    double pace(NodeLoadEstimate load) {
+        return load.pace(taskTimes, now);
+    }
+
+    double rate(NodeLoadEstimate load) {
+        return load.node.slots() / pace(load);
+    }
+
+    /** Takes the first few, and sends them to the back so that every node has its turn. */
+    private static List<NodeLoadEstimate> sample(Set<NodeLoadEstimate> nodes) {
+        List<NodeLoadEstimate> first = Lists.newArrayList(Iterables.limit(nodes, SAMPLE_SIZE));
+        if (nodes.size() > SAMPLE_SIZE) {
+            first.forEach(nodes::remove);
+            nodes.addAll(first);
+        }
+        return first;
+    }
+
+    private static void setMembership(Set<NodeLoadEstimate> set, NodeLoadEstimate load, boolean belongs) {
+        if (belongs) {
+            set.add(load);
+        } else {
+            set.remove(load);
+        }
+    }
+}

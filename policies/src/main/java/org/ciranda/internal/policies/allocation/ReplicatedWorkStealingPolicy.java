@@ -1,0 +1,20 @@
+package org.ciranda.internal.policies.allocation;
+
+import org.ciranda.task.policy.Steal;
+
+/** Work stealing with replication. The original stays queued, and the first result wins. */
+public final class ReplicatedWorkStealingPolicy extends RandomStealingPolicy {
+    public ReplicatedWorkStealingPolicy() {
+        super(Steal.Victim.ANY, true);
+    }
+
+    @Override
+    public String name() {
+        return "wsr";
+    }
+
+    @Override
+    public String description() {
+        return "an idle node copies a queued task from a node drawn from the whole grid";
+    }
+}

@@ -1,0 +1,12 @@
+package org.ciranda.internal.policies.courtesy;
+
+/** How long a burst will go on, and the entry of a program's table that says so. */
+record BurstPrediction(double seconds, ProgramUsageModel model, int from, int to) {
+    private static final double TOLERANCE_SECONDS = 10;
+
+    void correct(long actual) {
+        if (Math.abs(seconds - (double) actual) > TOLERANCE_SECONDS) {
+            model.correct(from, to, actual);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package org.ciranda.internal.policies.verification;
+
+import org.ciranda.task.policy.VerificationPolicy;
+
+/** The first result wins. */
+public final class FirstResultPolicy implements VerificationPolicy {
+    @Override
+    public String name() {
+        return "first";
+    }
+
+    @Override
+    public String description() {
+        return "the first result is accepted, unchecked";
+    }
+
+    @Override
+    public Verifier verifier(Court court) {
+        return ballot -> ballot.accept(ballot.votes().get(0).group());
+    }
+}

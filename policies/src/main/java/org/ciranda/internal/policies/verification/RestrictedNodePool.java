@@ -1,0 +1,89 @@
+package org.ciranda.internal.policies.verification;
+
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Ordering;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.ciranda.comm.Id;
+import org.ciranda.task.policy.NodeView;
+import org.ciranda.task.policy.VerificationPolicy.Court;
+
+/** The nodes that {@link RestrictedVerificationPolicy} uses: the c that are credible alone, and d on trial. A site's nodes enter together. */
+final class RestrictedNodePool implements CheatingEstimate {
+    private final Court court;
+    private final int trialNodes;
+    private final double minSpotCheckRate;
+    private final Set<Id> proven = new HashSet<>();
+    private final Set<Id> onTrial = new HashSet<>();
+    private List<? extends NodeView> chosenFrom = List.of();
+    private int provenNodes;
+
+    RestrictedNodePool(Court court, int trialNodes, double minSpotCheckRate) {
+        this.court = court;
+        this.trialNodes = trialNodes;
+        this.minSpotCheckRate = minSpotCheckRate;
+    }
+
+    @Override
+    public double cheaterShare() {
+        refresh();
+        return (double) trialNodes / (provenNodes + trialNodes);
+    }
+
+    @Override
+    public double spotCheckRate(long tasks) {
+        return Math.max(minSpotCheckRate, CredibilityFormulas.spotCheckRate(cheaterShare(), court.epsilon(), tasks));
+    }
+
+    @Override
+    public double weight(long passed) {
+        return passed == 0 ? 1 : CredibilityFormulas.weight(cheaterShare(), passed);
+    }
+
+    @Override
+    public boolean employs(Id site) {
+        refresh();
+        return proven.contains(site) || onTrial.contains(site);
+    }
+
+    @Override
+    public void passed(Id site) {
+        if (!proven.contains(site)) {
+            chooseSites();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The list is replaced whenever it changes.
+    private void refresh() {
+        if (chosenFrom != court.guests()) {
+            chooseSites();
+        }
+    }
+
+    /** The best record first, since each site that enters lowers f, and with it the bar for the next. */
+    private void chooseSites() {
+        chosenFrom = court.guests();
+        Multiset<Id> nodes = LinkedHashMultiset.create();
+        chosenFrom.forEach(node -> nodes.add(node.info().peer().site()));
+        Map<Id, Long> passed =
+                Maps.toMap(nodes.elementSet(), site -> court.standing(site).passed());
+        proven.clear();
+        onTrial.clear();
+        provenNodes = court.trusted().size();
+        int unknown = 0;
+        for (Map.Entry<Id, Long> site :
+                Ordering.from(Map.Entry.<Id, Long>comparingByValue()).reverse().sortedCopy(passed.entrySet())) {
+            if (CredibilityFormulas.isCredible(List.of(weight(site.getValue())), court.epsilon())) {
+                proven.add(site.getKey());
+                provenNodes += nodes.count(site.getKey());
+            } else if (unknown < trialNodes) {
+                onTrial.add(site.getKey());
+                unknown += nodes.count(site.getKey());
+            }
+        }
+    }
+}

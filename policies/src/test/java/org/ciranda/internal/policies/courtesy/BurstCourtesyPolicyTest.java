@@ -1,0 +1,206 @@
+package org.ciranda.internal.policies.courtesy;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.ciranda.internal.policies.courtesy.UsageSamples.HALF_THE_CPU;
+import static org.ciranda.internal.policies.courtesy.UsageSamples.cpu;
+import static org.ciranda.internal.policies.courtesy.UsageSamples.second;
+
+import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.ciranda.comm.Bytes;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.policy.Sample.Program;
+import org.ciranda.task.policy.Sample.Share;
+import org.junit.jupiter.api.Test;
+
+class BurstCourtesyPolicyTest {
+    private static final Sample CALM = cpu(0);
+    private static final Sample BUSY = cpu(95);
+    private static final Sample STRANGER = cpu(0, 95);
+
+    private BurstCourtesyPolicy policy = new BurstCourtesyPolicy();
+
+    @Test
+    void yieldsFromABurstsSecondSecondToItsEnd() {
+        assertThat(hear(1, BUSY)).isFalse();
+        assertThat(hear(1, CALM)).isFalse();
+        assertThat(hear(1, BUSY)).isFalse();
+        assertThat(hear(1, BUSY)).isTrue();
+        assertThat(hear(1, CALM)).isFalse();
+    }
+
+    @Test
+    void movesOnlyIfThereIsRoomAndTheBurstShouldOutlastTheMove() {
+        burst(9);
+        hear(2, BUSY);
+
+        assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
+        assertThat(policy.secondsLeft()).isEqualTo(8);
+        assertThat(policy.moves(ofSeconds(7), true)).isTrue();
+        assertThat(policy.moves(ofSeconds(7), false)).isFalse();
+        assertThat(policy.moves(ofSeconds(8), true)).isFalse();
+    }
+
+    @Test
+    void aMoveCostsMoreWhereCalmIsScarce() {
+        for (int i = 0; i < 2_000; i++) {
+            hear(9, BUSY);
+            hear(9, CALM);
+        }
+        hear(2, BUSY);
+
+        assertThat(policy.secondsLeft()).isEqualTo(8);
+        assertThat(policy.moves(ofMillis(3_900), true)).isTrue();
+        assertThat(policy.moves(ofMillis(4_100), true)).isFalse();
+    }
+
+    @Test
+    void correctsItselfWhenTheBurstEnds() {
+        burst(9);
+        burst(41);
+        hear(2, BUSY);
+
+        double mean = (0.75 * 9 * 5 + 41 * 21) / (0.75 * 9 + 41);
+        assertThat(policy.predictedSecondsLeft()).isEqualTo((mean + 2 * 40) / 3);
+    }
+
+    @Test
+    void judgesAStrangeProgramByTheMachinesBursts() {
+        burst(5);
+        burst(600);
+        burst(9);
+        hear(2, STRANGER);
+
+        assertThat(policy.predictedSecondsLeft()).isZero();
+        assertThat(policy.secondsLeft()).isEqualTo(8);
+    }
+
+    @Test
+    void judgesAKnownProgramByItsOwnBursts() {
+        burst(20);
+        hear(4, STRANGER);
+        hear(200, CALM);
+        burst(24);
+        hear(4, STRANGER);
+        hear(200, CALM);
+        burst(22);
+        hear(2, BUSY);
+
+        assertThat(policy.predictedSecondsLeft()).isLessThan(21);
+        assertThat(policy.secondsLeft()).isEqualTo(21);
+    }
+
+    @Test
+    void hasAnAnswerOnItsFirstDay() {
+        hear(2, BUSY);
+
+        assertThat(policy.secondsLeft()).isEqualTo(13);
+    }
+
+    @Test
+    void aBurstThatOutlivesAllOthersShouldLastAsLongAgain() {
+        burst(9);
+
+        hear(7, BUSY);
+        assertThat(policy.predictedSecondsLeft()).isZero();
+        assertThat(policy.secondsLeft()).isEqualTo(3);
+        hear(53, BUSY);
+        assertThat(policy.secondsLeft()).isEqualTo(60);
+    }
+
+    @Test
+    void yieldsToALongSampleButDoesNotLearnFromIt() {
+        burst(9);
+        assertThat(hear(1, minuteOf(BUSY))).isTrue();
+        hear(3, BUSY);
+        hear(1, minuteOf(BUSY));
+        hear(1, CALM);
+
+        hear(2, BUSY);
+        assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
+        hear(8, BUSY);
+        assertThat(policy.secondsLeft()).isEqualTo(10);
+    }
+
+    @Test
+    void learnsTheLengthOfABurstThatItSawBegin() {
+        hear(20, BUSY);
+        hear(10, minuteOf(BUSY));
+        hear(1, minuteOf(CALM));
+
+        hear(2, BUSY);
+        assertThat(policy.secondsLeft()).isEqualTo(619);
+    }
+
+    @Test
+    void recallsWhatItLearned() {
+        burst(9);
+        Bytes learned = policy.learned();
+        policy = new BurstCourtesyPolicy();
+        policy.recall(learned);
+
+        assertThat(policy.learned()).isEqualTo(learned);
+        hear(2, BUSY);
+        assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
+        hear(5, BUSY);
+        assertThat(policy.secondsLeft()).isEqualTo(3);
+    }
+
+    @Test
+    void remembersOnlyTheLatestPrograms() {
+        for (int i = 0; i < 500; i++) {
+            hear(2, second(new Program("program" + i, new Share(0.9, 0))));
+            hear(1, CALM);
+        }
+
+        assertThat(policy.learned().size()).isLessThan(64 << 10);
+        assertThat(policy.learned().text()).contains("program499").doesNotContain("program400");
+    }
+
+    @Test
+    void refusesDamagedBytes() {
+        burst(9);
+        byte[] learned = policy.learned().array();
+        for (int i = 0; i < learned.length; i++) {
+            byte[] flipped = learned.clone();
+            flipped[i] ^= 1;
+            assertRefused(flipped, "damaged");
+            assertRefused(Arrays.copyOf(learned, Math.max(1, i)), "damaged");
+        }
+    }
+
+    @Test
+    void refusesANewerVersion() {
+        byte[] version = {2};
+        int checksum = Hashing.crc32().hashBytes(version).asInt();
+
+        assertRefused(ByteBuffer.allocate(5).put(version).putInt(checksum).array(), "newer Ciranda");
+    }
+
+    private void assertRefused(byte[] bytes, String why) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> policy.recall(Bytes.wrap(bytes)))
+                .withMessageContaining(why);
+    }
+
+    private static Sample minuteOf(Sample sample) {
+        return new Sample(ofSeconds(60), sample.programs(), Share.NONE);
+    }
+
+    private void burst(int seconds) {
+        hear(seconds, BUSY);
+        hear(200, CALM);
+    }
+
+    private boolean hear(int times, Sample sample) {
+        boolean yields = false;
+        for (int i = 0; i < times; i++) {
+            yields = policy.yields(sample, HALF_THE_CPU);
+        }
+        return yields;
+    }
+}

@@ -1,0 +1,57 @@
+package org.ciranda.samples.airtraffic;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.regex.Pattern;
+import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+
+/**
+ * The <em>Voo Regular Ativo</em> files of Brazil's ANAC, whose column names have changed over the years. Times are
+ * Brasília's, whatever the airport.
+ */
+record AnacFileLayout(
+        int originColumn,
+        int destinationColumn,
+        int actualColumn,
+        int scheduledColumn,
+        int statusColumn,
+        TimestampParser times)
+        implements FlightFileLayout {
+
+    private static final String ORIGIN = ".*icao.*origem";
+    private static final String DESTINATION = ".*icao.*destino";
+    private static final String ACTUAL = "partidareal";
+    private static final String SCHEDULED = "partidaprevista";
+    private static final String STATUS = "situa.*voo";
+    private static final Pattern NOT_FLOWN = Pattern.compile("(?i)cancelado|n.{1,2}o realizado");
+    private static final ZoneId BRASILIA = ZoneId.of("America/Sao_Paulo");
+
+    static boolean fits(CsvHeader header) {
+        return header.has(ORIGIN, DESTINATION, ACTUAL, SCHEDULED, STATUS);
+    }
+
+    static AnacFileLayout of(CsvInputFile csv) {
+        CsvHeader header = csv.header();
+        int actual = header.column(ACTUAL);
+        int scheduled = header.column(SCHEDULED);
+        return new AnacFileLayout(
+                header.column(ORIGIN),
+                header.column(DESTINATION),
+                actual,
+                scheduled,
+                header.column(STATUS),
+                new TimestampParser(csv, /* publishedDayFirst= */ true, actual, scheduled));
+    }
+
+    @Override
+    public void requireFlown(Row row) throws UnusableRowException {
+        if (NOT_FLOWN.matcher(row.get(statusColumn)).matches()) {
+            throw new UnusableRowException("cancelled");
+        }
+    }
+
+    @Override
+    public Instant departure(Row row, Airport origin) throws UnusableRowException {
+        return times.read(row, row.get(actualColumn).isEmpty() ? scheduledColumn : actualColumn, BRASILIA);
+    }
+}

@@ -1,0 +1,48 @@
+package org.ciranda.internal.experiments.allocation;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.ciranda.internal.experiments.ExperimentMath;
+
+/**
+ * Two policies on one bag, seed by seed. One long task that starts late can decide a run, so a few seeds settle only a
+ * wide margin: more are played until it is clear on which side of a tolerance the gap lies, whichever side that is.
+ *
+ * @param makespanRatio the first policy's mean makespan over the second's
+ */
+record PairedComparison(String otherPolicy, int seeds, double makespanRatio, double standardError) {
+    /** In standard errors. Of a hundred duels looked at early some will mislead, so few seeds need a wider margin. */
+    private static double requiredMargin(int seeds) {
+        return 2 + 30.0 / seeds;
+    }
+
+    /** @param ours gives the makespan over the bound for the first so many seeds, as does {@code theirs} */
+    static PairedComparison runUntilClear(
+            String rival,
+            IntFunction<List<Double>> ours,
+            IntFunction<List<Double>> theirs,
+            int least,
+            int most,
+            double tolerance) {
+        PairedComparison pair = of(rival, ours.apply(least), theirs.apply(least));
+        while (pair.seeds < most
+                && Math.abs(pair.makespanRatio - tolerance) < requiredMargin(pair.seeds) * pair.standardError) {
+            int seeds = Math.min(most, 2 * pair.seeds);
+            pair = of(rival, ours.apply(seeds), theirs.apply(seeds));
+        }
+        return pair;
+    }
+
+    private static PairedComparison of(String rival, List<Double> ours, List<Double> theirs) {
+        List<Double> gaps = IntStream.range(0, ours.size())
+                .mapToObj(i -> ours.get(i) - theirs.get(i))
+                .toList();
+        double base = ExperimentMath.mean(theirs, each -> each);
+        return new PairedComparison(
+                rival,
+                gaps.size(),
+                1 + ExperimentMath.mean(gaps, gap -> gap) / base,
+                ExperimentMath.standardError(gaps, gap -> gap) / base);
+    }
+}

@@ -1,0 +1,115 @@
+package org.ciranda.internal.experiments.bursts;
+
+import static org.ciranda.internal.experiments.ExperimentMath.mean;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.Quantiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.policies.courtesy.BurstCourtesyPolicy;
+import org.ciranda.sim.Trace;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.policy.Sample.Share;
+
+/** What {@code burst} expects of each burst of some traces, when it has learned from the other traces alone. */
+record BurstForecasts(List<Forecast> all) {
+    private static final double TOLERANCE_SECONDS = 10;
+
+    /**
+     * The seconds that a burst had left when the node began to yield.
+     *
+     * @param published what the published predictor alone expected; 0 if it had no answer
+     */
+    record Forecast(String trace, double expected, double actual, double published) {
+        double error() {
+            return Math.abs(expected - actual);
+        }
+    }
+
+    /** A single trace is cut in two. */
+    static BurstForecasts of(List<Trace> given, Share need) {
+        List<Trace> traces = given.size() == 1 ? halves(given.get(0)) : given;
+        List<Forecast> all = new ArrayList<>();
+        for (int unseen = 0; unseen < traces.size(); unseen++) {
+            Bytes learned = Bytes.EMPTY;
+            for (int other = 1; other < traces.size(); other++) {
+                learned = learn(learned, traces.get((unseen + other) % traces.size()), need);
+            }
+            all.addAll(forecastEachBurst(traces.get(unseen), learned, need));
+        }
+        return new BurstForecasts(all);
+    }
+
+    BurstForecasts only(Predicate<Forecast> wanted) {
+        return new BurstForecasts(all.stream().filter(wanted).toList());
+    }
+
+    /** As the published predictor alone made them, where it did. */
+    BurstForecasts published() {
+        return new BurstForecasts(all.stream()
+                .filter(each -> each.published > 0)
+                .map(each -> new Forecast(each.trace, each.published, each.actual, each.published))
+                .toList());
+    }
+
+    double shareWithinTolerance() {
+        return mean(all, each -> each.error() <= TOLERANCE_SECONDS ? 1 : 0);
+    }
+
+    double meanError() {
+        return mean(all, Forecast::error);
+    }
+
+    /** Of the errors: too long is the safe side. */
+    double shareTooLong() {
+        List<Forecast> wrong = only(each -> each.error() > 0).all;
+        return wrong.isEmpty() ? 1 : mean(wrong, each -> each.expected > each.actual ? 1 : 0);
+    }
+
+    /** The constant with the least mean error, which only hindsight can choose, is the median. */
+    double meanErrorOfBestConstant() {
+        double median = Quantiles.median().compute(Lists.transform(all, Forecast::actual));
+        return mean(all, each -> Math.abs(median - each.actual));
+    }
+
+    /** A new policy meets each burst, so that none learns from the trace. Bursts that were not seen whole are left out. */
+    private static List<Forecast> forecastEachBurst(Trace trace, Bytes learned, Share need) {
+        List<Forecast> forecasts = new ArrayList<>();
+        List<Sample> samples = trace.samples();
+        int calm = -1;
+        for (int now = 0; now < samples.size(); now++) {
+            if (samples.get(now).length().toSeconds() > 1) {
+                calm = -1;
+            } else if (!samples.get(now).isBurst(need)) {
+                if (calm >= 0 && now - calm > 2) {
+                    BurstCourtesyPolicy policy = policyWith(learned);
+                    samples.subList(calm, calm + 3).forEach(each -> policy.yields(each, need));
+                    forecasts.add(new Forecast(
+                            trace.name(), policy.secondsLeft(), now - calm - 2, policy.predictedSecondsLeft()));
+                }
+                calm = now;
+            }
+        }
+        return forecasts;
+    }
+
+    static Bytes learn(Bytes learned, Trace trace, Share need) {
+        BurstCourtesyPolicy policy = policyWith(learned);
+        trace.samples().forEach(sample -> policy.yields(sample, need));
+        return policy.learned();
+    }
+
+    static BurstCourtesyPolicy policyWith(Bytes learned) {
+        BurstCourtesyPolicy policy = new BurstCourtesyPolicy();
+        policy.recall(learned);
+        return policy;
+    }
+
+    private static List<Trace> halves(Trace trace) {
+        return Lists.partition(trace.samples(), (trace.samples().size() + 1) / 2).stream()
+                .map(half -> new Trace(trace.name(), trace.origin(), half))
+                .toList();
+    }
+}

@@ -1,0 +1,130 @@
+package org.ciranda.internal.experiments.bursts;
+
+import static org.ciranda.internal.experiments.ExperimentMath.duration;
+import static org.ciranda.internal.experiments.ExperimentMath.seconds;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Bytes;
+import org.ciranda.event.Event;
+import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.sim.Owner;
+import org.ciranda.sim.Rivalry;
+import org.ciranda.sim.SimClient;
+import org.ciranda.sim.SimGrid;
+import org.ciranda.sim.SimJob;
+import org.ciranda.sim.SimTask;
+import org.ciranda.sim.Trace;
+import org.ciranda.task.policy.Sample;
+import org.ciranda.task.policy.Sample.Program;
+import org.ciranda.task.policy.Sample.Share;
+
+/**
+ * Desktops whose owners come and go, and jobs of long tasks, one after another. There are twice as many nodes as tasks,
+ * so that a task can usually move.
+ *
+ * @param checkpoint the seconds of work between two
+ * @param trained whether the nodes have watched such an owner before, for half a day that does not come again
+ */
+record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, boolean trained) {
+    static final int TASK_SECONDS = 600;
+    static final Duration TIMEOUT = Duration.ofHours(2);
+
+    private static final int NODES = 12;
+    private static final int JOBS = 3;
+    private static final Duration MOVE_TIME = Duration.ofSeconds(2);
+    private static final int GENERATED_SECONDS = 12 * 3600;
+
+    /** What the owners do: a trace for each. */
+    record OwnerLoad(String name, Function<RandomGenerator, Trace> traces) {
+        /** One program takes the whole processor, and then none of it, for exponential times of these means. */
+        static OwnerLoad generated(int burst, int gap) {
+            String name = "generated, %s s / %s s".formatted(burst, gap);
+            return new OwnerLoad(name, random -> {
+                List<Sample> samples = new ArrayList<>();
+                while (samples.size() < GENERATED_SECONDS) {
+                    samples.addAll(constantLoad(0, gap * random.nextExponential()));
+                    samples.addAll(constantLoad(1, burst * random.nextExponential()));
+                }
+                return new Trace(name, Trace.Origin.GENERATED, samples);
+            });
+        }
+
+        static OwnerLoad replayed(List<Trace> traces) {
+            boolean recorded = traces.stream().allMatch(trace -> trace.origin() == Trace.Origin.RECORDED);
+            Trace.Origin origin = recorded ? Trace.Origin.RECORDED : Trace.Origin.GENERATED;
+            Trace all = new Trace(
+                    "traces",
+                    origin,
+                    traces.stream().flatMap(trace -> trace.samples().stream()).toList());
+            return new OwnerLoad(origin + " traces", random -> all);
+        }
+
+        /** Replays a trace round and round, from anywhere in it. */
+        private Owner owner(RandomGenerator random) {
+            List<Sample> samples = traces.apply(random).samples();
+            int start = random.nextInt(samples.size());
+            return second ->
+                    samples.get((int) ((start + second) % samples.size())).programs();
+        }
+
+        private static List<Sample> constantLoad(double cpu, double seconds) {
+            List<Program> programs = List.of(new Program("program", new Share(cpu, 0)));
+            return Collections.nCopies(
+                    (int) Math.round(seconds), new Sample(Duration.ofSeconds(1), programs, Share.NONE));
+        }
+    }
+
+    /**
+     * @param seconds a job's
+     * @param ended whether each job did within {@link #TIMEOUT}. If not, the other figures are of the time until then
+     * @param moves a task's
+     * @param pauses a task's
+     * @param contested see {@link Rivalry#contested}
+     */
+    record Result(double seconds, boolean ended, double moves, double pauses, double contested) {}
+
+    Result run(long seed) {
+        SimGrid grid = new SimGrid(seed).recordEvents();
+        if (trained) {
+            Trace past = load.traces.apply(grid.simulation().random("the past"));
+            Bytes learned = BurstForecasts.learn(Bytes.EMPTY, past, new Share(JobSettings.DEFAULT_CPU, 0));
+            grid.policies(() -> List.of(BurstForecasts.policyWith(learned)));
+        }
+        for (int i = 0; i < NODES; i++) {
+            Owner owner = load.owner(grid.simulation().random("owner " + i));
+            grid.node("n" + i).courtesy(courtesy).startup(MOVE_TIME).owner(owner);
+        }
+        Rivalry rivalry = new Rivalry(grid.settled(NODES));
+        SimClient client = grid.client("laptop");
+        List<SimTask> tasks = SimTask.bag(NODES / 2, duration(TASK_SECONDS)).stream()
+                .map(task -> task.checkpointing(duration(checkpoint)))
+                .toList();
+        double seconds = 0;
+        boolean ended = true;
+        int jobs = 0;
+        for (; jobs < JOBS && ended; jobs++) {
+            // ws makes no copies, which would hide what a pause or a move costs.
+            SimJob job = grid.job(tasks).allocation("ws").submit(client);
+            ended = grid.simulation().runUntil(job::isOver, TIMEOUT);
+            seconds += seconds(ended ? job.verify().makespan() : TIMEOUT);
+        }
+        return new Result(
+                seconds / jobs,
+                ended,
+                count(grid, Event.Yielded.Action.MOVED) / (jobs * tasks.size()),
+                count(grid, Event.Yielded.Action.PAUSED) / (jobs * tasks.size()),
+                rivalry.contested());
+    }
+
+    private static double count(SimGrid grid, Event.Yielded.Action action) {
+        return (double) grid.nodes().stream()
+                .flatMap(node -> node.events().stream())
+                .filter(event -> event instanceof Event.Yielded yielded && yielded.action() == action)
+                .count();
+    }
+}

@@ -1,0 +1,149 @@
+package org.ciranda.internal.experiments.favors;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/**
+ * One of the seven scenarios of Santos (2005), in its units: a task takes its cost ÷ its machine's power.
+ *
+ * @param sites how many there were, in equal numbers of each class
+ */
+record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> classes) {
+    record Uniform(double least, double most) {
+        static Uniform only(double value) {
+            return new Uniform(value, value);
+        }
+
+        double mean() {
+            return (least + most) / 2;
+        }
+
+        /** Evenly spaced, so that even a few have the right mean. */
+        List<Double> spread(int count) {
+            return IntStream.range(0, count)
+                    .mapToObj(index -> at((index + 0.5) / count))
+                    .toList();
+        }
+
+        /** One from each of so many equal parts of the range, in random order, for the same reason. */
+        List<Double> draw(int count, Random random) {
+            List<Double> drawn = new ArrayList<>();
+            for (int index = 0; index < count; index++) {
+                drawn.add(at((index + random.nextDouble()) / count));
+            }
+            Collections.shuffle(drawn, random);
+            return drawn;
+        }
+
+        private double at(double share) {
+            return least + (most - least) * share;
+        }
+    }
+
+    /**
+     * Sites that are alike.
+     *
+     * @param ratios the published favor ratio, by accounting
+     * @param responses the published response time, likewise
+     */
+    record SiteClass(
+            String name, double machines, Uniform power, Map<String, Double> ratios, Map<String, Double> responses) {
+        SiteClass(String name, double machines, Uniform power, Map<String, Double> ratios) {
+            this(name, machines, power, ratios, Map.of());
+        }
+    }
+
+    static final String TIME = "time";
+    static final String RELATIVE = "relative";
+    static final String HISTORY = "history";
+    static final List<String> ACCOUNTINGS = List.of(PerfectAccountingPolicy.NAME, TIME, RELATIVE, HISTORY);
+
+    /** Between a site's jobs. With a task for each unit of its power, they just saturate it. */
+    static final Uniform JOB_INTERVAL = new Uniform(1, 799);
+
+    private static final Uniform COST = Uniform.only(400);
+    private static final Uniform MIXED_COST = new Uniform(200, 600);
+    private static final Uniform POWER = Uniform.only(10);
+    private static final Uniform MIXED_POWER = new Uniform(4, 16);
+
+    static final List<FavorsScenario> PUBLISHED = List.of(
+            new FavorsScenario(1, 15, COST, oneClass(POWER, byAccounting(0.975, 0.975, 0.975))),
+            new FavorsScenario(2, 15, new Uniform(100, 700), oneClass(POWER, byAccounting(0.965, 0.965, 0.954))),
+            new FavorsScenario(3, 15, COST, oneClass(MIXED_POWER, byAccounting(0.973, 0.973, 0.969))),
+            new FavorsScenario(
+                    4,
+                    20,
+                    MIXED_COST,
+                    List.of(
+                            new SiteClass("posers", 50, new Uniform(2, 8), byAccounting(0.930, 1.003, 0.911)),
+                            new SiteClass("others", 25, MIXED_POWER, byAccounting(0.976, 0.833, 0.989)))),
+            new FavorsScenario(
+                    5,
+                    15,
+                    COST,
+                    List.of(
+                            new SiteClass(
+                                    "slow",
+                                    25,
+                                    Uniform.only(4),
+                                    byAccounting(0.965, 1.124, 0.967),
+                                    byAccounting(1759, 822, 1822)),
+                            new SiteClass(
+                                    "medium",
+                                    25,
+                                    POWER,
+                                    byAccounting(0.971, 0.922, 0.982),
+                                    byAccounting(2457, 2922, 2373)),
+                            new SiteClass(
+                                    "fast",
+                                    25,
+                                    Uniform.only(16),
+                                    byAccounting(0.962, 0.797, 0.970),
+                                    byAccounting(2782, 3530, 2712)))),
+            new FavorsScenario(
+                    6,
+                    15,
+                    COST,
+                    ofEqualPower(
+                            byAccounting(0.931, 1.056, 0.924),
+                            byAccounting(0.977, 0.860, 0.957),
+                            byAccounting(0.994, 0.825, 0.977))),
+            new FavorsScenario(
+                    7,
+                    15,
+                    MIXED_COST,
+                    ofEqualPower(
+                            byAccounting(0.908, 1.051, 0.942, 0.872),
+                            byAccounting(0.981, 0.866, 0.943, 0.995),
+                            byAccounting(0.995, 0.830, 0.948, 1.020))));
+
+    SiteClass slowest() {
+        return classes.get(0);
+    }
+
+    SiteClass fastest() {
+        return classes.get(classes.size() - 1);
+    }
+
+    private static List<SiteClass> oneClass(Uniform power, Map<String, Double> ratios) {
+        return List.of(new SiteClass("all", 25, power, ratios));
+    }
+
+    private static List<SiteClass> ofEqualPower(
+            Map<String, Double> slow, Map<String, Double> medium, Map<String, Double> fast) {
+        return List.of(
+                new SiteClass("slow", 250.0 / 4, new Uniform(2, 6), slow),
+                new SiteClass("medium", 250.0 / 10, new Uniform(5, 15), medium),
+                new SiteClass("fast", 250.0 / 16, new Uniform(8, 24), fast));
+    }
+
+    /** Figures in the order of {@link #ACCOUNTINGS}, as far as they were published. */
+    private static Map<String, Double> byAccounting(double... figures) {
+        return Maps.toMap(ACCOUNTINGS.subList(0, figures.length), name -> figures[ACCOUNTINGS.indexOf(name)]);
+    }
+}

@@ -1,0 +1,157 @@
+package org.ciranda.internal.experiments.sabotage;
+
+import static org.ciranda.internal.experiments.ExperimentMath.mean;
+
+import java.util.List;
+import java.util.Map;
+import org.ciranda.internal.experiments.sabotage.CollusionAttack.Outcome;
+import org.ciranda.internal.experiments.sabotage.CollusionAttack.Strategy;
+import org.ciranda.internal.experiments.sabotage.GridWithGuests.JobResult;
+import org.ciranda.sim.experiments.Chart;
+import org.ciranda.sim.experiments.Findings;
+import org.ciranda.sim.experiments.Setup;
+import org.ciranda.sim.experiments.Table;
+
+/** What {@code audited} costs and what it lets through: in the published scenarios, and under the attacks that they left open. */
+final class AuditedPolicyMeasurements {
+    private static final String POLICY = "audited";
+    private static final int JOBS = 5;
+
+    /** Forging seldom is what gets past an audit, and a newcomer that forges everything is caught at its first result. */
+    private static final List<CollusionAttack> ATTACKS = List.of(
+            new CollusionAttack(Strategy.SLEEPERS, 0.1),
+            new CollusionAttack(Strategy.SLEEPERS, 1),
+            new CollusionAttack(Strategy.COLLUDERS, 0.1),
+            new CollusionAttack(Strategy.RETURNERS, 0.25));
+
+    private final Setup setup;
+    private final Findings findings;
+    private final int seeds;
+
+    AuditedPolicyMeasurements(Setup setup, Findings findings) {
+        this.setup = setup;
+        this.findings = findings;
+        this.seeds = setup.full() ? 20 : 1;
+    }
+
+    void cost() {
+        List<JobResult> jobs = JobResult.jobByJob(
+                setup.each("cost", setup.seeds(seeds), seed -> SabotageScenario.COSTLY.run(POLICY, JOBS, seed)));
+        Table table = findings.table(
+                        "cost", "audited, where greedy's first job had a redundancy of 6: " + SabotageScenario.COSTLY)
+                .column("job")
+                .column("wrong %", 3)
+                .column("redundancy", 2)
+                .column("slowdown", 2);
+        Chart chart =
+                findings.chart("sabotage-cost", "audited, with " + SabotageScenario.COSTLY, "job", "times the least");
+        for (int job = 1; job <= JOBS; job++) {
+            JobResult run = jobs.get(job - 1);
+            table.row(job, 100 * run.error(), run.redundancy(), run.slowdown());
+            chart.point("redundancy", job, run.redundancy())
+                    .point("slowdown", job, run.slowdown())
+                    .reference("no checks", job, 1);
+        }
+        checkCost("first", jobs.get(0), 3, 4);
+        checkCost("fifth", jobs.get(JOBS - 1), 1.3, 1.6);
+        double error = mean(jobs, JobResult::error);
+        findings.check(error <= SabotageScenario.COSTLY.epsilon(), "those jobs keep ε: %.4f%% wrong", 100 * error);
+    }
+
+    /** Of each seed's first job, when every cheater is at large. The small size has the three in which they hide best. */
+    void errors() {
+        List<SabotageScenario> scenarios = SabotageScenario.ALL.stream()
+                .filter(each -> setup.full() || (each.forgedShare() == 0.25 && each.cheaterShare() == 0.7))
+                .toList();
+        Map<SabotageScenario, List<JobResult>> runs = setup.each(
+                "scenarios",
+                scenarios,
+                seeds,
+                (each, seed) -> each.run(POLICY, 1, seed).get(0));
+        Table table = findings.table("scenarios", "audited's first job, in the published scenarios")
+                .column("scenario")
+                .column("wrong %", 4)
+                .column("worst job %", 2)
+                .column("jobs within ε %")
+                .column("redundancy", 2)
+                .column("slowdown", 2);
+        runs.forEach((each, jobs) -> {
+            double error = mean(jobs, JobResult::error);
+            double within = mean(jobs, job -> job.error() <= each.epsilon() ? 100 : 0);
+            table.row(
+                    each.toString(),
+                    100 * error,
+                    100 * worst(jobs),
+                    within,
+                    mean(jobs, JobResult::redundancy),
+                    mean(jobs, JobResult::slowdown));
+            findings.check(
+                    error <= each.epsilon() && within >= 95,
+                    "audited keeps ε on average and in 95%% of the jobs: %s",
+                    each);
+        });
+    }
+
+    void attacks() {
+        int count = setup.full() ? 35 : CollusionAttack.HONEST_JOBS + 2;
+        List<CollusionAttack> attacks = setup.full() ? ATTACKS : ATTACKS.subList(0, 1);
+        Table table = findings.table(
+                        "attacks", "audited over %s jobs, where 10 of 50 sites cheat and ε is 1%%".formatted(count))
+                .column("attack")
+                .column("wrong %", 3)
+                .column("worst job %", 2)
+                .column("redundancy", 2)
+                .column("sites caught", 1)
+                .column("honest ones blacklisted", 1);
+        Chart chart =
+                findings.chart("sabotage-attacks", "audited, where 10 of 50 sites cheat", "job", "wrong results, %");
+        setup.each("attacks", attacks, 1, (attack, seed) -> attack.run(POLICY, count, seed))
+                .forEach((attack, outcomes) -> report(attack, outcomes, table, chart));
+        long blamed = setup
+                .each("noise", setup.seeds(1), seed -> CollusionAttack.blacklistedByNondeterminism(POLICY, seed))
+                .stream()
+                .reduce(0L, Long::sum);
+        findings.check(blamed == 0, "a job whose results differ on every run has nobody blacklisted: %s were", blamed);
+    }
+
+    private void report(CollusionAttack attack, List<Outcome> outcomes, Table table, Chart chart) {
+        List<JobResult> jobs =
+                JobResult.jobByJob(outcomes.stream().map(Outcome::jobs).toList());
+        double error = mean(jobs, JobResult::error);
+        double worst =
+                worst(outcomes.stream().flatMap(each -> each.jobs().stream()).toList());
+        double blamed = mean(outcomes, Outcome::honestBlacklisted);
+        table.row(
+                attack.toString(),
+                100 * error,
+                100 * worst,
+                mean(jobs, JobResult::redundancy),
+                mean(outcomes, Outcome::caught),
+                blamed);
+        for (int job = 1; job <= jobs.size(); job++) {
+            chart.point(attack.toString(), job, 100 * jobs.get(job - 1).error())
+                    .reference("ε", job, 100 * CollusionAttack.EPSILON);
+        }
+        findings.check(
+                error < CollusionAttack.EPSILON && blamed == 0,
+                "against %s, audited stays under ε and blacklists no honest site: %.3f%% wrong, %.2f%% in the worst job",
+                attack,
+                100 * error,
+                100 * worst);
+    }
+
+    private void checkCost(String which, JobResult job, double redundancy, double slowdown) {
+        findings.check(
+                job.redundancy() <= redundancy && job.slowdown() <= slowdown,
+                "audited's %s job has a redundancy of at most %s and a slowdown of at most %s: %.2f and %.2f",
+                which,
+                redundancy,
+                slowdown,
+                job.redundancy(),
+                job.slowdown());
+    }
+
+    private static double worst(List<JobResult> jobs) {
+        return jobs.stream().mapToDouble(JobResult::error).max().orElseThrow();
+    }
+}
