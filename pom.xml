@@ -24,6 +24,7 @@
     <module>task-layer</module>
     <module>policies</module>
     <module>grid</module>
+    <module>tables</module>
     <module>simulator</module>
     <module>history</module>
     <module>monitor-gui</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>org.ciranda</groupId>
         <artifactId>ciranda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ciranda</groupId>
+        <artifactId>ciranda-tables</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

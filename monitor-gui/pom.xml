@@ -26,8 +26,8 @@
       <version>3.8</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tables</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ciranda</groupId>

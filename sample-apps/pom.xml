@@ -21,6 +21,10 @@
       <artifactId>ciranda</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tables</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

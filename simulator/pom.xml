@@ -21,8 +21,8 @@
       <artifactId>ciranda</artifactId>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tables</artifactId>
     </dependency>
     <dependency>
       <groupId>org.knowm.xchart</groupId>

@@ -51,6 +51,7 @@ class LayersTest {
     private static final DescribedPredicate<JavaClass> GRID =
             in("admin", "internal.node", "internal.host.usage").or(API);
     private static final DescribedPredicate<JavaClass> HISTORY = in("history..");
+    private static final DescribedPredicate<JavaClass> TABLES = in("tables");
     private static final DescribedPredicate<JavaClass> LIBRARY = COMMUNICATION
             .or(in("internal.tcp"))
             .or(P2P)
@@ -90,8 +91,9 @@ class LayersTest {
         uses(POLICIES, in("task.policy", "internal.protocol", "event", "comm"));
         uses(GRID, LIBRARY);
         uses(HISTORY, EVENTS);
-        uses(in("monitor.."), HISTORY);
-        uses(in("samples.."), EVENTS.or(API));
+        uses(TABLES, TABLES);
+        uses(in("monitor.."), HISTORY.or(TABLES));
+        uses(in("samples.."), EVENTS.or(API).or(TABLES));
     }
 
     @Test

@@ -2,36 +2,32 @@ package org.ciranda.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.NodeSummary;
 import org.ciranda.history.Status;
 import org.ciranda.history.TaskQuery;
 import org.ciranda.history.TaskSummary;
+import org.ciranda.tables.SafeCsvWriter;
 
 /** What can be saved as CSV. Lengths of time are in seconds. */
 enum CsvExport {
     TASKS {
         @Override
-        void write(History history, JobSummary job, CsvWriter csv) {
-            row(csv, "job", "name", "task", "state", "node", "seconds", "attempts", "error");
+        void write(History history, JobSummary job, SafeCsvWriter csv) {
+            csv.writeRow("job", "name", "task", "state", "node", "seconds", "attempts", "error");
             for (long first = 0; first < job.tasks(); first += PAGE) {
                 for (TaskSummary task :
                         history.tasks(job.id(), TaskQuery.ALL, first, PAGE).tasks()) {
                     boolean ended = task.status() == Status.DONE || task.took() > 0;
-                    row(
-                            csv,
+                    csv.writeRow(
                             job.id(),
                             job.name(),
                             task.index(),
@@ -46,9 +42,8 @@ enum CsvExport {
     },
     NODES {
         @Override
-        void write(History history, JobSummary job, CsvWriter csv) {
-            row(
-                    csv,
+        void write(History history, JobSummary job, SafeCsvWriter csv) {
+            csv.writeRow(
                     "job",
                     "name",
                     "node",
@@ -61,8 +56,7 @@ enum CsvExport {
                     "busy_seconds",
                     "utilisation");
             for (NodeSummary node : history.nodes(job.id())) {
-                row(
-                        csv,
+                csv.writeRow(
                         job.id(),
                         job.name(),
                         node.id(),
@@ -79,11 +73,10 @@ enum CsvExport {
     },
     JOBS {
         @Override
-        void write(History history, JobSummary selected, CsvWriter csv) {
-            row(csv, "job", "name", "policy", "state", "started", "seconds", "tasks", "done", "failed");
+        void write(History history, JobSummary selected, SafeCsvWriter csv) {
+            csv.writeRow("job", "name", "policy", "state", "started", "seconds", "tasks", "done", "failed");
             for (JobSummary job : history.jobs(Integer.MAX_VALUE)) {
-                row(
-                        csv,
+                csv.writeRow(
                         job.id(),
                         job.name(),
                         job.policy(),
@@ -98,18 +91,14 @@ enum CsvExport {
     };
 
     private static final int PAGE = 2000;
-    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]");
 
-    abstract void write(History history, JobSummary job, CsvWriter csv);
+    abstract void write(History history, JobSummary job, SafeCsvWriter csv);
 
     /** Writes beside the file first, so that a failure leaves any older file whole. */
     void save(History history, JobSummary job, Path file) {
         Path part = Path.of(file + "." + UUID.randomUUID() + ".part");
         try {
-            try (Writer out = Files.newBufferedWriter(part);
-                    CsvWriter csv = CsvWriter.builder().build(out)) {
-                // Without this mark, Excel does not read a file as UTF-8.
-                out.write('\uFEFF');
+            try (SafeCsvWriter csv = SafeCsvWriter.createWithByteOrderMark(part)) {
                 write(history, job, csv);
             }
             Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
@@ -120,13 +109,5 @@ enum CsvExport {
         } finally {
             part.toFile().delete();
         }
-    }
-
-    /** An apostrophe goes before any text that a spreadsheet would run as a formula. */
-    private static void row(CsvWriter csv, Object... values) {
-        csv.writeRecord(Arrays.stream(values)
-                .map(String::valueOf)
-                .map(text -> FORMULA.matcher(text).lookingAt() ? "'" + text : text)
-                .toList());
     }
 }

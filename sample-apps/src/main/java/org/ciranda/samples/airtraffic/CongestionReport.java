@@ -1,18 +1,15 @@
 package org.ciranda.samples.airtraffic;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.regex.Pattern;
+import org.ciranda.tables.SafeCsvWriter;
 
 /** The answers of a job, checked against each other. */
 public final class CongestionReport {
-    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r]");
-
     private final List<Answer> answers;
     private final List<Answer> ranking;
 
@@ -67,25 +64,20 @@ public final class CongestionReport {
 
     /** Writes a row for each task, in input order, replacing the file if there is one. */
     public void writeCsv(Path file) throws IOException {
-        try (CsvWriter csv = CsvWriter.builder().build(file)) {
-            csv.writeRecord("hub", "window", "algorithm", "demand", "flow", "unmet", "bottlenecks");
+        try (SafeCsvWriter csv = SafeCsvWriter.create(file)) {
+            csv.writeRow("hub", "window", "algorithm", "demand", "flow", "unmet", "bottlenecks");
             for (Answer answer : answers) {
-                csv.writeRecord(
-                        asText(answer.hub()),
+                csv.writeRow(
+                        answer.hub(),
                         answer.window(),
-                        answer.algorithm().toString(),
-                        Integer.toString(answer.demand()),
-                        Integer.toString(answer.flow()),
-                        Integer.toString(answer.unmet()),
-                        asText(answer.describeBottlenecks(Integer.MAX_VALUE)));
+                        answer.algorithm(),
+                        answer.demand(),
+                        answer.flow(),
+                        answer.unmet(),
+                        answer.describeBottlenecks(Integer.MAX_VALUE));
             }
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-    }
-
-    /** Keeps a spreadsheet from running a cell as a formula. */
-    private static String asText(String cell) {
-        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
     }
 }

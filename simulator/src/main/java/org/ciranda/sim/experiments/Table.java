@@ -2,8 +2,6 @@ package org.ciranda.sim.experiments;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Strings;
-import de.siegmar.fastcsv.writer.CsvWriter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -14,7 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.ciranda.tables.SafeCsvWriter;
+import org.ciranda.tables.TextTable;
 
 /** Rows of figures, which read the same on the terminal, in CSV and in JSON. */
 public final class Table {
@@ -56,20 +55,10 @@ public final class Table {
     }
 
     String text() {
-        List<List<String>> lines = lines();
-        int[] widths = indices()
-                .map(i -> lines.stream()
-                        .mapToInt(line -> line.get(i).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
-        return lines.stream()
-                .map(line -> indices()
-                        .mapToObj(i -> isNumeric(i)
-                                ? Strings.padStart(line.get(i), widths[i], ' ')
-                                : Strings.padEnd(line.get(i), widths[i], ' '))
-                        .collect(Collectors.joining("  ", "  ", ""))
-                        .stripTrailing())
+        TextTable table = new TextTable(headings());
+        rows.forEach(row -> table.add(row.toArray()));
+        return table.lines().stream()
+                .map(line -> ("  " + line).stripTrailing())
                 .collect(Collectors.joining("\n", title + "\n", "\n"));
     }
 
@@ -78,8 +67,9 @@ public final class Table {
     }
 
     void save(Path folder) throws IOException {
-        try (CsvWriter csv = CsvWriter.builder().build(folder.resolve(name + ".csv"))) {
-            lines().forEach(csv::writeRecord);
+        try (SafeCsvWriter csv = SafeCsvWriter.create(folder.resolve(name + ".csv"))) {
+            csv.writeRow((Object[]) headings());
+            rows.forEach(row -> csv.writeRow(row.toArray()));
         }
     }
 
@@ -89,16 +79,8 @@ public final class Table {
         return cells;
     }
 
-    private List<List<String>> lines() {
-        return Stream.concat(
-                        Stream.of(columns.stream().map(Column::heading).toList()),
-                        rows.stream()
-                                .map(row -> row.stream().map(String::valueOf).toList()))
-                .toList();
-    }
-
-    private boolean isNumeric(int column) {
-        return rows.stream().anyMatch(row -> row.get(column) instanceof Number);
+    private String[] headings() {
+        return columns.stream().map(Column::heading).toArray(String[]::new);
     }
 
     private IntStream indices() {
