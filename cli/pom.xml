@@ -46,6 +46,10 @@
       <artifactId>ciranda-monitor</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ciranda</groupId>
+      <artifactId>ciranda-tables</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -15,7 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.Grid;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.internal.node.HomeFolder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -64,8 +64,8 @@ class OperatingIT {
                         .singleElement()
                         .asString()
                         .contains(
-                                Table.brief(hidden.self().orElseThrow().id()),
-                                address + " cannot be reached from here, " + Table.brief(Lab.id(node)),
+                                ShortForms.id(hidden.self().orElseThrow().id()),
+                                address + " cannot be reached from here, " + ShortForms.id(Lab.id(node)),
                                 "firewall",
                                 "--advertise");
             }

@@ -17,7 +17,7 @@ import org.ciranda.cli.common.HistoryOptions;
 import org.ciranda.cli.common.SiteLookup;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.monitor.SiteStatusRecorder;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.samples.AirTrafficPresenter;
 import org.ciranda.cli.samples.AirspaceOptions;
@@ -31,6 +31,7 @@ import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.airtraffic.BundledFlightDay;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
+import org.ciranda.tables.TextTable;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Policies;
 import picocli.CommandLine.Command;
@@ -196,8 +197,8 @@ public final class DemoCommand extends Subcommand {
     private static void print(List<PolicyRun> runs) {
         Terminal.print("");
         Terminal.print("Every policy gave the same flows.");
-        Table table = new Table("policy", "seconds", "stolen", "job");
-        runs.forEach(run -> table.add(run.policy, Table.rounded(run.seconds), run.stolen, run.job));
-        table.print();
+        TextTable table = new TextTable("policy", "seconds", "stolen", "job");
+        runs.forEach(run -> table.add(run.policy, ShortForms.twoDecimals(run.seconds), run.stolen, run.job));
+        Terminal.print(table);
     }
 }

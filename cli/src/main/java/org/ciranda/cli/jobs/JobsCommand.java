@@ -8,8 +8,8 @@ import org.ciranda.GridException;
 import org.ciranda.cli.common.GridOptions;
 import org.ciranda.cli.common.HistoryOptions;
 import org.ciranda.cli.common.Subcommand;
-import org.ciranda.cli.output.Table;
 import org.ciranda.cli.output.Terminal;
+import org.ciranda.tables.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +35,8 @@ public final class JobsCommand extends Subcommand {
         } else if (jobs.isEmpty()) {
             Terminal.note("There are no jobs yet");
         } else {
-            Table table = new Table("job", "started", "state", "tasks", "done", "failed", "policy", "name", "note");
+            TextTable table =
+                    new TextTable("job", "started", "state", "tasks", "done", "failed", "policy", "name", "note");
             for (JobRow j : jobs) {
                 table.add(
                         j.job(),
@@ -48,7 +49,7 @@ public final class JobsCommand extends Subcommand {
                         j.name(),
                         j.note());
             }
-            table.print();
+            Terminal.print(table);
         }
     }
 

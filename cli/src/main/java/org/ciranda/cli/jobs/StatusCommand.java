@@ -16,11 +16,12 @@ import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.GridOptions;
 import org.ciranda.cli.common.HistoryOptions;
 import org.ciranda.cli.common.Subcommand;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.history.History;
 import org.ciranda.history.HistoryException;
 import org.ciranda.history.YieldSummary;
+import org.ciranda.tables.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -59,20 +60,20 @@ public final class StatusCommand extends Subcommand {
         print("tasks", row.tasks() + ", of which " + row.done() + " done and " + row.failed() + " failed");
         print("started", row.started());
         print("policy", row.policy());
-        print("keeper", row.keeper().isEmpty() ? "" : Table.brief(row.keeper()));
-        print("holders", row.holders().stream().map(Table::brief).collect(Collectors.joining(" ")));
+        print("keeper", row.keeper().isEmpty() ? "" : ShortForms.id(row.keeper()));
+        print("holders", row.holders().stream().map(ShortForms::id).collect(Collectors.joining(" ")));
         if (!report.yields.isEmpty()) {
             Terminal.print("");
-            Table yields = new Table("when", "task", "node", "was", "because");
+            TextTable yields = new TextTable("when", "task", "node", "was", "because");
             for (YieldSummary each : report.yields) {
                 yields.add(
                         TIME.format(Instant.ofEpochMilli(each.time() / 1_000)),
                         each.task(),
-                        Table.brief(each.node()),
+                        ShortForms.id(each.node()),
                         each.action(),
                         each.reason());
             }
-            yields.print();
+            Terminal.print(yields);
         }
     }
 

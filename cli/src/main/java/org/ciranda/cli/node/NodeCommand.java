@@ -14,7 +14,7 @@ import org.ciranda.cli.common.HomeSettings;
 import org.ciranda.cli.common.SiteLookup;
 import org.ciranda.cli.common.Sizes;
 import org.ciranda.cli.common.Subcommand;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.internal.node.Addresses;
 import org.ciranda.internal.node.PauseFile;
@@ -105,7 +105,7 @@ public final class NodeCommand extends Subcommand {
             Terminal.printJson(new Ready("ready", self.id(), self.address()));
         } else {
             Terminal.print("Node %s of the site \"%s\" is ready at %s. Slots: %d. Ctrl-C leaves the grid."
-                    .formatted(Table.brief(self.id()), self.site(), self.address(), self.slots()));
+                    .formatted(ShortForms.id(self.id()), self.site(), self.address(), self.slots()));
         }
         lending.hours(HomeSettings.of(home()))
                 .ifPresent(hours -> Terminal.note("It runs tasks only at these hours: " + hours));

@@ -6,8 +6,9 @@ import java.util.Map;
 import org.ciranda.Node;
 import org.ciranda.cli.common.GridOptions;
 import org.ciranda.cli.common.Subcommand;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
+import org.ciranda.tables.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -37,12 +38,18 @@ public final class NodesCommand extends Subcommand {
             Terminal.printJson(Map.of("nodes", nodes.stream().map(Row::of).toList()));
             return;
         }
-        Table table = new Table("node", "site", "address", "slots", "java", "os", "labels");
+        TextTable table = new TextTable("node", "site", "address", "slots", "java", "os", "labels");
         for (Node node : nodes) {
             String labels = String.join(",", node.labels());
             table.add(
-                    Table.brief(node.id()), node.site(), node.address(), node.slots(), node.java(), node.os(), labels);
+                    ShortForms.id(node.id()),
+                    node.site(),
+                    node.address(),
+                    node.slots(),
+                    node.java(),
+                    node.os(),
+                    labels);
         }
-        table.print();
+        Terminal.print(table);
     }
 }

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.ciranda.cli.common.Subcommand;
-import org.ciranda.cli.output.Table;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.internal.node.Plugins;
+import org.ciranda.tables.TextTable;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Policies;
@@ -33,8 +33,8 @@ public final class PoliciesCommand extends Subcommand {
             Terminal.printJson(Map.of("policies", rows));
             return;
         }
-        Table table = new Table("family", "policy", "what it does");
+        TextTable table = new TextTable("family", "policy", "what it does");
         rows.forEach(row -> table.add(row.family, row.name, row.description));
-        table.print();
+        Terminal.print(table);
     }
 }

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
+import org.ciranda.tables.TextTable;
 
 /** Results go to standard output and all else to standard error, a line at a time and without control characters. */
 public final class Terminal {
@@ -32,6 +33,10 @@ public final class Terminal {
     public static synchronized void print(String line) {
         eraseStatusLine();
         OUT.println(clean(line));
+    }
+
+    public static void print(TextTable table) {
+        table.lines().forEach(Terminal::print);
     }
 
     public static synchronized void printJson(Object value) {

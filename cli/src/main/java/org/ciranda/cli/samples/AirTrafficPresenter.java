@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.ciranda.cli.output.Table;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.submit.Presenter;
 import org.ciranda.samples.airtraffic.Answer;
@@ -13,6 +12,7 @@ import org.ciranda.samples.airtraffic.CongestionReport;
 import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.ciranda.samples.airtraffic.SectorLoadMap;
+import org.ciranda.tables.TextTable;
 import org.jspecify.annotations.Nullable;
 
 /** @param input null for {@code attach}, which has the answers but not the flights, and so draws no map */
@@ -56,11 +56,11 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
         Terminal.print("Flights that the airspace cannot take: %d of %d, in %d scenarios. The most congested:"
                 .formatted(report.unmet(), report.demand(), report.ranking().size()));
         Terminal.print("");
-        Table table = new Table("hub", "window", "demand", "flow", "bottleneck");
+        TextTable table = new TextTable("hub", "window", "demand", "flow", "bottleneck");
         report.ranking().stream()
                 .limit(SCENARIOS_SHOWN)
                 .forEach(a -> table.add(a.hub(), a.window(), a.demand(), a.flow(), a.describeBottlenecks(1)));
-        table.print();
+        Terminal.print(table);
     }
 
     @Override

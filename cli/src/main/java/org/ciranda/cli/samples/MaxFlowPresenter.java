@@ -1,9 +1,10 @@
 package org.ciranda.cli.samples;
 
 import java.util.List;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.submit.Presenter;
 import org.ciranda.samples.maxflow.FileFlow;
+import org.ciranda.tables.TextTable;
 
 public final class MaxFlowPresenter implements Presenter<FileFlow> {
     record Row(String file, String algorithm, long flow) {}
@@ -20,8 +21,8 @@ public final class MaxFlowPresenter implements Presenter<FileFlow> {
 
     @Override
     public void print(List<FileFlow> results) {
-        Table table = new Table("file", "algorithm", "flow");
+        TextTable table = new TextTable("file", "algorithm", "flow");
         results.forEach(result -> table.add(result.file(), result.algorithm(), result.flow()));
-        table.print();
+        Terminal.print(table);
     }
 }

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.ciranda.Site;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
+import org.ciranda.cli.output.Terminal;
+import org.ciranda.tables.TextTable;
 
 /** A site as the commands print it. The ledger's three figures are seconds. */
 public record SiteRow(
@@ -38,7 +40,7 @@ public record SiteRow(
     }
 
     static void print(List<SiteRow> rows) {
-        Table table = new Table(
+        TextTable table = new TextTable(
                 "site", "status", "credibility", "results", "checked", "received (s)", "given (s)", "owed (s)");
         for (SiteRow row : rows) {
             // Rounded down, so that only certainty reads 1.
@@ -49,11 +51,11 @@ public record SiteRow(
                     credibility,
                     row.results,
                     row.checked,
-                    Table.rounded(row.received),
-                    Table.rounded(row.given),
-                    Table.rounded(row.owed));
+                    ShortForms.twoDecimals(row.received),
+                    ShortForms.twoDecimals(row.given),
+                    ShortForms.twoDecimals(row.owed));
         }
-        table.print();
+        Terminal.print(table);
     }
 
     private static double seconds(Duration length) {

@@ -10,8 +10,9 @@ import org.ciranda.TaskFailedException;
 import org.ciranda.cli.common.Cleanup;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.output.ProgressBar;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
+import org.ciranda.tables.TextTable;
 
 /** A job that has ended, with every task's outcome in input order. */
 public record EndedJob<R>(String job, Progress progress, List<Outcome<R>> outcomes) {
@@ -66,12 +67,12 @@ public record EndedJob<R>(String job, Progress progress, List<Outcome<R>> outcom
             presenter.print(results);
             Terminal.print("");
         }
-        Table nodes = new Table("node", "ran", "stole");
-        progress.nodes().forEach(share -> nodes.add(Table.brief(share.node()), share.ran(), share.stole()));
-        nodes.print();
+        TextTable nodes = new TextTable("node", "ran", "stole");
+        progress.nodes().forEach(share -> nodes.add(ShortForms.id(share.node()), share.ran(), share.stole()));
+        Terminal.print(nodes);
         Terminal.print("");
         Terminal.print("Job %s: %d of %d tasks done in %s s"
-                .formatted(job, results.size(), outcomes.size(), Table.rounded(seconds())));
+                .formatted(job, results.size(), outcomes.size(), ShortForms.twoDecimals(seconds())));
     }
 
     public void requireSuccess() {

@@ -4,7 +4,7 @@ import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.run.Bundle;
 import org.ciranda.cli.run.Row;
@@ -47,7 +47,7 @@ final class OutputPrinter implements OutputStore {
     private void printHeading(RowOutcome ran) {
         if (namesNodes) {
             Terminal.print("==> "
-                    + (Table.brief(ran.row().key()) + " " + ran.row().values().get(0)).strip() + " <==");
+                    + (ShortForms.id(ran.row().key()) + " " + ran.row().values().get(0)).strip() + " <==");
         }
     }
 }

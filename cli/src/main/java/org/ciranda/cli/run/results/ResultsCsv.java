@@ -3,53 +3,36 @@ package org.ciranda.cli.run.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteSource;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ciranda.cli.run.Bundle;
 import org.ciranda.cli.run.Result.Ending;
 import org.ciranda.cli.run.Row;
+import org.ciranda.tables.SafeCsvWriter;
 
 /** Writes {@code results.csv}: a line for each row, with its values and how it ended. */
 final class ResultsCsv {
     private static final List<String> OWN = List.of("exit", "seconds", "node", "error", "stdout");
     private static final int STDOUT_BYTES = 1_000;
-    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r]");
-    private static final Pattern NUMBER = Pattern.compile("-\\d*[.,]?\\d+([eE][+-]?\\d+)?");
-
-    /** Where a spreadsheet splits at these too, what follows one would start a cell. */
-    private static final QuoteStrategy OTHER_SEPARATORS = new QuoteStrategy() {
-        @Override
-        public boolean quoteValue(int line, int field, String value) {
-            return value.contains(";") || value.contains("\t");
-        }
-    };
 
     private ResultsCsv() {}
 
     static void write(List<RowOutcome> rows, OutputStore outputs, Path file) throws IOException {
         List<String> columns =
                 rows.stream().map(ran -> ran.row().columns()).distinct().reduce(List.of(), ResultsCsv::union);
-        try (Writer out = Files.newBufferedWriter(file);
-                CsvWriter csv =
-                        CsvWriter.builder().quoteStrategy(OTHER_SEPARATORS).build(out)) {
-            // Without this mark, Excel does not read a file as UTF-8.
-            out.write('\uFEFF');
+        try (SafeCsvWriter csv = SafeCsvWriter.createWithByteOrderMark(file)) {
             List<String> header = new ArrayList<>(List.of("row"));
             columns.forEach(name -> header.add(name.equals("row") || OWN.contains(name) ? "input " + name : name));
             header.addAll(OWN);
-            csv.writeRecord(harmless(header));
+            csv.writeRow(header.toArray());
             for (RowOutcome ran : rows) {
-                csv.writeRecord(harmless(cells(ran, columns, outputs.printed(ran.row(), Bundle.STDOUT))));
+                csv.writeRow(cells(ran, columns, outputs.printed(ran.row(), Bundle.STDOUT))
+                        .toArray());
             }
         } catch (UncheckedIOException e) {
             throw new IOException(file + " cannot be written: " + e.getMessage(), e);
@@ -83,16 +66,6 @@ final class ResultsCsv {
     /** The columns of a run may have changed before it was resumed. */
     private static List<String> union(List<String> some, List<String> more) {
         return Stream.concat(some.stream(), more.stream().filter(name -> !some.contains(name)))
-                .toList();
-    }
-
-    /** An apostrophe goes before any text that a spreadsheet would run as a formula. */
-    private static List<String> harmless(List<String> cells) {
-        return cells.stream()
-                .map(cell -> FORMULA.matcher(cell).lookingAt()
-                                && !NUMBER.matcher(cell).matches()
-                        ? "'" + cell
-                        : cell)
                 .toList();
     }
 }

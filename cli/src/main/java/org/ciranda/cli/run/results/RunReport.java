@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import org.ciranda.Progress;
 import org.ciranda.Progress.Share;
 import org.ciranda.cli.common.CommandException;
-import org.ciranda.cli.output.Table;
+import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.run.Bundle;
 import org.ciranda.cli.run.Result.Ending;
@@ -83,7 +83,7 @@ final class RunReport {
     void conclude(List<RowOutcome> rows, OutputStore outputs, Optional<String> cancellation) throws IOException {
         List<RowOutcome> failures = failures(rows);
         Terminal.note("Job %s: %d of %d rows done in %s s"
-                .formatted(job, rows.size() - failures.size(), rows.size(), Table.rounded(seconds())));
+                .formatted(job, rows.size() - failures.size(), rows.size(), ShortForms.twoDecimals(seconds())));
         if (cancellation.isPresent()) {
             throw CommandException.failed(cancellation.get());
         }
