@@ -100,6 +100,15 @@
         <targetPath>${project.build.directory}/bin</targetPath>
       </resource>
     </resources>
+    <testResources>
+      <!-- A release's files are read where they are: tests ship target/test-classes as their jobs' code. -->
+      <testResource>
+        <directory>src/test/resources</directory>
+        <excludes>
+          <exclude>release-*/**</exclude>
+        </excludes>
+      </testResource>
+    </testResources>
     <plugins>
       <!-- Running nodes keep the jars that they have open if those are deleted, but not if they are overwritten. -->
       <plugin>
