@@ -29,11 +29,11 @@ class CheckupTest {
                 ConnectivityCheck.Result result =
                         client.ask((done, failed) -> client.client().checkUp(List.of(), done, failed));
 
-                assertThat(result.dials())
+                assertThat(result.probes())
                         .hasSize(2)
                         .allMatch(probe -> probe.answered().isPresent());
                 assertThat(result.asked()).map(Peer::address).containsExactly(address(own));
-                assertThat(result.examined().get(result.asked().get(0)).dials())
+                assertThat(result.reports().get(result.asked().get(0)).probes())
                         .allMatch(probe -> probe.answered().isPresent())
                         .map(ProbeResult::address)
                         .containsExactly(address(guest));

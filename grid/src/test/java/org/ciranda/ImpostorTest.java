@@ -93,7 +93,7 @@ class ImpostorTest {
 
         assertThat(Stream.<Request<?>>of(
                         new FindJobs(Optional.empty()),
-                        new ConnectivityCheck.Examine(),
+                        new ConnectivityCheck.ProbeRequest(),
                         new ReadLog(id, 1, true),
                         new ReadLog(id, 1, false),
                         new CancelJob(id, JobState.CANCELLED, ""),

@@ -33,7 +33,7 @@ class KeysTest {
             Id from = Id.random(random);
             Id key = Id.random(random);
             Id to = Id.random(random);
-            int order = way(from, key).compareTo(way(from, to));
+            int order = distance(from, key).compareTo(distance(from, to));
 
             assertThat(Keys.between(from, key, to)).isEqualTo(order < 0);
             assertThat(Integer.signum(Keys.clockwiseFrom(from).compare(key, to)))
@@ -50,7 +50,7 @@ class KeysTest {
         assertThat(Keys.between(node, node, node)).isFalse();
     }
 
-    private static BigInteger way(Id from, Id to) {
+    private static BigInteger distance(Id from, Id to) {
         return number(to).subtract(number(from)).mod(RING);
     }
 

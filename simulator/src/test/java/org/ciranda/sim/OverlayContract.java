@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.overlay.RingWalk;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.Survey;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -229,7 +229,7 @@ abstract class OverlayContract {
     }
 
     private static List<Peer> survey(SimGrid grid, SimNode from) {
-        return grid.ask(from, done -> Survey.of(from.overlay(), from.peer(), done));
+        return grid.ask(from, done -> RingWalk.start(from.overlay(), from.peer(), done));
     }
 
     private static Peer owner(List<SimNode> ring, Id key) {

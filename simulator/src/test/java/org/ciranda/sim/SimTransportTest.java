@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
-import org.ciranda.comm.testing.End;
+import org.ciranda.comm.testing.EchoPeer;
 import org.ciranda.comm.testing.TransportContract;
 
 class SimTransportTest extends TransportContract {
@@ -16,21 +16,21 @@ class SimTransportTest extends TransportContract {
 
     private final Simulation simulation = new Simulation(1);
     private final SimNetwork network = new SimNetwork(simulation);
-    private final Map<End, SimTransport> transports = new HashMap<>();
+    private final Map<EchoPeer, SimTransport> transports = new HashMap<>();
 
     @Override
-    protected End node() {
+    protected EchoPeer node() {
         return start("n" + transports.size());
     }
 
     @Override
-    protected End client() {
+    protected EchoPeer client() {
         return start("");
     }
 
     @Override
-    protected void kill(End end) {
-        transports.get(end).close();
+    protected void kill(EchoPeer peer) {
+        transports.get(peer).close();
     }
 
     @Override
@@ -39,14 +39,14 @@ class SimTransportTest extends TransportContract {
         return result.join();
     }
 
-    private End start(String address) {
+    private EchoPeer start(String address) {
         String machine = "m" + transports.size();
         SimLoop loop = new SimLoop(simulation);
         Peer self = new Peer(Id.random(simulation.random(machine)), SITE, address);
         SimTransport transport = new SimTransport(network, machine, self, loop);
-        End end = new End(loop, transport);
-        transports.put(end, transport);
-        await(end.started);
-        return end;
+        EchoPeer peer = new EchoPeer(loop, transport);
+        transports.put(peer, transport);
+        await(peer.started);
+        return peer;
     }
 }

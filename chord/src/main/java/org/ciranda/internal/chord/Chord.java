@@ -13,54 +13,54 @@ import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskDirections;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
-import org.ciranda.internal.chord.ChordMessages.Farewell;
+import org.ciranda.internal.chord.ChordMessages.FindSuccessor;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
+import org.ciranda.internal.chord.ChordMessages.Leave;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
 import org.ciranda.internal.chord.ChordMessages.Notify;
-import org.ciranda.internal.chord.ChordMessages.Nudge;
+import org.ciranda.internal.chord.ChordMessages.StabilizeNow;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.parts.Door;
-import org.ciranda.p2p.parts.Shelf;
+import org.ciranda.p2p.parts.MessageGate;
+import org.ciranda.p2p.parts.ValueStore;
 
 /** One node's part in Chord: it joins the steps of the protocol to each other and to the messages. */
 final class Chord implements Overlay {
     private final Messenger messenger;
     private final RandomGenerator random;
-    private final Door door;
-    private final Ring ring;
+    private final MessageGate gate;
+    private final RoutingTable table;
     private final Stabilization stabilization;
-    private final Upkeep upkeep;
-    private final Reunion reunion;
-    private final Shelf shelf;
-    private final CoalescedTask spread;
+    private final Maintenance maintenance;
+    private final RingMerger merger;
+    private final ValueStore values;
+    private final CoalescedTask announce;
     private final List<Listener> listeners = new ArrayList<>();
     private final boolean repairs;
-    private Neighbours spreadLast;
+    private Neighbours announced;
 
     Chord(Messenger messenger, RandomGenerator random, ChordProvider settings) {
         this.messenger = messenger;
         this.random = random;
         this.repairs = settings.repairs();
-        door = new Door(messenger);
-        spread = new CoalescedTask(messenger.loop(), this::spreadChange);
-        ring = new Ring(messenger.self(), settings.successors(), spread::request);
-        spreadLast = ring.neighbours();
-        stabilization = new Stabilization(messenger, ring, settings.timeout(), this::dead);
-        upkeep = new Upkeep(this, ring, stabilization, messenger.loop(), random, settings);
-        reunion = new Reunion(messenger, ring, stabilization::consider);
-        shelf = new Shelf(
+        gate = new MessageGate(messenger);
+        announce = new CoalescedTask(messenger.loop(), this::announceChange);
+        table = new RoutingTable(messenger.self(), settings.successors(), announce::request);
+        announced = table.neighbours();
+        stabilization = new Stabilization(messenger, table, settings.timeout(), this::neighbourFailed);
+        maintenance = new Maintenance(this, table, stabilization, messenger.loop(), random, settings);
+        merger = new RingMerger(messenger, table, stabilization::considerSuccessor);
+        values = new ValueStore(
                 messenger,
-                door,
-                ring::predecessor,
+                gate,
+                table::predecessor,
                 (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
 
-        door.serve(AskNeighbours.class, (from, ask, reply) -> reply.send(ring.neighbours()));
-        door.serve(AskDirections.class, (from, ask, reply) -> reply.send(ring.directions(ask.key())));
-        door.on(Notify.class, (from, notify) -> stabilization.notified(from));
-        door.on(Nudge.class, (from, nudge) -> nudged(from));
-        door.on(Farewell.class, this::farewell);
+        gate.serve(GetNeighbours.class, (from, request, reply) -> reply.send(table.neighbours()));
+        gate.serve(FindSuccessor.class, (from, request, reply) -> reply.send(table.nextHops(request.key())));
+        gate.on(Notify.class, (from, notify) -> stabilization.notified(from));
+        gate.on(StabilizeNow.class, (from, message) -> stabilizeRequested(from));
+        gate.on(Leave.class, this::neighbourLeft);
         if (repairs) {
             messenger.onLoss(this::linkLost);
         }
@@ -68,90 +68,92 @@ final class Chord implements Overlay {
 
     @Override
     public void create() {
-        door.open();
+        gate.open();
 
-        upkeep.start();
+        maintenance.start();
     }
 
     @Override
     public void meet(String address) {
-        reunion.remember(address);
+        merger.remember(address);
     }
 
     @Override
     public void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed) {
-        Consumer<Neighbours> placed = successor -> {
-            ring.follow(successor.self(), successor.successors());
-            ring.setPredecessor(successor
+        Consumer<Neighbours> onSuccessor = successor -> {
+            table.adoptSuccessors(successor.self(), successor.successors());
+            table.setPredecessor(successor
                     .predecessor()
                     .filter(peer -> Keys.between(
-                            peer.id(), ring.self.id(), successor.self().id()))
+                            peer.id(), table.self.id(), successor.self().id()))
                     .orElse(null));
             create();
             stabilization.stabilize();
             joined.run();
         };
-        new Join(messenger, placed, failed).start(addresses);
+        new Join(messenger, onSuccessor, failed).start(addresses);
     }
 
     @Override
     public void assume(List<Peer> nodes) {
         int size = nodes.size();
-        int at = ownerIn(nodes, ring.self.id());
+        int at = ownerIn(nodes, table.self.id());
         if (size > 1) {
-            ring.follow(
+            table.adoptSuccessors(
                     nodes.get((at + 1) % size),
                     () -> IntStream.range(at + 2, at + size)
                             .mapToObj(i -> nodes.get(i % size))
                             .iterator());
-            ring.setPredecessor(nodes.get((at + size - 1) % size));
+            table.setPredecessor(nodes.get((at + size - 1) % size));
         }
-        for (int finger = upkeep.lowestFinger(); finger < Id.BITS; finger++) {
-            ring.fingers.set(finger, nodes.get(ownerIn(nodes, ring.fingers.start(finger))));
+        for (int finger = maintenance.lowestFinger(); finger < Id.BITS; finger++) {
+            table.fingers.set(finger, nodes.get(ownerIn(nodes, table.fingers.start(finger))));
         }
-        spreadLast = ring.neighbours();
+        announced = table.neighbours();
         create();
     }
 
     @Override
     public void leave(Runnable left) {
-        door.close();
-        upkeep.close();
-        reunion.close();
-        Stream.concat(ring.predecessor().stream(), ring.successor().stream())
+        gate.close();
+        maintenance.close();
+        merger.close();
+        Stream.concat(table.predecessor().stream(), table.successor().stream())
                 .distinct()
-                .forEach(neighbour -> messenger.tell(neighbour, new Farewell(ring.predecessor())));
-        shelf.leave(ring.successor(), left);
+                .forEach(neighbour -> messenger.tell(neighbour, new Leave(table.predecessor())));
+        values.leave(table.successor(), left);
     }
 
     @Override
     public void lookup(Id key, Consumer<Arc> found) {
         Arc own = new Arc(
-                Stream.concat(Stream.of(ring.self), ring.successors().stream()).toList(), 0);
-        if (key.equals(ring.self.id())
-                || ring.predecessor()
-                        .filter(peer -> Keys.between(peer.id(), key, ring.self.id()))
+                Stream.concat(Stream.of(table.self), table.successors().stream())
+                        .toList(),
+                0);
+        if (key.equals(table.self.id())
+                || table.predecessor()
+                        .filter(peer -> Keys.between(peer.id(), key, table.self.id()))
                         .isPresent()) {
             found.accept(own);
         } else {
             // When nobody answers, this node is the only one that it knows to be alive.
-            new Lookup(messenger, key, this::silent, arc -> found.accept(arc.orElse(own))).from(ring);
+            new Lookup(messenger, key, this::lookupHopFailed, arc -> found.accept(arc.orElse(own))).startFrom(table);
         }
     }
 
     @Override
     public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
-        lookup(key, arc -> shelf.insert(arc.owner(), key, value, stored));
+        lookup(key, arc -> values.insert(arc.owner(), key, value, stored));
     }
 
     @Override
     public List<Peer> neighbours() {
-        return ring.known();
+        return table.knownNodes();
     }
 
     @Override
     public void randomNode(Consumer<Optional<Peer>> drawn) {
-        new RandomDraw(this, ring, random, drawn).draw();
+        new RandomNodeSampler(this, table, random, drawn).sample();
     }
 
     @Override
@@ -160,59 +162,59 @@ final class Chord implements Overlay {
     }
 
     /** Our predecessor's list is made from ours, so it should hear at once, and its own predecessor after it. */
-    private void spreadChange() {
-        Neighbours now = ring.neighbours();
-        if (!door.isOpen() || now.equals(spreadLast)) {
+    private void announceChange() {
+        Neighbours now = table.neighbours();
+        if (!gate.isOpen() || now.equals(announced)) {
             return;
         }
-        spreadLast = now;
-        now.predecessor().ifPresent(predecessor -> messenger.tell(predecessor, new Nudge()));
-        shelf.passOn();
-        upkeep.hurry();
+        announced = now;
+        now.predecessor().ifPresent(predecessor -> messenger.tell(predecessor, new StabilizeNow()));
+        values.handOverToPredecessor();
+        maintenance.resetInterval();
         listeners.forEach(Listener::neighboursChanged);
     }
 
-    private void nudged(Peer sender) {
-        if (ring.isCloser(sender)) {
-            stabilization.consider(sender);
+    private void stabilizeRequested(Peer sender) {
+        if (table.isCloserSuccessor(sender)) {
+            stabilization.considerSuccessor(sender);
         } else {
             stabilization.stabilize();
         }
     }
 
-    private void farewell(Peer sender, Farewell farewell) {
-        boolean preceded = ring.predecessor().equals(Optional.of(sender));
-        ring.drop(sender);
+    private void neighbourLeft(Peer sender, Leave leave) {
+        boolean wasPredecessor = table.predecessor().equals(Optional.of(sender));
+        table.remove(sender);
         // It may have been the only link to nodes that start again later, and find nobody else.
-        reunion.remember(sender.address());
-        if (preceded) {
-            ring.setPredecessor(farewell.predecessor()
-                    .filter(peer -> !peer.id().equals(ring.self.id()))
+        merger.remember(sender.address());
+        if (wasPredecessor) {
+            table.setPredecessor(leave.predecessor()
+                    .filter(peer -> !peer.id().equals(table.self.id()))
                     .orElse(null));
         }
         stabilization.stabilize();
     }
 
     private void linkLost(Peer peer) {
-        if (door.isOpen() && ring.successor().equals(Optional.of(peer))) {
+        if (gate.isOpen() && table.successor().equals(Optional.of(peer))) {
             stabilization.stabilize();
         }
-        if (door.isOpen() && ring.predecessor().equals(Optional.of(peer))) {
+        if (gate.isOpen() && table.predecessor().equals(Optional.of(peer))) {
             stabilization.checkPredecessor();
         }
     }
 
     /** A lookup is in a hurry, so its word costs a node only its place among the fingers. */
-    private void silent(Peer peer) {
-        if (repairs && ring.fingers.nodes().anyMatch(peer::equals)) {
-            ring.fingers.drop(peer);
-            reunion.remember(peer.address());
+    private void lookupHopFailed(Peer peer) {
+        if (repairs && table.fingers.nodes().anyMatch(peer::equals)) {
+            table.fingers.remove(peer);
+            merger.remember(peer.address());
         }
     }
 
-    private void dead(Peer peer) {
-        ring.drop(peer);
-        reunion.remember(peer.address());
+    private void neighbourFailed(Peer peer) {
+        table.remove(peer);
+        merger.remember(peer.address());
     }
 
     private static int ownerIn(List<Peer> nodes, Id key) {

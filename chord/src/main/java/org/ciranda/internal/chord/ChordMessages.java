@@ -9,25 +9,25 @@ import org.ciranda.comm.Request;
 
 /** What Chord nodes say to each other. */
 interface ChordMessages {
-    record AskNeighbours() implements Request<Neighbours>, Message.Urgent {}
+    record GetNeighbours() implements Request<Neighbours>, Message.Urgent {}
 
     record Neighbours(Peer self, Optional<Peer> predecessor, List<Peer> successors) {}
 
     /** One step of a lookup. */
-    record AskDirections(Id key) implements Request<Directions>, Message.Urgent {}
+    record FindSuccessor(Id key) implements Request<NextHops>, Message.Urgent {}
 
     /**
      * @param owners the successors at or after the key, in order; empty if the list does not reach that far
-     * @param closer the known nodes that most closely precede the key
+     * @param closestPreceding the known nodes that most closely precede the key
      */
-    record Directions(List<Peer> owners, List<Peer> closer) {}
+    record NextHops(List<Peer> owners, List<Peer> closestPreceding) {}
 
     /** "I may be your predecessor." */
     record Notify() implements Message.Urgent {}
 
     /** "What follows you has changed: stabilize now." */
-    record Nudge() implements Message.Urgent {}
+    record StabilizeNow() implements Message.Urgent {}
 
     /** "I am leaving", to both neighbours. */
-    record Farewell(Optional<Peer> predecessor) implements Message.Urgent {}
+    record Leave(Optional<Peer> predecessor) implements Message.Urgent {}
 }

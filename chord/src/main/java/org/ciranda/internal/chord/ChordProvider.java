@@ -9,11 +9,11 @@ import org.ciranda.p2p.Overlay;
  * Offers Chord under the name {@code chord}.
  *
  * @param successors the length of each node's successor list
- * @param quickest the time between two rounds of upkeep just after the ring has changed
- * @param slowest the time that it backs off to while nothing changes
+ * @param minInterval the time between two rounds of upkeep just after the ring has changed
+ * @param maxInterval the time that it backs off to while nothing changes
  * @param timeout how long a successor may take to answer before it counts as dead
  */
-public record ChordProvider(int successors, Duration quickest, Duration slowest, Duration timeout)
+public record ChordProvider(int successors, Duration minInterval, Duration maxInterval, Duration timeout)
         implements Overlay.Provider {
     private static final Duration NEVER = Duration.ofDays(36_500);
 
@@ -27,7 +27,7 @@ public record ChordProvider(int successors, Duration quickest, Duration slowest,
     }
 
     boolean repairs() {
-        return !slowest.equals(NEVER);
+        return !maxInterval.equals(NEVER);
     }
 
     @Override

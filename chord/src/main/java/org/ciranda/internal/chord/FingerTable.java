@@ -12,11 +12,11 @@ import org.ciranda.p2p.Keys;
  * is about log N of the 160.
  */
 final class FingerTable {
-    private static final int LONGEST = Id.BITS - 1;
+    private static final int HIGHEST = Id.BITS - 1;
 
     private final Id self;
     private final NavigableMap<Integer, Peer> fingers = new TreeMap<>();
-    private int next = LONGEST;
+    private int next = HIGHEST;
 
     FingerTable(Id self) {
         this.self = self;
@@ -39,7 +39,7 @@ final class FingerTable {
     int nextToFix(int lowest) {
         keepFrom(lowest);
         if (next < lowest) {
-            next = LONGEST;
+            next = HIGHEST;
         }
         return next--;
     }
@@ -53,7 +53,7 @@ final class FingerTable {
         return owner.id().equals(self) ? fingers.remove(finger) != null : !owner.equals(fingers.put(finger, owner));
     }
 
-    void drop(Peer peer) {
+    void remove(Peer peer) {
         fingers.values().removeIf(peer::equals);
     }
 

@@ -5,51 +5,51 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.parts.Introduction;
+import org.ciranda.p2p.parts.BootstrapRequest;
 
 /** Finds a newcomer's place: greet every address, look up our own id through the first to answer, and meet its owner. */
 final class Join {
     private final Messenger messenger;
     private final Peer self;
-    private final Consumer<Neighbours> placed;
+    private final Consumer<Neighbours> onSuccessor;
     private final Consumer<Overlay.JoinFailure> failed;
 
-    /** @param placed hears from the newcomer's successor */
-    Join(Messenger messenger, Consumer<Neighbours> placed, Consumer<Overlay.JoinFailure> failed) {
+    /** @param onSuccessor hears from the newcomer's successor */
+    Join(Messenger messenger, Consumer<Neighbours> onSuccessor, Consumer<Overlay.JoinFailure> failed) {
         this.messenger = messenger;
         this.self = messenger.self();
-        this.placed = placed;
+        this.onSuccessor = onSuccessor;
         this.failed = failed;
     }
 
     void start(List<String> addresses) {
-        Introduction.seek(messenger, addresses, new AskNeighbours(), this::greeted, failed);
+        BootstrapRequest.send(messenger, addresses, new GetNeighbours(), this::lookUpOwnId, failed);
     }
 
-    private void greeted(Neighbours node) {
+    private void lookUpOwnId(Neighbours node) {
         // The ring may still list this node's former life, at this address.
-        new Lookup(messenger, self.id(), silent -> {}, this::found)
-                .avoiding(self)
-                .through(node.self());
+        new Lookup(messenger, self.id(), noAnswer -> {}, this::contactSuccessor)
+                .excluding(self)
+                .startAt(node.self());
     }
 
-    private void found(Optional<Overlay.Arc> arc) {
+    private void contactSuccessor(Optional<Overlay.Arc> arc) {
         if (arc.isEmpty()) {
             fail("the ring did not answer");
             return;
         }
         Peer owner = arc.get().owner();
         if (owner.id().equals(self.id())) {
-            failed.accept(Introduction.takenBy(owner));
+            failed.accept(BootstrapRequest.duplicateId(owner));
         } else {
             messenger.ask(
                     owner,
-                    new AskNeighbours(),
-                    Introduction.TIMEOUT,
-                    placed,
+                    new GetNeighbours(),
+                    BootstrapRequest.TIMEOUT,
+                    onSuccessor,
                     failure -> fail(owner.address() + ": " + failure.reason()));
         }
     }

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskDirections;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
-import org.ciranda.internal.chord.ChordMessages.Directions;
+import org.ciranda.internal.chord.ChordMessages.FindSuccessor;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
+import org.ciranda.internal.chord.ChordMessages.NextHops;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.jspecify.annotations.Nullable;
@@ -25,67 +25,67 @@ import org.jspecify.annotations.Nullable;
  * successor list covers the key, and then has the owner confirm. A node that does not answer is gone around.
  */
 final class Lookup {
-    private static final Duration HOP = Duration.ofSeconds(2);
+    private static final Duration HOP_TIMEOUT = Duration.ofSeconds(2);
 
     /** Far more than a sound ring needs, even with half of it dead. */
     private static final int MAX_REQUESTS = 200;
 
     private final Messenger messenger;
     private final Id key;
-    private final Consumer<Peer> onSilent;
+    private final Consumer<Peer> onNoAnswer;
     private final Consumer<Optional<Overlay.Arc>> done;
-    private final NavigableSet<Peer> ways;
+    private final NavigableSet<Peer> precedingNodes;
     private final NavigableSet<Peer> owners;
     private final Set<Peer> asked = new HashSet<>();
-    private final Set<Peer> tried = new HashSet<>();
-    private @Nullable Neighbours best;
+    private final Set<Peer> askedToConfirm = new HashSet<>();
+    private @Nullable Neighbours confirmedOwner;
     private int hops;
 
-    Lookup(Messenger messenger, Id key, Consumer<Peer> onSilent, Consumer<Optional<Overlay.Arc>> done) {
+    Lookup(Messenger messenger, Id key, Consumer<Peer> onNoAnswer, Consumer<Optional<Overlay.Arc>> done) {
         this.messenger = messenger;
         this.key = key;
-        this.onSilent = onSilent;
+        this.onNoAnswer = onNoAnswer;
         this.done = done;
         Comparator<Peer> clockwise =
                 Comparator.comparing(Peer::id, Keys.clockwiseFrom(key)).thenComparing(Peer::address);
-        this.ways = new TreeSet<>(clockwise);
+        this.precedingNodes = new TreeSet<>(clockwise);
         this.owners = new TreeSet<>(clockwise);
     }
 
     /** Leaves a node out, as if it had not answered. */
-    Lookup avoiding(Peer peer) {
+    Lookup excluding(Peer peer) {
         asked.add(peer);
-        tried.add(peer);
+        askedToConfirm.add(peer);
         return this;
     }
 
     /** Starts from what this node knows. */
-    void from(Ring ring) {
-        asked.add(ring.self);
-        ways.addAll(ring.known());
-        follow(ring.directions(key));
+    void startFrom(RoutingTable table) {
+        asked.add(table.self);
+        precedingNodes.addAll(table.knownNodes());
+        addCandidates(table.nextHops(key));
     }
 
     /** Starts at another node, and so finds the owner in that node's ring. */
-    void through(Peer node) {
+    void startAt(Peer node) {
         ask(node);
     }
 
-    private void follow(Directions directions) {
-        owners.addAll(directions.owners());
-        ways.addAll(directions.closer());
+    private void addCandidates(NextHops nextHops) {
+        owners.addAll(nextHops.owners());
+        precedingNodes.addAll(nextHops.closestPreceding());
         step();
     }
 
     private void step() {
-        owners.removeAll(tried);
-        ways.removeAll(asked);
-        if (asked.size() + tried.size() > MAX_REQUESTS) {
+        owners.removeAll(askedToConfirm);
+        precedingNodes.removeAll(asked);
+        if (asked.size() + askedToConfirm.size() > MAX_REQUESTS) {
             finish();
         } else if (!owners.isEmpty()) {
             confirm(owners.first());
-        } else if (!ways.isEmpty()) {
-            ask(ways.last());
+        } else if (!precedingNodes.isEmpty()) {
+            ask(precedingNodes.last());
         } else {
             finish();
         }
@@ -95,35 +95,35 @@ final class Lookup {
         asked.add(node);
         messenger.ask(
                 node,
-                new AskDirections(key),
-                HOP,
-                directions -> {
+                new FindSuccessor(key),
+                HOP_TIMEOUT,
+                nextHops -> {
                     hops++;
-                    follow(directions);
+                    addCandidates(nextHops);
                 },
-                failure -> silent(node));
+                failure -> noAnswer(node));
     }
 
     private void confirm(Peer owner) {
-        tried.add(owner);
-        messenger.ask(owner, new AskNeighbours(), HOP, this::confirmed, failure -> silent(owner));
+        askedToConfirm.add(owner);
+        messenger.ask(owner, new GetNeighbours(), HOP_TIMEOUT, this::confirmed, failure -> noAnswer(owner));
     }
 
     /** A node may have joined just before the supposed owner, which is the first to know. */
     private void confirmed(Neighbours owner) {
-        best = owner;
+        confirmedOwner = owner;
         hops += owner.self().equals(messenger.self()) ? 0 : 1;
         Optional<Peer> earlier = owner.predecessor()
                 .filter(peer ->
                         Keys.clockwiseFrom(key).compare(peer.id(), owner.self().id()) < 0)
-                .filter(peer -> !tried.contains(peer) && tried.size() < MAX_REQUESTS);
+                .filter(peer -> !askedToConfirm.contains(peer) && askedToConfirm.size() < MAX_REQUESTS);
         earlier.ifPresentOrElse(this::confirm, this::finish);
     }
 
-    private void silent(Peer node) {
-        avoiding(node);
-        onSilent.accept(node);
-        if (best == null) {
+    private void noAnswer(Peer node) {
+        excluding(node);
+        onNoAnswer.accept(node);
+        if (confirmedOwner == null) {
             step();
         } else {
             finish();
@@ -131,7 +131,7 @@ final class Lookup {
     }
 
     private void finish() {
-        done.accept(Optional.ofNullable(best)
+        done.accept(Optional.ofNullable(confirmedOwner)
                 .map(owner -> new Overlay.Arc(
                         Stream.concat(Stream.of(owner.self()), owner.successors().stream())
                                 .toList(),

@@ -5,33 +5,33 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
 import org.ciranda.internal.chord.ChordMessages.Notify;
-import org.ciranda.internal.chord.ChordMessages.Nudge;
+import org.ciranda.internal.chord.ChordMessages.StabilizeNow;
 import org.ciranda.p2p.Keys;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the successor list and the predecessor right, which is all that lookups need to be correct. */
 final class Stabilization {
     private final Messenger messenger;
-    private final Ring ring;
+    private final RoutingTable table;
     private final Duration timeout;
-    private final Consumer<Peer> onDead;
+    private final Consumer<Peer> onFailed;
     private boolean running;
-    private boolean again;
-    private boolean checking;
-    private @Nullable Peer claimant;
+    private boolean rerun;
+    private boolean checkingPredecessor;
+    private @Nullable Peer candidatePredecessor;
 
-    Stabilization(Messenger messenger, Ring ring, Duration timeout, Consumer<Peer> onDead) {
+    Stabilization(Messenger messenger, RoutingTable table, Duration timeout, Consumer<Peer> onFailed) {
         this.messenger = messenger;
-        this.ring = ring;
+        this.table = table;
         this.timeout = timeout;
-        this.onDead = onDead;
+        this.onFailed = onFailed;
     }
 
     void stabilize() {
-        again = running;
+        rerun = running;
         if (!running) {
             running = true;
             askSuccessor();
@@ -39,13 +39,13 @@ final class Stabilization {
     }
 
     /** Takes a node as the first successor if it is closer than the present one, and answers. */
-    void consider(Peer candidate) {
-        if (ring.isCloser(candidate)) {
+    void considerSuccessor(Peer candidate) {
+        if (table.isCloserSuccessor(candidate)) {
             ask(
                     candidate,
                     answer -> {
-                        if (ring.isCloser(answer.self())) {
-                            ring.follow(answer.self(), answer.successors());
+                        if (table.isCloserSuccessor(answer.self())) {
+                            table.adoptSuccessors(answer.self(), answer.successors());
                             stabilize();
                         }
                     },
@@ -54,69 +54,70 @@ final class Stabilization {
     }
 
     void notified(Peer sender) {
-        Peer present = ring.predecessor().orElse(null);
-        if (sender.equals(present)) {
+        Peer current = table.predecessor().orElse(null);
+        if (sender.equals(current)) {
             return;
         }
-        if (present == null || Keys.between(present.id(), sender.id(), ring.self.id())) {
-            ring.setPredecessor(sender);
-            if (present != null) {
-                messenger.tell(present, new Nudge());
+        if (current == null || Keys.between(current.id(), sender.id(), table.self.id())) {
+            table.setPredecessor(sender);
+            if (current != null) {
+                messenger.tell(current, new StabilizeNow());
             }
-            consider(sender);
+            considerSuccessor(sender);
         } else {
-            claimant = sender;
+            candidatePredecessor = sender;
             checkPredecessor();
         }
     }
 
     void checkPredecessor() {
-        Peer present = ring.predecessor().orElse(null);
-        if (present == null || checking) {
+        Peer current = table.predecessor().orElse(null);
+        if (current == null || checkingPredecessor) {
             return;
         }
-        checking = true;
-        ask(present, alive -> checked(), () -> {
-            onDead.accept(present);
-            if (claimant != null) {
-                notified(claimant);
+        checkingPredecessor = true;
+        ask(current, alive -> predecessorChecked(), () -> {
+            onFailed.accept(current);
+            if (candidatePredecessor != null) {
+                notified(candidatePredecessor);
             }
-            checked();
+            predecessorChecked();
         });
     }
 
-    private void checked() {
-        checking = false;
-        claimant = null;
+    private void predecessorChecked() {
+        checkingPredecessor = false;
+        candidatePredecessor = null;
     }
 
     /** With the whole list dead, any known node will do: its predecessors lead back to the true successor. */
     private void askSuccessor() {
-        Optional<Peer> first = ring.successor().or(() -> ring.known().stream().findFirst());
+        Optional<Peer> first =
+                table.successor().or(() -> table.knownNodes().stream().findFirst());
         if (first.isEmpty()) {
             finish();
             return;
         }
         ask(first.get(), this::answered, () -> {
-            onDead.accept(first.get());
-            dropDeadSuccessors();
+            onFailed.accept(first.get());
+            checkAllSuccessors();
         });
     }
 
     /** Neighbours often die together, as when a lab is switched off, and waiting for each in turn would take long. */
-    private void dropDeadSuccessors() {
-        for (Peer successor : ring.successors().stream().skip(1).toList()) {
-            ask(successor, alive -> {}, () -> onDead.accept(successor));
+    private void checkAllSuccessors() {
+        for (Peer successor : table.successors().stream().skip(1).toList()) {
+            ask(successor, alive -> {}, () -> onFailed.accept(successor));
         }
         askSuccessor();
     }
 
     private void answered(Neighbours successor) {
         Peer node = successor.self();
-        if (ring.isCloser(node) || ring.successor().equals(Optional.of(node))) {
-            ring.follow(node, successor.successors());
+        if (table.isCloserSuccessor(node) || table.successor().equals(Optional.of(node))) {
+            table.adoptSuccessors(node, successor.successors());
         }
-        Optional<Peer> closer = successor.predecessor().filter(ring::isCloser);
+        Optional<Peer> closer = successor.predecessor().filter(table::isCloserSuccessor);
         if (closer.isPresent()) {
             ask(closer.get(), this::answered, this::finish);
         } else {
@@ -125,25 +126,25 @@ final class Stabilization {
     }
 
     private void finish() {
-        ring.successor().ifPresent(successor -> messenger.tell(successor, new Notify()));
+        table.successor().ifPresent(successor -> messenger.tell(successor, new Notify()));
         running = false;
-        if (again) {
+        if (rerun) {
             stabilize();
         }
     }
 
-    private void ask(Peer node, Consumer<Neighbours> answered, Runnable silent) {
+    private void ask(Peer node, Consumer<Neighbours> answered, Runnable noAnswer) {
         messenger.ask(
                 node,
-                new AskNeighbours(),
+                new GetNeighbours(),
                 timeout,
                 answer -> {
                     if (answer.self().equals(node)) {
                         answered.accept(answer);
                     } else {
-                        silent.run();
+                        noAnswer.run();
                     }
                 },
-                failure -> silent.run());
+                failure -> noAnswer.run());
     }
 }

@@ -32,7 +32,7 @@ final class GridFindings {
     private GridFindings(ConnectivityCheck.Result result) {
         this.result = result;
         result.nodes().forEach(node -> nodes.add(node.peer()));
-        result.dials().forEach(probe -> probe.answered().ifPresent(nodes::add));
+        result.probes().forEach(probe -> probe.answered().ifPresent(nodes::add));
     }
 
     /** @param invited the addresses in the invite */
@@ -58,7 +58,7 @@ final class GridFindings {
 
     private void absences() {
         Multimap<YieldReason, Peer> away = LinkedHashMultimap.create();
-        result.examined().forEach((node, examined) -> examined.absence().ifPresent(why -> away.put(why, node)));
+        result.reports().forEach((node, report) -> report.yieldReason().ifPresent(why -> away.put(why, node)));
         away.asMap()
                 .forEach((why, absent) -> findings.add(Finding.warning(
                         "grid",
@@ -70,7 +70,7 @@ final class GridFindings {
 
     private void invite(List<String> invited) {
         if (!invited.isEmpty()
-                && result.dials().stream()
+                && result.probes().stream()
                         .noneMatch(probe -> invited.contains(probe.address())
                                 && probe.answered().isPresent())) {
             findings.add(Finding.warning(
@@ -84,7 +84,7 @@ final class GridFindings {
         int before = findings.size();
         nodes.forEach(this::reach);
         for (Peer node : result.asked()) {
-            if (!result.examined().containsKey(node)) {
+            if (!result.reports().containsKey(node)) {
                 findings.add(Finding.problem(
                         "reach",
                         node + " does not say whom it can reach",
@@ -102,9 +102,11 @@ final class GridFindings {
     private void reach(Peer node) {
         Multimap<String, Object> failures = LinkedHashMultimap.create();
         List<Peer> unaware = new ArrayList<>();
-        dialOf(node, result.dials()).flatMap(probe -> failure(probe, node)).ifPresent(why -> failures.put(why, "here"));
-        result.examined().forEach((from, examined) -> {
-            Optional<ProbeResult> dial = dialOf(node, examined.dials());
+        dialOf(node, result.probes())
+                .flatMap(probe -> failure(probe, node))
+                .ifPresent(why -> failures.put(why, "here"));
+        result.reports().forEach((from, report) -> {
+            Optional<ProbeResult> dial = dialOf(node, report.probes());
             dial.flatMap(made -> failure(made, node)).ifPresent(why -> failures.put(why, from));
             if (dial.isEmpty() && !from.equals(node)) {
                 unaware.add(from);
@@ -126,7 +128,7 @@ final class GridFindings {
     private void versions() {
         int before = findings.size();
         Multimap<String, Peer> byVersion = LinkedHashMultimap.create();
-        result.examined().forEach((node, examined) -> byVersion.put(examined.version(), node));
+        result.reports().forEach((node, report) -> byVersion.put(report.version(), node));
         byVersion.removeAll(ConnectivityCheck.version());
         byVersion
                 .asMap()
@@ -135,7 +137,7 @@ final class GridFindings {
                         "This is Ciranda " + ConnectivityCheck.version() + ", but " + version + " runs on "
                                 + some(running),
                         "Install one version everywhere")));
-        for (ProbeResult probe : result.dials()) {
+        for (ProbeResult probe : result.probes()) {
             if (probe.failure().contains("of the protocol")) {
                 findings.add(Finding.problem(
                         "versions",

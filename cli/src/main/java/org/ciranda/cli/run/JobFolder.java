@@ -105,12 +105,12 @@ public final class JobFolder {
 
     private static final class Lifecycle implements RefCountedCache.Lifecycle<String, JobFolder> {
         @Override
-        public JobFolder make(String job) throws IOException {
+        public JobFolder create(String job) throws IOException {
             return new JobFolder();
         }
 
         @Override
-        public void end(String job, JobFolder jobFolder) throws IOException {
+        public void destroy(String job, JobFolder jobFolder) throws IOException {
             jobFolder.deleting.acquireUninterruptibly(MOST_DELETING);
             try {
                 jobFolder.cleanupProcess.runNow();

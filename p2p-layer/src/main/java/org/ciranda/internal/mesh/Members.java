@@ -57,14 +57,14 @@ final class Members {
     }
 
     /** Every node, clockwise from a key's owner. */
-    List<Peer> from(Id key) {
+    List<Peer> clockwiseFrom(Id key) {
         return Stream.concat(ring.tailMap(key).values().stream(), ring.headMap(key).values().stream())
                 .toList();
     }
 
     /** Clockwise from the successor. */
     List<Peer> others() {
-        return from(self.id()).subList(1, ring.size());
+        return clockwiseFrom(self.id()).subList(1, ring.size());
     }
 
     Optional<Peer> successor() {
@@ -77,7 +77,7 @@ final class Members {
                 requireNonNullElse(ring.lowerEntry(self.id()), ring.lastEntry()).getValue());
     }
 
-    Optional<Peer> draw(RandomGenerator random) {
+    Optional<Peer> randomOther(RandomGenerator random) {
         List<Peer> others = others();
         return others.isEmpty() ? Optional.empty() : Optional.of(others.get(random.nextInt(others.size())));
     }

@@ -13,64 +13,64 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.mesh.MeshMessages.AskView;
-import org.ciranda.internal.mesh.MeshMessages.Goodbye;
-import org.ciranda.internal.mesh.MeshMessages.Hello;
-import org.ciranda.internal.mesh.MeshMessages.Missing;
+import org.ciranda.internal.mesh.MeshMessages.GetView;
+import org.ciranda.internal.mesh.MeshMessages.Leave;
+import org.ciranda.internal.mesh.MeshMessages.Ping;
+import org.ciranda.internal.mesh.MeshMessages.Suspect;
 import org.ciranda.internal.mesh.MeshMessages.View;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.parts.Door;
-import org.ciranda.p2p.parts.Introduction;
-import org.ciranda.p2p.parts.Rounds;
-import org.ciranda.p2p.parts.Shelf;
+import org.ciranda.p2p.parts.BackoffTimer;
+import org.ciranda.p2p.parts.BootstrapRequest;
+import org.ciranda.p2p.parts.MessageGate;
+import org.ciranda.p2p.parts.ValueStore;
 
 /** One node's part in the mesh. */
 final class Mesh implements Overlay {
-    private static final Duration QUICKEST = Duration.ofMillis(250);
-    private static final Duration SLOWEST = Duration.ofSeconds(8);
-    private static final Duration HOP = Duration.ofSeconds(2);
+    private static final Duration MIN_INTERVAL = Duration.ofMillis(250);
+    private static final Duration MAX_INTERVAL = Duration.ofSeconds(8);
+    private static final Duration HOP_TIMEOUT = Duration.ofSeconds(2);
 
     private final Messenger messenger;
     private final RandomGenerator random;
-    private final Door door;
+    private final MessageGate gate;
     private final Members members;
-    private final Gossip gossip;
-    private final Rounds rounds;
-    private final Shelf shelf;
+    private final MemberGossip gossip;
+    private final BackoffTimer timer;
+    private final ValueStore values;
     private final List<Listener> listeners = new ArrayList<>();
     private long announced;
 
     Mesh(Messenger messenger, RandomGenerator random) {
         this.messenger = messenger;
         this.random = random;
-        door = new Door(messenger);
+        gate = new MessageGate(messenger);
         members = new Members(messenger.self(), new CoalescedTask(messenger.loop(), this::announceChange)::request);
         announced = members.digest();
-        gossip = new Gossip(messenger, members);
-        rounds = new Rounds(messenger.loop(), random, QUICKEST, SLOWEST, this::round);
-        shelf = new Shelf(
+        gossip = new MemberGossip(messenger, members);
+        timer = new BackoffTimer(messenger.loop(), random, MIN_INTERVAL, MAX_INTERVAL, this::round);
+        values = new ValueStore(
                 messenger,
-                door,
+                gate,
                 members::predecessor,
                 (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
 
-        door.serve(AskView.class, (from, ask, reply) -> reply.send(gossip.view(ask)));
-        door.serve(Hello.class, (from, hello, reply) -> {
+        gate.serve(GetView.class, (from, request, reply) -> reply.send(gossip.view(request)));
+        gate.serve(Ping.class, (from, ping, reply) -> {
             reply.send(new Done());
             if (!members.contains(from)) {
                 gossip.check(from);
             }
         });
-        door.on(Missing.class, (from, missing) -> doubt(missing.node()));
-        door.on(Goodbye.class, (from, goodbye) -> gossip.evict(from));
-        messenger.onLoss(this::doubt);
+        gate.on(Suspect.class, (from, suspect) -> checkIfMember(suspect.node()));
+        gate.on(Leave.class, (from, leave) -> gossip.evict(from));
+        messenger.onLoss(this::checkIfMember);
     }
 
     @Override
     public void create() {
-        door.open();
+        gate.open();
 
-        rounds.start();
+        timer.start();
     }
 
     @Override
@@ -86,8 +86,12 @@ final class Mesh implements Overlay {
             members.others().forEach(gossip::check);
             joined.run();
         };
-        Introduction.seek(
-                messenger, addresses, new AskView(Optional.empty()), view -> unlessTaken(view, enter, failed), failed);
+        BootstrapRequest.send(
+                messenger,
+                addresses,
+                new GetView(Optional.empty()),
+                view -> enterUnlessIdIsTaken(view, enter, failed),
+                failed);
     }
 
     @Override
@@ -99,21 +103,21 @@ final class Mesh implements Overlay {
 
     @Override
     public void leave(Runnable left) {
-        door.close();
-        rounds.close();
+        gate.close();
+        timer.close();
         gossip.close();
-        members.others().forEach(other -> messenger.tell(other, new Goodbye()));
-        shelf.leave(members.successor(), left);
+        members.others().forEach(other -> messenger.tell(other, new Leave()));
+        values.leave(members.successor(), left);
     }
 
     @Override
     public void lookup(Id key, Consumer<Arc> found) {
-        confirm(members.from(key), found);
+        confirm(members.clockwiseFrom(key), found);
     }
 
     @Override
     public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
-        lookup(key, arc -> shelf.insert(arc.owner(), key, value, stored));
+        lookup(key, arc -> values.insert(arc.owner(), key, value, stored));
     }
 
     @Override
@@ -123,7 +127,7 @@ final class Mesh implements Overlay {
 
     @Override
     public void randomNode(Consumer<Optional<Peer>> drawn) {
-        drawn.accept(members.draw(random));
+        drawn.accept(members.randomOther(random));
     }
 
     @Override
@@ -132,16 +136,16 @@ final class Mesh implements Overlay {
     }
 
     /** The ring may still list this node's former life, so only an answer from another address refuses it. */
-    private void unlessTaken(View view, Consumer<View> enter, Consumer<JoinFailure> failed) {
+    private void enterUnlessIdIsTaken(View view, Consumer<View> enter, Consumer<JoinFailure> failed) {
         view.ring().stream()
                 .filter(node -> node.id().equals(members.self.id()) && !node.equals(members.self))
                 .findFirst()
                 .ifPresentOrElse(
-                        twin -> messenger.ask(
-                                twin,
-                                new Hello(),
-                                Introduction.TIMEOUT,
-                                alive -> failed.accept(Introduction.takenBy(twin)),
+                        sameId -> messenger.ask(
+                                sameId,
+                                new Ping(),
+                                BootstrapRequest.TIMEOUT,
+                                alive -> failed.accept(BootstrapRequest.duplicateId(sameId)),
                                 failure -> enter.accept(view)),
                         () -> enter.accept(view));
     }
@@ -153,14 +157,14 @@ final class Mesh implements Overlay {
             found.accept(new Arc(nodes, 0));
             return;
         }
-        messenger.ask(owner, new Hello(), HOP, alive -> found.accept(new Arc(nodes, 1)), failure -> {
+        messenger.ask(owner, new Ping(), HOP_TIMEOUT, alive -> found.accept(new Arc(nodes, 1)), failure -> {
             // A lookup is in a hurry, so its word alone evicts nobody.
-            doubt(owner);
+            checkIfMember(owner);
             confirm(nodes.stream().skip(1).filter(members::contains).toList(), found);
         });
     }
 
-    private void doubt(Peer node) {
+    private void checkIfMember(Peer node) {
         if (members.contains(node)) {
             gossip.check(node);
         }
@@ -168,16 +172,16 @@ final class Mesh implements Overlay {
 
     /** The successor, so that somebody watches each node; and any other, so that news spreads quickly. */
     private void round() {
-        Stream.concat(members.successor().stream(), members.draw(random).stream())
+        Stream.concat(members.successor().stream(), members.randomOther(random).stream())
                 .distinct()
                 .forEach(gossip::compare);
     }
 
     private void announceChange() {
-        if (door.isOpen() && announced != members.digest()) {
+        if (gate.isOpen() && announced != members.digest()) {
             announced = members.digest();
-            shelf.passOn();
-            rounds.hurry();
+            values.handOverToPredecessor();
+            timer.resetInterval();
             listeners.forEach(Listener::neighboursChanged);
         }
     }

@@ -14,10 +14,10 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskDirections;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
-import org.ciranda.internal.chord.ChordMessages.Directions;
+import org.ciranda.internal.chord.ChordMessages.FindSuccessor;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
+import org.ciranda.internal.chord.ChordMessages.NextHops;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.sim.SimGrid;
@@ -85,12 +85,12 @@ class MisroutingTest {
         Liar(Messenger messenger, Lie lie) {
             self = messenger.self();
             messenger.serve(
-                    AskDirections.class,
-                    (from, ask, reply) ->
-                            tell(lie, from, ask.key(), nodes -> reply.send(new Directions(nodes, nodes))));
+                    FindSuccessor.class,
+                    (from, request, reply) ->
+                            tell(lie, from, request.key(), nodes -> reply.send(new NextHops(nodes, nodes))));
             messenger.serve(
-                    AskNeighbours.class,
-                    (from, ask, reply) -> tell(
+                    GetNeighbours.class,
+                    (from, request, reply) -> tell(
                             lie, from, self.id(), nodes -> reply.send(new Neighbours(self, Optional.of(from), nodes))));
         }
 

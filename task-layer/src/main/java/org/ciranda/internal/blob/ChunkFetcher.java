@@ -25,30 +25,30 @@ import org.slf4j.LoggerFactory;
 public final class ChunkFetcher {
     private static final Logger LOG = LoggerFactory.getLogger(ChunkFetcher.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
-    private static final int AT_ONCE = 4;
+    private static final int MAX_CONCURRENT_FETCHES = 4;
 
-    record Fetch(Bytes digest) implements Request<Chunk> {}
+    record FetchChunk(Bytes digest) implements Request<Chunk> {}
 
     record Chunk(Bytes bytes) {}
 
     /** Only one site's jobs share a fetch, so that no site can spoil another's. */
-    private record Wanted(Bytes digest, Id site) {}
+    private record FetchKey(Bytes digest, Id site) {}
 
     private final Messenger messenger;
     private final ChunkStore store;
     private final BlockingIo io;
 
     /** Who waits for each chunk that is on its way. */
-    private final Map<Wanted, List<Download>> underWay = new HashMap<>();
+    private final Map<FetchKey, List<Download>> inFlight = new HashMap<>();
 
     public ChunkFetcher(Messenger messenger, ChunkStore store, BlockingIo io) {
         this.messenger = messenger;
         this.store = store;
         this.io = io;
         messenger.serve(
-                Fetch.class,
-                (from, fetch, reply) -> io.call(
-                        () -> store.get(fetch.digest),
+                FetchChunk.class,
+                (from, request, reply) -> io.call(
+                        () -> store.get(request.digest),
                         chunk -> reply.send(new Chunk(Bytes.wrap(chunk))),
                         missing -> reply.refuse("it lacks a chunk")));
     }
@@ -63,7 +63,7 @@ public final class ChunkFetcher {
     }
 
     /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn, the last of which is of the job's site. */
-    public void obtain(JobCode code, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+    public void obtain(JobCode code, List<Peer> sources, Runnable done, Consumer<FetchFailure> failed) {
         List<Bytes> chunks = code.chunks();
         if (chunks.isEmpty()) {
             done.run();
@@ -71,14 +71,14 @@ public final class ChunkFetcher {
             io.call(
                     () -> store.missing(chunks),
                     missing -> new Download(missing, sources, done, failed).next(),
-                    e -> failed.accept(Problem.of(e)));
+                    e -> failed.accept(FetchFailure.of(e)));
         }
     }
 
     /** @param local whether this node is at fault, as when its disk is full, rather than its sources */
-    public record Problem(boolean local, String reason) {
-        static Problem of(IOException e) {
-            return new Problem(true, String.valueOf(e.getMessage()));
+    public record FetchFailure(boolean local, String reason) {
+        static FetchFailure of(IOException e) {
+            return new FetchFailure(true, String.valueOf(e.getMessage()));
         }
     }
 
@@ -91,11 +91,11 @@ public final class ChunkFetcher {
         private final Deque<Peer> sources;
         private final Id site;
         private final Runnable done;
-        private final Consumer<Problem> failed;
+        private final Consumer<FetchFailure> failed;
         private int awaited;
-        private boolean over;
+        private boolean ended;
 
-        Download(List<Bytes> missing, List<Peer> sources, Runnable done, Consumer<Problem> failed) {
+        Download(List<Bytes> missing, List<Peer> sources, Runnable done, Consumer<FetchFailure> failed) {
             this.missing = new ArrayDeque<>(missing);
             this.sources = new ArrayDeque<>(sources);
             this.site = sources.get(sources.size() - 1).site();
@@ -104,27 +104,28 @@ public final class ChunkFetcher {
         }
 
         void next() {
-            while (!over && awaited < AT_ONCE && !missing.isEmpty()) {
+            while (!ended && awaited < MAX_CONCURRENT_FETCHES && !missing.isEmpty()) {
                 Bytes digest = missing.remove();
                 awaited++;
                 List<Download> waiters =
-                        underWay.computeIfAbsent(new Wanted(digest, site), unused -> new ArrayList<>());
+                        inFlight.computeIfAbsent(new FetchKey(digest, site), unused -> new ArrayList<>());
                 waiters.add(this);
                 if (waiters.size() == 1) {
                     ask(digest);
                 }
             }
-            if (!over && awaited == 0) {
-                over = true;
+            if (!ended && awaited == 0) {
+                ended = true;
                 done.run();
             }
         }
 
         private void ask(Bytes digest) {
             Peer source = sources.element();
-            messenger.ask(source, new Fetch(digest), TIMEOUT, chunk -> keep(digest, chunk), failure -> {
+            messenger.ask(source, new FetchChunk(digest), TIMEOUT, chunk -> storeChunk(digest, chunk), failure -> {
                 if (sources.size() == 1 && source.equals(sources.element())) {
-                    end(digest, waiter -> waiter.fail(new Problem(false, source + ": " + failure.reason())));
+                    notifyWaiters(
+                            digest, waiter -> waiter.fail(new FetchFailure(false, source + ": " + failure.reason())));
                 } else {
                     sources.remove(source);
                     ask(digest);
@@ -132,15 +133,15 @@ public final class ChunkFetcher {
             });
         }
 
-        private void keep(Bytes digest, Chunk chunk) {
+        private void storeChunk(Bytes digest, Chunk chunk) {
             io.run(
                     () -> store.put(digest, chunk.bytes.array()),
-                    () -> end(digest, Download::arrived),
-                    e -> end(digest, waiter -> waiter.fail(Problem.of(e))));
+                    () -> notifyWaiters(digest, Download::arrived),
+                    e -> notifyWaiters(digest, waiter -> waiter.fail(FetchFailure.of(e))));
         }
 
-        private void end(Bytes digest, Consumer<Download> tell) {
-            requireNonNull(underWay.remove(new Wanted(digest, site))).forEach(tell);
+        private void notifyWaiters(Bytes digest, Consumer<Download> action) {
+            requireNonNull(inFlight.remove(new FetchKey(digest, site))).forEach(action);
         }
 
         private void arrived() {
@@ -148,10 +149,10 @@ public final class ChunkFetcher {
             next();
         }
 
-        private void fail(Problem problem) {
-            if (!over) {
-                over = true;
-                failed.accept(problem);
+        private void fail(FetchFailure failure) {
+            if (!ended) {
+                ended = true;
+                failed.accept(failure);
             }
         }
     }

@@ -23,17 +23,17 @@ final class GuestResultFilter implements ObjectInputFilter {
     private static final Pattern DOMAIN =
             Pattern.compile("\\w+\\.(github|gitlab|apache|google|com|org|edu|ac|co)\\.\\w+|\\w+(\\.\\w+)?|");
 
-    private final String own;
+    private final String jobDomain;
     private final ObjectGraphLimit graphLimit;
-    private long elements;
+    private long elementsLeft;
     private String refusal = "";
 
     GuestResultFilter(String origin, int bytes) {
         this.graphLimit = new ObjectGraphLimit(bytes);
         Matcher domain = DOMAIN.matcher(origin);
-        this.own = domain.lookingAt() ? domain.group() : origin;
+        this.jobDomain = domain.lookingAt() ? domain.group() : origin;
         // Hash tables ask for more room than their entries take.
-        this.elements = 8L * bytes + 1024;
+        this.elementsLeft = 8L * bytes + 1024;
     }
 
     /** Takes each object once it has been read. */
@@ -50,8 +50,8 @@ final class GuestResultFilter implements ObjectInputFilter {
 
     @Override
     public Status checkInput(FilterInfo info) {
-        elements -= Math.max(0, info.arrayLength());
-        if (info.depth() > MAX_DEPTH || elements < 0) {
+        elementsLeft -= Math.max(0, info.arrayLength());
+        if (info.depth() > MAX_DEPTH || elementsLeft < 0) {
             refusal = "it is nested more than " + MAX_DEPTH + " deep, or claims more elements than it has";
             return Status.REJECTED;
         }
@@ -62,14 +62,14 @@ final class GuestResultFilter implements ObjectInputFilter {
         if (type == null
                 || type.isPrimitive()
                 || VALUE_TYPES.matcher(type.getName()).matches()
-                || isOwn(type.getPackageName())) {
+                || isInJobDomain(type.getPackageName())) {
             return Status.ALLOWED;
         }
         refusal = type.getName() + " is neither the job's own class nor a JDK value type";
         return Status.REJECTED;
     }
 
-    private boolean isOwn(String name) {
-        return name.equals(own) || (!own.isEmpty() && name.startsWith(own + "."));
+    private boolean isInJobDomain(String name) {
+        return name.equals(jobDomain) || (!jobDomain.isEmpty() && name.startsWith(jobDomain + "."));
     }
 }

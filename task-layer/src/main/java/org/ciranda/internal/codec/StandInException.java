@@ -3,10 +3,10 @@ package org.ciranda.internal.codec;
 /** Takes the place of something thrown that cannot be serialized, with its type, message, stack trace and causes. */
 public final class StandInException extends RuntimeException {
     private static final long serialVersionUID = 1;
-    private static final int CAUSES = 16;
+    private static final int MAX_CAUSES = 16;
 
     public StandInException(Throwable thrown) {
-        this(thrown, CAUSES);
+        this(thrown, MAX_CAUSES);
     }
 
     private StandInException(Throwable thrown, int causes) {

@@ -40,19 +40,19 @@ public final class ValueCodec {
     private static final byte INTS = 6;
     private static final byte LONGS = 7;
     private static final byte DOUBLES = 8;
-    private static final byte CODED = 9;
+    private static final byte CUSTOM = 9;
     private static final byte SERIALIZED = 10;
 
     /** UTF-8 would spoil one that stands alone. */
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
     private final ClassLoader loader;
-    private final List<JobFunction.CustomCodec> codings;
+    private final List<JobFunction.CustomCodec> customCodecs;
     private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
 
-    public ValueCodec(ClassLoader loader, List<JobFunction.CustomCodec> codings) {
+    public ValueCodec(ClassLoader loader, List<JobFunction.CustomCodec> customCodecs) {
         this.loader = loader;
-        this.codings = codings;
+        this.customCodecs = customCodecs;
     }
 
     /** @throws IOException whose message says, of "it", why the value cannot be sent */
@@ -102,15 +102,15 @@ public final class ValueCodec {
         if (value == null) {
             return new byte[] {NULL};
         } else if (value instanceof Long number) {
-            return ByteBuffer.wrap(room(LONG, Long.BYTES, limit))
+            return ByteBuffer.wrap(allocate(LONG, Long.BYTES, limit))
                     .putLong(1, number)
                     .array();
         } else if (value instanceof Integer number) {
-            return ByteBuffer.wrap(room(INT, Integer.BYTES, limit))
+            return ByteBuffer.wrap(allocate(INT, Integer.BYTES, limit))
                     .putInt(1, number)
                     .array();
         } else if (value instanceof Double number) {
-            return ByteBuffer.wrap(room(DOUBLE, Double.BYTES, limit))
+            return ByteBuffer.wrap(allocate(DOUBLE, Double.BYTES, limit))
                     .putDouble(1, number)
                     .array();
         } else if (value instanceof String text && !SURROGATES.matchesAnyOf(text)) {
@@ -118,23 +118,23 @@ public final class ValueCodec {
         } else if (value instanceof byte[] array) {
             return tagged(BYTES, array, limit);
         } else if (value instanceof int[] array) {
-            byte[] bytes = room(INTS, (long) array.length * Integer.BYTES, limit);
+            byte[] bytes = allocate(INTS, (long) array.length * Integer.BYTES, limit);
             body(bytes).asIntBuffer().put(array);
             return bytes;
         } else if (value instanceof long[] array) {
-            byte[] bytes = room(LONGS, (long) array.length * Long.BYTES, limit);
+            byte[] bytes = allocate(LONGS, (long) array.length * Long.BYTES, limit);
             body(bytes).asLongBuffer().put(array);
             return bytes;
         } else if (value instanceof double[] array) {
-            byte[] bytes = room(DOUBLES, (long) array.length * Double.BYTES, limit);
+            byte[] bytes = allocate(DOUBLES, (long) array.length * Double.BYTES, limit);
             body(bytes).asDoubleBuffer().put(array);
             return bytes;
         }
-        for (JobFunction.CustomCodec coding : codings) {
-            if (coding.type().isInstance(value)) {
-                byte[] coded = coding.encode(value);
-                byte[] bytes = room(CODED, (long) Integer.BYTES + coded.length, limit);
-                body(bytes).putInt(coding.type().getName().hashCode()).put(coded);
+        for (JobFunction.CustomCodec customCodec : customCodecs) {
+            if (customCodec.type().isInstance(value)) {
+                byte[] coded = customCodec.encode(value);
+                byte[] bytes = allocate(CUSTOM, (long) Integer.BYTES + coded.length, limit);
+                body(bytes).putInt(customCodec.type().getName().hashCode()).put(coded);
                 return bytes;
             }
         }
@@ -163,16 +163,18 @@ public final class ValueCodec {
                 DoubleBuffer.allocate(body.remaining() / Double.BYTES)
                         .put(body.asDoubleBuffer())
                         .array();
-            case CODED -> coding(body.getInt()).decode(Arrays.copyOfRange(bytes, 1 + Integer.BYTES, bytes.length));
-            case SERIALIZED -> new Input(new ByteArrayInputStream(bytes, 1, bytes.length - 1), filter).readObject();
+            case CUSTOM ->
+                customCodec(body.getInt()).decode(Arrays.copyOfRange(bytes, 1 + Integer.BYTES, bytes.length));
+            case SERIALIZED ->
+                new ValueInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1), filter).readObject();
             default -> throw new IOException("it is damaged");
         };
     }
 
-    private JobFunction.CustomCodec coding(int hash) throws IOException {
-        for (JobFunction.CustomCodec coding : codings) {
-            if (coding.type().getName().hashCode() == hash) {
-                return coding;
+    private JobFunction.CustomCodec customCodec(int hash) throws IOException {
+        for (JobFunction.CustomCodec customCodec : customCodecs) {
+            if (customCodec.type().getName().hashCode() == hash) {
+                return customCodec;
             }
         }
         throw new IOException("it was written by a Codec that this grid was not given");
@@ -198,12 +200,12 @@ public final class ValueCodec {
     }
 
     private static byte[] tagged(byte tag, byte[] content, int limit) throws IOException {
-        byte[] bytes = room(tag, content.length, limit);
+        byte[] bytes = allocate(tag, content.length, limit);
         body(bytes).put(content);
         return bytes;
     }
 
-    private static byte[] room(byte tag, long size, int limit) throws IOException {
+    private static byte[] allocate(byte tag, long size, int limit) throws IOException {
         checkSize(size, limit);
         byte[] bytes = new byte[1 + (int) size];
         bytes[0] = tag;
@@ -220,10 +222,10 @@ public final class ValueCodec {
         return ByteBuffer.wrap(bytes, 1, bytes.length - 1);
     }
 
-    private final class Input extends ObjectInputStream {
+    private final class ValueInputStream extends ObjectInputStream {
         private final @Nullable GuestResultFilter filter;
 
-        Input(InputStream in, @Nullable GuestResultFilter filter) throws IOException {
+        ValueInputStream(InputStream in, @Nullable GuestResultFilter filter) throws IOException {
             super(in);
             this.filter = filter;
             if (filter != null) {

@@ -4,11 +4,11 @@ package org.ciranda.internal.executor;
 final class AttemptClock {
     private final long started;
     private final long startup;
-    private long held;
-    private long heldSince;
-    private boolean holding;
-    private long saved;
-    private long saving;
+    private long suspendedTotal;
+    private long lastChange;
+    private boolean suspended;
+    private long checkpointedWork;
+    private long checkpointRoundTrip;
 
     /** @param startup how long its worker took to get as far as calling it */
     AttemptClock(long started, long startup) {
@@ -20,33 +20,33 @@ final class AttemptClock {
         return started;
     }
 
-    boolean isHeld() {
-        return holding;
+    boolean isSuspended() {
+        return suspended;
     }
 
-    void hold(boolean value, long now) {
-        held = held(now);
-        heldSince = now;
-        holding = value;
+    void setSuspended(boolean value, long now) {
+        suspendedTotal = suspendedTime(now);
+        lastChange = now;
+        suspended = value;
     }
 
     /** In all. */
-    long held(long now) {
-        return holding ? held + now - heldSince : held;
+    long suspendedTime(long now) {
+        return suspended ? suspendedTotal + now - lastChange : suspendedTotal;
     }
 
     long worked(long now) {
-        return now - started - held(now);
+        return now - started - suspendedTime(now);
     }
 
     /** The keeper has the checkpoint that was made after so much work, and took so long to say so. */
     void checkpointed(long work, long roundTrip) {
-        saved = work;
-        saving = roundTrip;
+        checkpointedWork = work;
+        checkpointRoundTrip = roundTrip;
     }
 
     /** To give it back and send it on with its checkpoint, to start it there, and to redo what the checkpoint lacks. */
     long moveCost(long now) {
-        return 2 * saving + startup + worked(now) - saved;
+        return 2 * checkpointRoundTrip + startup + worked(now) - checkpointedWork;
     }
 }

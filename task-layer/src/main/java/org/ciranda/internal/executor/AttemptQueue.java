@@ -46,7 +46,7 @@ final class AttemptQueue {
     }
 
     /** Takes those of the keys that are here. */
-    void drop(Set<Long> keys) {
+    void cancel(Set<Long> keys) {
         for (Iterator<Attempt> tail = queue.descendingIterator(); !keys.isEmpty() && tail.hasNext(); ) {
             AttemptId attemptId = tail.next().id();
             if (keys.remove(attemptId.key())) {
@@ -72,10 +72,10 @@ final class AttemptQueue {
 
     /** From the tail, in the queue's order. Those that are to be copied stay here too. */
     List<Attempt> takeForThief(Id thief, boolean copy, int count, UnaryOperator<AttemptId> handedOver) {
-        Deque<Attempt> loot = new ArrayDeque<>();
+        Deque<Attempt> stolen = new ArrayDeque<>();
         long weight = 0;
         for (Iterator<Attempt> tail = queue.descendingIterator();
-                tail.hasNext() && loot.size() < count && weight < Limits.BATCH_BYTES; ) {
+                tail.hasNext() && stolen.size() < count && weight < Limits.BATCH_BYTES; ) {
             Attempt attempt = tail.next();
             AttemptId attemptId = attempt.id();
             if (attemptId.moves() >= MAX_MOVES
@@ -86,10 +86,10 @@ final class AttemptQueue {
             if (!copy) {
                 tail.remove();
             }
-            loot.addFirst(attempt.with(handedOver.apply(attemptId)));
+            stolen.addFirst(attempt.with(handedOver.apply(attemptId)));
             weight += attempt.weight();
         }
-        return List.copyOf(loot);
+        return List.copyOf(stolen);
     }
 
     void clear() {

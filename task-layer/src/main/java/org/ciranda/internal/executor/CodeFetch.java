@@ -16,34 +16,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets a job's program onto this node, from a neighbour if that has it and else from the keeper, and opens it. */
 final class CodeFetch {
-    private static final Duration PAUSE = Duration.ofSeconds(1);
-    private static final int TRIES = 10;
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
+    private static final int MAX_TRIES = 10;
 
     private final SlotScheduler.Services services;
     private final JobSpec job;
     private final KeeperReporter reporter;
-    private final Runnable ready;
-    private final Consumer<String> hopeless;
-    private final ResettableTimer again;
+    private final Runnable onReady;
+    private final Consumer<String> onFailure;
+    private final ResettableTimer retryTimer;
     private TaskRunner.@Nullable Session session;
     private boolean fetching;
     private boolean closed;
     private int failures;
-    private long asked;
+    private long startedAt;
     private Duration fetchTime = Duration.ZERO;
 
     CodeFetch(
             SlotScheduler.Services services,
             JobSpec job,
             KeeperReporter reporter,
-            Runnable ready,
-            Consumer<String> hopeless) {
+            Runnable onReady,
+            Consumer<String> onFailure) {
         this.services = services;
         this.job = job;
         this.reporter = reporter;
-        this.ready = ready;
-        this.hopeless = hopeless;
-        this.again = new ResettableTimer(services.messenger().loop(), this::fetch);
+        this.onReady = onReady;
+        this.onFailure = onFailure;
+        this.retryTimer = new ResettableTimer(services.messenger().loop(), this::fetch);
         services.fetcher().pin(job.code());
     }
 
@@ -63,15 +63,15 @@ final class CodeFetch {
     void fetch() {
         if (session == null && !fetching) {
             fetching = true;
-            asked = services.messenger().loop().nanos();
+            startedAt = services.messenger().loop().nanos();
             List<Peer> sources = new ArrayList<>();
             // Whoever knows a chunk's hash can fetch it, so only those who may have the code are asked.
             Id own = services.messenger().self().site();
-            List<Peer> near = services.overlay().neighbours().stream()
+            List<Peer> neighbours = services.overlay().neighbours().stream()
                     .filter(node -> node.site().equals(own) || node.site().equals(job.site()))
                     .toList();
-            if (!near.isEmpty()) {
-                sources.add(near.get(services.random().nextInt(near.size())));
+            if (!neighbours.isEmpty()) {
+                sources.add(neighbours.get(services.random().nextInt(neighbours.size())));
             }
             sources.remove(reporter.keeper());
             sources.add(reporter.keeper());
@@ -81,7 +81,7 @@ final class CodeFetch {
 
     void close() {
         closed = true;
-        again.close();
+        retryTimer.close();
         if (session != null) {
             session.close();
         }
@@ -90,18 +90,18 @@ final class CodeFetch {
 
     private void fetched() {
         if (!closed) {
-            fetchTime = Duration.ofNanos(services.messenger().loop().nanos() - asked);
+            fetchTime = Duration.ofNanos(services.messenger().loop().nanos() - startedAt);
             session = services.runner().open(job);
-            ready.run();
+            onReady.run();
         }
     }
 
-    private void failed(ChunkFetcher.Problem problem) {
+    private void failed(ChunkFetcher.FetchFailure failure) {
         fetching = false;
-        again.after(PAUSE);
+        retryTimer.after(RETRY_DELAY);
         // While the keeper is being replaced, nobody is at fault.
-        if (!closed && (problem.local() || (reporter.isInTouch() && ++failures >= TRIES))) {
-            hopeless.accept(problem.reason());
+        if (!closed && (failure.local() || (reporter.isKeeperAnswering() && ++failures >= MAX_TRIES))) {
+            onFailure.accept(failure.reason());
         }
     }
 }

@@ -23,9 +23,9 @@ final class JobExecutor {
     /** A batch is meant to take this long, which makes the hand-over to its thread a small part of it. */
     private static final long BATCH_MICROS = 2_000;
 
-    private static final int LARGEST_BATCH = 1024;
+    private static final int MAX_BATCH_SIZE = 1024;
 
-    private static final String LEFT = "its node left the grid";
+    private static final String NODE_LEFT = "its node left the grid";
 
     private final SlotScheduler.Services services;
     private final SlotScheduler scheduler;
@@ -40,7 +40,7 @@ final class JobExecutor {
     private List<Id> trusted = List.of();
     private long term = -1;
     private int batchSize = 1;
-    private long lastServed;
+    private long lastStartSequence;
     private boolean leaving;
 
     JobExecutor(SlotScheduler.Services services, SlotScheduler scheduler, JobSpec job, Peer keeper) {
@@ -49,7 +49,7 @@ final class JobExecutor {
         this.job = job;
         this.reporter = new KeeperReporter(services.messenger(), job, this, keeper);
         this.stealer = new WorkStealer(services, job, reporter, scheduler::changed);
-        this.codeFetch = new CodeFetch(services, job, reporter, scheduler::changed, this::unfit);
+        this.codeFetch = new CodeFetch(services, job, reporter, scheduler::changed, this::codeUnavailable);
         this.preemption = new Preemption(services, job, this, reporter, codeFetch);
     }
 
@@ -66,7 +66,7 @@ final class JobExecutor {
     }
 
     boolean hasFreeSlot() {
-        return scheduler.hasFree();
+        return scheduler.hasFreeSlot();
     }
 
     Preemption preemption() {
@@ -81,8 +81,8 @@ final class JobExecutor {
         return running;
     }
 
-    long lastServed() {
-        return lastServed;
+    long lastStartSequence() {
+        return lastStartSequence;
     }
 
     boolean hasQueued() {
@@ -93,7 +93,7 @@ final class JobExecutor {
         return queued.size();
     }
 
-    void ended(AttemptId attemptId, AttemptResult attemptResult) {
+    void countEnded(AttemptId attemptId, AttemptResult attemptResult) {
         scheduler.endReasons().add(job.id(), attemptId, attemptResult);
     }
 
@@ -113,12 +113,12 @@ final class JobExecutor {
         return busy;
     }
 
-    Stream<AttemptId> claims() {
+    Stream<AttemptId> attemptIds() {
         return Stream.concat(queued.attempts(), running.stream().flatMap(RunningBatch::attempts))
                 .map(Attempt::id);
     }
 
-    void placed(Peer from, AssignAttempts assignment) {
+    void assigned(Peer from, AssignAttempts assignment) {
         if (assignment.term() < term || !from.site().equals(job.site())) {
             return;
         }
@@ -127,34 +127,34 @@ final class JobExecutor {
         add(assignment.attempts());
         if (assignment.introduction().isPresent()) {
             trusted = assignment.introduction().get().trusted();
-            reporter.follow(from, takenOver);
+            reporter.setKeeper(from, takenOver);
         }
     }
 
     void add(List<Attempt> attempts) {
         attempts.forEach(queued::add);
-        stealer.fed();
+        stealer.attemptsReceived();
         codeFetch.fetch();
         if (leaving) {
-            giveBack(LEFT);
+            giveBack(NODE_LEFT);
         }
         scheduler.changed();
     }
 
-    void drop(List<Long> keys) {
+    void cancel(List<Long> keys) {
         Set<Long> unwanted = new HashSet<>(keys);
-        List.copyOf(running).forEach(runningBatch -> runningBatch.drop(unwanted));
-        queued.drop(unwanted);
+        List.copyOf(running).forEach(runningBatch -> runningBatch.cancel(unwanted));
+        queued.cancel(unwanted);
     }
 
     boolean canStart() {
-        return hasQueued() && couldStart();
+        return hasQueued() && hasCapacity();
     }
 
-    void startNext(long turn) {
-        lastServed = turn;
+    void startNext(long sequence) {
+        lastStartSequence = sequence;
         List<Attempt> batch =
-                queued.take(Math.min(batchSize, (queued.size() + scheduler.count() - 1) / scheduler.count()));
+                queued.take(Math.min(batchSize, (queued.size() + scheduler.slots() - 1) / scheduler.slots()));
         RunningBatch runningBatch =
                 new RunningBatch(services.messenger().loop(), job.settings(), this, reporter, batch);
         running.add(runningBatch);
@@ -162,38 +162,40 @@ final class JobExecutor {
     }
 
     /** The node has a free slot, and nothing that it can start. */
-    void idle() {
-        if (!hasQueued() && !leaving && reporter.isEligible() && couldStart()) {
+    void stealIfIdle() {
+        if (!hasQueued() && !leaving && reporter.isEligible() && hasCapacity()) {
             stealer.steal();
         }
     }
 
-    void yieldTo(Peer taker, boolean wantsCopies, int count) {
+    void giveToThief(Peer thief, boolean wantsCopies, int count) {
         boolean copy = wantsCopies && job.settings().allowsCopies();
         Id self = services.messenger().self().id();
-        List<Attempt> loot = queued.takeForThief(
-                taker.id(),
+        List<Attempt> stolen = queued.takeForThief(
+                thief.id(),
                 copy,
                 count,
                 attemptId ->
                         copy ? attemptId.copiedFrom(self, services.random().nextInt()) : attemptId.movedFrom(self));
-        if (!loot.isEmpty()) {
-            services.messenger().tell(taker, new StolenAttempts(job.id(), loot));
+        if (!stolen.isEmpty()) {
+            services.messenger().tell(thief, new StolenAttempts(job.id(), stolen));
         }
         services.messenger()
                 .tell(
                         keeper(),
                         new StealReport(
-                                job.id(), taker, loot.stream().map(Attempt::id).toList()));
+                                job.id(),
+                                thief,
+                                stolen.stream().map(Attempt::id).toList()));
     }
 
     /** A slot has finished some attempts, which says how many to give the next one. */
-    void measured(int attempts, long micros) {
-        spent(micros);
+    void batchProgressed(int attempts, long micros) {
+        recordSlotTime(micros);
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
         batchSize = job.settings().atMostOnce()
                 ? 1
-                : (int) Math.max(1, Math.min(fitting, Math.min(LARGEST_BATCH, 4L * batchSize)));
+                : (int) Math.max(1, Math.min(fitting, Math.min(MAX_BATCH_SIZE, 4L * batchSize)));
     }
 
     /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
@@ -201,15 +203,15 @@ final class JobExecutor {
         batchSize = 1;
         queued.putBack(attempt);
         if (leaving) {
-            giveBack(LEFT);
+            giveBack(NODE_LEFT);
         }
     }
 
-    void spent(long micros) {
-        scheduler.gave(job.site(), micros);
+    void recordSlotTime(long micros) {
+        scheduler.recordFavor(job.site(), micros);
     }
 
-    void freed(RunningBatch runningBatch) {
+    void batchEnded(RunningBatch runningBatch) {
         running.remove(runningBatch);
         changed();
     }
@@ -221,7 +223,7 @@ final class JobExecutor {
     void leave() {
         leaving = true;
         reporter.renewSoon();
-        giveBack(LEFT);
+        giveBack(NODE_LEFT);
     }
 
     /** Gives up the attempt that started last, and so has least to lose. */
@@ -238,7 +240,7 @@ final class JobExecutor {
     }
 
     void evict() {
-        List.copyOf(running).forEach(runningBatch -> runningBatch.abort(EndReason.RETURNED, LEFT));
+        List.copyOf(running).forEach(runningBatch -> runningBatch.abort(EndReason.RETURNED, NODE_LEFT));
     }
 
     void close() {
@@ -252,14 +254,14 @@ final class JobExecutor {
     }
 
     /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
-    private boolean couldStart() {
-        return running.size() < scheduler.count()
+    private boolean hasCapacity() {
+        return running.size() < scheduler.slots()
                 && codeFetch.isReady()
                 && reporter.hasRoom()
                 && preemption.allowsStart();
     }
 
-    private void unfit(String reason) {
+    private void codeUnavailable(String reason) {
         finishQueued(
                 EndReason.UNFIT,
                 "node " + services.messenger().self().id().brief() + " could not get the job's code: " + reason);

@@ -33,16 +33,16 @@ import org.ciranda.internal.protocol.Limits;
 final class KeeperReporter {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    private static final Duration PIECE_TIMEOUT = Duration.ofSeconds(20);
-    private static final Duration BEFORE_ASKING_AGAIN = Duration.ofMillis(250);
+    private static final Duration ATTACHMENT_TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration RETRY_DELAY = Duration.ofMillis(250);
 
     /** With this much unconfirmed, the node starts no more of the job: a slow reader slows the whole grid down. */
-    private static final long UNCONFIRMED_BYTES = 4 << 20;
+    private static final long MAX_UNCONFIRMED_BYTES = 4 << 20;
 
     /** How long to wait for a silent keeper. A durable job's may be replaced; either kind can start afresh later. */
-    private static final Duration TRANSIENT_ORPHAN = Duration.ofSeconds(30);
+    private static final Duration TRANSIENT_KEEPER_TIMEOUT = Duration.ofSeconds(30);
 
-    private static final Duration DURABLE_ORPHAN = Duration.ofMinutes(5);
+    private static final Duration DURABLE_KEEPER_TIMEOUT = Duration.ofMinutes(5);
 
     private final Messenger messenger;
     private final JobSpec job;
@@ -50,15 +50,15 @@ final class KeeperReporter {
     private final CoalescedTask send;
     private final ResettableTimer heartbeat;
     private final List<List<EndedAttempt>> sent = new ArrayList<>();
-    private final List<EndedAttempt> refused = new ArrayList<>();
+    private final List<EndedAttempt> toResend = new ArrayList<>();
     private List<EndedAttempt> unsent = new ArrayList<>();
     private Peer keeper;
     private Duration interval = Duration.ofMillis(ExecutorMessages.MIN_HEARTBEAT_MILLIS);
     private SpareCapacity spareCapacity = SpareCapacity.UNKNOWN;
-    private long bytes;
+    private long unconfirmedBytes;
     private long sentBytes;
     private long heartbeats;
-    private int silentHeartbeats;
+    private int unansweredHeartbeats;
     private boolean eligible;
     private boolean renewalDue;
     private boolean fullRenewalDue;
@@ -83,13 +83,13 @@ final class KeeperReporter {
         return messenger.loop().nanos() / 1_000;
     }
 
-    boolean isInTouch() {
-        return silentHeartbeats <= 2;
+    boolean isKeeperAnswering() {
+        return unansweredHeartbeats <= 2;
     }
 
     /** Past its lease, what is queued here has been placed elsewhere. */
     boolean hasRoom() {
-        return bytes < UNCONFIRMED_BYTES && silentHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE;
+        return unconfirmedBytes < MAX_UNCONFIRMED_BYTES && unansweredHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE;
     }
 
     boolean isEligible() {
@@ -101,11 +101,11 @@ final class KeeperReporter {
     }
 
     boolean isDrained() {
-        return bytes == 0;
+        return unconfirmedBytes == 0;
     }
 
     /** A keeper is in doubt about us. One that has taken over needs to hear everything. */
-    void follow(Peer introduced, boolean newTerm) {
+    void setKeeper(Peer introduced, boolean newTerm) {
         if (!introduced.equals(keeper)) {
             sent.forEach(unsent::addAll);
             sent.clear();
@@ -113,14 +113,14 @@ final class KeeperReporter {
         }
         fullRenewalDue |= newTerm;
         keeper = introduced;
-        silentHeartbeats = 0;
+        unansweredHeartbeats = 0;
         renewSoon();
     }
 
     void add(AttemptId attemptId, AttemptResult attemptResult) {
-        executor.ended(attemptId, attemptResult);
+        executor.countEnded(attemptId, attemptResult);
         unsent.add(new EndedAttempt(attemptId, attemptResult));
-        bytes += attemptResult.weight();
+        unconfirmedBytes += attemptResult.weight();
         send.request();
     }
 
@@ -130,11 +130,12 @@ final class KeeperReporter {
     }
 
     void askToStart(AttemptId attemptId, BooleanSupplier wanted, Consumer<Boolean> answered) {
-        insist(new StartRequest(job.id(), attemptId), TIMEOUT, wanted, grant -> answered.accept(grant.granted()));
+        askUntilAnswered(
+                new StartRequest(job.id(), attemptId), TIMEOUT, wanted, grant -> answered.accept(grant.granted()));
     }
 
     /** A checkpoint that cannot be stored is not worth holding the task up for: the next may be. */
-    void save(AttemptId attemptId, Bytes state, Consumer<Boolean> stored) {
+    void saveCheckpoint(AttemptId attemptId, Bytes state, Consumer<Boolean> stored) {
         messenger.ask(
                 keeper,
                 new SaveCheckpoint(job.id(), attemptId, state),
@@ -145,9 +146,9 @@ final class KeeperReporter {
 
     /** Unlike a checkpoint, a piece must be stored: the result will name it. */
     void attach(AttemptId attemptId, AttachmentChunk chunk, BooleanSupplier wanted, LongConsumer stored) {
-        insist(
+        askUntilAnswered(
                 new StoreAttachment(job.id(), attemptId, chunk),
-                PIECE_TIMEOUT,
+                ATTACHMENT_TIMEOUT,
                 wanted,
                 position -> stored.accept(position.value()));
     }
@@ -158,7 +159,7 @@ final class KeeperReporter {
     }
 
     /** Asks whoever is the keeper, again and again while the answer is wanted. */
-    private <R extends Record> void insist(
+    private <R extends Record> void askUntilAnswered(
             Request<R> request, Duration timeout, BooleanSupplier wanted, Consumer<R> answered) {
         if (wanted.getAsBoolean()) {
             messenger.ask(
@@ -172,20 +173,22 @@ final class KeeperReporter {
                     },
                     failure -> messenger
                             .loop()
-                            .schedule(BEFORE_ASKING_AGAIN, () -> insist(request, timeout, wanted, answered)));
+                            .schedule(RETRY_DELAY, () -> askUntilAnswered(request, timeout, wanted, answered)));
         }
     }
 
     private void heartbeat() {
         heartbeat.after(interval);
-        if (interval.multipliedBy(++silentHeartbeats).compareTo(job.durable() ? DURABLE_ORPHAN : TRANSIENT_ORPHAN) > 0
-                && silentHeartbeats > ExecutorMessages.HEARTBEATS_PER_LEASE) {
+        if (interval.multipliedBy(++unansweredHeartbeats)
+                                .compareTo(job.durable() ? DURABLE_KEEPER_TIMEOUT : TRANSIENT_KEEPER_TIMEOUT)
+                        > 0
+                && unansweredHeartbeats > ExecutorMessages.HEARTBEATS_PER_LEASE) {
             executor.close();
             return;
         }
         boolean full = ++heartbeats % ExecutorMessages.HEARTBEATS_PER_FULL_RENEWAL == 0;
         fullRenewalDue |= full;
-        if (full || silentHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE) {
+        if (full || unansweredHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE) {
             renewSoon();
         }
     }
@@ -202,7 +205,7 @@ final class KeeperReporter {
         for (List<EndedAttempt> batch :
                 Limits.batches(results, ended -> ended.result().weight())) {
             // Large results that end together go one by one: all at once they would overflow the link.
-            if (sentBytes < UNCONFIRMED_BYTES) {
+            if (sentBytes < MAX_UNCONFIRMED_BYTES) {
                 report(batch);
             } else {
                 unsent.addAll(batch);
@@ -214,14 +217,14 @@ final class KeeperReporter {
         List<AttemptId> held = List.of();
         if (fullRenewalDue) {
             Stream<EndedAttempt> results = Stream.concat(
-                    sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), refused.stream()));
-            held = Stream.concat(executor.claims(), results.map(EndedAttempt::attemptId))
+                    sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), toResend.stream()));
+            held = Stream.concat(executor.attemptIds(), results.map(EndedAttempt::attemptId))
                     .toList();
         }
         renewalDue = false;
         fullRenewalDue = false;
         List<RunningAttempt> running = executor.running().stream()
-                .flatMap(runningBatch -> runningBatch.settled().stream())
+                .flatMap(runningBatch -> runningBatch.runningAttempt().stream())
                 .toList();
         messenger.ask(
                 keeper,
@@ -234,15 +237,15 @@ final class KeeperReporter {
                         held,
                         running),
                 TIMEOUT,
-                this::received,
+                this::leaseAcknowledged,
                 failure -> {});
     }
 
-    private void received(LeaseAck ack) {
+    private void leaseAcknowledged(LeaseAck ack) {
         if (closed) {
             return;
         }
-        silentHeartbeats = 0;
+        unansweredHeartbeats = 0;
         eligible = ack.eligible();
         spareCapacity = ack.spareCapacity();
         interval = Duration.ofMillis(Math.max(ExecutorMessages.MIN_HEARTBEAT_MILLIS, ack.heartbeatMillis()));
@@ -250,9 +253,9 @@ final class KeeperReporter {
             executor.close();
             return;
         }
-        if (!refused.isEmpty()) {
-            unsent.addAll(refused);
-            refused.clear();
+        if (!toResend.isEmpty()) {
+            unsent.addAll(toResend);
+            toResend.clear();
             send.request();
         }
         executor.changed();
@@ -269,7 +272,7 @@ final class KeeperReporter {
                 TIMEOUT,
                 done -> {
                     if (sent.removeIf(each -> each == batch)) {
-                        bytes -= weight;
+                        unconfirmedBytes -= weight;
                         sentBytes -= weight;
                         executor.changed();
                         if (!unsent.isEmpty()) {
@@ -280,7 +283,7 @@ final class KeeperReporter {
                 failure -> {
                     if (sent.removeIf(each -> each == batch)) {
                         sentBytes -= weight;
-                        refused.addAll(batch);
+                        toResend.addAll(batch);
                     }
                 });
     }

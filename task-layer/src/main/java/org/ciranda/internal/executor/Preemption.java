@@ -27,24 +27,24 @@ import org.ciranda.internal.protocol.YieldReason;
  * An attempt can be moved if it is repeatable or has a checkpoint, and may be started again.
  */
 final class Preemption {
-    private static final Duration KEEPING_THE_QUEUE = Duration.ofMinutes(2);
+    private static final Duration KEEP_QUEUE_TIMEOUT = Duration.ofMinutes(2);
 
     /** A worker that has not reached its task by then is loading something slow, and cannot be paused. */
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(5);
 
     /** A free slot that has been sent something still shows as free for about this long. */
-    private static final Duration ARRIVING = Duration.ofMillis(500);
+    private static final Duration SPARE_CAPACITY_LAG = Duration.ofMillis(500);
 
     private final Loop loop;
     private final CourtesyController courtesy;
     private final JobExecutor executor;
     private final KeeperReporter reporter;
     private final CodeFetch codeFetch;
-    private final boolean startedHere;
+    private final boolean submittedHere;
     private Optional<YieldReason> announced = Optional.empty();
-    private long absentSince;
-    private long sentAway;
-    private boolean holding;
+    private long yieldingSince;
+    private long lastMovedAt;
+    private boolean restricted;
 
     Preemption(
             SlotScheduler.Services services,
@@ -57,77 +57,77 @@ final class Preemption {
         this.executor = executor;
         this.reporter = reporter;
         this.codeFetch = codeFetch;
-        this.sentAway = loop.nanos() - ARRIVING.toNanos();
-        this.startedHere = job.machine().equals(courtesy.hostConfig().name())
+        this.lastMovedAt = loop.nanos() - SPARE_CAPACITY_LAG.toNanos();
+        this.submittedHere = job.machine().equals(courtesy.hostConfig().name())
                 && job.site().equals(services.messenger().self().site());
     }
 
     /** What the keeper is told. */
     Optional<Yielding> yielding() {
-        return courtesy.yieldReason().map(why -> new Yielding(why, startedHere && !why.isOrdered()));
+        return courtesy.yieldReason().map(why -> new Yielding(why, submittedHere && !why.isOrdered()));
     }
 
     boolean allowsStart() {
-        boolean welcome = courtesy.yieldReason().isEmpty()
+        boolean available = courtesy.yieldReason().isEmpty()
                 || (yieldReason().isEmpty() && reporter.spareCapacity() == SpareCapacity.NOWHERE);
-        return welcome && !courtesy.isOverdrawn() && !courtesy.isOverMemoryLimit();
+        return available && !courtesy.isOverCpuLimit() && !courtesy.isOverMemoryLimit();
     }
 
     void review() {
         if (!announced.equals(courtesy.yieldReason())) {
-            absentSince = announced.isEmpty() ? loop.nanos() : absentSince;
+            yieldingSince = announced.isEmpty() ? loop.nanos() : yieldingSince;
             announced = courtesy.yieldReason();
             reporter.renewSoon();
         }
-        if (!holding && allowsStart()) {
+        if (!restricted && allowsStart()) {
             return;
         }
-        holding = !allowsStart();
+        restricted = !allowsStart();
         Optional<YieldReason> yieldReason = yieldReason();
         for (RunningBatch runningBatch : List.copyOf(executor.running())) {
             yieldReason.ifPresentOrElse(
-                    why -> standBack(runningBatch, why), () -> runningBatch.goOn(courtesy.isOverdrawn()));
+                    why -> pauseOrMove(runningBatch, why), () -> runningBatch.resume(courtesy.isOverCpuLimit()));
         }
         if (yieldReason.isPresent()
                 && executor.hasQueued()
-                && (yieldReason.get().isOrdered() || hasRoom() || hasLasted(KEEPING_THE_QUEUE))) {
-            sentAway = loop.nanos();
+                && (yieldReason.get().isOrdered() || hasFreeSlotElsewhere() || hasYieldedFor(KEEP_QUEUE_TIMEOUT))) {
+            lastMovedAt = loop.nanos();
             executor.giveBack("its node stood back, since " + yieldReason.get().reason());
         }
     }
 
-    boolean mustFree(MemoryShortage shortage) {
+    boolean mustFreeMemory(MemoryShortage shortage) {
         return shortage == MemoryShortage.LIMIT || yieldReason().isPresent();
     }
 
-    /** @param toBlame then it pays with a try, or a task that fits nowhere would go round for ever */
-    void freeMemory(RunningBatch runningBatch, boolean toBlame) {
-        if (toBlame) {
+    /** @param atFault then it pays with a try, or a task that fits nowhere would go round for ever */
+    void freeMemory(RunningBatch runningBatch, boolean atFault) {
+        if (atFault) {
             runningBatch.abort(EndReason.EVICTED, "it took more memory than its node may give");
         } else {
-            giveUp(runningBatch, "its node ran out of memory");
+            moveOrEvict(runningBatch, "its node ran out of memory");
         }
     }
 
     /** Its owner would not thank the node for stalling their own job, so that goes on unless it has somewhere to go. */
     private Optional<YieldReason> yieldReason() {
-        return courtesy.yieldReason().filter(why -> why.isOrdered() || !startedHere || hasElsewhere());
+        return courtesy.yieldReason().filter(why -> why.isOrdered() || !submittedHere || hasOtherNodes());
     }
 
-    private void standBack(RunningBatch runningBatch, YieldReason why) {
-        if (!runningBatch.isSettled()) {
-            if (hasLasted(SETTLING) && !executor.settings().atMostOnce()) {
+    private void pauseOrMove(RunningBatch runningBatch, YieldReason why) {
+        if (!runningBatch.isLongRunning()) {
+            if (hasYieldedFor(STARTUP_TIMEOUT) && !executor.settings().atMostOnce()) {
                 runningBatch.abort(EndReason.RETURNED, "its node stood back, since " + why.reason());
             }
-        } else if (hasElsewhere()
+        } else if (hasOtherNodes()
                 && runningBatch
                                 .pausedFor()
                                 .compareTo(courtesy.hostConfig().limits().longestPause())
                         > 0) {
-            giveUp(runningBatch, "it was paused for longer than its node allows: " + why.reason());
+            moveOrEvict(runningBatch, "it was paused for longer than its node allows: " + why.reason());
         } else if (runningBatch.canMove() && movePays(runningBatch, why)) {
             move(runningBatch, why);
-        } else if (!runningBatch.pause() && runningBatch.canMove() && hasElsewhere()) {
+        } else if (!runningBatch.pause() && runningBatch.canMove() && hasOtherNodes()) {
             move(runningBatch, why);
         }
     }
@@ -135,28 +135,29 @@ final class Preemption {
     private boolean movePays(RunningBatch runningBatch, YieldReason why) {
         Duration cost = runningBatch.moveCost().plus(codeFetch.fetchTime());
         return why.isOrdered()
-                ? hasRoom() && runningBatch.pausedFor().compareTo(cost) >= 0
-                : courtesy.moves(cost, hasRoom());
+                ? hasFreeSlotElsewhere() && runningBatch.pausedFor().compareTo(cost) >= 0
+                : courtesy.shouldMove(cost, hasFreeSlotElsewhere());
     }
 
     private void move(RunningBatch runningBatch, YieldReason why) {
-        sentAway = loop.nanos();
+        lastMovedAt = loop.nanos();
         runningBatch.abort(EndReason.MOVED, why.reason());
     }
 
-    private boolean hasElsewhere() {
+    private boolean hasOtherNodes() {
         return reporter.spareCapacity() == SpareCapacity.BUSY || reporter.spareCapacity() == SpareCapacity.ROOM;
     }
 
-    private boolean hasRoom() {
-        return reporter.spareCapacity() == SpareCapacity.ROOM && loop.nanos() - sentAway >= ARRIVING.toNanos();
+    private boolean hasFreeSlotElsewhere() {
+        return reporter.spareCapacity() == SpareCapacity.ROOM
+                && loop.nanos() - lastMovedAt >= SPARE_CAPACITY_LAG.toNanos();
     }
 
-    private boolean hasLasted(Duration time) {
-        return loop.nanos() - absentSince > time.toNanos();
+    private boolean hasYieldedFor(Duration time) {
+        return loop.nanos() - yieldingSince > time.toNanos();
     }
 
-    private static void giveUp(RunningBatch runningBatch, String reason) {
+    private static void moveOrEvict(RunningBatch runningBatch, String reason) {
         runningBatch.abort(runningBatch.canMove() ? EndReason.MOVED : EndReason.EVICTED, reason);
     }
 }

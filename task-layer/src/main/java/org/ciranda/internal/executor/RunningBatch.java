@@ -29,42 +29,42 @@ import org.jspecify.annotations.Nullable;
  * is taking long, which then <i>settles</i>: the keeper hears that it runs, and its time-out begins to count.
  */
 final class RunningBatch implements TaskRunner.Observer {
-    private static final Duration MOMENT = Duration.ofMillis(10);
+    private static final Duration TRIM_DELAY = Duration.ofMillis(10);
 
     private final JobSettings settings;
     private final JobExecutor executor;
     private final KeeperReporter reporter;
     private final Deque<Attempt> batch;
     private final ResettableTimer timer;
-    private Set<Long> unwanted = Set.of();
+    private Set<Long> cancelled = Set.of();
     private TaskRunner.@Nullable Run run;
-    private @Nullable AttemptClock settled;
+    private @Nullable AttemptClock attemptClock;
     private long launched;
     private long pausedSince;
     private boolean paused;
     private boolean checkpointed;
     private boolean waiting;
-    private boolean over;
+    private boolean ended;
 
     RunningBatch(Loop loop, JobSettings settings, JobExecutor executor, KeeperReporter reporter, List<Attempt> batch) {
         this.settings = settings;
         this.executor = executor;
         this.reporter = reporter;
         this.batch = new ArrayDeque<>(batch);
-        this.timer = new ResettableTimer(loop, this::overdue);
+        this.timer = new ResettableTimer(loop, this::timerFired);
     }
 
     Stream<Attempt> attempts() {
         return batch.stream();
     }
 
-    Optional<RunningAttempt> settled() {
-        return Optional.ofNullable(settled)
+    Optional<RunningAttempt> runningAttempt() {
+        return Optional.ofNullable(attemptClock)
                 .map(clock -> new RunningAttempt(batch.element().id(), clock.started(), paused));
     }
 
-    boolean isSettled() {
-        return settled != null;
+    boolean isLongRunning() {
+        return attemptClock != null;
     }
 
     boolean canMove() {
@@ -76,7 +76,7 @@ final class RunningBatch implements TaskRunner.Observer {
 
     /** Of a settled slot. */
     Duration moveCost() {
-        return Duration.ofNanos(1_000 * requireNonNull(settled).moveCost(reporter.now()));
+        return Duration.ofNanos(1_000 * requireNonNull(attemptClock).moveCost(reporter.now()));
     }
 
     Duration pausedFor() {
@@ -85,7 +85,7 @@ final class RunningBatch implements TaskRunner.Observer {
 
     /** Pauses a settled slot for its machine's owner. Returns false if its runner cannot. */
     boolean pause() {
-        if (!paused && hold(true)) {
+        if (!paused && setSuspended(true)) {
             paused = true;
             pausedSince = reporter.now();
             reporter.renewSoon();
@@ -93,14 +93,14 @@ final class RunningBatch implements TaskRunner.Observer {
         return paused;
     }
 
-    /** @param overdrawn keeps it from the processor a little longer, which is too routine to tell the keeper */
-    void goOn(boolean overdrawn) {
+    /** @param throttled keeps it from the processor a little longer, which is too routine to tell the keeper */
+    void resume(boolean throttled) {
         if (paused) {
             paused = false;
             reporter.renewSoon();
         }
-        if (settled != null) {
-            hold(overdrawn);
+        if (attemptClock != null) {
+            setSuspended(throttled);
         }
     }
 
@@ -113,7 +113,7 @@ final class RunningBatch implements TaskRunner.Observer {
             run(session);
             return;
         }
-        reporter.askToStart(batch.element().id(), () -> !over, granted -> {
+        reporter.askToStart(batch.element().id(), () -> !ended, granted -> {
             if (granted) {
                 run(session);
             } else {
@@ -123,20 +123,20 @@ final class RunningBatch implements TaskRunner.Observer {
     }
 
     /** Takes those of the keys that are here. */
-    void drop(Set<Long> keys) {
+    void cancel(Set<Long> keys) {
         for (Attempt attempt : batch) {
             if (keys.remove(attempt.id().key())) {
-                unwanted = unwanted.isEmpty() ? new HashSet<>() : unwanted;
-                unwanted.add(attempt.id().key());
+                cancelled = cancelled.isEmpty() ? new HashSet<>() : cancelled;
+                cancelled.add(attempt.id().key());
             }
         }
-        if (unwanted.size() >= batch.size()) {
-            free();
+        if (cancelled.size() >= batch.size()) {
+            freeSlot();
         }
     }
 
     void abort(EndReason endReason, String error) {
-        long started = settled == null ? reporter.now() : settled.started();
+        long started = attemptClock == null ? reporter.now() : attemptClock.started();
         for (Attempt attempt : batch) {
             reporter.add(attempt.id(), AttemptResult.without(endReason, started, reporter.now() - started, error));
         }
@@ -144,15 +144,15 @@ final class RunningBatch implements TaskRunner.Observer {
             run.evict();
         }
         // Time that the node itself cuts short is no favor.
-        settled = endReason.isFree() ? null : settled;
-        free();
+        attemptClock = endReason.isFree() ? null : attemptClock;
+        freeSlot();
     }
 
     void kill() {
-        if (!over && run != null && settled != null) {
-            executor.spent(settled.worked(reporter.now()));
+        if (!ended && run != null && attemptClock != null) {
+            executor.recordSlotTime(attemptClock.worked(reporter.now()));
         }
-        over = true;
+        ended = true;
         timer.close();
         if (run != null) {
             run.kill();
@@ -161,7 +161,7 @@ final class RunningBatch implements TaskRunner.Observer {
 
     @Override
     public void status(TaskRunner.Status status) {
-        if (over) {
+        if (ended) {
             return;
         }
         long offset = reporter.now() - status.now();
@@ -170,33 +170,34 @@ final class RunningBatch implements TaskRunner.Observer {
             reporter.add(batch.remove().id(), attemptResult.shifted(offset));
             took += attemptResult.took();
         }
-        executor.measured(
-                status.finished().size(), settled == null ? took : Math.max(0, took - settled.held(reporter.now())));
+        executor.batchProgressed(
+                status.finished().size(),
+                attemptClock == null ? took : Math.max(0, took - attemptClock.suspendedTime(reporter.now())));
         int kept = status.runningSince().isPresent() ? 1 : 0;
         while (batch.size() > kept) {
             Attempt unstarted = batch.removeLast();
-            if (!unwanted.contains(unstarted.id().key())) {
+            if (!cancelled.contains(unstarted.id().key())) {
                 executor.requeue(unstarted);
             }
         }
         if (kept == 0) {
             run = null;
-            free();
+            freeSlot();
         } else {
-            settle(status.runningSince().orElseThrow() + offset);
+            trackLongAttempt(status.runningSince().orElseThrow() + offset);
         }
     }
 
     @Override
     public void checkpoint(Bytes state, Runnable stored) {
-        if (over) {
+        if (ended) {
             return;
         }
-        AttemptClock clock = requireNonNull(settled);
+        AttemptClock clock = requireNonNull(attemptClock);
         Attempt attempt = batch.element();
         long sent = reporter.now();
         long work = clock.worked(sent);
-        reporter.save(attempt.id(), state, kept -> {
+        reporter.saveCheckpoint(attempt.id(), state, kept -> {
             if (kept && attempt.kind() == Attempt.Kind.TRUSTED) {
                 checkpointed = true;
                 clock.checkpointed(work, reporter.now() - sent);
@@ -207,14 +208,14 @@ final class RunningBatch implements TaskRunner.Observer {
 
     @Override
     public void attach(AttachmentChunk chunk, LongConsumer stored) {
-        if (over) {
+        if (ended) {
             return;
         }
         Attempt attempt = batch.element();
         if (attempt.kind() == Attempt.Kind.GUEST) {
             abort(EndReason.UNFIT, "only a node that the job trusts can attach to a result");
         } else {
-            reporter.attach(attempt.id(), chunk, () -> !over, stored);
+            reporter.attach(attempt.id(), chunk, () -> !ended, stored);
         }
     }
 
@@ -227,49 +228,49 @@ final class RunningBatch implements TaskRunner.Observer {
     private void run(TaskRunner.Session session) {
         launched = reporter.now();
         run = session.start(List.copyOf(batch), this);
-        timer.after(MOMENT);
+        timer.after(TRIM_DELAY);
     }
 
-    private void settle(long started) {
+    private void trackLongAttempt(long started) {
         AttemptId attemptId = batch.element().id();
-        if (unwanted.contains(attemptId.key())) {
-            free();
+        if (cancelled.contains(attemptId.key())) {
+            freeSlot();
             return;
         }
-        unwanted = Set.of();
-        settled = new AttemptClock(started, Math.max(0, started - launched));
-        time(settled);
+        cancelled = Set.of();
+        attemptClock = new AttemptClock(started, Math.max(0, started - launched));
+        scheduleTimeout(attemptClock);
         reporter.renewSoon();
         executor.changed();
     }
 
-    private boolean hold(boolean held) {
-        AttemptClock clock = requireNonNull(settled);
-        if (clock.isHeld() != held && requireNonNull(run).pause(held)) {
-            clock.hold(held, reporter.now());
-            time(clock);
+    private boolean setSuspended(boolean held) {
+        AttemptClock clock = requireNonNull(attemptClock);
+        if (clock.isSuspended() != held && requireNonNull(run).pause(held)) {
+            clock.setSuspended(held, reporter.now());
+            scheduleTimeout(clock);
         }
-        return clock.isHeld();
+        return clock.isSuspended();
     }
 
     /** Only the time that it works counts towards its time-out. */
-    private void time(AttemptClock clock) {
+    private void scheduleTimeout(AttemptClock clock) {
         timer.cancel();
-        if (settings.timeoutMicros() > 0 && !clock.isHeld()) {
+        if (settings.timeoutMicros() > 0 && !clock.isSuspended()) {
             timer.after(Duration.ofNanos(1_000 * Math.max(0, settings.timeoutMicros() - clock.worked(reporter.now()))));
         }
     }
 
-    private void overdue() {
-        if (settled != null) {
+    private void timerFired() {
+        if (attemptClock != null) {
             abort(EndReason.TIMED_OUT, "timed out after " + settings.timeoutMicros() / 1_000 + " ms");
         } else {
             requireNonNull(run).trim();
         }
     }
 
-    private void free() {
+    private void freeSlot() {
         kill();
-        executor.freed(this);
+        executor.batchEnded(this);
     }
 }

@@ -50,29 +50,29 @@ public final class SlotScheduler {
     private static final Logger LOG = LoggerFactory.getLogger(SlotScheduler.class);
 
     /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
-    private static final Comparator<JobExecutor> TURN = Comparator.<JobExecutor>comparingLong(
+    private static final Comparator<JobExecutor> JOB_ORDER = Comparator.<JobExecutor>comparingLong(
                     job -> -(long) job.settings().priority())
             .thenComparingLong(job -> job.settings().deadline())
             .thenComparingInt(job -> job.running().size())
-            .thenComparingLong(JobExecutor::lastServed);
+            .thenComparingLong(JobExecutor::lastStartSequence);
 
     private final Services services;
-    private final int count;
-    private final Id own;
+    private final int slots;
+    private final Id ownSite;
     private final Optional<List<String>> serves;
     private final SharingPolicy sharing;
     private final Map<JobId, JobExecutor> jobs = new LinkedHashMap<>();
     private final EndReasonCounts endReasons = new EndReasonCounts();
     private final CoalescedTask dispatch;
-    private long turns;
-    private @Nullable Runnable left;
+    private long batchesStarted;
+    private @Nullable Runnable onLeft;
     private boolean leaving;
 
     public SlotScheduler(Services services, MachineInfo machine, SharingPolicy sharing) {
         this.services = services;
-        this.count = machine.slots();
+        this.slots = machine.slots();
         this.serves = machine.serves();
-        this.own = services.messenger.self().site();
+        this.ownSite = services.messenger.self().site();
         this.sharing = sharing;
         Messenger messenger = services.messenger;
         this.dispatch = new CoalescedTask(messenger.loop(), this::dispatch);
@@ -83,22 +83,22 @@ public final class SlotScheduler {
                         .filter(job -> !serves(job.site()))
                         .toList()
                         .forEach(JobExecutor::close));
-        messenger.on(AssignAttempts.class, this::place);
+        messenger.on(AssignAttempts.class, this::assigned);
         messenger.on(
                 CancelAttempts.class,
-                (from, cancel) -> keptBy(from, cancel.job()).ifPresent(job -> job.drop(cancel.attempts())));
+                (from, cancel) -> keptBy(from, cancel.job()).ifPresent(job -> job.cancel(cancel.attempts())));
         messenger.on(CloseJob.class, (from, close) -> keptBy(from, close.job()).ifPresent(JobExecutor::close));
         messenger.on(
                 StealOrder.class,
-                (from, order) ->
-                        keptBy(from, order.job()).ifPresent(job -> job.yieldTo(order.thief(), false, order.count())));
+                (from, order) -> keptBy(from, order.job())
+                        .ifPresent(job -> job.giveToThief(order.thief(), false, order.count())));
         messenger.on(
                 StolenAttempts.class,
                 (from, stolen) -> trusting(from, stolen.job()).ifPresent(job -> job.add(stolen.attempts())));
         messenger.serve(StealRequest.class, (from, steal, reply) -> {
             trusting(from, steal.job())
                     .filter(JobExecutor::hasQueued)
-                    .ifPresent(job -> job.yieldTo(from, steal.copy(), steal.count()));
+                    .ifPresent(job -> job.giveToThief(from, steal.copy(), steal.count()));
             reply.send(new Done());
         });
     }
@@ -110,8 +110,8 @@ public final class SlotScheduler {
     public NodeLoad workload(int jobsKept) {
         int queued = jobs.values().stream().mapToInt(JobExecutor::queued).sum();
         return new NodeLoad(
-                count,
-                count - free(),
+                slots,
+                slots - freeSlots(),
                 queued,
                 endReasons.counts(),
                 jobsKept,
@@ -121,7 +121,7 @@ public final class SlotScheduler {
     /** Gives back what is queued, and calls back once nothing runs and the keepers have confirmed everything. */
     public void leave(Runnable done) {
         leaving = true;
-        left = done;
+        onLeft = done;
         jobs.values().forEach(JobExecutor::leave);
         dispatch.request();
     }
@@ -139,17 +139,17 @@ public final class SlotScheduler {
         return endReasons;
     }
 
-    int count() {
-        return count;
+    int slots() {
+        return slots;
     }
 
-    boolean hasFree() {
-        return free() > 0;
+    boolean hasFreeSlot() {
+        return freeSlots() > 0;
     }
 
     /** A site's tasks have had a slot for so long. */
-    void gave(Id site, long micros) {
-        if (!site.equals(own) && micros > 0) {
+    void recordFavor(Id site, long micros) {
+        if (!site.equals(ownSite) && micros > 0) {
             sharing.gave(site, (double) micros / 1e6, services.ledger);
         }
     }
@@ -163,7 +163,7 @@ public final class SlotScheduler {
         changed();
     }
 
-    private void place(Peer from, AssignAttempts assignment) {
+    private void assigned(Peer from, AssignAttempts assignment) {
         JobExecutor job = jobs.get(assignment.job());
         if (job == null) {
             JobSpec spec = assignment.introduction().map(JobIntroduction::job).orElse(null);
@@ -181,7 +181,7 @@ public final class SlotScheduler {
                 job.leave();
             }
         }
-        job.placed(from, assignment);
+        job.assigned(from, assignment);
     }
 
     private Optional<JobExecutor> keptBy(Peer keeper, JobId id) {
@@ -193,13 +193,13 @@ public final class SlotScheduler {
     }
 
     private boolean serves(Id site) {
-        return site.equals(own)
+        return site.equals(ownSite)
                 || (!services.ledger.sites().isExpelled(site)
                         && services.ledger.sites().isAmong(site, serves));
     }
 
-    private int free() {
-        int free = count;
+    private int freeSlots() {
+        int free = slots;
         for (JobExecutor job : jobs.values()) {
             free -= job.busySlots();
         }
@@ -209,25 +209,25 @@ public final class SlotScheduler {
     private void dispatch() {
         freeMemory(services.courtesy.takeShortage());
         jobs.values().forEach(job -> job.preemption().review());
-        int free = free();
-        for (JobExecutor next; free > 0 && (next = choose()) != null; free--) {
-            next.startNext(++turns);
+        int free = freeSlots();
+        for (JobExecutor next; free > 0 && (next = nextJob()) != null; free--) {
+            next.startNext(++batchesStarted);
         }
         for (JobExecutor next;
                 free == 0
                         && sharing.preempts()
-                        && (next = choose()) != null
-                        && next.site().equals(own)
+                        && (next = nextJob()) != null
+                        && next.site().equals(ownSite)
                         && preempt(); ) {
-            next.startNext(++turns);
+            next.startNext(++batchesStarted);
         }
         if (free > 0) {
-            jobs.values().forEach(JobExecutor::idle);
+            jobs.values().forEach(JobExecutor::stealIfIdle);
         }
         reportActivity();
-        if (left != null && jobs.values().stream().allMatch(JobExecutor::isDrained)) {
-            Runnable done = left;
-            left = null;
+        if (onLeft != null && jobs.values().stream().allMatch(JobExecutor::isDrained)) {
+            Runnable done = onLeft;
+            onLeft = null;
             done.run();
         }
     }
@@ -239,9 +239,9 @@ public final class SlotScheduler {
         for (JobExecutor job : jobs.values()) {
             activity = job.hasQueued() || !job.running().isEmpty() ? CourtesyController.Activity.TASKS : activity;
             // Another site has no say in when this machine yields.
-            cpu = Math.max(cpu, job.site().equals(own) ? job.settings().cpu() : JobSettings.DEFAULT_CPU);
+            cpu = Math.max(cpu, job.site().equals(ownSite) ? job.settings().cpu() : JobSettings.DEFAULT_CPU);
         }
-        services.courtesy.doing(activity, cpu);
+        services.courtesy.setActivity(activity, cpu);
     }
 
     /** Ends idle workers first, and then the attempt that has least to lose. Only the last one left is surely to blame. */
@@ -249,23 +249,23 @@ public final class SlotScheduler {
         if (shortage == MemoryShortage.NONE || services.runner.shrink()) {
             return;
         }
-        boolean toBlame = shortage != MemoryShortage.OWNER
+        boolean atFault = shortage != MemoryShortage.OWNER
                 && jobs.values().stream().mapToInt(job -> job.running().size()).sum() == 1;
         jobs.values().stream()
-                .filter(job -> job.preemption().mustFree(shortage))
+                .filter(job -> job.preemption().mustFreeMemory(shortage))
                 .flatMap(job -> job.running().stream()
-                        .filter(RunningBatch::isSettled)
+                        .filter(RunningBatch::isLongRunning)
                         .map(runningBatch -> Map.entry(runningBatch, job)))
                 .min(Map.Entry.comparingByKey(
                         Comparator.comparing((RunningBatch runningBatch) -> !runningBatch.canMove())
                                 .thenComparing(RunningBatch::moveCost)))
-                .ifPresent(least -> least.getValue().preemption().freeMemory(least.getKey(), toBlame));
+                .ifPresent(least -> least.getValue().preemption().freeMemory(least.getKey(), atFault));
     }
 
     /** Frees a slot of the site that we owe least. A task that runs at most once is spared, since it would be lost for good. */
     private boolean preempt() {
         Optional<JobExecutor> victim = jobs.values().stream()
-                .filter(job -> !job.site().equals(own)
+                .filter(job -> !job.site().equals(ownSite)
                         && job.busySlots() > 0
                         && !job.settings().atMostOnce())
                 .min(Comparator.comparingDouble(
@@ -274,13 +274,15 @@ public final class SlotScheduler {
         return victim.isPresent();
     }
 
-    private @Nullable JobExecutor choose() {
+    private @Nullable JobExecutor nextJob() {
         Map<Id, JobExecutor> bySite = new LinkedHashMap<>();
         for (JobExecutor job : jobs.values()) {
             if (job.canStart()) {
-                bySite.merge(job.site(), job, (a, b) -> TURN.compare(a, b) <= 0 ? a : b);
+                bySite.merge(job.site(), job, (a, b) -> JOB_ORDER.compare(a, b) <= 0 ? a : b);
             }
         }
-        return bySite.isEmpty() ? null : bySite.get(sharing.choose(own, List.copyOf(bySite.keySet()), services.ledger));
+        return bySite.isEmpty()
+                ? null
+                : bySite.get(sharing.choose(ownSite, List.copyOf(bySite.keySet()), services.ledger));
     }
 }

@@ -21,51 +21,51 @@ final class WorkStealer {
     private final SlotScheduler.Services services;
     private final JobSpec job;
     private final KeeperReporter reporter;
-    private final Runnable returned;
-    private final ResettableTimer rested;
+    private final Runnable onChange;
+    private final ResettableTimer delay;
     private @Nullable AllocationPolicy policy;
     private int misses;
-    private boolean out;
-    private boolean due;
-    private boolean fed;
+    private boolean stealing;
+    private boolean delayElapsed;
+    private boolean receivedAttempts;
     private boolean closed;
 
-    /** @param returned has the node look again at whether it is idle */
-    WorkStealer(SlotScheduler.Services services, JobSpec job, KeeperReporter reporter, Runnable returned) {
+    /** @param onChange has the node look again at whether it is idle */
+    WorkStealer(SlotScheduler.Services services, JobSpec job, KeeperReporter reporter, Runnable onChange) {
         this.reporter = reporter;
         this.services = services;
         this.job = job;
-        this.returned = returned;
-        this.rested = new ResettableTimer(services.messenger().loop(), () -> {
-            due = true;
-            returned.run();
+        this.onChange = onChange;
+        this.delay = new ResettableTimer(services.messenger().loop(), () -> {
+            delayElapsed = true;
+            onChange.run();
         });
     }
 
     /** Attempts have come, so there may be more about. */
-    void fed() {
-        fed = true;
+    void attemptsReceived() {
+        receivedAttempts = true;
         misses = 0;
-        due = false;
-        rested.cancel();
+        delayElapsed = false;
+        delay.cancel();
     }
 
     void steal() {
-        if (out || closed || rested.isSet()) {
+        if (stealing || closed || delay.isSet()) {
             return;
         }
         decide().ifPresent(steal -> {
-            if (due || steal.after().isZero()) {
+            if (delayElapsed || steal.after().isZero()) {
                 drawVictim(steal);
             } else {
-                rested.after(steal.after());
+                delay.after(steal.after());
             }
         });
     }
 
     void close() {
         closed = true;
-        rested.close();
+        delay.close();
     }
 
     private Optional<Steal> decide() {
@@ -89,35 +89,35 @@ final class WorkStealer {
     }
 
     private void drawVictim(Steal steal) {
-        out = true;
-        due = false;
-        fed = false;
+        stealing = true;
+        delayElapsed = false;
+        receivedAttempts = false;
         if (steal.victim() == Steal.Victim.ANY) {
             services.overlay().randomNode(victim -> ask(victim, steal));
         } else {
-            List<Peer> near = services.overlay().neighbours();
+            List<Peer> neighbours = services.overlay().neighbours();
             ask(
-                    near.isEmpty()
+                    neighbours.isEmpty()
                             ? Optional.empty()
-                            : Optional.of(near.get(services.random().nextInt(near.size()))),
+                            : Optional.of(neighbours.get(services.random().nextInt(neighbours.size()))),
                     steal);
         }
     }
 
     private void ask(Optional<Peer> victim, Steal steal) {
         if (victim.isEmpty() || closed) {
-            out = false;
+            stealing = false;
             misses++;
-            rested.after(TIMEOUT);
+            delay.after(TIMEOUT);
         } else {
             StealRequest request = new StealRequest(job.id(), steal.copy(), steal.count());
-            services.messenger().ask(victim.get(), request, TIMEOUT, done -> back(), failure -> back());
+            services.messenger().ask(victim.get(), request, TIMEOUT, done -> stealEnded(), failure -> stealEnded());
         }
     }
 
-    private void back() {
-        out = false;
-        misses = fed ? 0 : misses + 1;
-        returned.run();
+    private void stealEnded() {
+        stealing = false;
+        misses = receivedAttempts ? 0 : misses + 1;
+        onChange.run();
     }
 }

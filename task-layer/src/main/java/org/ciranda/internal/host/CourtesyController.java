@@ -23,10 +23,10 @@ import org.slf4j.LoggerFactory;
 public final class CourtesyController {
     private static final Logger LOG = LoggerFactory.getLogger(CourtesyController.class);
 
-    private static final Duration SAVING = Duration.ofMinutes(10);
+    private static final Duration SAVE_INTERVAL = Duration.ofMinutes(10);
 
     /** Tasks that needed a whole machine would yield to its clock ticking. */
-    private static final double MOST_NEEDED = 0.9;
+    private static final double MAX_CPU_NEED = 0.9;
 
     /** What the node has to do. */
     public enum Activity {
@@ -43,19 +43,19 @@ public final class CourtesyController {
     private final MemoryPressure memory;
     private final UsageStore usageStore;
     private final SampleScheduler sampleScheduler;
-    private final ResettableTimer saver;
-    private final ResettableTimer clock;
+    private final ResettableTimer saveTimer;
+    private final ResettableTimer scheduleTimer;
     private Runnable onChange = () -> {};
-    private Consumer<WeeklyHours> onHabits = week -> {};
+    private Consumer<WeeklyHours> onBusyHours = week -> {};
 
     private double cpuNeed = JobSettings.DEFAULT_CPU;
     private Optional<YieldReason> burst = Optional.empty();
     private MemoryShortage shortage = MemoryShortage.NONE;
-    private double overdrawn;
+    private double excessCpuSeconds;
 
     private boolean overMemoryLimit;
     private boolean paused;
-    private boolean closedHour;
+    private boolean outsideLendingHours;
 
     private boolean warned;
 
@@ -66,28 +66,28 @@ public final class CourtesyController {
         this.policy = policies.named(CourtesyPolicy.class, hostConfig.courtesy());
         this.slotsShare = Math.min(
                 (double) slots / hostConfig.processors(),
-                hostConfig.limits().most().cpu());
-        this.memory = new MemoryPressure(hostConfig.limits().most().memory());
+                hostConfig.limits().maxShare().cpu());
+        this.memory = new MemoryPressure(hostConfig.limits().maxShare().memory());
         this.usageStore = new UsageStore(storage, disk, usage, policy);
-        this.sampleScheduler = new SampleScheduler(loop, hostConfig, this::observe, this::blinded);
-        this.saver = new ResettableTimer(loop, this::save);
-        this.clock = new ResettableTimer(loop, this::tick);
+        this.sampleScheduler = new SampleScheduler(loop, hostConfig, this::observe, this::samplingFailed);
+        this.saveTimer = new ResettableTimer(loop, this::save);
+        this.scheduleTimer = new ResettableTimer(loop, this::checkSchedule);
     }
 
     /** @param habitsChanged hears the hours at which the machine is usually not to be had, if that can be known */
     public void start(Consumer<WeeklyHours> habitsChanged, Runnable started) {
-        onHabits = habitsChanged;
+        onBusyHours = habitsChanged;
         if (hostConfig.limits().hours().isPresent()) {
-            tick();
-            announce();
+            checkSchedule();
+            publishBusyHours();
         }
         if (slotsShare == 0 || !(policy.watches() || hostConfig.limits().isPartial())) {
             started.run();
             return;
         }
         usageStore.load(() -> {
-            announce();
-            saver.after(SAVING);
+            publishBusyHours();
+            saveTimer.after(SAVE_INTERVAL);
             sampleScheduler.start();
             started.run();
         });
@@ -98,9 +98,9 @@ public final class CourtesyController {
     }
 
     /** @param cpu the most that any job here needs of its slot's processor */
-    public void doing(Activity now, double cpu) {
+    public void setActivity(Activity now, double cpu) {
         cpuNeed = cpu;
-        sampleScheduler.doing(now);
+        sampleScheduler.setActivity(now);
     }
 
     /** The owner's own word, which comes before any policy's. */
@@ -110,12 +110,12 @@ public final class CourtesyController {
     }
 
     public Optional<YieldReason> yieldReason() {
-        return paused ? Optional.of(YieldReason.PAUSED) : closedHour ? Optional.of(YieldReason.HOURS) : burst;
+        return paused ? Optional.of(YieldReason.PAUSED) : outsideLendingHours ? Optional.of(YieldReason.HOURS) : burst;
     }
 
     /** Whether the tasks have had more than their share of the processor, and must wait until that has evened out. */
-    public boolean isOverdrawn() {
-        return overdrawn > 0;
+    public boolean isOverCpuLimit() {
+        return excessCpuSeconds > 0;
     }
 
     public boolean isOverMemoryLimit() {
@@ -130,8 +130,8 @@ public final class CourtesyController {
     }
 
     /** See {@link CourtesyPolicy#moves}. */
-    public boolean moves(Duration cost, boolean room) {
-        return ask(() -> policy.moves(cost, room));
+    public boolean shouldMove(Duration cost, boolean room) {
+        return askPolicy(() -> policy.moves(cost, room));
     }
 
     public HostConfig hostConfig() {
@@ -143,58 +143,59 @@ public final class CourtesyController {
             usageStore.save();
         }
         sampleScheduler.close();
-        saver.close();
-        clock.close();
+        saveTimer.close();
+        scheduleTimer.close();
     }
 
     /** Returns whether the node stands back for a burst. */
     private boolean observe(Sample sample) {
         Sample.Share need = need(sample, cpuNeed);
-        burst = policy.watches() && ask(() -> policy.yields(sample, need))
+        burst = policy.watches() && askPolicy(() -> policy.yields(sample, need))
                 ? Optional.of(sample.excess(need).memory() > 0 ? YieldReason.MEMORY : YieldReason.PROCESSOR)
                 : Optional.empty();
         usage.observe(loop.wallMicros(), sample.length(), !sample.isBurst(need(sample, JobSettings.DEFAULT_CPU)));
-        shortage = memory.read(sample, burst.equals(Optional.of(YieldReason.MEMORY)));
+        shortage = memory.assess(sample, burst.equals(Optional.of(YieldReason.MEMORY)));
         overMemoryLimit = shortage == MemoryShortage.LIMIT;
-        double lent = hostConfig.limits().most().cpu();
+        double lent = hostConfig.limits().maxShare().cpu();
         double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
         // A second's credit, so that tasks which keep to their share on the whole are never stopped.
-        overdrawn = lent < 1 ? Math.max(-lent, overdrawn + (sample.tasks().cpu() - lent) * seconds) : 0;
+        excessCpuSeconds =
+                lent < 1 ? Math.max(-lent, excessCpuSeconds + (sample.tasks().cpu() - lent) * seconds) : 0;
         onChange.run();
         return burst.isPresent();
     }
 
     private Sample.Share need(Sample sample, double cpu) {
         return new Sample.Share(
-                Math.min(MOST_NEEDED, slotsShare * cpu), sample.tasks().memory() + MemoryPressure.SPARE);
+                Math.min(MAX_CPU_NEED, slotsShare * cpu), sample.tasks().memory() + MemoryPressure.SPARE);
     }
 
-    private void blinded(IOException e) {
-        warn("The machine cannot be watched, so tasks only run at the lowest priority", e);
+    private void samplingFailed(IOException e) {
+        warnOnce("The machine cannot be watched, so tasks only run at the lowest priority", e);
         burst = Optional.empty();
-        overdrawn = 0;
+        excessCpuSeconds = 0;
         overMemoryLimit = false;
         onChange.run();
     }
 
     /** On each minute. */
-    private void tick() {
+    private void checkSchedule() {
         long now = loop.wallMicros();
-        closedHour = !hostConfig.limits().allows(now);
-        clock.after(Duration.ofMinutes(1).minusNanos(1_000 * Math.floorMod(now, TimeUnit.MINUTES.toMicros(1))));
+        outsideLendingHours = !hostConfig.limits().allows(now);
+        scheduleTimer.after(Duration.ofMinutes(1).minusNanos(1_000 * Math.floorMod(now, TimeUnit.MINUTES.toMicros(1))));
         onChange.run();
     }
 
     private void save() {
-        saver.after(SAVING);
+        saveTimer.after(SAVE_INTERVAL);
         usageStore.save();
-        announce();
+        publishBusyHours();
     }
 
-    private void announce() {
+    private void publishBusyHours() {
         long now = loop.wallMicros();
         long midHour = now - Math.floorMod(now, WeeklyHours.HOUR_MICROS) + WeeklyHours.HOUR_MICROS / 2;
-        onHabits.accept(WeeklyHours.of(hour -> usage.isBusy(hour)
+        onBusyHours.accept(WeeklyHours.of(hour -> usage.isBusy(hour)
                 || !hostConfig
                         .limits()
                         .allows(midHour
@@ -203,16 +204,16 @@ public final class CourtesyController {
     }
 
     /** A policy that throws has said no, and never takes its node down. */
-    private boolean ask(BooleanSupplier question) {
+    private boolean askPolicy(BooleanSupplier question) {
         try {
             return question.getAsBoolean();
         } catch (RuntimeException | LinkageError e) {
-            warn("The courtesy policy " + policy.name() + " has failed", e);
+            warnOnce("The courtesy policy " + policy.name() + " has failed", e);
             return false;
         }
     }
 
-    private void warn(String what, Throwable cause) {
+    private void warnOnce(String what, Throwable cause) {
         if (!warned) {
             warned = true;
             LOG.warn("{}: {}", what, cause.toString());

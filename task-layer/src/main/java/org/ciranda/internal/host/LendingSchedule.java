@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** When in the week a machine is lent, by its owner's clock. Immutable. */
 public final class LendingSchedule {
-    private static final int DAY = 24 * 60;
-    private static final int WEEK = 7 * DAY;
+    private static final int MINUTES_PER_DAY = 24 * 60;
+    private static final int MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY;
     private static final String TIME = "(\\d{1,2})(?:[:.h](\\d\\d)?)?";
     private static final Pattern PERIOD =
             Pattern.compile("(?:([a-z]+)(?: ?- ?([a-z]+))?)? ?(?:" + TIME + " ?- ?" + TIME + ")?");
@@ -44,7 +44,9 @@ public final class LendingSchedule {
         for (int i = 0; i < periods.size(); i++) {
             Matcher parts = match(periods.get(i));
             checkArgument(
-                    parts.group(3) != null || i == periods.size() - 1 || isPlain(match(periods.get(i + 1)), parts),
+                    parts.group(3) != null
+                            || i == periods.size() - 1
+                            || isUnambiguous(match(periods.get(i + 1)), parts),
                     "\"%s\" may or may not share the times that follow it: give it its own, such as 0-24",
                     periods.get(i));
             add(parts, periods.get(i), minutes);
@@ -55,7 +57,8 @@ public final class LendingSchedule {
     /** @param time microseconds since 1970 */
     boolean allows(long time) {
         ZonedDateTime local = Instant.ofEpochMilli(time / 1_000).atZone(zone);
-        return minutes.get((local.getDayOfWeek().getValue() - 1) * DAY + local.getHour() * 60 + local.getMinute());
+        return minutes.get(
+                (local.getDayOfWeek().getValue() - 1) * MINUTES_PER_DAY + local.getHour() * 60 + local.getMinute());
     }
 
     private static Matcher match(String period) {
@@ -66,7 +69,7 @@ public final class LendingSchedule {
     }
 
     /** "Mon, Wed 9-17" is ambiguous, and "Sat-Sun, Mon-Fri 19-7" is not. */
-    private static boolean isPlain(Matcher next, Matcher days) {
+    private static boolean isUnambiguous(Matcher next, Matcher days) {
         return next.group(3) == null || next.group(1) == null || (days.group(2) != null && next.group(2) != null);
     }
 
@@ -74,10 +77,10 @@ public final class LendingSchedule {
         int first = parts.group(1) == null ? 0 : day(parts.group(1));
         int last = parts.group(1) == null ? 6 : parts.group(2) == null ? first : day(parts.group(2));
         int from = parts.group(3) == null ? 0 : minute(parts.group(3), parts.group(4), period);
-        int to = parts.group(3) == null ? DAY : minute(parts.group(5), parts.group(6), period);
+        int to = parts.group(3) == null ? MINUTES_PER_DAY : minute(parts.group(5), parts.group(6), period);
         for (int day = first; day <= (last < first ? last + 7 : last); day++) {
-            for (int minute = from; minute < (to > from ? to : to + DAY); minute++) {
-                minutes.set((day * DAY + minute) % WEEK);
+            for (int minute = from; minute < (to > from ? to : to + MINUTES_PER_DAY); minute++) {
+                minutes.set((day * MINUTES_PER_DAY + minute) % MINUTES_PER_WEEK);
             }
         }
     }
@@ -93,7 +96,8 @@ public final class LendingSchedule {
     private static int minute(String hours, @Nullable String minutes, String period) {
         int past = minutes == null ? 0 : Integer.parseInt(minutes);
         int minute = Integer.parseInt(hours) * 60 + past;
-        checkArgument(past < 60 && minute <= DAY, "\"%s\" has a time that is not from 00:00 to 24:00", period);
+        checkArgument(
+                past < 60 && minute <= MINUTES_PER_DAY, "\"%s\" has a time that is not from 00:00 to 24:00", period);
         return minute;
     }
 }

@@ -13,27 +13,27 @@ final class MemoryPressure {
     private static final int GRACE_SAMPLES = 10;
 
     private final double limit;
-    private double calmOwner;
-    private double calmTasks;
-    private int pressed;
+    private double ownerBaseline;
+    private double tasksBaseline;
+    private int burstSamples;
 
     MemoryPressure(double limit) {
         this.limit = limit;
     }
 
     /** @param burst whether the node stands back for want of memory */
-    MemoryShortage read(Sample sample, boolean burst) {
+    MemoryShortage assess(Sample sample, boolean burst) {
         double tasks = sample.tasks().memory();
         double owner = sample.owner().memory();
-        pressed = burst ? pressed + 1 : 0;
+        burstSamples = burst ? burstSamples + 1 : 0;
         if (owner + tasks + SPARE <= 1) {
-            calmOwner = owner;
-            calmTasks = tasks;
+            ownerBaseline = owner;
+            tasksBaseline = tasks;
         }
-        boolean tasksGrew = tasks - calmTasks > Math.max(0, owner - calmOwner);
+        boolean tasksGrew = tasks - tasksBaseline > Math.max(0, owner - ownerBaseline);
         if (tasks > limit) {
             return MemoryShortage.LIMIT;
-        } else if (burst && (owner + tasks >= FULL || (tasksGrew && pressed > GRACE_SAMPLES))) {
+        } else if (burst && (owner + tasks >= FULL || (tasksGrew && burstSamples > GRACE_SAMPLES))) {
             return tasksGrew ? MemoryShortage.TASKS : MemoryShortage.OWNER;
         }
         return MemoryShortage.NONE;

@@ -7,17 +7,17 @@ import org.ciranda.task.policy.Sample;
 /**
  * The limits on which an owner lends a machine.
  *
- * @param most what the tasks may take of it together
+ * @param maxShare what the tasks may take of it together
  * @param hours absent for all
  * @param longestPause after this, a paused attempt is given up if another node takes tasks
  */
-public record ResourceLimits(Sample.Share most, Optional<LendingSchedule> hours, Duration longestPause) {
+public record ResourceLimits(Sample.Share maxShare, Optional<LendingSchedule> hours, Duration longestPause) {
     public static final ResourceLimits WHOLE =
             new ResourceLimits(new Sample.Share(1, 1), Optional.empty(), Duration.ofHours(1));
 
     /** Whether keeping to it takes watching the tasks. */
     boolean isPartial() {
-        return most.cpu() < 1 || most.memory() < 1;
+        return maxShare.cpu() < 1 || maxShare.memory() < 1;
     }
 
     boolean allows(long time) {

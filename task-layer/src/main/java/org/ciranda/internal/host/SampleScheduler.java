@@ -10,12 +10,12 @@ import org.ciranda.task.policy.Sample;
 
 /** Decides when to look at the machine: each second while the node has tasks, and otherwise hardly ever. */
 final class SampleScheduler {
-    private static final Duration CLOSELY = Duration.ofSeconds(1);
-    private static final Duration NOW_AND_THEN = Duration.ofSeconds(10);
-    private static final Duration HARDLY = Duration.ofMinutes(1);
+    private static final Duration BUSY_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration WAITING_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration IDLE_INTERVAL = Duration.ofMinutes(1);
 
     /** A node that has given all its tasks away follows the burst for this long, to learn how it ends. */
-    private static final Duration FOLLOWING = Duration.ofMinutes(5);
+    private static final Duration FOLLOW_BURST_TIMEOUT = Duration.ofMinutes(5);
 
     private final Loop loop;
     private final HostConfig hostConfig;
@@ -23,8 +23,8 @@ final class SampleScheduler {
     private final Consumer<IOException> failed;
     private final ResettableTimer timer;
     private CourtesyController.Activity activity = CourtesyController.Activity.NO_JOBS;
-    private long sampled;
-    private long hadTasks;
+    private long lastSampleAt;
+    private long lastHadTasksAt;
     private boolean inBurst;
     private boolean running;
     private boolean sampling;
@@ -47,9 +47,9 @@ final class SampleScheduler {
         return running;
     }
 
-    void doing(CourtesyController.Activity now) {
+    void setActivity(CourtesyController.Activity now) {
         if (now != activity) {
-            hadTasks = activity == CourtesyController.Activity.TASKS ? loop.nanos() : hadTasks;
+            lastHadTasksAt = activity == CourtesyController.Activity.TASKS ? loop.nanos() : lastHadTasksAt;
             activity = now;
             schedule();
         }
@@ -62,39 +62,42 @@ final class SampleScheduler {
 
     private void sample() {
         sampling = true;
-        sampled = loop.nanos();
-        hostConfig.io().call(hostConfig.sampler()::sample, this::took, e -> {
+        lastSampleAt = loop.nanos();
+        hostConfig.io().call(hostConfig.sampler()::sample, this::sampleTaken, e -> {
             inBurst = false;
             failed.accept(e);
-            next();
+            samplingEnded();
         });
     }
 
-    private void took(Sample sample) {
+    private void sampleTaken(Sample sample) {
         // The first is over no time at all.
-        if (running && sample.length().compareTo(CLOSELY.dividedBy(4)) >= 0) {
+        if (running && sample.length().compareTo(BUSY_INTERVAL.dividedBy(4)) >= 0) {
             inBurst = isBurst.test(sample);
         }
-        next();
+        samplingEnded();
     }
 
-    private void next() {
+    private void samplingEnded() {
         sampling = false;
         schedule();
     }
 
     private void schedule() {
         if (running && !sampling) {
-            Duration left = interval().minusNanos(loop.nanos() - sampled);
+            Duration left = interval().minusNanos(loop.nanos() - lastSampleAt);
             timer.within(left.isNegative() ? Duration.ZERO : left);
         }
     }
 
     private Duration interval() {
         return switch (activity) {
-            case TASKS -> CLOSELY;
-            case NO_TASKS -> inBurst && loop.nanos() - hadTasks < FOLLOWING.toNanos() ? CLOSELY : NOW_AND_THEN;
-            case NO_JOBS -> HARDLY;
+            case TASKS -> BUSY_INTERVAL;
+            case NO_TASKS ->
+                inBurst && loop.nanos() - lastHadTasksAt < FOLLOW_BURST_TIMEOUT.toNanos()
+                        ? BUSY_INTERVAL
+                        : WAITING_INTERVAL;
+            case NO_JOBS -> IDLE_INTERVAL;
         };
     }
 }

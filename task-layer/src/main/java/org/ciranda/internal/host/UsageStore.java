@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps in a node's folder what it has learned of its machine's owner. */
 final class UsageStore {
     private static final Logger LOG = LoggerFactory.getLogger(UsageStore.class);
-    private static final FileFormat HABITS = new FileFormat("CHAB", 1);
+    private static final FileFormat WEEKLY_USAGE = new FileFormat("CHAB", 1);
     private static final FileFormat LEARNED = new FileFormat("CLRN", 1);
 
     record Learned(Bytes bytes) {}
@@ -40,21 +40,21 @@ final class UsageStore {
     void load(Runnable loaded) {
         read(
                 "habits",
-                HABITS,
+                WEEKLY_USAGE,
                 WeeklyUsage.Snapshot.class,
-                usage::recall,
+                usage::restore,
                 () -> read(learnedFile, LEARNED, Learned.class, saved -> policy.recall(saved.bytes), loaded));
     }
 
     void save() {
-        write("habits", HABITS, usage.saved());
+        write("habits", WEEKLY_USAGE, usage.snapshot());
         Bytes learned = policy.learned();
         if (!learned.isEmpty()) {
             write(learnedFile, LEARNED, new Learned(learned));
         }
     }
 
-    private <T> void read(String name, FileFormat format, Class<T> type, Consumer<T> recall, Runnable then) {
+    private <T> void read(String name, FileFormat format, Class<T> type, Consumer<T> restore, Runnable then) {
         Consumer<Exception> unread =
                 e -> LOG.warn("The node's file {} is ignored until it is deleted: {}", name, e.getMessage());
         io.<Optional<T>>call(
@@ -63,7 +63,7 @@ final class UsageStore {
                         : Optional.of(format.decode(storage.read(name), name, type)),
                 saved -> {
                     try {
-                        saved.ifPresent(recall);
+                        saved.ifPresent(restore);
                         writable.add(name);
                     } catch (RuntimeException e) {
                         unread.accept(e);

@@ -11,12 +11,12 @@ import org.ciranda.internal.protocol.WeeklyHours;
 /** At which hours of the week a machine is usually not free: in use by its owner, asleep or off. */
 final class WeeklyUsage {
     /** Older weeks fade once an hour has been seen for this many. */
-    private static final double MEMORY = 4;
+    private static final double REMEMBERED_WEEKS = 4;
 
     /** An hour is judged once this much of it has been seen, and is busy if it was so for more than a quarter. */
-    private static final double ENOUGH = 0.5;
+    private static final double MIN_HOURS_SEEN = 0.5;
 
-    private static final double BUSY = 0.25;
+    private static final double BUSY_SHARE = 0.25;
 
     /** Hours seen, and seen busy, for each hour of the week; up to a time. */
     record Snapshot(long until, List<Double> seen, List<Double> busy) {}
@@ -36,14 +36,14 @@ final class WeeklyUsage {
     }
 
     boolean isBusy(int hour) {
-        return seen[hour] >= ENOUGH && busy[hour] > BUSY * seen[hour];
+        return seen[hour] >= MIN_HOURS_SEEN && busy[hour] > BUSY_SHARE * seen[hour];
     }
 
-    Snapshot saved() {
+    Snapshot snapshot() {
         return new Snapshot(until, List.copyOf(Doubles.asList(seen)), List.copyOf(Doubles.asList(busy)));
     }
 
-    void recall(Snapshot saved) {
+    void restore(Snapshot saved) {
         checkArgument(
                 saved.seen.size() == WeeklyHours.HOURS && saved.busy.size() == WeeklyHours.HOURS,
                 "it is not of a week");
@@ -57,7 +57,7 @@ final class WeeklyUsage {
             long end = Math.min(to, time - Math.floorMod(time, WeeklyHours.HOUR_MICROS) + WeeklyHours.HOUR_MICROS);
             int hour = WeeklyHours.hourOf(time);
             double part = (double) (end - time) / WeeklyHours.HOUR_MICROS;
-            double kept = Math.min(1, (MEMORY - part) / Math.max(seen[hour], part));
+            double kept = Math.min(1, (REMEMBERED_WEEKS - part) / Math.max(seen[hour], part));
             seen[hour] = seen[hour] * kept + part;
             busy[hour] = busy[hour] * kept + (free ? 0 : part);
             time = end;

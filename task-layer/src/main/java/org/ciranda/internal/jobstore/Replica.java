@@ -262,7 +262,7 @@ final class Replica {
                                 then.run();
                             }
                         },
-                        problem -> reply.refuse(problem.reason()));
+                        failure -> reply.refuse(failure.reason()));
     }
 
     private void pin(JobCode code) {

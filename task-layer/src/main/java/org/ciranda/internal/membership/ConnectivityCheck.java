@@ -19,22 +19,22 @@ import org.ciranda.internal.protocol.YieldReason;
 /** Finds out who can reach whom: it dials every node, and then has its own site's nodes do the same. */
 public final class ConnectivityCheck {
     /** Each of them dials every node. */
-    private static final int MOST_ASKED = 50;
+    private static final int MAX_NODES_ASKED = 50;
 
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** It names no address, so a node dials only those on its own roster. */
-    public record Examine() implements Request<Examined> {}
+    public record ProbeRequest() implements Request<NodeReport> {}
 
     /** One node's Ciranda, why it stands back if it does, and what came of its dialling the others that it knows. */
-    public record Examined(String version, Optional<YieldReason> absence, List<ProbeResult> dials) {}
+    public record NodeReport(String version, Optional<YieldReason> yieldReason, List<ProbeResult> probes) {}
 
     /**
-     * @param dials this peer's own
-     * @param examined by those of the nodes {@code asked} that answered
+     * @param probes this peer's own
+     * @param reports by those of the nodes {@code asked} that answered
      */
     public record Result(
-            List<NodeInfo> nodes, List<ProbeResult> dials, List<Peer> asked, Map<Peer, Examined> examined) {}
+            List<NodeInfo> nodes, List<ProbeResult> probes, List<Peer> asked, Map<Peer, NodeReport> reports) {}
 
     private final Messenger messenger;
     private final Consumer<Result> done;
@@ -50,17 +50,18 @@ public final class ConnectivityCheck {
     }
 
     /** A node's part. */
-    public static void serve(Messenger messenger, NodeDirectory roster, Supplier<Optional<YieldReason>> absence) {
+    public static void serve(
+            Messenger messenger, NodeDirectory directory, Supplier<Optional<YieldReason>> yieldReason) {
         messenger.serveSite(
-                Examine.class,
-                (from, request, reply) -> roster.nodes(
+                ProbeRequest.class,
+                (from, request, reply) -> directory.nodes(
                         nodes -> {
                             Set<String> others = addresses(nodes);
                             others.remove(messenger.self().address());
-                            ProbeResult.all(
+                            ProbeResult.probeAll(
                                     messenger,
                                     others,
-                                    dials -> reply.send(new Examined(version(), absence.get(), dials)));
+                                    probes -> reply.send(new NodeReport(version(), yieldReason.get(), probes)));
                         },
                         reply::refuse));
     }
@@ -69,22 +70,22 @@ public final class ConnectivityCheck {
     public void start(List<NodeInfo> nodes, List<String> known) {
         Set<String> addresses = addresses(nodes);
         addresses.addAll(known);
-        ProbeResult.all(messenger, addresses, dials -> askNodes(nodes, dials));
+        ProbeResult.probeAll(messenger, addresses, probes -> askNodes(nodes, probes));
     }
 
-    private void askNodes(List<NodeInfo> nodes, List<ProbeResult> dials) {
-        List<Peer> asked = dials.stream()
+    private void askNodes(List<NodeInfo> nodes, List<ProbeResult> probes) {
+        List<Peer> asked = probes.stream()
                 .flatMap(probe -> probe.answered().stream())
                 .filter(messenger::isOfOwnSite)
                 .distinct()
-                .limit(MOST_ASKED)
+                .limit(MAX_NODES_ASKED)
                 .toList();
         ScatterGather.from(
                 messenger,
                 asked,
-                new Examine(),
+                new ProbeRequest(),
                 TIMEOUT,
-                examined -> done.accept(new Result(nodes, dials, asked, examined)));
+                reports -> done.accept(new Result(nodes, probes, asked, reports)));
     }
 
     private static Set<String> addresses(List<NodeInfo> nodes) {

@@ -18,11 +18,11 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.membership.MembershipMessages.ListNodes;
 import org.ciranda.internal.membership.MembershipMessages.Nodes;
+import org.ciranda.internal.overlay.RingWalk;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.WeeklyHours;
 import org.ciranda.internal.trust.SiteLedger;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.Survey;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,25 +38,25 @@ public final class Membership implements NodeDirectory {
     private final Overlay overlay;
     private final SiteLedger ledger;
     private final NodeInfoCache nodeInfos;
-    private final ResettableTimer again;
-    private final ResettableTimer misled;
+    private final ResettableTimer refreshTimer;
+    private final ResettableTimer walkDeadline;
     private final List<Consumer<List<NodeInfo>>> waiting = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> watchers = new ArrayList<>();
     private final List<Consumer<List<NodeInfo>>> observers = new ArrayList<>();
-    private @Nullable Survey survey;
+    private @Nullable RingWalk walk;
     private List<Peer> ring = List.of();
     private List<NodeInfo> nodes = List.of();
-    private long surveyed;
+    private long refreshedAt;
     private boolean stale = true;
-    private boolean surveying;
+    private boolean refreshing;
 
     public Membership(Messenger messenger, Overlay overlay, SiteLedger ledger, NodeInfo self) {
         this.messenger = messenger;
         this.overlay = overlay;
         this.ledger = ledger;
         this.nodeInfos = new NodeInfoCache(messenger, self, this::publish, this::changed);
-        this.again = new ResettableTimer(messenger.loop(), this::survey);
-        this.misled = new ResettableTimer(messenger.loop(), this::cutSurveyShort);
+        this.refreshTimer = new ResettableTimer(messenger.loop(), this::walkRing);
+        this.walkDeadline = new ResettableTimer(messenger.loop(), this::abortWalk);
         messenger.serve(ListNodes.class, (from, request, reply) -> nodes(all -> reply.send(new Nodes(all))));
         ledger.sites().onChange(this::changed);
         overlay.listen(new Overlay.Listener() {
@@ -79,20 +79,18 @@ public final class Membership implements NodeDirectory {
 
     /** A node always knows of itself at least. */
     public void nodes(Consumer<List<NodeInfo>> listed) {
-        if (!stale
-                && !surveying
-                && messenger.loop().nanos() - surveyed < lifetime().toNanos()) {
+        if (!stale && !refreshing && messenger.loop().nanos() - refreshedAt < maxAge().toNanos()) {
             listed.accept(nodes);
         } else {
             waiting.add(listed);
-            survey();
+            walkRing();
         }
     }
 
     /** Keeps the roster fresh, and gives it at the start and after each change, until the returned action is run. */
     public Runnable watch(Consumer<List<NodeInfo>> watcher) {
         watchers.add(watcher);
-        again.within(lifetime());
+        refreshTimer.within(maxAge());
         nodes(all -> {
             if (watchers.contains(watcher)) {
                 watcher.accept(all);
@@ -118,42 +116,42 @@ public final class Membership implements NodeDirectory {
     }
 
     public void close() {
-        again.close();
-        misled.close();
+        refreshTimer.close();
+        walkDeadline.close();
         nodeInfos.close();
     }
 
-    private Duration lifetime() {
+    private Duration maxAge() {
         return Duration.ofMillis(Math.max(1_000, 5L * ring.size()));
     }
 
     private void changed() {
         stale = true;
         if (!watchers.isEmpty() || !observers.isEmpty()) {
-            again.within(lifetime().dividedBy(20));
+            refreshTimer.within(maxAge().dividedBy(20));
         }
     }
 
-    private void survey() {
-        if (!surveying) {
-            surveying = true;
+    private void walkRing() {
+        if (!refreshing) {
+            refreshing = true;
             stale = false;
-            misled.after(lifetime().multipliedBy(ledger.sites().hasGuests() ? 5 : 60));
-            survey = Survey.of(overlay, messenger.self(), this::describeAll);
+            walkDeadline.after(maxAge().multipliedBy(ledger.sites().hasGuests() ? 5 : 60));
+            walk = RingWalk.start(overlay, messenger.self(), this::describeAll);
         }
     }
 
-    private void cutSurveyShort() {
+    private void abortWalk() {
         describeAll(Stream.concat(
-                        requireNonNull(survey).stop().stream(), nodes.stream().map(NodeInfo::peer))
+                        requireNonNull(walk).stop().stream(), nodes.stream().map(NodeInfo::peer))
                 .toList());
     }
 
     /** Guests on the way may have hidden our own site's nodes, which know each other without the ring. */
-    private void describeAll(List<Peer> surveyed) {
-        misled.cancel();
+    private void describeAll(List<Peer> found) {
+        walkDeadline.cancel();
         Map<Id, Peer> byId = new TreeMap<>();
-        Iterables.concat(surveyed, ledger.ledgerGossip().members()).forEach(peer -> byId.put(peer.id(), peer));
+        Iterables.concat(found, ledger.ledgerGossip().members()).forEach(peer -> byId.put(peer.id(), peer));
         ring = byId.values().stream()
                 .filter(peer -> peer.equals(messenger.self()) || !ledger.sites().isExpelled(peer.site()))
                 .toList();
@@ -161,7 +159,7 @@ public final class Membership implements NodeDirectory {
     }
 
     /** What a node calls its site counts for nothing. */
-    private NodeInfo named(NodeInfo node) {
+    private NodeInfo withRegisteredSiteName(NodeInfo node) {
         String name = ledger.sites().name(node.peer().site());
         return name.equals(node.siteName())
                 ? node
@@ -169,9 +167,10 @@ public final class Membership implements NodeDirectory {
     }
 
     private void publish() {
-        surveying = false;
-        surveyed = messenger.loop().nanos();
-        List<NodeInfo> fresh = nodeInfos.of(ring).map(this::named).toList();
+        refreshing = false;
+        refreshedAt = messenger.loop().nanos();
+        List<NodeInfo> fresh =
+                nodeInfos.of(ring).map(this::withRegisteredSiteName).toList();
         if (!fresh.equals(nodes)) {
             LOG.debug("The live nodes are {}", Lists.transform(fresh, NodeInfo::peer));
             nodes = fresh;
@@ -184,7 +183,7 @@ public final class Membership implements NodeDirectory {
         if (stale) {
             changed();
         } else if (!watchers.isEmpty()) {
-            again.after(lifetime());
+            refreshTimer.after(maxAge());
         }
     }
 }

@@ -7,7 +7,7 @@ import org.ciranda.internal.protocol.NodeInfo;
 
 /** What is asked about nodes. */
 interface MembershipMessages {
-    record Describe() implements Request<NodeInfo>, Message.Urgent {}
+    record GetNodeInfo() implements Request<NodeInfo>, Message.Urgent {}
 
     record ListNodes() implements Request<Nodes> {}
 

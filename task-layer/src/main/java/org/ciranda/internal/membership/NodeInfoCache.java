@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
-import org.ciranda.internal.membership.MembershipMessages.Describe;
+import org.ciranda.internal.membership.MembershipMessages.GetNodeInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.WeeklyHours;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +22,13 @@ final class NodeInfoCache {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** A node that takes longer than this to describe itself is left out until it has. */
-    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
+    private static final Duration GATHER_TIMEOUT = Duration.ofSeconds(2);
 
     /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
-    private static final Duration SECOND_CHANCE = Duration.ofMillis(200);
+    private static final Duration SLOW_NODE_TIMEOUT = Duration.ofMillis(200);
 
     /** How long a node's word for its busy hours is good. */
-    private static final Duration HABITS = Duration.ofHours(1);
+    private static final Duration BUSY_HOURS_MAX_AGE = Duration.ofHours(1);
 
     private final Messenger messenger;
     private final Runnable gathered;
@@ -37,7 +37,7 @@ final class NodeInfoCache {
     private final Map<Peer, NodeInfo> described = new HashMap<>();
     private final Set<Peer> asking = new HashSet<>();
     private final Set<Peer> awaited = new HashSet<>();
-    private final Set<Peer> silent = new HashSet<>();
+    private final Set<Peer> slow = new HashSet<>();
     private NodeInfo self;
     private long refreshed;
 
@@ -52,7 +52,7 @@ final class NodeInfoCache {
         this.changed = changed;
         this.deadline = new ResettableTimer(messenger.loop(), this::stopWaiting);
         described.put(self.peer(), self);
-        messenger.serve(Describe.class, (from, request, reply) -> reply.send(this.self));
+        messenger.serve(GetNodeInfo.class, (from, request, reply) -> reply.send(this.self));
         messenger.onLoss(peer -> {
             // It may be dead, or come back with other slots.
             if (described.remove(peer) != null) {
@@ -79,8 +79,8 @@ final class NodeInfoCache {
     void gather(List<Peer> nodes) {
         Set<Peer> present = new HashSet<>(nodes);
         described.keySet().retainAll(present);
-        silent.retainAll(present);
-        boolean aged = messenger.loop().nanos() - refreshed > HABITS.toNanos();
+        slow.retainAll(present);
+        boolean aged = messenger.loop().nanos() - refreshed > BUSY_HOURS_MAX_AGE.toNanos();
         refreshed = aged ? messenger.loop().nanos() : refreshed;
         for (Peer peer : nodes) {
             NodeInfo known = described.get(peer);
@@ -89,13 +89,17 @@ final class NodeInfoCache {
                     awaited.add(peer);
                 }
                 messenger.ask(
-                        peer, new Describe(), TIMEOUT, info -> answered(peer, info), failure -> answered(peer, null));
+                        peer,
+                        new GetNodeInfo(),
+                        TIMEOUT,
+                        info -> answered(peer, info),
+                        failure -> answered(peer, null));
             }
         }
         if (awaited.isEmpty()) {
             stopWaiting();
         } else {
-            deadline.after(silent.containsAll(awaited) ? SECOND_CHANCE : STRAGGLERS);
+            deadline.after(slow.containsAll(awaited) ? SLOW_NODE_TIMEOUT : GATHER_TIMEOUT);
         }
     }
 
@@ -108,7 +112,7 @@ final class NodeInfoCache {
         boolean genuine = info != null && info.peer().equals(peer);
         if (genuine) {
             described.put(peer, info);
-            silent.remove(peer);
+            slow.remove(peer);
         }
         if (awaited.remove(peer)) {
             if (awaited.isEmpty()) {
@@ -121,7 +125,7 @@ final class NodeInfoCache {
 
     private void stopWaiting() {
         deadline.cancel();
-        silent.addAll(awaited);
+        slow.addAll(awaited);
         awaited.clear();
         gathered.run();
     }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.membership.MembershipMessages.Describe;
+import org.ciranda.internal.membership.MembershipMessages.GetNodeInfo;
 
 /**
  * What came of dialling an address.
@@ -20,22 +20,22 @@ public record ProbeResult(String address, Optional<Peer> answered, String failur
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** By address and not by peer, or a link that the other side opened would hide its firewall. */
-    static void all(Messenger messenger, Collection<String> addresses, Consumer<List<ProbeResult>> then) {
-        List<ProbeResult> dials = new ArrayList<>();
+    static void probeAll(Messenger messenger, Collection<String> addresses, Consumer<List<ProbeResult>> then) {
+        List<ProbeResult> probes = new ArrayList<>();
         Runnable check = () -> {
-            if (dials.size() == addresses.size()) {
-                dials.sort(Comparator.comparing(ProbeResult::address));
-                then.accept(dials);
+            if (probes.size() == addresses.size()) {
+                probes.sort(Comparator.comparing(ProbeResult::address));
+                then.accept(probes);
             }
         };
         Consumer<ProbeResult> add = probe -> {
-            dials.add(probe);
+            probes.add(probe);
             check.run();
         };
         for (String address : addresses) {
             messenger.askAt(
                     address,
-                    new Describe(),
+                    new GetNodeInfo(),
                     TIMEOUT,
                     (from, info) -> add.accept(new ProbeResult(address, Optional.of(from), "")),
                     failure -> add.accept(new ProbeResult(address, Optional.empty(), failure.reason())));

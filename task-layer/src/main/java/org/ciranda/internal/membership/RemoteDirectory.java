@@ -20,71 +20,71 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RemoteDirectory implements NodeDirectory {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration HEAD_START = Duration.ofSeconds(1);
-    private static final Duration FOR_OUR_OWN = Duration.ofSeconds(3);
-    private static final int REMEMBERED = 16;
+    private static final Duration LAST_NODE_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration OWN_SITE_TIMEOUT = Duration.ofSeconds(3);
+    private static final int MAX_REMEMBERED_ADDRESSES = 16;
 
     private final Messenger messenger;
-    private final List<String> invited;
+    private final List<String> inviteAddresses;
     private final Consumer<List<NodeInfo>> observer;
-    private List<String> seen = List.of();
-    private @Nullable String favourite;
+    private List<String> learnedAddresses = List.of();
+    private @Nullable String lastAnswered;
 
     public RemoteDirectory(Messenger messenger, List<String> addresses, Consumer<List<NodeInfo>> observer) {
         this.messenger = messenger;
-        this.invited = addresses;
+        this.inviteAddresses = addresses;
         this.observer = observer;
     }
 
     @Override
     public void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
-        new Enquiry(listed, failed).start();
+        new Query(listed, failed).start();
     }
 
     private List<String> ownAddresses(List<NodeInfo> nodes) {
         return nodes.stream()
                 .map(NodeInfo::peer)
                 .filter(messenger::isOfOwnSite)
-                .limit(REMEMBERED)
+                .limit(MAX_REMEMBERED_ADDRESSES)
                 .map(Peer::address)
                 .toList();
     }
 
-    private final class Enquiry {
+    private final class Query {
         private final Consumer<List<NodeInfo>> listed;
         private final Consumer<String> failed;
         private final Set<String> asked = new HashSet<>();
         private final List<String> reasons = new ArrayList<>();
-        private final ResettableTimer widen = new ResettableTimer(messenger.loop(), this::askAll);
-        private final ResettableTimer makeDo = new ResettableTimer(messenger.loop(), this::giveUp);
-        private @Nullable List<NodeInfo> hearsay;
+        private final ResettableTimer askAllTimer = new ResettableTimer(messenger.loop(), this::askAll);
+        private final ResettableTimer giveUpTimer = new ResettableTimer(messenger.loop(), this::giveUp);
+        private @Nullable List<NodeInfo> guestAnswer;
         private int unanswered;
-        private boolean over;
+        private boolean ended;
 
-        Enquiry(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
+        Query(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
             this.listed = listed;
             this.failed = failed;
         }
 
         void start() {
-            if (favourite != null) {
-                widen.after(HEAD_START);
-                ask(favourite);
+            if (lastAnswered != null) {
+                askAllTimer.after(LAST_NODE_TIMEOUT);
+                ask(lastAnswered);
             } else {
                 askAll();
             }
         }
 
         private void askAll() {
-            widen.close();
-            Iterables.concat(invited, seen).forEach(this::ask);
+            askAllTimer.close();
+            Iterables.concat(inviteAddresses, learnedAddresses).forEach(this::ask);
             if (unanswered == 0) {
                 giveUp();
             }
         }
 
         private void ask(String address) {
-            if (!over && asked.add(address)) {
+            if (!ended && asked.add(address)) {
                 unanswered++;
                 messenger.askAt(
                         address,
@@ -101,31 +101,31 @@ public final class RemoteDirectory implements NodeDirectory {
 
         private void replied(String address, Peer from, List<NodeInfo> nodes) {
             unanswered--;
-            if (messenger.isOfOwnSite(from) && !over) {
-                favourite = address;
-                seen = ownAddresses(nodes);
+            if (messenger.isOfOwnSite(from) && !ended) {
+                lastAnswered = address;
+                learnedAddresses = ownAddresses(nodes);
                 finish(nodes);
-            } else if (!over) {
-                hearsay = nodes;
-                makeDo.within(FOR_OUR_OWN);
+            } else if (!ended) {
+                guestAnswer = nodes;
+                giveUpTimer.within(OWN_SITE_TIMEOUT);
                 ownAddresses(nodes).forEach(this::ask);
                 askAll();
             }
         }
 
         private void giveUp() {
-            if (!over && hearsay != null) {
-                finish(hearsay);
-            } else if (!over) {
-                over = true;
+            if (!ended && guestAnswer != null) {
+                finish(guestAnswer);
+            } else if (!ended) {
+                ended = true;
                 failed.accept(reasons.isEmpty() ? "no address of a node is known" : String.join("; ", reasons));
             }
         }
 
         private void finish(List<NodeInfo> nodes) {
-            over = true;
-            widen.close();
-            makeDo.close();
+            ended = true;
+            askAllTimer.close();
+            giveUpTimer.close();
             observer.accept(nodes);
             listed.accept(nodes);
         }

@@ -20,7 +20,7 @@ final class LinuxPlatform extends UnixPlatform {
      * processor among sessions before it looks at priorities, so the session's is lowered too. The kernel lets users do
      * that only ten times a second in all, so workers that start together must try again.
      */
-    private static final String GUARDED = """
+    private static final String START_SCRIPT = """
             exec 3<&0 </dev/null
             ( (read -r line <&3; sleep 1; kill -s KILL 0) >/dev/null 2>&1 & )
             lower() { [ "$1" = 0 ] || [ ! -w /proc/self/autogroup ] || echo "$1" >/proc/self/autogroup; }
@@ -41,7 +41,7 @@ final class LinuxPlatform extends UnixPlatform {
 
     @Override
     public Process startInBackground(ProcessBuilder builder) throws IOException {
-        return prefixed(builder, "setsid", "sh", "-c", GUARDED, "ciranda-guard", niceness())
+        return prefixed(builder, "setsid", "sh", "-c", START_SCRIPT, "ciranda-guard", niceness())
                 .start();
     }
 

@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public final class ProcessSuspender {
     private final Process helper;
-    private final Set<ProcessHandle> held = new HashSet<>();
+    private final Set<ProcessHandle> suspended = new HashSet<>();
 
     /** @param helper pauses the process whose id is on each line of its input, and answers with a line */
     ProcessSuspender(ProcessBuilder helper) throws IOException {
@@ -24,14 +24,14 @@ public final class ProcessSuspender {
     public void suspend(ProcessHandle process) throws IOException {
         for (List<ProcessHandle> fresh = List.of(process); !fresh.isEmpty(); ) {
             for (ProcessHandle each : fresh) {
-                held.add(each);
+                suspended.add(each);
                 helper.outputWriter(UTF_8).append(each.pid() + "\n").flush();
                 if (helper.inputReader(UTF_8).readLine() == null) {
                     throw new IOException("the helper that pauses processes has ended");
                 }
             }
             fresh = Platform.CURRENT.forks(process).stream()
-                    .filter(fork -> !held.contains(fork))
+                    .filter(fork -> !suspended.contains(fork))
                     .toList();
         }
     }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** macOS, and what {@link LinuxPlatform} has in common with it. */
 class UnixPlatform implements Platform {
     /** It must outlast its node, also when Ctrl-C reaches both. */
-    private static final String HOLD = """
+    private static final String SUSPEND_SCRIPT = """
             trap '' HUP INT TERM PIPE
             while read -r pid; do kill -s STOP "$pid"; set -- "$pid" "$@"; echo; done
             kill -s CONT "$@"
@@ -51,7 +51,7 @@ class UnixPlatform implements Platform {
 
     @Override
     public ProcessSuspender newSuspender() throws IOException {
-        return new ProcessSuspender(new ProcessBuilder("sh", "-c", HOLD, "ciranda-hold"));
+        return new ProcessSuspender(new ProcessBuilder("sh", "-c", SUSPEND_SCRIPT, "ciranda-hold"));
     }
 
     /** The lowest priority gets almost nothing of a busy machine, which tests, for one, cannot wait for. */

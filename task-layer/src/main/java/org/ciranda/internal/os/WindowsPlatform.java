@@ -14,7 +14,7 @@ import java.util.List;
 
 /** Windows. */
 final class WindowsPlatform implements Platform {
-    private static final String HOLD = """
+    private static final String SUSPEND_SCRIPT = """
             $nt = Add-Type -PassThru -Name Nt -Namespace Ciranda -MemberDefinition '
               [DllImport("ntdll.dll")] public static extern int NtSuspendProcess(IntPtr process);
               [DllImport("ntdll.dll")] public static extern int NtResumeProcess(IntPtr process);'
@@ -63,7 +63,7 @@ final class WindowsPlatform implements Platform {
 
     @Override
     public ProcessSuspender newSuspender() throws IOException {
-        String script = Base64.getEncoder().encodeToString(HOLD.getBytes(StandardCharsets.UTF_16LE));
+        String script = Base64.getEncoder().encodeToString(SUSPEND_SCRIPT.getBytes(StandardCharsets.UTF_16LE));
         return new ProcessSuspender(
                 new ProcessBuilder("powershell", "-NoProfile", "-NonInteractive", "-EncodedCommand", script));
     }

@@ -14,7 +14,7 @@ final class LedgerFile {
     private static final String FILE = "book";
     private static final FileFormat FORMAT = new FileFormat("CBOK", 1);
 
-    private record Saved(List<LedgerShards.Shard> pages) {}
+    private record Contents(List<LedgerShards.Shard> shards) {}
 
     private final LedgerShards shards;
     private final Storage storage;
@@ -37,15 +37,15 @@ final class LedgerFile {
 
     /** Blocks. */
     List<LedgerShards.Shard> read() throws IOException {
-        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Saved.class).pages;
+        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Contents.class).shards;
     }
 
-    LedgerShards.Shard ownPage() {
+    LedgerShards.Shard ownShard() {
         return stored;
     }
 
     /** Our own first. */
-    List<LedgerShards.Shard> allPages() {
+    List<LedgerShards.Shard> allShards() {
         return withOthers(stored);
     }
 
@@ -57,18 +57,18 @@ final class LedgerFile {
         othersChanged = true;
     }
 
-    boolean isBehind() {
+    boolean hasUnsavedChanges() {
         return ownChanged || othersChanged;
     }
 
     void save(Runnable done, Consumer<IOException> failed) {
-        LedgerShards.Shard own = ownChanged ? shards.turn() : latest;
-        Saved saved = new Saved(withOthers(own));
+        LedgerShards.Shard own = ownChanged ? shards.nextVersion() : latest;
+        Contents contents = new Contents(withOthers(own));
         latest = own;
         ownChanged = false;
         othersChanged = false;
         io.run(
-                () -> storage.replace(FILE, FORMAT.encode(saved)),
+                () -> storage.replace(FILE, FORMAT.encode(contents)),
                 () -> {
                     stored = own;
                     done.run();

@@ -22,9 +22,9 @@ import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.Storage;
-import org.ciranda.internal.trust.SiteMessages.Gossip;
-import org.ciranda.internal.trust.SiteMessages.Newer;
-import org.ciranda.internal.trust.SiteMessages.Version;
+import org.ciranda.internal.trust.SiteMessages.GossipReply;
+import org.ciranda.internal.trust.SiteMessages.GossipRequest;
+import org.ciranda.internal.trust.SiteMessages.ShardVersion;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class LedgerGossip {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerGossip.class);
-    private static final Duration QUICKEST = Duration.ofSeconds(1);
-    private static final Duration SLOWEST = Duration.ofSeconds(30);
+    private static final Duration MIN_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration MAX_INTERVAL = Duration.ofSeconds(30);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** Every so many rounds, the roster is searched for members that no gossip has named. */
@@ -58,11 +58,11 @@ public final class LedgerGossip {
     private final LedgerFile file;
     private final Storage storage;
     private final BlockingIo io;
-    private final Runnable heardNews;
-    private final ResettableTimer round;
+    private final Runnable onChange;
+    private final ResettableTimer timer;
     private final Map<Id, Peer> members = new TreeMap<>();
     private @Nullable NodeLister directory;
-    private Duration pause = QUICKEST;
+    private Duration interval = MIN_INTERVAL;
     private long rounds;
 
     LedgerGossip(
@@ -72,18 +72,18 @@ public final class LedgerGossip {
             LedgerShards shards,
             Storage storage,
             BlockingIo io,
-            Runnable heardNews) {
+            Runnable onChange) {
         this.messenger = messenger;
         this.random = random;
         this.sites = sites;
         this.shards = shards;
         this.storage = storage;
         this.io = io;
-        this.heardNews = heardNews;
-        this.round = new ResettableTimer(messenger.loop(), this::round);
+        this.onChange = onChange;
+        this.timer = new ResettableTimer(messenger.loop(), this::round);
         this.file = new LedgerFile(messenger.self(), shards, storage, io);
-        messenger.serve(Gossip.class, this::gossiped);
-        sites.onChange(this::hurry);
+        messenger.serve(GossipRequest.class, this::answerGossip);
+        sites.onChange(this::resetInterval);
     }
 
     /** Takes up what the node had stored. */
@@ -95,7 +95,7 @@ public final class LedgerGossip {
                     messenger.loop().execute(() -> {
                         list.ifPresent(sites::offer);
                         saved.forEach(this::merge);
-                        heardNews.run();
+                        onChange.run();
                     });
                 },
                 loaded,
@@ -106,7 +106,7 @@ public final class LedgerGossip {
     public void start(NodeLister nodes) {
         directory = nodes;
         if (sites.hasGuests()) {
-            round.after(Duration.ZERO);
+            timer.after(Duration.ZERO);
         }
     }
 
@@ -116,16 +116,16 @@ public final class LedgerGossip {
     }
 
     public void close() {
-        round.close();
-        if (sites.hasGuests() && file.isBehind()) {
+        timer.close();
+        if (sites.hasGuests() && file.hasUnsavedChanges()) {
             file.save(() -> {}, LedgerGossip::warn);
         }
     }
 
     /** Our page has changed in a way that can wait a moment. */
-    void written() {
+    void ownShardChanged() {
         file.ownChanged();
-        hurry();
+        resetInterval();
     }
 
     /** Our page has changed in a way that every member should hear of now. */
@@ -140,17 +140,17 @@ public final class LedgerGossip {
                 failed);
     }
 
-    private void hurry() {
-        pause = QUICKEST;
+    private void resetInterval() {
+        interval = MIN_INTERVAL;
         if (directory != null) {
-            round.within(pause);
+            timer.within(interval);
         }
     }
 
     private void round() {
-        pause = Comparators.min(pause.multipliedBy(2), SLOWEST);
-        round.after(pause);
-        if (file.isBehind()) {
+        interval = Comparators.min(interval.multipliedBy(2), MAX_INTERVAL);
+        timer.after(interval);
+        if (file.hasUnsavedChanges()) {
             file.save(this::gossip, LedgerGossip::warn);
         } else {
             gossip();
@@ -169,61 +169,63 @@ public final class LedgerGossip {
 
     private void search() {
         if (directory != null) {
-            directory.nodes(this::greetStrangers);
+            directory.nodes(this::gossipWithNewMembers);
         }
     }
 
-    private void greetStrangers(List<NodeInfo> nodes) {
+    private void gossipWithNewMembers(List<NodeInfo> nodes) {
         nodes.stream()
                 .map(NodeInfo::peer)
-                .filter(node -> isFellow(node) && !node.equals(members.get(node.id())))
+                .filter(node -> isOtherMember(node) && !node.equals(members.get(node.id())))
                 .forEach(this::gossipWith);
     }
 
     private void gossipWith(Peer member) {
-        List<Version> has = shards.others().stream()
-                .map(shard -> new Version(shard.author().id(), shard.version()))
+        List<ShardVersion> knownVersions = shards.others().stream()
+                .map(shard -> new ShardVersion(shard.author().id(), shard.version()))
                 .toList();
         messenger.ask(
                 member,
-                new Gossip(file.ownPage(), has, sites.list().version()),
+                new GossipRequest(file.ownShard(), knownVersions, sites.list().version()),
                 TIMEOUT,
-                newer -> {
+                reply -> {
                     members.put(member.id(), member);
-                    newer.list().ifPresent(sites::offer);
-                    newer.pages().forEach(this::merge);
+                    reply.list().ifPresent(sites::offer);
+                    reply.shards().forEach(this::merge);
                 },
                 failure -> members.remove(member.id(), member));
     }
 
-    private void gossiped(Peer from, Gossip gossip, Reply<Newer> reply) {
-        if (!isFellow(from)) {
+    private void answerGossip(Peer from, GossipRequest request, Reply<GossipReply> reply) {
+        if (!isOtherMember(from)) {
             reply.refuse("it belongs to another site");
             return;
         }
         members.put(from.id(), from);
-        merge(gossip.shard());
-        Map<Id, Long> has = new HashMap<>(Map.of(from.id(), gossip.shard().version()));
-        gossip.has().forEach(each -> has.put(each.author(), each.version()));
-        List<LedgerShards.Shard> newer = file.allPages().stream()
-                .filter(shard ->
-                        shard.version() > has.getOrDefault(shard.author().id(), 0L))
+        merge(request.shard());
+        Map<Id, Long> knownVersions =
+                new HashMap<>(Map.of(from.id(), request.shard().version()));
+        request.knownVersions().forEach(each -> knownVersions.put(each.author(), each.version()));
+        List<LedgerShards.Shard> newer = file.allShards().stream()
+                .filter(shard -> shard.version()
+                        > knownVersions.getOrDefault(shard.author().id(), 0L))
                 .toList();
-        reply.send(new Newer(newer, Optional.of(sites.list()).filter(list -> list.version() > gossip.listVersion())));
+        reply.send(new GossipReply(
+                newer, Optional.of(sites.list()).filter(list -> list.version() > request.listVersion())));
     }
 
     private void merge(LedgerShards.Shard shard) {
         if (shards.merge(shard)) {
-            if (isFellow(shard.author())) {
+            if (isOtherMember(shard.author())) {
                 members.put(shard.author().id(), shard.author());
             }
             file.othersChanged();
-            hurry();
-            heardNews.run();
+            resetInterval();
+            onChange.run();
         }
     }
 
-    private boolean isFellow(Peer peer) {
+    private boolean isOtherMember(Peer peer) {
         return messenger.isOfOwnSite(peer)
                 && !peer.isClient()
                 && !peer.id().equals(messenger.self().id());

@@ -17,7 +17,7 @@ public final class LedgerShards {
     private final Peer self;
     private final Map<Id, SiteAccount> own = new TreeMap<>();
     private final Map<Id, Shard> others = new TreeMap<>();
-    private @Nullable Map<Id, SiteAccount> folded;
+    private @Nullable Map<Id, SiteAccount> othersTotal;
     private long version;
 
     LedgerShards(Peer self) {
@@ -25,18 +25,18 @@ public final class LedgerShards {
     }
 
     /** All nodes' accounts of a site together. */
-    SiteAccount pooled(Id site) {
-        SiteAccount rest = folded().getOrDefault(site, SiteAccount.blank(site));
+    SiteAccount total(Id site) {
+        SiteAccount rest = othersTotal().getOrDefault(site, SiteAccount.empty(site));
         SiteAccount ours = own.get(site);
         return ours == null ? rest : rest.plus(ours);
     }
 
     void write(Id site, UnaryOperator<SiteAccount> change) {
-        own.put(site, change.apply(own.getOrDefault(site, SiteAccount.blank(site))));
+        own.put(site, change.apply(own.getOrDefault(site, SiteAccount.empty(site))));
     }
 
     /** Makes a new version of our page, to be stored before anybody sees it. */
-    Shard turn() {
+    Shard nextVersion() {
         return new Shard(self, ++version, List.copyOf(own.values()));
     }
 
@@ -59,18 +59,18 @@ public final class LedgerShards {
             return false;
         }
         others.put(shard.author().id(), shard);
-        folded = null;
+        othersTotal = null;
         return true;
     }
 
-    private Map<Id, SiteAccount> folded() {
-        if (folded == null) {
+    private Map<Id, SiteAccount> othersTotal() {
+        if (othersTotal == null) {
             Map<Id, SiteAccount> sums = new HashMap<>();
             others.values()
                     .forEach(shard -> shard.accounts()
                             .forEach(account -> sums.merge(account.site(), account, SiteAccount::plus)));
-            folded = sums;
+            othersTotal = sums;
         }
-        return folded;
+        return othersTotal;
     }
 }

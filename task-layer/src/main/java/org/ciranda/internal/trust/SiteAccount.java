@@ -28,23 +28,23 @@ public record SiteAccount(
         double forgiven,
         double power,
         double tasks) {
-    static SiteAccount blank(Id site) {
+    static SiteAccount empty(Id site) {
         return new SiteAccount(site, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
-    SiteAccount stamped(long trusted, long distrusted, long caught, long pardoned) {
+    SiteAccount withStamps(long trusted, long distrusted, long caught, long pardoned) {
         return plus(new SiteAccount(site, trusted, distrusted, caught, pardoned, countedSince, 0, 0, 0, 0, 0, 0, 0));
     }
 
-    SiteAccount counting(long since, long results, long passed) {
+    SiteAccount withResults(long since, long results, long passed) {
         return plus(new SiteAccount(site, 0, 0, 0, 0, since, results, passed, 0, 0, 0, 0, 0));
     }
 
-    SiteAccount booking(double received, double given, double forgiven) {
+    SiteAccount withFavors(double received, double given, double forgiven) {
         return plus(new SiteAccount(site, 0, 0, 0, 0, countedSince, 0, 0, received, given, forgiven, 0, 0));
     }
 
-    SiteAccount learning(double power, double tasks) {
+    SiteAccount withPower(double power, double tasks) {
         return plus(new SiteAccount(site, 0, 0, 0, 0, countedSince, 0, 0, 0, 0, 0, power * tasks, tasks));
     }
 

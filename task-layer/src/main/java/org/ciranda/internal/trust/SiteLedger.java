@@ -25,7 +25,7 @@ public final class SiteLedger implements Ledger {
     private final Id own;
     private final SiteRegistry sites;
     private final LedgerShards shards;
-    private final LedgerGossip ledgerGossip;
+    private final LedgerGossip gossip;
     private final List<Runnable> watchers = new ArrayList<>();
     private final CoalescedTask review;
     private List<Id> trusted = List.of();
@@ -36,7 +36,7 @@ public final class SiteLedger implements Ledger {
         this.sites = sites;
         this.shards = new LedgerShards(messenger.self());
         this.review = new CoalescedTask(messenger.loop(), this::review);
-        this.ledgerGossip = new LedgerGossip(messenger, random, sites, shards, storage, io, review::request);
+        this.gossip = new LedgerGossip(messenger, random, sites, shards, storage, io, review::request);
         trusted = List.of(own);
         sites.onChange(review::request);
         messenger.serveSite(
@@ -44,7 +44,7 @@ public final class SiteLedger implements Ledger {
                 (from, request, reply) -> reply.send(new Relations(sites.list().sites().stream()
                         .map(site -> new Relation(site, standing(site.id())))
                         .toList())));
-        messenger.serveSite(SetTrust.class, (from, request, reply) -> rule(request, reply));
+        messenger.serveSite(SetTrust.class, (from, request, reply) -> setTrust(request, reply));
     }
 
     public SiteRegistry sites() {
@@ -52,12 +52,12 @@ public final class SiteLedger implements Ledger {
     }
 
     public LedgerGossip ledgerGossip() {
-        return ledgerGossip;
+        return gossip;
     }
 
     @Override
     public Standing standing(Id site) {
-        return shards.pooled(site).standing();
+        return shards.total(site).standing();
     }
 
     /** Our own site first. */
@@ -77,45 +77,45 @@ public final class SiteLedger implements Ledger {
     }
 
     public void cleared(Id site, long results, long passed) {
-        long since = shards.pooled(site).pardoned();
-        write(site, account -> account.counting(since, results, passed));
+        long since = shards.total(site).pardoned();
+        write(site, account -> account.withResults(since, results, passed));
     }
 
     public void blacklist(Id site) {
         long stamp = nextStamp(site);
-        shards.write(site, account -> account.stamped(0, 0, stamp, 0));
-        ledgerGossip.announce(() -> {}, e -> {});
+        shards.write(site, account -> account.withStamps(0, 0, stamp, 0));
+        gossip.announce(() -> {}, e -> {});
         review.request();
     }
 
     @Override
     public void credit(Id site, double seconds) {
-        book(site, seconds, 0);
+        recordFavor(site, seconds, 0);
     }
 
     @Override
     public void debit(Id site, double seconds) {
-        book(site, 0, seconds);
+        recordFavor(site, 0, seconds);
     }
 
     @Override
     public void learn(Id site, double power, double tasks) {
-        write(site, account -> account.learning(power, tasks));
+        write(site, account -> account.withPower(power, tasks));
     }
 
     /** Nodes that repay the same favor at once overdraw it unawares, so we look before the entry as well as after. */
-    private void book(Id site, double received, double given) {
-        SiteAccount before = shards.pooled(site);
-        double overdrawn = before.given() - before.received() + Math.max(0, given - received);
-        write(site, account -> account.booking(received, given, overdrawn));
+    private void recordFavor(Id site, double received, double given) {
+        SiteAccount before = shards.total(site);
+        double excess = before.given() - before.received() + Math.max(0, given - received);
+        write(site, account -> account.withFavors(received, given, excess));
     }
 
     private void write(Id site, UnaryOperator<SiteAccount> change) {
         shards.write(site, change);
-        ledgerGossip.written();
+        gossip.ownShardChanged();
     }
 
-    private void rule(SetTrust request, Reply<Done> reply) {
+    private void setTrust(SetTrust request, Reply<Done> reply) {
         Id site = sites.list().named(request.site()).map(SiteList.Site::id).orElse(null);
         if (site == null || site.equals(own)) {
             reply.refuse(site == null ? "the grid has no site \"" + request.site() + "\"" : "that is this site");
@@ -123,17 +123,16 @@ public final class SiteLedger implements Ledger {
         }
         long stamp = nextStamp(site);
         shards.write(site, account -> switch (request.trustChange()) {
-            case TRUST -> account.stamped(stamp, 0, 0, stamp);
-            case DISTRUST -> account.stamped(0, stamp, 0, 0);
-            case PARDON -> account.stamped(0, 0, 0, stamp);
+            case TRUST -> account.withStamps(stamp, 0, 0, stamp);
+            case DISTRUST -> account.withStamps(0, stamp, 0, 0);
+            case PARDON -> account.withStamps(0, 0, 0, stamp);
         });
         review();
-        ledgerGossip.announce(
-                () -> reply.send(new Done()), e -> reply.refuse("it cannot be stored: " + e.getMessage()));
+        gossip.announce(() -> reply.send(new Done()), e -> reply.refuse("it cannot be stored: " + e.getMessage()));
     }
 
     private long nextStamp(Id site) {
-        return shards.pooled(site).lastStamp() + 1;
+        return shards.total(site).lastStamp() + 1;
     }
 
     private void review() {

@@ -13,11 +13,12 @@ public interface SiteMessages {
     record CompareLists(SiteList list) implements Request<SiteList> {}
 
     /** Within a site: here is my page, and which versions of the others I have. */
-    record Gossip(LedgerShards.Shard shard, List<Version> has, long listVersion) implements Request<Newer> {}
+    record GossipRequest(LedgerShards.Shard shard, List<ShardVersion> knownVersions, long listVersion)
+            implements Request<GossipReply> {}
 
-    record Version(Id author, long version) {}
+    record ShardVersion(Id author, long version) {}
 
-    record Newer(List<LedgerShards.Shard> pages, Optional<SiteList> list) {}
+    record GossipReply(List<LedgerShards.Shard> shards, Optional<SiteList> list) {}
 
     /** To a node of one's own site. */
     record ListSites() implements Request<Relations> {}

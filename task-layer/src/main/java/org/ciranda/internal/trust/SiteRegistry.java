@@ -36,7 +36,7 @@ public final class SiteRegistry {
     private final Storage storage;
     private final BlockingIo io;
     private final Predicate<SiteList> genuine;
-    private final ResettableTimer compare;
+    private final ResettableTimer compareTimer;
     private final List<Runnable> listeners = new ArrayList<>();
     private Map<Id, SiteList.Site> byId = Map.of();
     private SiteList list;
@@ -49,7 +49,7 @@ public final class SiteRegistry {
         this.genuine = trustAnchor.genuine;
         this.list = trustAnchor.list;
         // A node that was away learns what it missed from the first nodes that it meets.
-        this.compare =
+        this.compareTimer =
                 new ResettableTimer(messenger.loop(), () -> compareWith(Iterables.limit(overlay.neighbours(), 2)));
         use(list);
         messenger.reject(this::isExpelled);
@@ -60,7 +60,7 @@ public final class SiteRegistry {
         overlay.listen(new Overlay.Listener() {
             @Override
             public void neighboursChanged() {
-                compare.within(Duration.ofMillis(100));
+                compareTimer.within(Duration.ofMillis(100));
             }
         });
     }
@@ -118,7 +118,7 @@ public final class SiteRegistry {
     }
 
     public void close() {
-        compare.close();
+        compareTimer.close();
     }
 
     private void use(SiteList newest) {

@@ -37,11 +37,11 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     private @Nullable LoadedFunction loaded;
     private @Nullable Attempt current;
     private Bytes checkpoint = Bytes.EMPTY;
-    private long since;
+    private long attemptStarted;
     private long weight;
     private int next;
     private boolean trimmed;
-    private boolean over;
+    private boolean ended;
     private volatile boolean killed;
 
     BatchRunner(JobId job, LoadedFunction.Source source, List<Attempt> attempts, TaskRunner.Observer observer) {
@@ -56,7 +56,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     }
 
     /** That of the attempt that this thread runs, unless its job's code is this program's own. */
-    static Optional<OutputCapture> remoteTranscript() {
+    static Optional<OutputCapture> currentRemoteCapture() {
         return CURRENT.get() instanceof BatchRunner batch
                         && batch.loaded != null
                         && batch.loaded.loader() instanceof JobClassLoader
@@ -81,7 +81,8 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
             self.setContextClassLoader(function.loader());
             CURRENT.set(this);
             for (Attempt attempt = advance(null); attempt != null; ) {
-                attempt = advance(TaskInvoker.of(function, attempt, since).printing(capture.take()));
+                attempt = advance(
+                        TaskInvoker.invoke(function, attempt, attemptStarted).printing(capture.take()));
             }
         } catch (IOException | RuntimeException | Error e) {
             end(AttemptResult.without(
@@ -97,7 +98,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
         if (!trimmed) {
             trimmed = true;
             if (current != null) {
-                tell(Optional.of(since));
+                reportStatus(Optional.of(attemptStarted));
             }
         }
     }
@@ -105,7 +106,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     @Override
     public synchronized void kill() {
         killed = true;
-        if (thread != null && !over) {
+        if (thread != null && !ended) {
             thread.interrupt();
         }
     }
@@ -130,7 +131,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
         Bytes bytes = requireNonNull(loaded).codec().encode(state, Limits.CHECKPOINT_BYTES);
         CountDownLatch stored = new CountDownLatch(1);
         synchronized (this) {
-            settle();
+            reportRunningAttempt();
             checkpoint = bytes;
             observer.checkpoint(bytes, stored::countDown);
         }
@@ -141,7 +142,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     public long attach(AttachmentChunk chunk) throws InterruptedException {
         BlockingQueue<Long> position = new LinkedBlockingQueue<>();
         synchronized (this) {
-            settle();
+            reportRunningAttempt();
             observer.attach(chunk, position::add);
         }
         return position.take();
@@ -163,7 +164,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     }
 
     /** The observer must know which attempt runs before it hears from that. */
-    private void settle() throws InterruptedException {
+    private void reportRunningAttempt() throws InterruptedException {
         if (killed) {
             throw new InterruptedException("the attempt was cancelled");
         }
@@ -182,11 +183,11 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
             // One task's interrupt is not meant for the next.
             Thread.interrupted();
         }
-        since = last == null ? micros() : last.started() + last.took();
+        attemptStarted = last == null ? micros() : last.started() + last.took();
         current = attempts.get(next++);
         checkpoint = current.checkpoint();
         if (trimmed) {
-            tell(Optional.of(since));
+            reportStatus(Optional.of(attemptStarted));
         }
         return current;
     }
@@ -195,12 +196,12 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
         if (last != null) {
             finished.add(last);
         }
-        over = true;
+        ended = true;
         current = null;
-        tell(Optional.empty());
+        reportStatus(Optional.empty());
     }
 
-    private void tell(Optional<Long> runningSince) {
+    private void reportStatus(Optional<Long> runningSince) {
         if (!killed) {
             observer.status(new TaskRunner.Status(micros(), List.copyOf(finished), runningSince));
         }

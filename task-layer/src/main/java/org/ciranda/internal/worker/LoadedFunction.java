@@ -9,7 +9,7 @@ import org.ciranda.internal.codec.JobFunction;
 import org.ciranda.internal.codec.ValueCodec;
 
 /** A job's function, ready to call. */
-record LoadedFunction(ClassLoader loader, JobFunction work, ValueCodec codec) {
+record LoadedFunction(ClassLoader loader, JobFunction definition, ValueCodec codec) {
     static LoadedFunction of(byte[] function, ClassLoader loader) throws IOException {
         JobFunction work = (JobFunction) requireNonNull(new ValueCodec(loader, List.of()).decode(Bytes.wrap(function)));
         return new LoadedFunction(loader, work, new ValueCodec(loader, work.codings()));

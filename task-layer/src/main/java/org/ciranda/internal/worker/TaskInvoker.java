@@ -13,24 +13,25 @@ import org.ciranda.internal.protocol.Limits;
 
 /** One call of a user's function, from the input's bytes to the result's. */
 final class TaskInvoker {
-    private static final int THROWN_BYTES = 1 << 20;
+    private static final int MAX_THROWN_BYTES = 1 << 20;
 
     private TaskInvoker() {}
 
-    static AttemptResult of(LoadedFunction function, Attempt attempt, long started) {
+    static AttemptResult invoke(LoadedFunction function, Attempt attempt, long started) {
         return switch (attempt.kind()) {
             case TRUSTED -> call(function, attempt.input(), started);
-            case GUEST -> screened(function, call(function, attempt.input(), started));
+            case GUEST -> checkedAsGuest(function, call(function, attempt.input(), started));
             case COMPARISON -> compare(function, attempt.input(), attempt.checkpoint(), started);
         };
     }
 
     /** An honest result that the submitter's filter would refuse is better left to a trusted node. */
-    private static AttemptResult screened(LoadedFunction function, AttemptResult attemptResult) {
+    private static AttemptResult checkedAsGuest(LoadedFunction function, AttemptResult attemptResult) {
         try {
             if (attemptResult.endReason() == EndReason.RESULT) {
                 function.codec()
-                        .decodeGuests(attemptResult.value(), function.work().origin());
+                        .decodeGuests(
+                                attemptResult.value(), function.definition().origin());
             }
             return attemptResult;
         } catch (IOException e) {
@@ -44,7 +45,7 @@ final class TaskInvoker {
 
     /** Gives a result if they are the same. Either may be a guest's. */
     private static AttemptResult compare(LoadedFunction function, Bytes a, Bytes b, long started) {
-        JobFunction work = function.work();
+        JobFunction work = function.definition();
         try {
             boolean same = work.sameness()
                     .test(
@@ -65,7 +66,7 @@ final class TaskInvoker {
         }
         Object result;
         try {
-            result = function.work().body().apply(argument);
+            result = function.definition().body().apply(argument);
         } catch (Throwable thrown) { // Whatever a task throws is its outcome, an Error too.
             return finish(EndReason.THREW, started, encode(function.codec(), thrown), describe(thrown));
         }
@@ -85,7 +86,7 @@ final class TaskInvoker {
 
     private static Bytes encode(ValueCodec codec, Throwable thrown) {
         try {
-            return codec.encode(thrown, THROWN_BYTES);
+            return codec.encode(thrown, MAX_THROWN_BYTES);
         } catch (IOException e) {
             return thrown instanceof StandInException ? Bytes.EMPTY : encode(codec, new StandInException(thrown));
         }

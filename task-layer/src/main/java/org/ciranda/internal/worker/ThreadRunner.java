@@ -46,14 +46,14 @@ public final class ThreadRunner implements TaskRunner.Real {
         this.loaders = new RefCountedCache<>(
                 new RefCountedCache.Lifecycle<>() {
                     @Override
-                    public JobClassLoader make(List<Blob> code) throws IOException {
-                        return new JobClassLoader(files.make(code));
+                    public JobClassLoader create(List<Blob> code) throws IOException {
+                        return new JobClassLoader(files.create(code));
                     }
 
                     @Override
-                    public void end(List<Blob> code, JobClassLoader loader) throws IOException {
+                    public void destroy(List<Blob> code, JobClassLoader loader) throws IOException {
                         loader.close();
-                        files.end(code, loader.jars());
+                        files.destroy(code, loader.jars());
                     }
                 },
                 timer);
@@ -103,7 +103,7 @@ public final class ThreadRunner implements TaskRunner.Real {
                 loader = loaders.acquire(job.code().code());
                 acquired = true;
                 OutputCapture.install(
-                        Charset.forName(System.getProperty("native.encoding")), BatchRunner::remoteTranscript);
+                        Charset.forName(System.getProperty("native.encoding")), BatchRunner::currentRemoteCapture);
             }
             if (loaded == null) {
                 loaded = LoadedFunction.of(chunks.read(job.code().function()), loader);

@@ -26,6 +26,7 @@ import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.worker.WorkerMessages.Attachment;
 import org.ciranda.internal.worker.WorkerMessages.Checkpoint;
 import org.ciranda.internal.worker.WorkerMessages.FromWorker;
+import org.ciranda.internal.worker.WorkerMessages.Init;
 import org.ciranda.internal.worker.WorkerMessages.Load;
 import org.ciranda.internal.worker.WorkerMessages.Start;
 import org.ciranda.internal.worker.WorkerMessages.StatusUpdate;
@@ -36,7 +37,6 @@ import org.ciranda.internal.worker.WorkerMessages.ToWorker;
 import org.ciranda.internal.worker.WorkerMessages.Trim;
 import org.ciranda.internal.worker.WorkerMessages.Unload;
 import org.ciranda.internal.worker.WorkerMessages.Waiting;
-import org.ciranda.internal.worker.WorkerMessages.Welcome;
 import org.ciranda.internal.worker.code.JobClassLoader;
 import org.ciranda.internal.worker.code.RefCountedCache;
 import org.jspecify.annotations.Nullable;
@@ -46,17 +46,17 @@ public final class Worker {
     private final WorkerLink link;
     private final String invite;
     private final BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
-    private final BlockingQueue<FromWorker> notices = new LinkedBlockingQueue<>();
+    private final BlockingQueue<FromWorker> outbox = new LinkedBlockingQueue<>();
     private final Queue<LongConsumer> awaitingStore = new ConcurrentLinkedQueue<>();
     private final Map<JobId, LazyFunction> functions = new HashMap<>();
     private final RefCountedCache<List<String>, JobClassLoader> loaders =
-            new RefCountedCache<>(new Loaders(), Executors.newSingleThreadScheduledExecutor());
+            new RefCountedCache<>(new ClassLoaderLifecycle(), Executors.newSingleThreadScheduledExecutor());
     private volatile @Nullable BatchRunner batch;
 
     /** Connects to the node. */
     public Worker(Path socket) throws IOException {
         link = new WorkerLink(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
-        invite = ((Welcome) link.nextOrder()).invite();
+        invite = ((Init) link.receiveFromNode()).invite();
     }
 
     /** What {@link WorkerRunner} was given for its tasks' nested jobs. */
@@ -68,8 +68,8 @@ public final class Worker {
     public void serve() {
         // A worker runs one task at a time, so what any of its threads prints is that task's.
         OutputCapture.install(UTF_8, () -> Optional.ofNullable(batch).map(BatchRunner::capture));
-        repeat("ciranda-orders", () -> obey(link.nextOrder()));
-        repeat("ciranda-notices", () -> link.send(Uninterruptibles.takeUninterruptibly(notices)));
+        repeat("ciranda-orders", () -> handle(link.receiveFromNode()));
+        repeat("ciranda-notices", () -> link.send(Uninterruptibles.takeUninterruptibly(outbox)));
         while (true) {
             Runnable next = Uninterruptibles.takeUninterruptibly(work);
             // One batch's interrupt is not meant for the next.
@@ -78,11 +78,11 @@ public final class Worker {
         }
     }
 
-    private void obey(ToWorker message) {
+    private void handle(ToWorker message) {
         if (message instanceof Start start) {
             awaitingStore.clear();
             batch = new BatchRunner(
-                    start.job(), requireNonNull(functions.get(start.job())), start.batch(), new Relay());
+                    start.job(), requireNonNull(functions.get(start.job())), start.batch(), new ForwardingObserver());
             work.add(batch);
         } else if (message instanceof Load load) {
             functions.put(load.job(), new LazyFunction(load));
@@ -105,9 +105,9 @@ public final class Worker {
         work.add(() -> {
             // A process may be an earlier task's, which later ones count on. With a new worker they start it again.
             if (!Platform.CURRENT.forks(ProcessHandle.current()).isEmpty()) {
-                end();
+                exit();
             }
-            notices.add(new Stopped());
+            outbox.add(new Stopped());
         });
     }
 
@@ -118,18 +118,18 @@ public final class Worker {
                     step.run();
                 }
             } catch (IOException nodeGone) {
-                end();
+                exit();
             }
         };
         Thread thread = new Thread(untilTheNodeGoes, name);
         thread.setUncaughtExceptionHandler((failed, thrown) -> {
             System.err.println(TaskInvoker.describe(thrown));
-            end();
+            exit();
         });
         thread.start();
     }
 
-    private static void end() {
+    private static void exit() {
         Platform.CURRENT.forks(ProcessHandle.current()).forEach(ProcessHandle::destroyForcibly);
         Runtime.getRuntime().halt(1);
     }
@@ -165,38 +165,38 @@ public final class Worker {
         }
     }
 
-    private final class Relay implements TaskRunner.Observer {
+    private final class ForwardingObserver implements TaskRunner.Observer {
         @Override
         public void status(TaskRunner.Status status) {
-            notices.add(new StatusUpdate(status));
+            outbox.add(new StatusUpdate(status));
         }
 
         @Override
         public void checkpoint(Bytes state, Runnable stored) {
             awaitingStore.add(unused -> stored.run());
-            notices.add(new Checkpoint(state));
+            outbox.add(new Checkpoint(state));
         }
 
         @Override
         public void attach(AttachmentChunk chunk, LongConsumer stored) {
             awaitingStore.add(stored);
-            notices.add(new Attachment(chunk));
+            outbox.add(new Attachment(chunk));
         }
 
         @Override
         public void waiting(boolean waiting) {
-            notices.add(new Waiting(waiting));
+            outbox.add(new Waiting(waiting));
         }
     }
 
-    private static final class Loaders implements RefCountedCache.Lifecycle<List<String>, JobClassLoader> {
+    private static final class ClassLoaderLifecycle implements RefCountedCache.Lifecycle<List<String>, JobClassLoader> {
         @Override
-        public JobClassLoader make(List<String> jars) throws IOException {
+        public JobClassLoader create(List<String> jars) throws IOException {
             return new JobClassLoader(jars.stream().map(Path::of).toList());
         }
 
         @Override
-        public void end(List<String> jars, JobClassLoader loader) throws IOException {
+        public void destroy(List<String> jars, JobClassLoader loader) throws IOException {
             loader.close();
         }
     }

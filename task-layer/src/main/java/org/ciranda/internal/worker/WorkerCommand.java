@@ -18,11 +18,11 @@ import org.ciranda.internal.worker.code.WorkerClassPath;
  * @param heap bytes
  */
 public record WorkerCommand(Class<?> main, long heap) {
-    private static final long LEAST_DEFAULT_HEAP = 256 << 20;
+    private static final long MIN_DEFAULT_HEAP = 256 << 20;
 
     /** The slots share half of the machine's memory. The other half is its owner's. */
     public static long defaultHeap(int slots) {
-        return Math.max(LEAST_DEFAULT_HEAP, machineMemory() / 2 / Math.max(1, slots)) >> 20 << 20;
+        return Math.max(MIN_DEFAULT_HEAP, machineMemory() / 2 / Math.max(1, slots)) >> 20 << 20;
     }
 
     public static long machineMemory() {
@@ -30,7 +30,7 @@ public record WorkerCommand(Class<?> main, long heap) {
     }
 
     /** @param folder takes the files that the process needs to start */
-    List<String> line(Path folder, Path scratch, Path socket) throws IOException {
+    List<String> commandLine(Path folder, Path scratch, Path socket) throws IOException {
         String classPath = WorkerClassPath.of(main.getClassLoader(), scratch).stream()
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));

@@ -13,6 +13,7 @@ import org.ciranda.internal.wire.MalformedException;
 import org.ciranda.internal.worker.WorkerMessages.Attachment;
 import org.ciranda.internal.worker.WorkerMessages.Checkpoint;
 import org.ciranda.internal.worker.WorkerMessages.FromWorker;
+import org.ciranda.internal.worker.WorkerMessages.Init;
 import org.ciranda.internal.worker.WorkerMessages.Start;
 import org.ciranda.internal.worker.WorkerMessages.StatusUpdate;
 import org.ciranda.internal.worker.WorkerMessages.Stop;
@@ -21,7 +22,6 @@ import org.ciranda.internal.worker.WorkerMessages.Stored;
 import org.ciranda.internal.worker.WorkerMessages.ToWorker;
 import org.ciranda.internal.worker.WorkerMessages.Unload;
 import org.ciranda.internal.worker.WorkerMessages.Waiting;
-import org.ciranda.internal.worker.WorkerMessages.Welcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,20 +40,20 @@ final class WorkerHandle {
         IDLE,
         BUSY,
         STOPPING,
-        DISMISSED,
-        GONE
+        TERMINATING,
+        DEAD
     }
 
     /** Cancelled copies are routine, and a new JVM costs about this much before it is warm. */
-    private static final Duration GRACE = Duration.ofMillis(500);
+    private static final Duration STOP_TIMEOUT = Duration.ofMillis(500);
 
-    private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
 
     private final Loop loop;
     private final Executor threads;
     private final WorkerProcess process;
     private final Runnable changed;
-    private final ResettableTimer dismissal;
+    private final ResettableTimer killTimer;
     private final Executor sender;
 
     /** Not the sender, which may be stuck writing to the paused process. */
@@ -73,7 +73,7 @@ final class WorkerHandle {
         this.threads = threads;
         this.process = process;
         this.changed = changed;
-        this.dismissal = new ResettableTimer(loop, this::dismiss);
+        this.killTimer = new ResettableTimer(loop, this::terminate);
         this.sender = MoreExecutors.newSequentialExecutor(threads);
         this.pauser = MoreExecutors.newSequentialExecutor(threads);
     }
@@ -92,8 +92,8 @@ final class WorkerHandle {
                 return;
             }
             loop.execute(this::connected);
-            process.send(new Welcome(invite));
-            threads.execute(this::listen);
+            process.send(new Init(invite));
+            threads.execute(this::receiveLoop);
         });
     }
 
@@ -105,7 +105,7 @@ final class WorkerHandle {
     void start(WorkerRun next) {
         state = State.BUSY;
         run = next;
-        dismissal.cancel();
+        killTimer.cancel();
         JobFiles files = next.files;
         sender.execute(() -> {
             try {
@@ -117,7 +117,7 @@ final class WorkerHandle {
             } catch (IOException e) {
                 loop.execute(() -> {
                     if (run == next) {
-                        heard(new StatusUpdate(next.unfit("the job's code cannot be unpacked: " + e.getMessage())));
+                        received(new StatusUpdate(next.unfit("the job's code cannot be unpacked: " + e.getMessage())));
                     }
                 });
             }
@@ -146,7 +146,7 @@ final class WorkerHandle {
             run = null;
             state = State.STOPPING;
             if (connected) {
-                dismissal.after(GRACE);
+                killTimer.after(STOP_TIMEOUT);
             }
         }
     }
@@ -154,7 +154,7 @@ final class WorkerHandle {
     void discard(WorkerRun killed) {
         if (run == killed) {
             run = null;
-            dismiss();
+            terminate();
         }
     }
 
@@ -166,11 +166,11 @@ final class WorkerHandle {
         });
     }
 
-    private void listen() {
+    private void receiveLoop() {
         try {
             while (true) {
                 FromWorker message = process.receive();
-                loop.execute(() -> heard(message));
+                loop.execute(() -> received(message));
             }
         } catch (IOException | MalformedException e) {
             // The link has broken; the autopsy says why.
@@ -183,21 +183,21 @@ final class WorkerHandle {
     private void connected() {
         connected = true;
         if (state == State.STOPPING) {
-            dismissal.after(GRACE);
+            killTimer.after(STOP_TIMEOUT);
         }
     }
 
-    private void heard(FromWorker message) {
+    private void received(FromWorker message) {
         WorkerRun current = run;
         if (current == null) {
             if (message instanceof Stopped && state == State.STOPPING) {
-                rest();
+                becomeIdle();
             }
         } else if (message instanceof StatusUpdate update) {
             if (update.status().runningSince().isEmpty()) {
-                rest();
+                becomeIdle();
             }
-            current.progress(update.status());
+            current.report(update.status());
         } else if (message instanceof Checkpoint checkpoint) {
             current.observer.checkpoint(checkpoint.state(), () -> send(current, new Stored(0)));
         } else if (message instanceof Attachment attachment) {
@@ -207,18 +207,18 @@ final class WorkerHandle {
         }
     }
 
-    private void rest() {
+    private void becomeIdle() {
         // The batch may have ended just before it was paused.
         Optional.ofNullable(run).ifPresent(last -> pause(last, false));
         run = null;
         state = State.IDLE;
-        dismissal.after(LONGEST_IDLE);
+        killTimer.after(IDLE_TIMEOUT);
         changed.run();
     }
 
-    void dismiss() {
-        dismissal.cancel();
-        state = State.DISMISSED;
+    void terminate() {
+        killTimer.cancel();
+        state = State.TERMINATING;
         threads.execute(process::kill);
         changed.run();
     }
@@ -226,12 +226,12 @@ final class WorkerHandle {
     private void died(String cause) {
         WorkerRun last = run;
         run = null;
-        state = State.GONE;
-        dismissal.close();
+        state = State.DEAD;
+        killTimer.close();
         changed.run();
         if (last != null) {
             String error = "its worker process " + cause;
-            last.progress(connected ? last.crashed(error) : last.unfit(error));
+            last.report(connected ? last.crashed(error) : last.unfit(error));
         }
     }
 }

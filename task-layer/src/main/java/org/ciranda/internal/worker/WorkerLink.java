@@ -15,11 +15,11 @@ import org.ciranda.internal.worker.WorkerMessages.ToWorker;
  */
 final class WorkerLink implements Closeable {
     /** The JDK copies each transfer through native memory of its size, and keeps that. */
-    private static final int PIECE_BYTES = 256 << 10;
+    private static final int MAX_TRANSFER_BYTES = 256 << 10;
 
-    private record Down(ToWorker message) {}
+    private record ToWorkerFrame(ToWorker message) {}
 
-    private record Up(FromWorker message) {}
+    private record FromWorkerFrame(FromWorker message) {}
 
     private final SocketChannel channel;
 
@@ -28,19 +28,19 @@ final class WorkerLink implements Closeable {
     }
 
     void send(ToWorker message) throws IOException {
-        write(Wire.encode(new Down(message)));
+        write(Wire.encode(new ToWorkerFrame(message)));
     }
 
     void send(FromWorker message) throws IOException {
-        write(Wire.encode(new Up(message)));
+        write(Wire.encode(new FromWorkerFrame(message)));
     }
 
-    ToWorker nextOrder() throws IOException {
-        return Wire.decode(read(), Down.class).message;
+    ToWorker receiveFromNode() throws IOException {
+        return Wire.decode(read(), ToWorkerFrame.class).message;
     }
 
-    FromWorker nextNotice() throws IOException {
-        return Wire.decode(read(), Up.class).message;
+    FromWorker receiveFromWorker() throws IOException {
+        return Wire.decode(read(), FromWorkerFrame.class).message;
     }
 
     @Override
@@ -51,9 +51,9 @@ final class WorkerLink implements Closeable {
     private void write(byte[] frame) throws IOException {
         ByteBuffer length = ByteBuffer.allocate(Integer.BYTES).putInt(0, frame.length);
         for (int at = 0; at < frame.length; ) {
-            ByteBuffer piece = piece(frame, at);
-            channel.write(new ByteBuffer[] {length, piece});
-            at = piece.position();
+            ByteBuffer slice = slice(frame, at);
+            channel.write(new ByteBuffer[] {length, slice});
+            at = slice.position();
         }
     }
 
@@ -64,7 +64,7 @@ final class WorkerLink implements Closeable {
     private byte[] read(int length) throws IOException {
         byte[] bytes = new byte[length];
         for (int at = 0; at < length; ) {
-            int count = channel.read(piece(bytes, at));
+            int count = channel.read(slice(bytes, at));
             if (count < 0) {
                 throw new EOFException();
             }
@@ -73,7 +73,7 @@ final class WorkerLink implements Closeable {
         return bytes;
     }
 
-    private static ByteBuffer piece(byte[] bytes, int from) {
-        return ByteBuffer.wrap(bytes, from, Math.min(PIECE_BYTES, bytes.length - from));
+    private static ByteBuffer slice(byte[] bytes, int from) {
+        return ByteBuffer.wrap(bytes, from, Math.min(MAX_TRANSFER_BYTES, bytes.length - from));
     }
 }

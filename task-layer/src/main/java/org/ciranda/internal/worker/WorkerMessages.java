@@ -14,7 +14,7 @@ final class WorkerMessages {
     sealed interface ToWorker {}
 
     /** Comes first. It is here, and not among the arguments, because it is a secret. */
-    record Welcome(String invite) implements ToWorker {}
+    record Init(String invite) implements ToWorker {}
 
     /** Comes before a job's first batch. */
     record Load(JobId job, List<String> jars, Bytes function) implements ToWorker {}

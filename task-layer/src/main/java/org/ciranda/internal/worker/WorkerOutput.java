@@ -16,7 +16,7 @@ final class WorkerOutput implements Runnable {
 
     private final InputStream printed;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile String end = "";
+    private volatile String tail = "";
 
     WorkerOutput(InputStream printed) {
         this.printed = printed;
@@ -40,11 +40,11 @@ final class WorkerOutput implements Runnable {
     /** Waits for the end, and gives it as one line. */
     String lastOutput() {
         boolean unused = Uninterruptibles.awaitUninterruptibly(ended, TIMEOUT);
-        return end.strip().replaceAll("\\s+", " ");
+        return tail.strip().replaceAll("\\s+", " ");
     }
 
     private void keep(String more) {
-        String all = end + more;
-        end = all.substring(Math.max(0, all.length() - KEPT_CHARS));
+        String all = tail + more;
+        tail = all.substring(Math.max(0, all.length() - KEPT_CHARS));
     }
 }

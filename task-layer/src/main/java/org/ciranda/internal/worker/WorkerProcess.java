@@ -28,13 +28,13 @@ final class WorkerProcess {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
 
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with, and prints. */
-    private static final int OUT_OF_MEMORY = 3;
+    private static final int OUT_OF_MEMORY_STATUS = 3;
 
-    private static final String OUT_OF_MEMORY_WORDS = "Terminating due to java.lang.OutOfMemoryError";
+    private static final String OUT_OF_MEMORY_MESSAGE = "Terminating due to java.lang.OutOfMemoryError";
     private static final long POLL_MILLIS = 100;
 
     /** A dying JVM closes its socket a moment before it has an exit status. */
-    private static final long DYING_SECONDS = 5;
+    private static final long EXIT_TIMEOUT_SECONDS = 5;
 
     private final WorkerCommand command;
     private final Path scratch;
@@ -58,7 +58,8 @@ final class WorkerProcess {
         try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             Path socket = folder.resolve("link");
             server.bind(UnixDomainSocketAddress.of(socket));
-            link = new WorkerLink(accept(server, launch(new ProcessBuilder(command.line(folder, scratch, socket)))));
+            link = new WorkerLink(
+                    accept(server, launch(new ProcessBuilder(command.commandLine(folder, scratch, socket)))));
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
@@ -77,16 +78,18 @@ final class WorkerProcess {
     }
 
     FromWorker receive() throws IOException {
-        return requireNonNull(link).nextNotice();
+        return requireNonNull(link).receiveFromWorker();
     }
 
     /** Clears up after a process whose link has broken, and says what became of it. */
     String awaitExitCause() {
         Process dead = requireNonNull(process());
-        dead.onExit().completeOnTimeout(dead, DYING_SECONDS, TimeUnit.SECONDS).join();
+        dead.onExit()
+                .completeOnTimeout(dead, EXIT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .join();
         kill();
         int status = dead.exitValue();
-        return status == OUT_OF_MEMORY && lastOutput().contains(OUT_OF_MEMORY_WORDS)
+        return status == OUT_OF_MEMORY_STATUS && lastOutput().contains(OUT_OF_MEMORY_MESSAGE)
                 ? "ran out of memory, with a heap of " + (command.heap() >> 20) + " MB"
                 : "ended with exit status " + status;
     }

@@ -17,7 +17,7 @@ final class WorkerRun implements TaskRunner.Run {
     final TaskRunner.Observer observer;
     private @Nullable WorkerHandle worker;
     private long since = BatchRunner.micros();
-    private boolean alone;
+    private boolean singleAttempt;
     private boolean trimmed;
     private boolean killed;
 
@@ -25,7 +25,7 @@ final class WorkerRun implements TaskRunner.Run {
         this.files = files;
         this.batch = batch;
         this.observer = observer;
-        this.alone = batch.size() == 1;
+        this.singleAttempt = batch.size() == 1;
     }
 
     boolean isKilled() {
@@ -72,9 +72,9 @@ final class WorkerRun implements TaskRunner.Run {
         }
     }
 
-    void progress(Status status) {
+    void report(Status status) {
         status.runningSince().ifPresent(started -> {
-            alone = true;
+            singleAttempt = true;
             since = BatchRunner.micros() - (status.now() - started);
         });
         observer.status(status);
@@ -82,14 +82,14 @@ final class WorkerRun implements TaskRunner.Run {
 
     /** Blames an attempt only if no other can have been running. Otherwise the queue runs them again, singly. */
     Status crashed(String error) {
-        return over(alone ? 1 : 0, EndReason.CRASHED, error);
+        return finalStatus(singleAttempt ? 1 : 0, EndReason.CRASHED, error);
     }
 
     Status unfit(String error) {
-        return over(batch.size(), EndReason.UNFIT, error);
+        return finalStatus(batch.size(), EndReason.UNFIT, error);
     }
 
-    private Status over(int count, EndReason endReason, String error) {
+    private Status finalStatus(int count, EndReason endReason, String error) {
         long now = BatchRunner.micros();
         return new Status(
                 now,

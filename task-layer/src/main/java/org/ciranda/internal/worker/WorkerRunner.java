@@ -76,8 +76,8 @@ public final class WorkerRunner implements TaskRunner.Real {
 
     @Override
     public boolean shrink() {
-        List<WorkerHandle> idle = those(State.IDLE).toList();
-        idle.forEach(WorkerHandle::dismiss);
+        List<WorkerHandle> idle = inState(State.IDLE).toList();
+        idle.forEach(WorkerHandle::terminate);
         return !idle.isEmpty();
     }
 
@@ -89,18 +89,18 @@ public final class WorkerRunner implements TaskRunner.Real {
 
     /** A worker that is stopping is worth waiting for: it is likely to be free sooner than a new one. */
     private void assign() {
-        workers.removeIf(worker -> worker.state() == State.GONE);
+        workers.removeIf(worker -> worker.state() == State.DEAD);
         waiting.removeIf(WorkerRun::isKilled);
         while (!waiting.isEmpty()) {
-            Optional<WorkerHandle> idle = those(State.IDLE).findFirst();
-            if (idle.isEmpty() && those(State.STOPPING).count() >= waiting.size()) {
+            Optional<WorkerHandle> idle = inState(State.IDLE).findFirst();
+            if (idle.isEmpty() && inState(State.STOPPING).count() >= waiting.size()) {
                 return;
             }
             waiting.remove().startOn(idle.orElseGet(this::launch));
         }
     }
 
-    private Stream<WorkerHandle> those(State state) {
+    private Stream<WorkerHandle> inState(State state) {
         return workers.stream().filter(worker -> worker.state() == state);
     }
 

@@ -14,28 +14,28 @@ class WeeklyUsageTest {
 
     @Test
     void anHourIsBusyIfMoreThanAQuarterOfItWas() {
-        live(minute -> minute < 10 || (minute >= 60 && minute < 80), 180);
+        observeMinutes(minute -> minute < 10 || (minute >= 60 && minute < 80), 180);
 
         assertThat(IntStream.range(0, WeeklyHours.HOURS).filter(usage::isBusy)).containsExactly(1);
     }
 
     @Test
     void hoursWhenTheMachineIsOffAreBusy() {
-        live(minute -> false, 60);
+        observeMinutes(minute -> false, 60);
         now += 2 * WeeklyHours.HOUR_MICROS;
-        live(minute -> false, 60);
+        observeMinutes(minute -> false, 60);
 
         assertThat(IntStream.range(0, WeeklyHours.HOURS).filter(usage::isBusy)).containsExactly(1, 2);
     }
 
     @Test
-    void anOldHabitFades() {
+    void oldWeeksFade() {
         int week = WeeklyHours.HOURS * 60;
-        live(minute -> true, 20 * week);
-        live(minute -> false, 2 * week);
+        observeMinutes(minute -> true, 20 * week);
+        observeMinutes(minute -> false, 2 * week);
         assertThat(usage.isBusy(5)).isTrue();
 
-        live(minute -> false, 4 * week);
+        observeMinutes(minute -> false, 4 * week);
         assertThat(usage.isBusy(5)).isFalse();
     }
 
@@ -47,7 +47,7 @@ class WeeklyUsageTest {
         assertThat(WeeklyHours.of(hour -> false).untilNext(now)).isEqualTo(Long.MAX_VALUE);
     }
 
-    private void live(IntPredicate busy, int minutes) {
+    private void observeMinutes(IntPredicate busy, int minutes) {
         for (int minute = 0; minute < minutes; minute++) {
             now += 60_000_000;
             usage.observe(now, Duration.ofMinutes(1), !busy.test(minute));

@@ -17,21 +17,21 @@ class LedgerFileTest {
     private static final Id CHEATER = new Id(3, 0, 0);
 
     @Test
-    void aSaveThatBeginsDuringAnotherKeepsItsRuling() throws IOException {
+    void aSaveThatBeginsDuringAnotherKeepsItsChanges() throws IOException {
         List<Runnable> slowDisk = new ArrayList<>();
         LedgerShards shards = new LedgerShards(SELF);
         LedgerFile file =
                 new LedgerFile(SELF, shards, new MemoryStorage(), BlockingIo.to(slowDisk::add, Runnable::run));
 
-        shards.write(CHEATER, account -> account.stamped(0, 0, 1, 0));
+        shards.write(CHEATER, account -> account.withStamps(0, 0, 1, 0));
         file.ownChanged();
         file.save(() -> {}, Assertions::fail);
         file.othersChanged();
         file.save(() -> {}, Assertions::fail);
-        assertThat(file.ownPage().accounts()).isEmpty();
+        assertThat(file.ownShard().accounts()).isEmpty();
         slowDisk.forEach(Runnable::run);
 
-        assertThat(file.ownPage().accounts()).extracting(SiteAccount::caught).containsExactly(1L);
-        assertThat(file.read()).containsExactly(file.ownPage());
+        assertThat(file.ownShard().accounts()).extracting(SiteAccount::caught).containsExactly(1L);
+        assertThat(file.read()).containsExactly(file.ownShard());
     }
 }

@@ -28,8 +28,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
-import org.ciranda.comm.testing.End.Echo;
-import org.ciranda.comm.testing.End.Ping;
+import org.ciranda.comm.testing.EchoPeer.Echo;
+import org.ciranda.comm.testing.EchoPeer.Ping;
 import org.ciranda.internal.tls.Credential;
 import org.ciranda.internal.tls.SecureTransport;
 import org.ciranda.internal.tls.TlsIdentity;
@@ -39,13 +39,13 @@ import org.junit.jupiter.api.Test;
 /** What a real transport adds: TLS over a middleware, on loopback. */
 public abstract class MiddlewareContract extends TransportContract {
     /** In milliseconds: less than a handshake is given. */
-    private static final int WELL_BEFORE_ITS_TIME = 8_000;
+    private static final int CLOSE_TIMEOUT_MILLIS = 8_000;
 
     protected final Credential grid = Credential.newGrid();
     private final Credential site = grid.newSite("lab");
     private final Middleware.Provider provider;
     private final Set<Middleware> opened = new HashSet<>();
-    private final Map<End, Middleware> middlewares = new HashMap<>();
+    private final Map<EchoPeer, Middleware> middlewares = new HashMap<>();
 
     protected MiddlewareContract(Middleware.Provider provider) {
         this.provider = provider;
@@ -59,7 +59,7 @@ public abstract class MiddlewareContract extends TransportContract {
 
     @Test
     void aNodeFromAnotherGridIsRefused() {
-        End node = node();
+        EchoPeer node = node();
         Credential otherGrid = Credential.newGrid();
         Credential otherSite = otherGrid.newSite("lab");
 
@@ -73,7 +73,7 @@ public abstract class MiddlewareContract extends TransportContract {
 
     @Test
     void aSiteCannotMakeFurtherSites() {
-        End node = node();
+        EchoPeer node = node();
 
         assertThatThrownBy(() -> await(start(grid, site.newSite("mine"), false).ask(node.self(), new Ping())))
                 .hasMessageContaining("UNREACHABLE");
@@ -82,7 +82,7 @@ public abstract class MiddlewareContract extends TransportContract {
 
     @Test
     void aCertificateSaysWhichSiteAPeerIsOf() {
-        End node = node();
+        EchoPeer node = node();
 
         Peer seen = await(client().ask(node.self(), new Echo(Bytes.EMPTY))).sender();
 
@@ -97,12 +97,12 @@ public abstract class MiddlewareContract extends TransportContract {
     @Test
     void aValueCannotBeReadOnTheWire() throws Exception {
         Bytes secret = Bytes.utf8("a secret input ".repeat(1000));
-        try (Tap tap = new Tap(port(node()))) {
-            assertThat(await(client().ask(Peer.at(tap.address()), new Echo(secret)))
+        try (RecordingProxy proxy = new RecordingProxy(port(node()))) {
+            assertThat(await(client().ask(Peer.at(proxy.address()), new Echo(secret)))
                             .bytes())
                     .isEqualTo(secret);
 
-            assertThat(new String(tap.seen(), ISO_8859_1))
+            assertThat(new String(proxy.seen(), ISO_8859_1))
                     .hasSizeGreaterThan(2 * secret.size())
                     .doesNotContain("secret");
         }
@@ -110,14 +110,14 @@ public abstract class MiddlewareContract extends TransportContract {
 
     @Test
     void randomBytesAreRefused() throws Exception {
-        End node = node();
+        EchoPeer node = node();
         for (int seed = 0; seed < 20; seed++) {
             byte[] noise = new byte[40_000];
             new Random(seed).nextBytes(noise);
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port(node))) {
-                socket.setSoTimeout(WELL_BEFORE_ITS_TIME);
+                socket.setSoTimeout(CLOSE_TIMEOUT_MILLIS);
                 socket.getOutputStream().write(noise);
-                assertThat(new String(heardUntilClosed(socket), ISO_8859_1)).matches(greeting());
+                assertThat(new String(readUntilClosed(socket), ISO_8859_1)).matches(greeting());
             } catch (SocketException closedWhileWriting) {
                 // That is a refusal too.
             }
@@ -127,14 +127,14 @@ public abstract class MiddlewareContract extends TransportContract {
 
     @Test
     void connectionsThatNeverShakeHandsCannotCrowdOthersOut() throws Exception {
-        End node = node();
+        EchoPeer node = node();
         List<Socket> idle = new ArrayList<>();
         try {
             for (int i = 0; i < 300; i++) {
                 idle.add(new Socket(InetAddress.getLoopbackAddress(), port(node)));
             }
-            idle.get(0).setSoTimeout(WELL_BEFORE_ITS_TIME);
-            assertThat(new String(heardUntilClosed(idle.get(0)), ISO_8859_1))
+            idle.get(0).setSoTimeout(CLOSE_TIMEOUT_MILLIS);
+            assertThat(new String(readUntilClosed(idle.get(0)), ISO_8859_1))
                     .as("the oldest is closed")
                     .matches(greeting());
             assertStillWorking(node);
@@ -149,28 +149,28 @@ public abstract class MiddlewareContract extends TransportContract {
     void aPeerThatReadsNothingHoldsTheSenderBackAndLosesNothing() throws Exception {
         Middleware sender = open();
         Middleware receiver = open();
-        Flood flood = new Flood();
-        Drain drain = new Drain();
-        int port = receiver.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), () -> drain);
-        sender.connect("127.0.0.1:" + port, flood);
-        drain.frozen.get();
+        FloodingWriter writer = new FloodingWriter();
+        StallingReader reader = new StallingReader();
+        int port = receiver.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), () -> reader);
+        sender.connect("127.0.0.1:" + port, writer);
+        reader.frozen.get();
 
         long before;
         do {
-            before = flood.written.get();
+            before = writer.written.get();
             Thread.sleep(100);
-        } while (flood.written.get() > before);
-        drain.thaw.complete(null);
+        } while (writer.written.get() > before);
+        reader.thaw.complete(null);
 
-        assertThat(before).as("what the system's buffers take").isLessThan(Flood.TOTAL / 2);
-        assertThat(drain.all.get()).isEqualTo(Flood.TOTAL);
+        assertThat(before).as("what the system's buffers take").isLessThan(FloodingWriter.TOTAL / 2);
+        assertThat(reader.all.get()).isEqualTo(FloodingWriter.TOTAL);
     }
 
     @Test
     void aBusyPortIsAnError() {
         InetSocketAddress busy = new InetSocketAddress(InetAddress.getLoopbackAddress(), port(node()));
 
-        assertThatThrownBy(() -> open().listen(busy, Drain::new))
+        assertThatThrownBy(() -> open().listen(busy, StallingReader::new))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("already in use");
     }
@@ -184,25 +184,25 @@ public abstract class MiddlewareContract extends TransportContract {
         closeAll();
 
         assertThat(started).isNotEmpty().allSatisfy(thread -> {
-            thread.join(WELL_BEFORE_ITS_TIME);
+            thread.join(CLOSE_TIMEOUT_MILLIS);
             assertThat(thread.isAlive()).as(thread.getName()).isFalse();
         });
     }
 
     @Override
-    protected final End node() {
+    protected final EchoPeer node() {
         return start(grid, site, true);
     }
 
     @Override
-    protected final End client() {
+    protected final EchoPeer client() {
         return start(grid, site, false);
     }
 
     @Override
-    protected final void kill(End end) {
-        opened.remove(middlewares.get(end));
-        middlewares.get(end).close();
+    protected final void kill(EchoPeer peer) {
+        opened.remove(middlewares.get(peer));
+        middlewares.get(peer).close();
     }
 
     @Override
@@ -225,29 +225,29 @@ public abstract class MiddlewareContract extends TransportContract {
         return middleware;
     }
 
-    protected final void assertStillWorking(End node) {
+    protected final void assertStillWorking(EchoPeer node) {
         assertThat(node.pings).hasValue(0);
         await(client().ask(node.self(), new Ping()));
         assertThat(node.pings).hasValue(1);
     }
 
-    protected static int port(End node) {
+    protected static int port(EchoPeer node) {
         return HostAndPort.fromString(node.self().address()).getPort();
     }
 
-    protected static byte[] heardUntilClosed(Socket socket) throws SocketTimeoutException {
-        ByteArrayOutputStream heard = new ByteArrayOutputStream();
+    protected static byte[] readUntilClosed(Socket socket) throws SocketTimeoutException {
+        ByteArrayOutputStream received = new ByteArrayOutputStream();
         try {
-            socket.getInputStream().transferTo(heard);
+            socket.getInputStream().transferTo(received);
         } catch (SocketTimeoutException stillOpen) {
             throw stillOpen;
         } catch (IOException reset) {
             // That is an end too.
         }
-        return heard.toByteArray();
+        return received.toByteArray();
     }
 
-    private End start(Credential trusted, Credential issuer, boolean listens) {
+    private EchoPeer start(Credential trusted, Credential issuer, boolean listens) {
         Middleware middleware = open();
         SecureTransport transport = new SecureTransport(
                 middleware, new TlsIdentity(trusted.certificate(), issuer.certificate(), issuer.newPeer()));
@@ -259,14 +259,14 @@ public abstract class MiddlewareContract extends TransportContract {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        End end = new End(middleware.loop(), transport);
-        middlewares.put(end, middleware);
-        await(end.started);
-        return end;
+        EchoPeer peer = new EchoPeer(middleware.loop(), transport);
+        middlewares.put(peer, middleware);
+        await(peer.started);
+        return peer;
     }
 
     /** Writes for as long as the link has room. */
-    private static final class Flood implements Middleware.Endpoint {
+    private static final class FloodingWriter implements Middleware.Endpoint {
         static final long TOTAL = 128 << 20;
 
         final AtomicLong written = new AtomicLong();
@@ -296,7 +296,7 @@ public abstract class MiddlewareContract extends TransportContract {
     }
 
     /** Stops its loop at the first bytes, until it is thawed. */
-    private static final class Drain implements Middleware.Endpoint {
+    private static final class StallingReader implements Middleware.Endpoint {
         final CompletableFuture<Void> frozen = new CompletableFuture<>();
         final CompletableFuture<Void> thaw = new CompletableFuture<>();
         final CompletableFuture<Long> all = new CompletableFuture<>();
@@ -313,7 +313,7 @@ public abstract class MiddlewareContract extends TransportContract {
             frozen.complete(null);
             thaw.join();
             count += bytes.remaining();
-            if (count >= Flood.TOTAL) {
+            if (count >= FloodingWriter.TOTAL) {
                 all.complete(count);
             }
         }

@@ -15,28 +15,28 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Middleware;
-import org.ciranda.comm.testing.End.Echo;
+import org.ciranda.comm.testing.EchoPeer.Echo;
 import org.ciranda.internal.tls.Credential;
 import org.ciranda.internal.tls.SecureTransport;
 import org.ciranda.internal.tls.TlsIdentity;
 
 /** Measures {@code jxta} beside {@code tcp}, for {@code docs/reference/performance.md}. They take turns, in one JVM. */
 public final class Speed implements AutoCloseable {
-    private static final int WARM_UP_TURNS = 8;
-    private static final int TURNS = 9;
-    private static final Duration TURN = Duration.ofSeconds(1);
+    private static final int WARM_UP_ROUNDS = 8;
+    private static final int ROUNDS = 9;
+    private static final Duration ROUND_LENGTH = Duration.ofSeconds(1);
 
     private record Load(String name, int bytes, int atOnce) {}
 
     private record Rate(double perSecond, double perProcessorSecond) {}
 
-    private record Turn(Rate tcp, Rate jxta) {}
+    private record Round(Rate tcp, Rate jxta) {}
 
     private final Credential grid = Credential.newGrid();
     private final Credential site = grid.newSite("lab");
     private final List<Middleware> opened = new ArrayList<>();
-    private final End asker;
-    private final End answerer;
+    private final EchoPeer asker;
+    private final EchoPeer answerer;
 
     private Speed(String transport) throws IOException {
         Middleware.Provider provider = ServiceLoader.load(Middleware.Provider.class).stream()
@@ -63,29 +63,29 @@ public final class Speed implements AutoCloseable {
     }
 
     private static void compare(Speed tcp, Speed jxta, Load load) {
-        List<Turn> turns = Stream.generate(() -> new Turn(tcp.measure(load), jxta.measure(load)))
-                .limit(WARM_UP_TURNS + TURNS)
+        List<Round> rounds = Stream.generate(() -> new Round(tcp.measure(load), jxta.measure(load)))
+                .limit(WARM_UP_ROUNDS + ROUNDS)
                 .toList()
-                .subList(WARM_UP_TURNS, WARM_UP_TURNS + TURNS);
+                .subList(WARM_UP_ROUNDS, WARM_UP_ROUNDS + ROUNDS);
         System.out.println(load.name);
-        print("a second", turns, Rate::perSecond);
-        print("a processor second", turns, Rate::perProcessorSecond);
+        print("a second", rounds, Rate::perSecond);
+        print("a processor second", rounds, Rate::perProcessorSecond);
     }
 
-    private static void print(String unit, List<Turn> turns, ToDoubleFunction<Rate> figure) {
-        double[] ratios = sorted(turns, turn -> figure.applyAsDouble(turn.jxta) / figure.applyAsDouble(turn.tcp));
+    private static void print(String unit, List<Round> rounds, ToDoubleFunction<Rate> figure) {
+        double[] ratios = sorted(rounds, round -> figure.applyAsDouble(round.jxta) / figure.applyAsDouble(round.tcp));
         System.out.printf(
                 "  echoes %s: tcp %.0f, jxta %.0f, ratio %.2f (%.2f to %.2f)%n",
                 unit,
-                sorted(turns, turn -> figure.applyAsDouble(turn.tcp))[TURNS / 2],
-                sorted(turns, turn -> figure.applyAsDouble(turn.jxta))[TURNS / 2],
-                ratios[TURNS / 2],
+                sorted(rounds, round -> figure.applyAsDouble(round.tcp))[ROUNDS / 2],
+                sorted(rounds, round -> figure.applyAsDouble(round.jxta))[ROUNDS / 2],
+                ratios[ROUNDS / 2],
                 ratios[0],
-                ratios[TURNS - 1]);
+                ratios[ROUNDS - 1]);
     }
 
-    private static double[] sorted(List<Turn> turns, ToDoubleFunction<Turn> figure) {
-        return turns.stream().mapToDouble(figure).sorted().toArray();
+    private static double[] sorted(List<Round> rounds, ToDoubleFunction<Round> figure) {
+        return rounds.stream().mapToDouble(figure).sorted().toArray();
     }
 
     private Rate measure(Load load) {
@@ -93,7 +93,7 @@ public final class Speed implements AutoCloseable {
         long began = System.nanoTime();
         long used = processorNanos();
         long echoes = 0;
-        for (; System.nanoTime() - began < TURN.toNanos(); echoes += load.atOnce) {
+        for (; System.nanoTime() - began < ROUND_LENGTH.toNanos(); echoes += load.atOnce) {
             Stream.generate(() -> asker.ask(answerer.self(), echo))
                     .limit(load.atOnce)
                     .toList()
@@ -110,14 +110,14 @@ public final class Speed implements AutoCloseable {
                 .sum();
     }
 
-    private End start(Middleware.Provider provider) throws IOException {
+    private EchoPeer start(Middleware.Provider provider) throws IOException {
         Middleware middleware = provider.open();
         opened.add(middleware);
         SecureTransport transport = new SecureTransport(
                 middleware, new TlsIdentity(grid.certificate(), site.certificate(), site.newPeer()));
         transport.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), port -> "127.0.0.1:" + port);
-        End end = new End(middleware.loop(), transport);
-        end.started.join();
-        return end;
+        EchoPeer peer = new EchoPeer(middleware.loop(), transport);
+        peer.started.join();
+        return peer;
     }
 }

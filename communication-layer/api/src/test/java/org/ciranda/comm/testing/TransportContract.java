@@ -12,31 +12,31 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
-import org.ciranda.comm.testing.End.Echo;
-import org.ciranda.comm.testing.End.Echoed;
-import org.ciranda.comm.testing.End.Ignored;
-import org.ciranda.comm.testing.End.Note;
-import org.ciranda.comm.testing.End.Ping;
+import org.ciranda.comm.testing.EchoPeer.Echo;
+import org.ciranda.comm.testing.EchoPeer.Echoed;
+import org.ciranda.comm.testing.EchoPeer.Ignored;
+import org.ciranda.comm.testing.EchoPeer.Note;
+import org.ciranda.comm.testing.EchoPeer.Ping;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What every transport does, real or simulated. */
 @Timeout(60)
 public abstract class TransportContract {
-    protected abstract End node();
+    protected abstract EchoPeer node();
 
-    protected abstract End client();
+    protected abstract EchoPeer client();
 
     /** Ends a peer as its process's end would, so that nothing listens at its address. */
-    protected abstract void kill(End end);
+    protected abstract void kill(EchoPeer peer);
 
     /** Lets time pass until there is a result. */
     protected abstract <T> T await(CompletableFuture<T> result);
 
     @Test
     void aClientIsKnownForWhoItIsAndAnsweredOverItsOwnLink() {
-        End node = node();
-        End client = client();
+        EchoPeer node = node();
+        EchoPeer client = client();
 
         Echoed echoed = await(client.ask(Peer.at(node.self().address()), new Echo(Bytes.utf8("hello"))));
 
@@ -46,8 +46,8 @@ public abstract class TransportContract {
 
     @Test
     void aBurstArrivesWholeAndInOrder() {
-        End sender = node();
-        End receiver = node();
+        EchoPeer sender = node();
+        EchoPeer receiver = node();
         List<Integer> numbers = IntStream.range(0, 5_000).boxed().toList();
 
         numbers.forEach(
@@ -59,8 +59,8 @@ public abstract class TransportContract {
 
     @Test
     void aHeartbeatOvertakesALargeValue() {
-        End node = node();
-        End other = node();
+        EchoPeer node = node();
+        EchoPeer other = node();
         byte[] large = new byte[8 << 20];
         new Random(1).nextBytes(large);
 
@@ -68,9 +68,14 @@ public abstract class TransportContract {
         CompletableFuture<Boolean> overtook = new CompletableFuture<>();
 
         other.loop().execute(() -> {
-            other.messenger.ask(node.self(), new Echo(Bytes.wrap(large)), End.LONG, echo::complete, failure -> {});
             other.messenger.ask(
-                    node.self(), new Ping(), End.LONG, done -> overtook.complete(!echo.isDone()), failure -> {});
+                    node.self(), new Echo(Bytes.wrap(large)), EchoPeer.TIMEOUT, echo::complete, failure -> {});
+            other.messenger.ask(
+                    node.self(),
+                    new Ping(),
+                    EchoPeer.TIMEOUT,
+                    done -> overtook.complete(!echo.isDone()),
+                    failure -> {});
         });
 
         assertThat(await(overtook)).isTrue();
@@ -79,8 +84,8 @@ public abstract class TransportContract {
 
     @Test
     void nodesThatDialEachOtherAtOnceAreBothAnswered() {
-        End one = node();
-        End two = node();
+        EchoPeer one = node();
+        EchoPeer two = node();
 
         await(CompletableFuture.allOf(one.ask(two.self(), new Ping()), two.ask(one.self(), new Ping())));
 
@@ -90,7 +95,7 @@ public abstract class TransportContract {
 
     @Test
     void aRequestThatIsNotAnsweredTimesOut() {
-        End node = node();
+        EchoPeer node = node();
 
         assertThatThrownBy(() -> await(client().ask(node.self(), new Ignored(), Duration.ofMillis(200))))
                 .hasMessageContaining("TIMED_OUT");
@@ -98,8 +103,8 @@ public abstract class TransportContract {
 
     @Test
     void aPeerThatDiesIsReportedAndThenUnreachable() {
-        End doomed = node();
-        End survivor = node();
+        EchoPeer doomed = node();
+        EchoPeer survivor = node();
         await(survivor.ask(doomed.self(), new Ping()));
 
         kill(doomed);
@@ -110,9 +115,9 @@ public abstract class TransportContract {
     }
 
     @Test
-    void lastWordsArrive() {
-        End leaving = node();
-        End staying = node();
+    void aMessageSentJustBeforeClosingArrives() {
+        EchoPeer leaving = node();
+        EchoPeer staying = node();
         await(leaving.ask(staying.self(), new Ping()));
 
         await(CompletableFuture.runAsync(
@@ -129,7 +134,7 @@ public abstract class TransportContract {
 
     @Test
     void nothingGoesToAnotherNodeThatHasTakenAnAddressOver() {
-        End node = node();
+        EchoPeer node = node();
         Peer former = new Peer(new Id(1, 2, 3), node.self().site(), node.self().address());
 
         assertThatThrownBy(() -> await(client().ask(former, new Ping()))).hasMessageContaining("UNREACHABLE");

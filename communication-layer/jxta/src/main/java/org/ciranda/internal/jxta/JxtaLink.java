@@ -15,18 +15,18 @@ final class JxtaLink implements Middleware.Link {
     private static final int WINDOW = 4;
 
     /** Leaves room for one more TLS record in the same piece. */
-    private static final int NEARLY_A_PIECE = Piece.MAX_BYTES - (17 << 10);
+    private static final int MAX_UNSENT_BYTES = Segment.MAX_BYTES - (17 << 10);
 
-    private final Connection connection;
+    private final JxtaConnection connection;
     private final Middleware.Endpoint endpoint;
     private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
     private long sent;
-    private long taken;
+    private long dequeued;
     private long received;
     private boolean welcomed;
     private boolean closed;
 
-    JxtaLink(Connection connection, Middleware.Endpoint endpoint) {
+    JxtaLink(JxtaConnection connection, Middleware.Endpoint endpoint) {
         this.connection = connection;
         this.endpoint = endpoint;
     }
@@ -45,15 +45,15 @@ final class JxtaLink implements Middleware.Link {
         }
         byte[] all = unsent.toByteArray();
         unsent.reset();
-        for (int from = 0; from < all.length; from += Piece.MAX_BYTES) {
-            int to = Math.min(all.length, from + Piece.MAX_BYTES);
-            connection.send(new Piece(sent++, Bytes.wrap(Arrays.copyOfRange(all, from, to))));
+        for (int from = 0; from < all.length; from += Segment.MAX_BYTES) {
+            int to = Math.min(all.length, from + Segment.MAX_BYTES);
+            connection.send(new Segment(sent++, Bytes.wrap(Arrays.copyOfRange(all, from, to))));
         }
     }
 
     @Override
     public boolean isWritable() {
-        return welcomed && !closed && sent - taken < WINDOW && unsent.size() < NEARLY_A_PIECE;
+        return welcomed && !closed && sent - dequeued < WINDOW && unsent.size() < MAX_UNSENT_BYTES;
     }
 
     @Override
@@ -73,18 +73,18 @@ final class JxtaLink implements Middleware.Link {
     }
 
     /** A piece has left JXTA's queue for the socket's. */
-    void taken() {
-        taken++;
+    void segmentDequeued() {
+        dequeued++;
         if (isWritable()) {
             endpoint.writable();
         }
     }
 
-    void arrived(Piece piece) {
-        if (piece.number() != received++) {
+    void arrived(Segment segment) {
+        if (segment.number() != received++) {
             ended("a message was lost");
         } else if (!closed) {
-            endpoint.received(ByteBuffer.wrap(piece.bytes().array()));
+            endpoint.received(ByteBuffer.wrap(segment.bytes().array()));
         }
     }
 

@@ -33,7 +33,7 @@ import org.jboss.netty.util.Timer;
 
 /** A JXTA peer that speaks over TCP. Each link has a connection of its own, so a client listens nowhere. */
 final class JxtaMiddleware implements Middleware {
-    private static final Duration CLOSING = Duration.ofSeconds(5);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(5);
 
     private final PeerID self;
     private final ScheduledThreadPoolExecutor loopThread =
@@ -49,8 +49,8 @@ final class JxtaMiddleware implements Middleware {
     private final NioServerBossPool listener;
 
     JxtaMiddleware() {
-        Jxse.configure();
-        self = Jxse.newPeerId();
+        JxseSettings.configure();
+        self = JxseSettings.newPeerId();
         sockets = new NioWorkerPool(threads, 1, ThreadNameDeterminer.CURRENT);
         dialler = new NioClientBossPool(threads, 1, timer, ThreadNameDeterminer.CURRENT);
         listener = new NioServerBossPool(threads, 1, ThreadNameDeterminer.CURRENT);
@@ -72,7 +72,7 @@ final class JxtaMiddleware implements Middleware {
         try {
             return ((InetSocketAddress) server.bind(address).getLocalAddress()).getPort();
         } catch (ChannelException e) {
-            throw new IOException(Connection.describe(e), e);
+            throw new IOException(JxtaConnection.describe(e), e);
         }
     }
 
@@ -96,7 +96,7 @@ final class JxtaMiddleware implements Middleware {
     @Override
     public void close() {
         loopThread.shutdown();
-        var unused = Uninterruptibles.awaitTerminationUninterruptibly(loopThread, CLOSING);
+        var unused = Uninterruptibles.awaitTerminationUninterruptibly(loopThread, CLOSE_TIMEOUT);
         listener.shutdown();
         dialler.shutdown();
         sockets.shutdown();
@@ -112,12 +112,12 @@ final class JxtaMiddleware implements Middleware {
         try {
             client.connect(target);
         } catch (RuntimeException noSocket) {
-            loop.execute(() -> endpoint.closed(Connection.describe(noSocket)));
+            loop.execute(() -> endpoint.closed(JxtaConnection.describe(noSocket)));
         }
     }
 
     private ChannelPipelineFactory connections(Supplier<Endpoint> endpoint) {
-        return () -> new Connection(loop, self, timer, endpoint).pipeline();
+        return () -> new JxtaConnection(loop, self, timer, endpoint).pipeline();
     }
 
     private static ThreadFactory named(String job) {

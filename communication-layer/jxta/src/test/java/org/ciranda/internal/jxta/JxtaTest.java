@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class JxtaTest extends MiddlewareContract {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
-    private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
 
     JxtaTest() {
         super(new JxtaProvider());
@@ -44,10 +44,10 @@ class JxtaTest extends MiddlewareContract {
             send(peer, body(0, "first"));
             send(peer, body(2, "third"));
 
-            assertThat(heard.take()).isEqualTo("first");
-            assertThat(heard.take()).isEqualTo("closed: a message was lost");
-            assertThat(heardUntilClosed(peer)).isEmpty();
-            assertThat(heard).isEmpty();
+            assertThat(received.take()).isEqualTo("first");
+            assertThat(received.take()).isEqualTo("closed: a message was lost");
+            assertThat(readUntilClosed(peer)).isEmpty();
+            assertThat(received).isEmpty();
         }
     }
 
@@ -56,8 +56,8 @@ class JxtaTest extends MiddlewareContract {
         try (Socket peer = welcomedPeer("tcp://127.0.0.1:0")) {
             peer.getOutputStream().write(header(1 << 20));
 
-            assertThat(heard.take()).isEqualTo("closed: it sent a frame that is too large");
-            assertThat(heardUntilClosed(peer)).isEmpty();
+            assertThat(received.take()).isEqualTo("closed: it sent a frame that is too large");
+            assertThat(readUntilClosed(peer)).isEmpty();
         }
     }
 
@@ -68,7 +68,7 @@ class JxtaTest extends MiddlewareContract {
         try (Socket peer = welcomedPeer("tcp://127.0.0.1:0")) {
             send(peer, body);
 
-            assertThat(heard.take()).isEqualTo("closed: it does not speak our protocol");
+            assertThat(received.take()).isEqualTo("closed: it does not speak our protocol");
         }
     }
 
@@ -79,7 +79,7 @@ class JxtaTest extends MiddlewareContract {
             send(peer, body(0, "echo"));
             send(peer, body(9, "a gap, to end the link"));
 
-            assertThat(new String(heardUntilClosed(peer), ISO_8859_1)).contains("jxmg", "echo");
+            assertThat(new String(readUntilClosed(peer), ISO_8859_1)).contains("jxmg", "echo");
             bystander.setSoTimeout(100);
             assertThatThrownBy(bystander::accept).isInstanceOf(SocketTimeoutException.class);
         }
@@ -92,7 +92,7 @@ class JxtaTest extends MiddlewareContract {
         new WelcomeMessage(
                         new EndpointAddress("tcp://127.0.0.1:" + port),
                         new EndpointAddress(ownAddress),
-                        Jxse.newPeerId(),
+                        JxseSettings.newPeerId(),
                         false)
                 .sendToStream(socket.getOutputStream());
         assertThat(new WelcomeMessage(socket.getInputStream()).getWelcomeString())
@@ -102,7 +102,7 @@ class JxtaTest extends MiddlewareContract {
 
     private static byte[] body(long number, String text) throws IOException {
         return WireFormatMessageFactory.toWireExternal(
-                        new Piece(number, Bytes.utf8(text)).toMessage(),
+                        new Segment(number, Bytes.utf8(text)).toMessage(),
                         WireFormatMessageFactory.DEFAULT_WIRE_MIME,
                         null,
                         null)
@@ -134,7 +134,7 @@ class JxtaTest extends MiddlewareContract {
         @Override
         public void received(ByteBuffer bytes) {
             String text = ISO_8859_1.decode(bytes.duplicate()).toString();
-            heard.add(text);
+            received.add(text);
             if (text.equals("echo")) {
                 link.write(bytes);
                 link.flush();
@@ -146,7 +146,7 @@ class JxtaTest extends MiddlewareContract {
 
         @Override
         public void closed(String reason) {
-            heard.add("closed: " + reason);
+            received.add("closed: " + reason);
         }
     }
 }

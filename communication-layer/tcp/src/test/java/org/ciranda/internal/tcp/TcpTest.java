@@ -9,7 +9,7 @@ import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
-import org.ciranda.comm.testing.End;
+import org.ciranda.comm.testing.EchoPeer;
 import org.ciranda.comm.testing.MiddlewareContract;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +20,7 @@ class TcpTest extends MiddlewareContract {
 
     @Test
     void aClientWithoutACertificateIsRefused() throws Exception {
-        End node = node();
+        EchoPeer node = node();
         KeyStore roots = KeyStore.getInstance("PKCS12");
         roots.load(null, null);
         roots.setCertificateEntry(
@@ -35,7 +35,7 @@ class TcpTest extends MiddlewareContract {
 
         try (SSLSocket socket =
                 (SSLSocket) context.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port(node))) {
-            assertThat(heardUntilClosed(socket)).as("not even a greeting").isEmpty();
+            assertThat(readUntilClosed(socket)).as("not even a greeting").isEmpty();
             assertThat(socket.getSession().getProtocol()).isIn("TLSv1.3", "NONE");
         }
         assertStillWorking(node);

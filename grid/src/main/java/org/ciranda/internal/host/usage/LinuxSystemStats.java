@@ -86,7 +86,7 @@ final class LinuxSystemStats implements SystemStats {
     }
 
     @Override
-    public boolean bequeaths() {
+    public boolean countsEndedChildren() {
         return true;
     }
 

@@ -22,11 +22,11 @@ public final class MachineSampler implements UsageSampler {
     /** The program that stands for the kernel, for programs too small to list, and for use that no process explains. */
     public static final String OTHER = "(other)";
 
-    private static final double SMALL = 0.01;
-    private static final double UNEXPLAINED = 0.1;
+    private static final double MIN_LISTED_SHARE = 0.01;
+    private static final double MAX_UNEXPLAINED_SHARE = 0.1;
     private static final int SAMPLES_BETWEEN_SCANS = 5;
-    private static final int SAMPLES_FOR_ALL_SLEEPERS = 60;
-    private static final Duration LONG = Duration.ofSeconds(5);
+    private static final int SAMPLES_PER_IDLE_CYCLE = 60;
+    private static final Duration FULL_SCAN_INTERVAL = Duration.ofSeconds(5);
 
     private final SystemStats system;
     private final ProcessTable processTable;
@@ -46,7 +46,7 @@ public final class MachineSampler implements UsageSampler {
         processTable.update(process -> true);
         // Again, so that loading the code above is not in the first sample.
         processTable.update(TrackedProcess::isActive);
-        processTable.all().forEach(TrackedProcess::tell);
+        processTable.all().forEach(TrackedProcess::takeTicks);
         time = System.nanoTime();
         ticks = system.ticks();
     }
@@ -60,46 +60,47 @@ public final class MachineSampler implements UsageSampler {
         double all = (double) Math.max(1, ticks.all() - before.all());
         double busy = Math.min(1, (double) (ticks.busy() - before.busy()) / all);
 
-        long turn = ++samples % SAMPLES_FOR_ALL_SLEEPERS;
-        boolean everyone = length.compareTo(LONG) > 0;
-        processTable.update(process -> everyone || process.isActive() || process.id % SAMPLES_FOR_ALL_SLEEPERS == turn);
+        long idleGroup = ++samples % SAMPLES_PER_IDLE_CYCLE;
+        boolean readAll = length.compareTo(FULL_SCAN_INTERVAL) > 0;
+        processTable.update(
+                process -> readAll || process.isActive() || process.id % SAMPLES_PER_IDLE_CYCLE == idleGroup);
         double explained = (double) processTable.all().stream()
-                        .mapToLong(TrackedProcess::untold)
+                        .mapToLong(TrackedProcess::unreportedTicks)
                         .sum()
                 / all;
-        if (!everyone && busy - explained > UNEXPLAINED && samples >= nextScan) {
+        if (!readAll && busy - explained > MAX_UNEXPLAINED_SHARE && samples >= nextScan) {
             nextScan = samples + SAMPLES_BETWEEN_SCANS;
             processTable.update(process -> !process.isActive());
         }
-        return divide(length, busy, all);
+        return attribute(length, busy, all);
     }
 
-    private Sample divide(Duration length, double busy, double allTicks) {
+    private Sample attribute(Duration length, double busy, double allTicks) {
         double allBytes = (double) system.memory().getTotal();
-        Map<ProcessOwner, Share> parties = new EnumMap<>(ProcessOwner.class);
+        Map<ProcessOwner, Share> byOwner = new EnumMap<>(ProcessOwner.class);
         Map<String, Share> programs = new TreeMap<>();
         for (TrackedProcess process : processTable.all()) {
-            Share use = new Share((double) process.tell() / allTicks, (double) process.last.bytes() / allBytes);
-            parties.merge(process.owner, use, Share::plus);
+            Share use = new Share((double) process.takeTicks() / allTicks, (double) process.last.bytes() / allBytes);
+            byOwner.merge(process.owner, use, Share::plus);
             if (process.owner == ProcessOwner.OWNER && !use.equals(Share.NONE)) {
                 programs.merge(process.last.name(), use, Share::plus);
             }
         }
         Share whole = new Share(busy, 1 - (double) system.memory().getAvailable() / allBytes);
-        Share tasks = parties.getOrDefault(ProcessOwner.TASKS, Share.NONE);
+        Share tasks = byOwner.getOrDefault(ProcessOwner.TASKS, Share.NONE);
         // Ciranda's other processes may not cause a burst by working, but what they hold is gone all the same.
-        Share owner = less(
+        Share owner = minus(
                 whole,
                 tasks.plus(new Share(
-                        parties.getOrDefault(ProcessOwner.CIRANDA, Share.NONE).cpu(), 0)));
+                        byOwner.getOrDefault(ProcessOwner.CIRANDA, Share.NONE).cpu(), 0)));
         return new Sample(
                 length,
-                fit(programs, parties.getOrDefault(ProcessOwner.OWNER, Share.NONE), owner),
-                less(tasks, less(tasks, whole)));
+                scaleToOwner(programs, byOwner.getOrDefault(ProcessOwner.OWNER, Share.NONE), owner),
+                minus(tasks, minus(tasks, whole)));
     }
 
     /** Makes the programs add up to the owner's use. Shared pages, and ticks that were read late, make them more. */
-    private static List<Program> fit(Map<String, Share> programs, Share sum, Share owner) {
+    private static List<Program> scaleToOwner(Map<String, Share> programs, Share sum, Share owner) {
         double cpu = sum.cpu() > owner.cpu() ? owner.cpu() / sum.cpu() : 1;
         double memory = sum.memory() > owner.memory() ? owner.memory() / sum.memory() : 1;
         List<Program> listed = new ArrayList<>();
@@ -107,16 +108,16 @@ public final class MachineSampler implements UsageSampler {
         for (Map.Entry<String, Share> program : programs.entrySet()) {
             Share use =
                     new Share(program.getValue().cpu() * cpu, program.getValue().memory() * memory);
-            if (Math.max(use.cpu(), use.memory()) >= SMALL) {
+            if (Math.max(use.cpu(), use.memory()) >= MIN_LISTED_SHARE) {
                 listed.add(new Program(program.getKey(), use));
-                other = less(other, use);
+                other = minus(other, use);
             }
         }
         listed.add(new Program(OTHER, other));
         return List.copyOf(listed);
     }
 
-    private static Share less(Share whole, Share part) {
+    private static Share minus(Share whole, Share part) {
         return new Share(Math.max(0, whole.cpu() - part.cpu()), Math.max(0, whole.memory() - part.memory()));
     }
 }

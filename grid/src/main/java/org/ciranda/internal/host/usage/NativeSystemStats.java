@@ -52,7 +52,7 @@ final class NativeSystemStats implements SystemStats {
     }
 
     @Override
-    public boolean bequeaths() {
+    public boolean countsEndedChildren() {
         return false;
     }
 

@@ -36,24 +36,24 @@ final class ProcessTable {
     void update(Predicate<TrackedProcess> wanted) throws IOException {
         Set<Integer> living = system.processes();
         List<TrackedProcess> ended = new ArrayList<>();
-        Set<TrackedProcess> strangers = new LinkedHashSet<>();
+        Set<TrackedProcess> unclassified = new LinkedHashSet<>();
         for (TrackedProcess process : processes.values()) {
             String name = process.last.name();
             if (!living.remove(process.id) || (wanted.test(process) && !read(process))) {
                 ended.add(process);
             } else if (!process.last.name().equals(name)) {
                 // It has become another program, as the command's script becomes the JVM.
-                strangers.add(process);
+                unclassified.add(process);
             }
         }
-        bury(ended);
+        removeEnded(ended);
         for (int id : living) {
-            system.read(id).map(first -> new TrackedProcess(id, first)).ifPresent(born -> {
-                processes.put(id, born);
-                strangers.add(born);
+            system.read(id).map(first -> new TrackedProcess(id, first)).ifPresent(started -> {
+                processes.put(id, started);
+                unclassified.add(started);
             });
         }
-        List.copyOf(strangers).forEach(stranger -> identify(stranger, strangers));
+        List.copyOf(unclassified).forEach(process -> classify(process, unclassified));
     }
 
     private boolean read(TrackedProcess process) {
@@ -63,35 +63,35 @@ final class ProcessTable {
     }
 
     /** What a process used after its last reading shows in the ticks of its nearest living ancestor. */
-    private void bury(List<TrackedProcess> ended) {
+    private void removeEnded(List<TrackedProcess> ended) {
         Map<Integer, TrackedProcess> dead = new LinkedHashMap<>();
         ended.forEach(process -> dead.put(process.id, processes.remove(process.id)));
-        if (!system.bequeaths()) {
+        if (!system.countsEndedChildren()) {
             return;
         }
-        Set<TrackedProcess> heirs = new LinkedHashSet<>();
+        Set<TrackedProcess> ancestors = new LinkedHashSet<>();
         for (TrackedProcess process : ended) {
-            TrackedProcess eldest = process;
-            for (int steps = 0; steps < dead.size() && dead.containsKey(eldest.last.parent()); steps++) {
-                eldest = dead.getOrDefault(eldest.last.parent(), eldest);
+            TrackedProcess topmost = process;
+            for (int steps = 0; steps < dead.size() && dead.containsKey(topmost.last.parent()); steps++) {
+                topmost = dead.getOrDefault(topmost.last.parent(), topmost);
             }
-            TrackedProcess heir = processes.get(eldest.last.parent());
-            if (heir != null) {
-                heir.inherit(process);
-                heirs.add(heir);
+            TrackedProcess ancestor = processes.get(topmost.last.parent());
+            if (ancestor != null) {
+                ancestor.childEnded(process);
+                ancestors.add(ancestor);
             }
         }
-        heirs.forEach(this::read);
+        ancestors.forEach(this::read);
     }
 
     /** A process keeps its party when its parent ends. One that was an orphan when first seen has its session's. */
-    private ProcessOwner identify(@Nullable TrackedProcess process, Set<TrackedProcess> strangers) {
+    private ProcessOwner classify(@Nullable TrackedProcess process, Set<TrackedProcess> unclassified) {
         if (process == null) {
             return ProcessOwner.OWNER;
         }
-        if (strangers.remove(process) && process.owner != ProcessOwner.TASKS) {
-            ProcessOwner parent = identify(processes.get(process.last.parent()), strangers);
-            ProcessOwner leader = identify(processes.get(process.last.session()), strangers);
+        if (unclassified.remove(process) && process.owner != ProcessOwner.TASKS) {
+            ProcessOwner parent = classify(processes.get(process.last.parent()), unclassified);
+            ProcessOwner leader = classify(processes.get(process.last.session()), unclassified);
             if (process.id == self) {
                 process.owner = ProcessOwner.CIRANDA;
             } else if (parent == ProcessOwner.TASKS || leader == ProcessOwner.TASKS || isOwnWorker(process)) {

@@ -48,5 +48,5 @@ interface SystemStats {
     List<String> arguments(int process);
 
     /** Whether a process's ticks take in those of each child that ends. */
-    boolean bequeaths();
+    boolean countsEndedChildren();
 }

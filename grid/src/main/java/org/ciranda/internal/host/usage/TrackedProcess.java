@@ -5,16 +5,16 @@ import org.ciranda.internal.host.usage.SystemStats.Reading;
 /** A process, as it was last read. */
 final class TrackedProcess {
     /** A program that rests for a moment is likely to go on. */
-    private static final int LINGERING_SAMPLES = 5;
+    private static final int ACTIVE_SAMPLES = 5;
 
     final int id;
     Reading last;
     ProcessOwner owner = ProcessOwner.OWNER;
 
     /** The ticks that earlier samples have told of. */
-    private long told;
+    private long reportedTicks;
 
-    private int lingering = LINGERING_SAMPLES;
+    private int activeSamplesLeft = ACTIVE_SAMPLES;
 
     TrackedProcess(int id, Reading first) {
         this.id = id;
@@ -23,24 +23,24 @@ final class TrackedProcess {
 
     /** Ciranda's processes always are, since what they are not seen to use is taken for the owner's. */
     boolean isActive() {
-        return owner != ProcessOwner.OWNER || lingering > 0;
+        return owner != ProcessOwner.OWNER || activeSamplesLeft > 0;
     }
 
-    long untold() {
-        return Math.max(0, last.ticks() - told);
+    long unreportedTicks() {
+        return Math.max(0, last.ticks() - reportedTicks);
     }
 
     /** The ticks since the sample before. */
-    long tell() {
-        long ticks = untold();
-        told = last.ticks();
+    long takeTicks() {
+        long ticks = unreportedTicks();
+        reportedTicks = last.ticks();
         // A single tick is a sleeper's timer.
-        lingering = ticks > 1 ? LINGERING_SAMPLES : Math.max(0, lingering - 1);
+        activeSamplesLeft = ticks > 1 ? ACTIVE_SAMPLES : Math.max(0, activeSamplesLeft - 1);
         return ticks;
     }
 
     /** The system has added all of an ended child's ticks to ours, and some of them were told already. */
-    void inherit(TrackedProcess child) {
-        told += child.told;
+    void childEnded(TrackedProcess child) {
+        reportedTicks += child.reportedTicks;
     }
 }

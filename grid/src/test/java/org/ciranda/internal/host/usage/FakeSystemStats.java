@@ -14,7 +14,7 @@ import oshi.hardware.common.AbstractGlobalMemory;
 
 /** Has 100 ticks a second and 100 bytes, so that each is a percent. */
 final class FakeSystemStats implements SystemStats {
-    final class Running {
+    final class FakeProcess {
         final int id;
         final List<String> line;
         int parent;
@@ -22,7 +22,7 @@ final class FakeSystemStats implements SystemStats {
         long ticks;
         long bytes;
 
-        private Running(int id, int parent, int session, List<String> line) {
+        private FakeProcess(int id, int parent, int session, List<String> line) {
             this.id = id;
             this.parent = parent;
             this.session = session;
@@ -30,16 +30,16 @@ final class FakeSystemStats implements SystemStats {
             processes.put(id, this);
         }
 
-        Running fork(String... command) {
-            return new Running(++lastId, id, session, List.of(command));
+        FakeProcess fork(String... command) {
+            return new FakeProcess(++lastId, id, session, List.of(command));
         }
 
-        Running lead() {
+        FakeProcess lead() {
             session = id;
             return this;
         }
 
-        Running use(long more) {
+        FakeProcess use(long more) {
             ticks += more;
             busy += more;
             return this;
@@ -52,8 +52,8 @@ final class FakeSystemStats implements SystemStats {
         }
     }
 
-    private final Map<Integer, Running> processes = new HashMap<>();
-    final Running init = new Running(1, 0, 1, List.of("init"));
+    private final Map<Integer, FakeProcess> processes = new HashMap<>();
+    final FakeProcess init = new FakeProcess(1, 0, 1, List.of("init"));
     long usedBytes;
     int readings;
     private int lastId = 1;
@@ -87,7 +87,7 @@ final class FakeSystemStats implements SystemStats {
     }
 
     @Override
-    public boolean bequeaths() {
+    public boolean countsEndedChildren() {
         return true;
     }
 

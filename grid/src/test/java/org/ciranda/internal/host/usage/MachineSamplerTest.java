@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.ciranda.internal.host.usage.FakeSystemStats.Running;
+import org.ciranda.internal.host.usage.FakeSystemStats.FakeProcess;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Program;
 import org.ciranda.task.policy.Sample.Share;
@@ -17,9 +17,9 @@ class MachineSamplerTest {
     private static final String WORKER = "org.ciranda.WorkerMain";
 
     private final FakeSystemStats machine = new FakeSystemStats();
-    private final Running shell = machine.init.fork("bash").lead();
-    private final Running self = shell.fork("java", "com.example.App");
-    private final MachineSampler watcher = new MachineSampler(machine, self.id);
+    private final FakeProcess shell = machine.init.fork("bash").lead();
+    private final FakeProcess self = shell.fork("java", "com.example.App");
+    private final MachineSampler sampler = new MachineSampler(machine, self.id);
 
     MachineSamplerTest() throws IOException {}
 
@@ -35,7 +35,7 @@ class MachineSamplerTest {
     @Test
     void leavesOutCirandaAndAllThatItStarted() throws IOException {
         self.use(1).fork("helper").use(2);
-        Running node = shell.fork("java", "-cp", "lib/*", "org.ciranda.cli.Main", "node");
+        FakeProcess node = shell.fork("java", "-cp", "lib/*", "org.ciranda.cli.Main", "node");
         node.use(4).fork("java", WORKER).lead().use(8).fork("python").use(16);
         self.fork("setsid", "java", WORKER).lead().use(10).fork("python").use(20);
         shell.fork("grep", WORKER).use(5);
@@ -47,7 +47,7 @@ class MachineSamplerTest {
 
     @Test
     void anOrphanInAWorkersSessionIsATask() throws IOException {
-        Running script = self.fork("java", WORKER).lead().fork("sh");
+        FakeProcess script = self.fork("java", WORKER).lead().fork("sh");
         script.fork("daemon").use(50);
         script.end();
 
@@ -58,8 +58,8 @@ class MachineSamplerTest {
 
     @Test
     void aProcessThatWasNeverSeenCountsForItsParent() throws IOException {
-        Running make = shell.fork("make");
-        Running task = self.fork("java", WORKER).lead().fork("make");
+        FakeProcess make = shell.fork("make");
+        FakeProcess task = self.fork("java", WORKER).lead().fork("make");
         rest();
         make.fork("cc").use(30).end();
         task.fork("cc").use(60).end();
@@ -71,8 +71,8 @@ class MachineSamplerTest {
 
     @Test
     void whatEndedProcessesHadUsedIsNotCountedAgain() throws IOException {
-        Running driver = self.fork("java", WORKER).lead().fork("gcc");
-        Running compiler = driver.fork("cc1").use(90);
+        FakeProcess driver = self.fork("java", WORKER).lead().fork("gcc");
+        FakeProcess compiler = driver.fork("cc1").use(90);
         second();
         compiler.use(10).end();
         driver.end();
@@ -84,8 +84,8 @@ class MachineSamplerTest {
     }
 
     @Test
-    void readsFewSleepersUntilOneWakes() throws IOException {
-        Running editor = shell.fork("editor");
+    void readsFewIdleProcessesUntilOneWakes() throws IOException {
+        FakeProcess editor = shell.fork("editor");
         for (int i = 0; i < 400; i++) {
             machine.init.fork("daemon");
         }
@@ -120,7 +120,7 @@ class MachineSamplerTest {
 
     private Sample second() throws IOException {
         machine.passSecond();
-        return watcher.sample();
+        return sampler.sample();
     }
 
     private static Map<String, Long> cpu(Sample sample) {

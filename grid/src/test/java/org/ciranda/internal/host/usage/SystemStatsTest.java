@@ -58,7 +58,7 @@ class SystemStatsTest {
 
     @ParameterizedTest
     @ValueSource(classes = {oshi.SystemInfo.class, oshi.nativefree.SystemInfo.class, com.sun.jna.Native.class})
-    void noJobShipsTheWatchersLibraries(Class<?> type) throws Exception {
+    void noJobShipsTheSamplersLibraries(Class<?> type) throws Exception {
         Path jar =
                 Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
 

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads class files through their loader, which is the only way to those of {@code java Main.java} and JShell. */
 final class ClassFiles {
     private static final Pattern TYPE_IN_DESCRIPTOR = Pattern.compile("L([^;<()\\[]+)[;<]");
-    private static final int JAVA_0 = 44;
+    private static final int MAJOR_VERSION_OFFSET = 44;
 
     private ClassFiles() {}
 
     /** The Java release that a class was compiled for; 0 if it cannot be read. */
     static int release(Class<?> type) throws IOException {
         byte[] file = read(type.getClassLoader(), type.getName().replace('.', '/'));
-        return file == null ? 0 : ByteBuffer.wrap(file).getShort(6) - JAVA_0;
+        return file == null ? 0 : ByteBuffer.wrap(file).getShort(6) - MAJOR_VERSION_OFFSET;
     }
 
     /** A jar of a class, and of all that it leads to in its loader. */

@@ -14,13 +14,13 @@ import org.ciranda.internal.protocol.Blob;
 
 /** Packs a job's code into the chunk store, where it stays for later jobs. Blocks, and is thread-safe. */
 public final class CodePacker {
-    private record Packed(ClassPathEntry entry, ShippingFilter filter) {}
+    private record CacheKey(ClassPathEntry entry, ShippingFilter filter) {}
 
     private final ChunkStore chunks;
     private final Predicate<String> everyNodeHas;
 
     /** By loader, since a new loader may find new files at the same paths. */
-    private final Map<ClassLoader, Map<Packed, Blob>> packed = new WeakHashMap<>();
+    private final Map<ClassLoader, Map<CacheKey, Blob>> packed = new WeakHashMap<>();
 
     private final Map<Class<?>, List<Blob>> byRoot = new WeakHashMap<>();
 
@@ -68,8 +68,8 @@ public final class CodePacker {
     }
 
     private Blob pack(Class<?> root, ClassPathEntry entry) throws IOException {
-        Map<Packed, Blob> cache = packed.computeIfAbsent(root.getClassLoader(), loader -> new HashMap<>());
-        Packed key = new Packed(entry, contents(root, entry));
+        Map<CacheKey, Blob> cache = packed.computeIfAbsent(root.getClassLoader(), loader -> new HashMap<>());
+        CacheKey key = new CacheKey(entry, filterFor(root, entry));
         Blob blob = cache.get(key);
         if (blob == null) {
             blob = chunks.add(ReproducibleJar.of(entry, key.filter));
@@ -78,7 +78,7 @@ public final class CodePacker {
         return blob;
     }
 
-    private static ShippingFilter contents(Class<?> root, ClassPathEntry entry) {
+    private static ShippingFilter filterFor(Class<?> root, ClassPathEntry entry) {
         if (root.getClassLoader() instanceof JobClassLoader) {
             return ShippingFilter.EVERYTHING;
         }

@@ -26,7 +26,7 @@ public final class JarExtractor implements RefCountedCache.Lifecycle<List<Blob>,
     }
 
     @Override
-    public List<Path> make(List<Blob> code) throws IOException {
+    public List<Path> create(List<Blob> code) throws IOException {
         if (code.isEmpty()) {
             return List.of();
         }
@@ -41,14 +41,14 @@ public final class JarExtractor implements RefCountedCache.Lifecycle<List<Blob>,
                 }
             }
         } catch (IOException e) {
-            end(code, jars);
+            destroy(code, jars);
             throw e;
         }
         return jars;
     }
 
     @Override
-    public void end(List<Blob> code, List<Path> jars) throws IOException {
+    public void destroy(List<Blob> code, List<Path> jars) throws IOException {
         if (!jars.isEmpty()) {
             MoreFiles.deleteRecursively(requireNonNull(jars.get(0).getParent()), RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -18,29 +18,29 @@ import org.slf4j.LoggerFactory;
  */
 public final class RefCountedCache<K, V> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RefCountedCache.class);
-    private static final Duration LINGER = Duration.ofSeconds(20);
-    private static final int MOST_UNUSED = 4;
+    private static final Duration UNUSED_TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_UNUSED = 4;
 
     /** Makes and ends the things. */
     public interface Lifecycle<K, V> {
-        V make(K key) throws IOException;
+        V create(K key) throws IOException;
 
-        void end(K key, V value) throws IOException;
+        void destroy(K key, V value) throws IOException;
     }
 
-    private final class Use {
+    private final class Entry {
         final V value;
         int users;
         long releases;
 
-        Use(V value) {
+        Entry(V value) {
             this.value = value;
         }
     }
 
     private final Lifecycle<K, V> lifecycle;
     private final ScheduledExecutorService timer;
-    private final Map<K, Use> uses = new LinkedHashMap<>();
+    private final Map<K, Entry> entries = new LinkedHashMap<>();
 
     public RefCountedCache(Lifecycle<K, V> lifecycle, ScheduledExecutorService timer) {
         this.lifecycle = lifecycle;
@@ -48,49 +48,49 @@ public final class RefCountedCache<K, V> implements AutoCloseable {
     }
 
     public synchronized V acquire(K key) throws IOException {
-        Use use = uses.get(key);
-        if (use == null) {
-            use = new Use(lifecycle.make(key));
-            uses.put(key, use);
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            entry = new Entry(lifecycle.create(key));
+            entries.put(key, entry);
         }
-        use.users++;
-        return use.value;
+        entry.users++;
+        return entry.value;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It logs its own failure.
     public synchronized void release(K key) {
-        Use use = uses.get(key);
-        if (use == null || --use.users > 0) {
+        Entry entry = entries.get(key);
+        if (entry == null || --entry.users > 0) {
             return;
         }
-        long release = ++use.releases;
-        List<K> unused = uses.entrySet().stream()
+        long release = ++entry.releases;
+        List<K> unused = entries.entrySet().stream()
                 .filter(each -> each.getValue().users == 0)
                 .map(Map.Entry::getKey)
                 .toList();
-        if (unused.size() > MOST_UNUSED) {
-            end(unused.get(0));
+        if (unused.size() > MAX_UNUSED) {
+            destroy(unused.get(0));
         }
         if (!timer.isShutdown()) {
-            timer.schedule(() -> expire(key, release), LINGER.toMillis(), TimeUnit.MILLISECONDS);
+            timer.schedule(() -> expire(key, release), UNUSED_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
     @Override
     public synchronized void close() {
-        List.copyOf(uses.keySet()).forEach(this::end);
+        List.copyOf(entries.keySet()).forEach(this::destroy);
     }
 
     private synchronized void expire(K key, long release) {
-        Use use = uses.get(key);
-        if (use != null && use.users == 0 && use.releases == release) {
-            end(key);
+        Entry entry = entries.get(key);
+        if (entry != null && entry.users == 0 && entry.releases == release) {
+            destroy(key);
         }
     }
 
-    private void end(K key) {
+    private void destroy(K key) {
         try {
-            lifecycle.end(key, requireNonNull(uses.remove(key)).value);
+            lifecycle.destroy(key, requireNonNull(entries.remove(key)).value);
         } catch (IOException e) {
             LOG.warn("Could not clear a job's code away: {}", e.getMessage());
         }

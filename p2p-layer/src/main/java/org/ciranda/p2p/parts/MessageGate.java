@@ -8,11 +8,11 @@ import org.ciranda.comm.Reply;
 import org.ciranda.comm.Request;
 
 /** Lets an overlay's messages in only while this node is on the ring: not before it joins, nor after it leaves. */
-public final class Door {
+public final class MessageGate {
     private final Messenger messenger;
     private boolean open;
 
-    public Door(Messenger messenger) {
+    public MessageGate(Messenger messenger) {
         this.messenger = messenger;
     }
 

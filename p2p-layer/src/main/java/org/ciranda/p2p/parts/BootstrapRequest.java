@@ -11,51 +11,51 @@ import org.ciranda.comm.Request;
 import org.ciranda.p2p.Overlay.JoinFailure;
 
 /** A join's first step: greets every address, and goes on with the first answer, or says why each gave none. */
-public final class Introduction<R extends Record> {
+public final class BootstrapRequest<R extends Record> {
     /** Generous, for the first handshake of a JVM that has only just started. */
     public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private final Consumer<R> introduced;
+    private final Consumer<R> onReply;
     private final Consumer<JoinFailure> failed;
     private final List<String> reasons = new ArrayList<>();
     private int unanswered;
     private boolean answered;
 
-    private Introduction(int addresses, Consumer<R> introduced, Consumer<JoinFailure> failed) {
+    private BootstrapRequest(int addresses, Consumer<R> onReply, Consumer<JoinFailure> failed) {
         this.unanswered = addresses;
-        this.introduced = introduced;
+        this.onReply = onReply;
         this.failed = failed;
     }
 
-    public static <R extends Record> void seek(
+    public static <R extends Record> void send(
             Messenger messenger,
             List<String> addresses,
-            Request<R> greeting,
-            Consumer<R> introduced,
+            Request<R> request,
+            Consumer<R> onReply,
             Consumer<JoinFailure> failed) {
         if (addresses.isEmpty()) {
             failed.accept(new JoinFailure(false, "no address of another node is known"));
         }
-        Introduction<R> introduction = new Introduction<>(addresses.size(), introduced, failed);
+        BootstrapRequest<R> pending = new BootstrapRequest<>(addresses.size(), onReply, failed);
         for (String address : addresses) {
             messenger.ask(
                     Peer.at(address),
-                    greeting,
+                    request,
                     TIMEOUT,
-                    introduction::answer,
-                    failure -> introduction.unreachable(address, failure));
+                    pending::replied,
+                    failure -> pending.unreachable(address, failure));
         }
     }
 
     /** What a newcomer is told when a live node has its id. */
-    public static JoinFailure takenBy(Peer twin) {
-        return new JoinFailure(true, "the live node at " + twin.address() + " has the same id");
+    public static JoinFailure duplicateId(Peer other) {
+        return new JoinFailure(true, "the live node at " + other.address() + " has the same id");
     }
 
-    private void answer(R reply) {
+    private void replied(R reply) {
         if (!answered) {
             answered = true;
-            introduced.accept(reply);
+            onReply.accept(reply);
         }
     }
 

@@ -4,66 +4,66 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.p2p.parts.Rounds;
+import org.ciranda.p2p.parts.BackoffTimer;
 
 /** Chord's periodic work: stabilize, check the predecessor, fix a finger. */
-final class Upkeep {
+final class Maintenance {
     private final Overlay overlay;
-    private final Ring ring;
+    private final RoutingTable table;
     private final Stabilization stabilization;
-    private final Rounds rounds;
+    private final BackoffTimer timer;
     private boolean fixing;
 
-    Upkeep(
+    Maintenance(
             Overlay overlay,
-            Ring ring,
+            RoutingTable table,
             Stabilization stabilization,
             Loop loop,
             RandomGenerator random,
             ChordProvider settings) {
         this.overlay = overlay;
-        this.ring = ring;
+        this.table = table;
         this.stabilization = stabilization;
-        this.rounds = new Rounds(loop, random, settings.quickest(), settings.slowest(), this::round);
+        this.timer = new BackoffTimer(loop, random, settings.minInterval(), settings.maxInterval(), this::round);
     }
 
     void start() {
-        rounds.start();
+        timer.start();
     }
 
-    void hurry() {
-        rounds.hurry();
+    void resetInterval() {
+        timer.resetInterval();
     }
 
     void close() {
-        rounds.close();
+        timer.close();
     }
 
     /** The first finger that the successor list does not make needless. */
     int lowestFinger() {
-        return ring.knowsAll()
+        return table.knowsAllNodes()
                 ? Id.BITS
-                : ring.fingers.lowestBeyond(ring.lastSuccessor().id());
+                : table.fingers.lowestBeyond(table.lastSuccessor().id());
     }
 
     private void round() {
         stabilization.stabilize();
         stabilization.checkPredecessor();
-        fixFinger();
+        fixFingers();
     }
 
-    private void fixFinger() {
+    private void fixFingers() {
         int lowest = lowestFinger();
         if (lowest == Id.BITS) {
-            ring.fingers.keepFrom(lowest);
+            table.fingers.keepFrom(lowest);
         } else if (!fixing) {
             fixing = true;
-            int finger = ring.fingers.nextToFix(lowest);
-            overlay.lookup(ring.fingers.start(finger), arc -> {
+            int finger = table.fingers.nextToFix(lowest);
+            overlay.lookup(table.fingers.start(finger), arc -> {
                 fixing = false;
                 // One stale finger suggests more, and a newcomer has none.
-                if (ring.fingers.set(finger, arc.owner())) {
-                    fixFinger();
+                if (table.fingers.set(finger, arc.owner())) {
+                    fixFingers();
                 }
             });
         }

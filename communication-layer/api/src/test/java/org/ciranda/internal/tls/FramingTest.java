@@ -15,7 +15,7 @@ import net.jqwik.api.constraints.Size;
 import org.ciranda.comm.Bytes;
 import org.junit.jupiter.api.Test;
 
-class PiecesTest {
+class FramingTest {
     @Property(seed = "1", tries = 100)
     void framesSurviveAnyCutting(
             @ForAll @Size(max = 8) List<@IntRange(max = 40_000) Integer> sizes,

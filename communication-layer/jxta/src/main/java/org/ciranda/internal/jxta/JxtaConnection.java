@@ -35,9 +35,9 @@ import org.jspecify.annotations.Nullable;
  * JXTA's side of a link. JXTA's messenger is not safe to share, so it is used on the socket's thread alone, and the
  * {@link JxtaLink} on the loop alone: this class carries the news between the two.
  */
-final class Connection extends SimpleChannelUpstreamHandler {
+final class JxtaConnection extends SimpleChannelUpstreamHandler {
     /** With this many pieces waiting for the loop, the socket is not read. */
-    private static final int BACKLOG = 16;
+    private static final int MAX_BACKLOG = 16;
 
     private final Loop loop;
     private final PeerID self;
@@ -48,14 +48,14 @@ final class Connection extends SimpleChannelUpstreamHandler {
     private @Nullable Messenger messenger;
 
     /** @param endpoint called once, on the loop */
-    Connection(Loop loop, PeerID self, Timer timer, Supplier<Middleware.Endpoint> endpoint) throws Exception {
+    JxtaConnection(Loop loop, PeerID self, Timer timer, Supplier<Middleware.Endpoint> endpoint) throws Exception {
         this.loop = loop;
         this.self = self;
         this.endpoint = endpoint;
         pipeline = new NettyTransportChannelPipelineFactory(
                         null, self, timer, this::welcomed, new InetSocketAddressTranslator("tcp"), null, null)
                 .getPipeline();
-        pipeline.addFirst("guard", new FrameGuard());
+        pipeline.addFirst("guard", new FrameValidator());
         pipeline.addBefore(MessageDispatchHandler.NAME, "link", this);
     }
 
@@ -65,16 +65,16 @@ final class Connection extends SimpleChannelUpstreamHandler {
         return cause instanceof IOException && cause.getMessage() != null
                 ? Ascii.toLowerCase(
                         Splitter.on(": ").splitToList(cause.getMessage()).get(0))
-                : FrameGuard.GARBLED;
+                : FrameValidator.WRONG_PROTOCOL;
     }
 
     ChannelPipeline pipeline() {
         return pipeline;
     }
 
-    void send(Piece piece) {
+    void send(Segment segment) {
         pipeline.execute(() -> {
-            if (!requireNonNull(messenger).sendMessageN(piece.toMessage(), Piece.SERVICE, null)) {
+            if (!requireNonNull(messenger).sendMessageN(segment.toMessage(), Segment.SERVICE, null)) {
                 end("it closed the link");
             }
         });
@@ -87,7 +87,7 @@ final class Connection extends SimpleChannelUpstreamHandler {
 
     @Override
     public void channelConnected(ChannelHandlerContext context, ChannelStateEvent event) {
-        tell(JxtaLink::connected);
+        onLoop(JxtaLink::connected);
     }
 
     @Override
@@ -103,34 +103,34 @@ final class Connection extends SimpleChannelUpstreamHandler {
 
     private void welcomed(Channel channel, EndpointAddress calledAt, EndpointAddress peer) {
         messenger = new LinkMessenger(channel, peer);
-        tell(JxtaLink::welcomed);
+        onLoop(JxtaLink::welcomed);
     }
 
-    private void arrived(Channel channel, Piece piece) {
-        if (backlog.incrementAndGet() >= BACKLOG) {
+    private void arrived(Channel channel, Segment segment) {
+        if (backlog.incrementAndGet() >= MAX_BACKLOG) {
             channel.setReadable(false);
         }
-        tell(open -> {
+        onLoop(open -> {
             if (backlog.decrementAndGet() == 0 && !channel.isReadable()) {
                 channel.setReadable(true);
             }
-            open.arrived(piece);
+            open.arrived(segment);
         });
     }
 
     private void end(String reason) {
-        tell(open -> open.ended(reason));
+        onLoop(open -> open.ended(reason));
         if (pipeline.getChannel().isOpen()) {
             close();
         }
     }
 
-    private void tell(Consumer<JxtaLink> news) {
+    private void onLoop(Consumer<JxtaLink> action) {
         loop.execute(() -> {
             if (link == null) {
                 link = new JxtaLink(this, endpoint.get());
             }
-            news.accept(link);
+            action.accept(link);
         });
     }
 
@@ -145,15 +145,16 @@ final class Connection extends SimpleChannelUpstreamHandler {
 
         @Override
         public void messageArrived(Message message) {
-            Piece.in(message)
-                    .ifPresentOrElse(piece -> arrived(channel, piece), () -> end("it is not a Ciranda of our version"));
+            Segment.fromMessage(message)
+                    .ifPresentOrElse(
+                            segment -> arrived(channel, segment), () -> end("it is not a Ciranda of our version"));
         }
 
         @Override
         protected boolean sendMessageImpl(QueuedMessage message) {
             boolean taken = super.sendMessageImpl(message);
             if (taken) {
-                tell(JxtaLink::taken);
+                onLoop(JxtaLink::segmentDequeued);
             }
             return taken;
         }

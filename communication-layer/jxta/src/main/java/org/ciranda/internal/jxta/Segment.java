@@ -8,19 +8,19 @@ import net.jxta.endpoint.MessageElement;
 import org.ciranda.comm.Bytes;
 
 /** A stretch of a link's bytes, as one JXTA message. Each direction numbers its pieces from 0. */
-record Piece(long number, Bytes bytes) {
+record Segment(long number, Bytes bytes) {
     static final int MAX_BYTES = 64 << 10;
 
     /** The JXTA service that pieces are addressed to, and the namespace of their elements. It carries the version. */
     static final String SERVICE = "ciranda-1";
 
-    static Optional<Piece> in(Message message) {
+    static Optional<Segment> fromMessage(Message message) {
         MessageElement number = message.getMessageElement(SERVICE, "number");
         MessageElement bytes = message.getMessageElement(SERVICE, "bytes");
         if (number == null || bytes == null || number.getByteLength() != Long.BYTES) {
             return Optional.empty();
         }
-        return Optional.of(new Piece(Longs.fromByteArray(number.getBytes(false)), Bytes.wrap(bytes.getBytes(false))));
+        return Optional.of(new Segment(Longs.fromByteArray(number.getBytes(false)), Bytes.wrap(bytes.getBytes(false))));
     }
 
     Message toMessage() {

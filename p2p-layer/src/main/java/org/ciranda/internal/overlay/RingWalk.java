@@ -1,4 +1,4 @@
-package org.ciranda.p2p;
+package org.ciranda.internal.overlay;
 
 import java.util.List;
 import java.util.Map;
@@ -6,31 +6,33 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.p2p.Keys;
+import org.ciranda.p2p.Overlay;
 
 /** Lists the whole ring by going round it: each lookup starts where the stretch that the last one found ends. */
-public final class Survey {
-    private static final int MOST = 50_000;
+public final class RingWalk {
+    private static final int MAX_NODES = 50_000;
 
     private final Overlay overlay;
-    private final Id start;
+    private final Id origin;
     private final Consumer<List<Peer>> done;
     private final Map<Id, Peer> seen = new TreeMap<>();
     private Id reached;
     private boolean stopped;
 
-    private Survey(Overlay overlay, Id start, Consumer<List<Peer>> done) {
+    private RingWalk(Overlay overlay, Id origin, Consumer<List<Peer>> done) {
         this.overlay = overlay;
-        this.start = start;
-        this.reached = start;
+        this.origin = origin;
+        this.reached = origin;
         this.done = done;
     }
 
     /** Gives the nodes in the order of their ids. Some may have died without their neighbours knowing yet. */
-    public static Survey of(Overlay overlay, Peer self, Consumer<List<Peer>> done) {
-        Survey survey = new Survey(overlay, self.id(), done);
-        survey.seen.put(self.id(), self);
-        overlay.lookup(self.id(), survey::found);
-        return survey;
+    public static RingWalk start(Overlay overlay, Peer self, Consumer<List<Peer>> done) {
+        RingWalk walk = new RingWalk(overlay, self.id(), done);
+        walk.seen.put(self.id(), self);
+        overlay.lookup(self.id(), walk::arcFound);
+        return walk;
     }
 
     /** Gives up, as one must if nodes on the way mislead it, and returns those found so far. */
@@ -39,24 +41,24 @@ public final class Survey {
         return List.copyOf(seen.values());
     }
 
-    private void found(Overlay.Arc arc) {
+    private void arcFound(Overlay.Arc arc) {
         if (stopped) {
             return;
         }
         Id before = reached;
         for (Peer node : arc.nodes()) {
-            if (Keys.between(reached, node.id(), start)) {
+            if (Keys.between(reached, node.id(), origin)) {
                 seen.put(node.id(), node);
                 reached = node.id();
-            } else if (!reached.equals(start)) {
+            } else if (!reached.equals(origin)) {
                 finish();
                 return;
             }
         }
-        if (reached.equals(before) || seen.size() >= MOST) {
+        if (reached.equals(before) || seen.size() >= MAX_NODES) {
             finish();
         } else {
-            overlay.lookup(Keys.next(reached), this::found);
+            overlay.lookup(Keys.next(reached), this::arcFound);
         }
     }
 

@@ -12,14 +12,14 @@ import net.jxta.peer.PeerID;
 import net.jxta.peergroup.PeerGroupID;
 
 /** The library's settings, which it has once for the whole JVM. */
-final class Jxse {
+final class JxseSettings {
     private static final String UNSIGNED = "net.jxta.endpoint.WireFormatMessageFactory.CBJX_DISABLE";
 
     /** Held, since a logger that is collected forgets its level. */
     private static final List<Logger> LOGGERS =
             List.of(Logger.getLogger("net.jxta"), Logger.getLogger("org.jboss.netty"));
 
-    private Jxse() {}
+    private JxseSettings() {}
 
     /** Called before any other use of the library. */
     static void configure() {

@@ -9,12 +9,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Relays one connection to a port on loopback, and keeps the bytes of both directions. */
-final class Tap implements AutoCloseable {
+final class RecordingProxy implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     private final ByteArrayOutputStream seen = new ByteArrayOutputStream();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    Tap(int port) throws IOException {
+    RecordingProxy(int port) throws IOException {
         var unused = threads.submit(() -> {
             try (Socket near = server.accept();
                     Socket far = new Socket(InetAddress.getLoopbackAddress(), port)) {

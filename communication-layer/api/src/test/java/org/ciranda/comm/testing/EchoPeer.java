@@ -17,8 +17,8 @@ import org.ciranda.internal.rpc.Transport;
 import org.ciranda.internal.rpc.TransportMessenger;
 
 /** A peer on some transport that answers a few requests, and notes what it hears. */
-public final class End {
-    public static final Duration LONG = Duration.ofSeconds(30);
+public final class EchoPeer {
+    public static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     public record Echo(Bytes bytes) implements Request<Echoed> {}
 
@@ -36,7 +36,7 @@ public final class End {
     public final CompletableFuture<Void> started;
     public final TransportMessenger messenger;
 
-    public End(Loop loop, Transport transport) {
+    public EchoPeer(Loop loop, Transport transport) {
         messenger = new TransportMessenger(loop, transport, new Random(1));
         messenger.serve(Echo.class, (from, echo, reply) -> reply.send(new Echoed(from, echo.bytes())));
         messenger.serve(Ignored.class, (from, ignored, reply) -> {});
@@ -58,7 +58,7 @@ public final class End {
     }
 
     public <R extends Record> CompletableFuture<R> ask(Peer to, Request<R> request) {
-        return ask(to, request, LONG);
+        return ask(to, request, TIMEOUT);
     }
 
     <R extends Record> CompletableFuture<R> ask(Peer to, Request<R> request, Duration deadline) {

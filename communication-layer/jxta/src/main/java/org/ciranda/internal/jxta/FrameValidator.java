@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * Stands between the socket and JXTA, which buffers or allocates whatever length a stranger claims. It lets through
  * the welcome line, and then only whole frames of a piece's size, whose lengths are true.
  */
-final class FrameGuard extends FrameDecoder {
-    static final String GARBLED = "it does not speak our protocol";
+final class FrameValidator extends FrameDecoder {
+    static final String WRONG_PROTOCOL = "it does not speak our protocol";
 
     private static final int MAX_HEADER = 1 << 10;
 
     /** A piece, and the addresses that JXTA adds. */
-    private static final int MAX_BODY = Piece.MAX_BYTES + (4 << 10);
+    private static final int MAX_BODY = Segment.MAX_BYTES + (4 << 10);
 
     private static final int SIGNATURE = "jxmg".length();
     private static final byte UNTYPED = 0;
@@ -37,13 +37,13 @@ final class FrameGuard extends FrameDecoder {
         if (!channel.isOpen()) {
             return null;
         }
-        int length = welcomed ? wholeFrame(arrived.toByteBuffer().slice()) : wholeWelcome(arrived);
+        int length = welcomed ? frameLength(arrived.toByteBuffer().slice()) : welcomeLength(arrived);
         welcomed |= length > 0;
         return length > 0 ? arrived.readBytes(length) : null;
     }
 
     /** Its length, or 0 if more is to come. */
-    private static int wholeWelcome(ChannelBuffer arrived) throws IOException {
+    private static int welcomeLength(ChannelBuffer arrived) throws IOException {
         int line = arrived.bytesBefore((byte) '\n');
         require(line < 0 || (line > 0 && arrived.getByte(arrived.readerIndex() + line - 1) == '\r'));
         require((line < 0 ? arrived.readableBytes() : line) < JxtaProtocolHandler.MAX_WELCOME_MESSAGE_SIZE);
@@ -51,7 +51,7 @@ final class FrameGuard extends FrameDecoder {
     }
 
     /** Its length, or 0 if more is to come. */
-    private static int wholeFrame(ByteBuffer arrived) throws IOException {
+    private static int frameLength(ByteBuffer arrived) throws IOException {
         MessagePackageHeader header = new MessagePackageHeader();
         if (!header.readHeader(arrived)) {
             require(arrived.remaining() <= MAX_HEADER);
@@ -96,9 +96,9 @@ final class FrameGuard extends FrameDecoder {
         return message.position(start + length).slice(start, length);
     }
 
-    private static void require(boolean sound) throws IOException {
-        if (!sound) {
-            throw new IOException(GARBLED);
+    private static void require(boolean valid) throws IOException {
+        if (!valid) {
+            throw new IOException(WRONG_PROTOCOL);
         }
     }
 }

@@ -19,7 +19,7 @@ import org.ciranda.comm.Request;
 import org.ciranda.p2p.Keys;
 
 /** The inserted values that this node holds. It lets go of one only when its next owner has confirmed. */
-public final class Shelf {
+public final class ValueStore {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** Small enough for all of it to be handed over in one message. */
@@ -27,7 +27,7 @@ public final class Shelf {
 
     private static final int ITEM_OVERHEAD = 64;
 
-    record Store(List<Item> items) implements Request<Done> {}
+    record StoreValues(List<Item> items) implements Request<Done> {}
 
     record Item(Id key, Bytes value) {}
 
@@ -37,35 +37,41 @@ public final class Shelf {
     private final Map<Id, Item> items = new TreeMap<>();
     private long bytes;
 
-    public Shelf(Messenger messenger, Door door, Supplier<Optional<Peer>> predecessor, BiConsumer<Id, Bytes> onStored) {
+    public ValueStore(
+            Messenger messenger,
+            MessageGate gate,
+            Supplier<Optional<Peer>> predecessor,
+            BiConsumer<Id, Bytes> onStored) {
         this.messenger = messenger;
         this.predecessor = predecessor;
         this.onStored = onStored;
-        door.serve(Store.class, (from, store, reply) -> {
-            store(store.items(), reply);
-            passOn();
+        gate.serve(StoreValues.class, (from, request, reply) -> {
+            store(request.items(), reply);
+            handOverToPredecessor();
         });
     }
 
     /** Puts a value on its owner's shelf. */
     public void insert(Peer owner, Id key, Bytes value, Consumer<Boolean> stored) {
-        Store store = new Store(List.of(new Item(key, value)));
-        messenger.ask(owner, store, TIMEOUT, done -> stored.accept(true), failure -> stored.accept(false));
+        StoreValues request = new StoreValues(List.of(new Item(key, value)));
+        messenger.ask(owner, request, TIMEOUT, done -> stored.accept(true), failure -> stored.accept(false));
     }
 
     /** Gives the predecessor the values that are not this node's, so that each walks back to its owner. */
-    public void passOn() {
+    public void handOverToPredecessor() {
         Id self = messenger.self().id();
-        predecessor.get().ifPresent(heir -> handOver(heir, key -> !Keys.within(heir.id(), key, self), () -> {}));
+        predecessor
+                .get()
+                .ifPresent(nextOwner -> handOver(nextOwner, key -> !Keys.within(nextOwner.id(), key, self), () -> {}));
     }
 
     /** Gives every value to the successor, if there is one. */
     public void leave(Optional<Peer> successor, Runnable then) {
-        successor.ifPresentOrElse(heir -> handOver(heir, key -> true, then), then);
+        successor.ifPresentOrElse(nextOwner -> handOver(nextOwner, key -> true, then), then);
     }
 
     private void store(List<Item> arriving, Reply<Done> reply) {
-        if (bytes + arriving.stream().mapToLong(Shelf::size).sum() > MAX_BYTES) {
+        if (bytes + arriving.stream().mapToLong(ValueStore::size).sum() > MAX_BYTES) {
             reply.refuse("it holds too many values");
             return;
         }
@@ -79,7 +85,7 @@ public final class Shelf {
         reply.send(new Done());
     }
 
-    private void handOver(Peer heir, Predicate<Id> keys, Runnable then) {
+    private void handOver(Peer nextOwner, Predicate<Id> keys, Runnable then) {
         List<Item> leaving =
                 items.values().stream().filter(item -> keys.test(item.key())).toList();
         if (leaving.isEmpty()) {
@@ -87,8 +93,8 @@ public final class Shelf {
             return;
         }
         messenger.ask(
-                heir,
-                new Store(leaving),
+                nextOwner,
+                new StoreValues(leaving),
                 TIMEOUT,
                 done -> {
                     leaving.forEach(item -> bytes -= items.remove(item.key(), item) ? size(item) : 0);

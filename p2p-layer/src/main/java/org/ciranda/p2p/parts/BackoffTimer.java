@@ -7,29 +7,29 @@ import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
 
 /** Runs periodic work: often just after a change, and ever more seldom while the ring is stable. */
-public final class Rounds {
+public final class BackoffTimer {
     private final RandomGenerator random;
-    private final Duration quickest;
-    private final Duration slowest;
+    private final Duration minInterval;
+    private final Duration maxInterval;
     private final Runnable work;
     private final ResettableTimer timer;
-    private Duration pause;
+    private Duration interval;
 
-    public Rounds(Loop loop, RandomGenerator random, Duration quickest, Duration slowest, Runnable work) {
+    public BackoffTimer(Loop loop, RandomGenerator random, Duration minInterval, Duration maxInterval, Runnable work) {
         this.random = random;
-        this.quickest = quickest;
-        this.slowest = slowest;
+        this.minInterval = minInterval;
+        this.maxInterval = maxInterval;
         this.work = work;
-        this.timer = new ResettableTimer(loop, this::round);
-        this.pause = slowest;
+        this.timer = new ResettableTimer(loop, this::fire);
+        this.interval = maxInterval;
     }
 
     public void start() {
         timer.within(jittered());
     }
 
-    public void hurry() {
-        pause = quickest;
+    public void resetInterval() {
+        interval = minInterval;
         start();
     }
 
@@ -37,14 +37,14 @@ public final class Rounds {
         timer.close();
     }
 
-    private void round() {
-        pause = Comparators.min(pause.multipliedBy(2), slowest);
+    private void fire() {
+        interval = Comparators.min(interval.multipliedBy(2), maxInterval);
         timer.after(jittered());
         work.run();
     }
 
     /** From half to one and a half times the pause, so that nodes do not fall into step. */
     private Duration jittered() {
-        return Duration.ofNanos((long) (pause.toNanos() * random.nextDouble(0.5, 1.5)));
+        return Duration.ofNanos((long) (interval.toNanos() * random.nextDouble(0.5, 1.5)));
     }
 }

@@ -7,48 +7,48 @@ import java.util.Optional;
 import java.util.Set;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.mesh.MeshMessages.AskView;
-import org.ciranda.internal.mesh.MeshMessages.Hello;
-import org.ciranda.internal.mesh.MeshMessages.Missing;
+import org.ciranda.internal.mesh.MeshMessages.GetView;
+import org.ciranda.internal.mesh.MeshMessages.Ping;
+import org.ciranda.internal.mesh.MeshMessages.Suspect;
 import org.ciranda.internal.mesh.MeshMessages.View;
-import org.ciranda.p2p.parts.LostAddresses;
+import org.ciranda.p2p.parts.LostAddressProber;
 
 /**
  * Keeps the members right. Nodes compare digests of their rings, and what another says of a node is only ever a reason
  * to check: the node's own answer admits it, and its silence evicts it.
  */
-final class Gossip {
+final class MemberGossip {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final Messenger messenger;
     private final Members members;
-    private final LostAddresses lost;
+    private final LostAddressProber prober;
     private final Set<Peer> checking = new HashSet<>();
     private boolean closed;
 
-    Gossip(Messenger messenger, Members members) {
+    MemberGossip(Messenger messenger, Members members) {
         this.messenger = messenger;
         this.members = members;
-        this.lost = new LostAddresses(messenger, this::call);
+        this.prober = new LostAddressProber(messenger, this::probe);
     }
 
     void remember(String address) {
-        lost.remember(address);
+        prober.remember(address);
     }
 
     void close() {
         closed = true;
-        lost.close();
+        prober.close();
     }
 
     /** Answers another node's {@link #compare}. */
-    View view(AskView ask) {
-        boolean same = ask.digest().equals(Optional.of(members.digest()));
-        return new View(members.self, same ? List.of() : members.from(members.self.id()));
+    View view(GetView request) {
+        boolean same = request.digest().equals(Optional.of(members.digest()));
+        return new View(members.self, same ? List.of() : members.clockwiseFrom(members.self.id()));
     }
 
     void compare(Peer member) {
-        messenger.ask(member, askView(), TIMEOUT, this::reconcile, failure -> missing(member));
+        messenger.ask(member, viewRequest(), TIMEOUT, this::reconcile, failure -> suspect(member));
     }
 
     /** Finds out whether a node is on the ring, and tells it that we are. */
@@ -56,7 +56,7 @@ final class Gossip {
         if (!closed && !node.isClient() && !node.id().equals(members.self.id()) && checking.add(node)) {
             messenger.ask(
                     node,
-                    new Hello(),
+                    new Ping(),
                     TIMEOUT,
                     alive -> {
                         checking.remove(node);
@@ -73,7 +73,7 @@ final class Gossip {
     boolean evict(Peer node) {
         boolean evicted = members.remove(node);
         if (evicted) {
-            lost.remember(node.address());
+            prober.remember(node.address());
         }
         return evicted;
     }
@@ -81,20 +81,20 @@ final class Gossip {
     /** A node that comes back at another address takes its own place, but only once its former self is silent. */
     private void admit(Peer node) {
         members.add(node);
-        lost.forget(node.address());
+        prober.forget(node.address());
         members.withId(node.id())
                 .filter(former -> !former.equals(node))
-                .ifPresent(former -> messenger.ask(former, new Hello(), TIMEOUT, alive -> {}, failure -> {
+                .ifPresent(former -> messenger.ask(former, new Ping(), TIMEOUT, alive -> {}, failure -> {
                     evict(former);
                     check(node);
                 }));
     }
 
     /** Nodes often die together, as when a lab is switched off, so one that is missing calls for a roll call. */
-    private void missing(Peer member) {
+    private void suspect(Peer member) {
         if (!closed && evict(member)) {
             for (Peer other : members.others()) {
-                messenger.tell(other, new Missing(member));
+                messenger.tell(other, new Suspect(member));
                 check(other);
             }
         }
@@ -112,21 +112,21 @@ final class Gossip {
         }
     }
 
-    private void call(String address) {
+    private void probe(String address) {
         messenger.ask(
                 Peer.at(address),
-                askView(),
+                viewRequest(),
                 TIMEOUT,
                 view -> {
                     if (members.contains(view.self())) {
-                        lost.forget(address);
+                        prober.forget(address);
                     }
                     reconcile(view);
                 },
                 failure -> {});
     }
 
-    private AskView askView() {
-        return new AskView(Optional.of(members.digest()));
+    private GetView viewRequest() {
+        return new GetView(Optional.of(members.digest()));
     }
 }

@@ -9,26 +9,26 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.Directions;
 import org.ciranda.internal.chord.ChordMessages.Neighbours;
+import org.ciranda.internal.chord.ChordMessages.NextHops;
 import org.ciranda.p2p.Keys;
 import org.jspecify.annotations.Nullable;
 
 /** What one node knows of the ring: its predecessor, its successor list and its fingers. */
-final class Ring {
+final class RoutingTable {
     /** Enough other ways on for a lookup to get past many dead nodes. */
-    private static final int DIRECTIONS = 6;
+    private static final int MAX_PRECEDING_NODES = 6;
 
     final Peer self;
     final FingerTable fingers;
-    private final int length;
+    private final int maxSuccessors;
     private final Runnable changed;
     private List<Peer> successors = List.of();
     private @Nullable Peer predecessor;
 
-    Ring(Peer self, int length, Runnable changed) {
+    RoutingTable(Peer self, int maxSuccessors, Runnable changed) {
         this.self = self;
-        this.length = length;
+        this.maxSuccessors = maxSuccessors;
         this.changed = changed;
         this.fingers = new FingerTable(self.id());
     }
@@ -50,8 +50,8 @@ final class Ring {
     }
 
     /** Whether the successor list ended by coming round to this node, and so names every other. */
-    boolean knowsAll() {
-        return successors.size() < length;
+    boolean knowsAllNodes() {
+        return successors.size() < maxSuccessors;
     }
 
     void setPredecessor(@Nullable Peer peer) {
@@ -62,11 +62,11 @@ final class Ring {
     }
 
     /** Makes the list a node and then its own list, as far as that keeps going round towards us. */
-    void follow(Peer first, Iterable<Peer> rest) {
+    void adoptSuccessors(Peer first, Iterable<Peer> rest) {
         List<Peer> list = new ArrayList<>();
         Id last = self.id();
         for (Peer peer : Iterables.concat(List.of(first), rest)) {
-            if (list.size() == length || !Keys.between(last, peer.id(), self.id())) {
+            if (list.size() == maxSuccessors || !Keys.between(last, peer.id(), self.id())) {
                 break;
             }
             list.add(peer);
@@ -75,8 +75,8 @@ final class Ring {
         setSuccessors(list);
     }
 
-    void drop(Peer peer) {
-        fingers.drop(peer);
+    void remove(Peer peer) {
+        fingers.remove(peer);
         setSuccessors(successors.stream().filter(each -> !each.equals(peer)).toList());
         if (peer.equals(predecessor)) {
             setPredecessor(null);
@@ -84,12 +84,12 @@ final class Ring {
     }
 
     /** Whether a node would make a better first successor than the one we have. */
-    boolean isCloser(Peer peer) {
+    boolean isCloserSuccessor(Peer peer) {
         return Keys.between(self.id(), peer.id(), successor().orElse(self).id());
     }
 
     /** Every other node known, clockwise. */
-    List<Peer> known() {
+    List<Peer> knownNodes() {
         return Stream.of(successors.stream(), fingers.nodes(), predecessor().stream())
                 .flatMap(nodes -> nodes)
                 .distinct()
@@ -101,20 +101,20 @@ final class Ring {
         return new Neighbours(self, predecessor(), successors);
     }
 
-    Directions directions(Id key) {
+    NextHops nextHops(Id key) {
         List<Peer> owners = new ArrayList<>();
         for (Peer successor : successors) {
             if (Keys.within(self.id(), key, successor.id())) {
                 owners.add(successor);
             }
         }
-        if (knowsAll()) {
+        if (knowsAllNodes()) {
             owners.add(self);
         }
-        List<Peer> before = known().stream()
+        List<Peer> before = knownNodes().stream()
                 .filter(peer -> Keys.between(self.id(), peer.id(), key))
                 .toList();
-        return new Directions(owners, before.subList(Math.max(0, before.size() - DIRECTIONS), before.size()));
+        return new NextHops(owners, before.subList(Math.max(0, before.size() - MAX_PRECEDING_NODES), before.size()));
     }
 
     private void setSuccessors(List<Peer> list) {

@@ -4,54 +4,58 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.chord.ChordMessages.AskNeighbours;
+import org.ciranda.internal.chord.ChordMessages.GetNeighbours;
 import org.ciranda.internal.chord.ChordMessages.Notify;
-import org.ciranda.p2p.parts.LostAddresses;
+import org.ciranda.p2p.parts.LostAddressProber;
 
 /**
  * Merges rings that a partition or a wrong suspicion has split. When a node answers at a lost address, we look
  * ourselves up in its ring; one link across is enough for stabilization to zip the two together.
  */
-final class Reunion {
+final class RingMerger {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final Messenger messenger;
-    private final Ring ring;
+    private final RoutingTable table;
     private final Consumer<Peer> onFound;
-    private final LostAddresses lost;
+    private final LostAddressProber prober;
 
-    Reunion(Messenger messenger, Ring ring, Consumer<Peer> onFound) {
+    RingMerger(Messenger messenger, RoutingTable table, Consumer<Peer> onFound) {
         this.messenger = messenger;
-        this.ring = ring;
+        this.table = table;
         this.onFound = onFound;
-        this.lost = new LostAddresses(messenger, this::call);
+        this.prober = new LostAddressProber(messenger, this::probe);
     }
 
     void remember(String address) {
-        lost.remember(address);
+        prober.remember(address);
     }
 
     void close() {
-        lost.close();
+        prober.close();
     }
 
-    private void call(String address) {
+    private void probe(String address) {
         messenger.ask(
                 Peer.at(address),
-                new AskNeighbours(),
+                new GetNeighbours(),
                 TIMEOUT,
                 node -> lookUpSelf(address, node.self()),
                 failure -> {});
     }
 
     private void lookUpSelf(String address, Peer node) {
-        new Lookup(messenger, ring.self.id(), silent -> {}, arc -> arc.ifPresent(found -> meet(address, found.owner())))
-                .through(node);
+        new Lookup(
+                        messenger,
+                        table.self.id(),
+                        noAnswer -> {},
+                        arc -> arc.ifPresent(found -> linkTo(address, found.owner())))
+                .startAt(node);
     }
 
-    private void meet(String address, Peer owner) {
-        if (owner.id().equals(ring.self.id())) {
-            lost.forget(address);
+    private void linkTo(String address, Peer owner) {
+        if (owner.id().equals(table.self.id())) {
+            prober.forget(address);
         } else {
             messenger.tell(owner, new Notify());
             onFound.accept(owner);
