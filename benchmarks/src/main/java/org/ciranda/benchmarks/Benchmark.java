@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.ciranda.benchmarks.member.SystemUnderTest;
 
-/** One kind of work. It is measured for each contender in turn, and then gives its table. */
+/** One kind of work. It is measured on each system in turn, and then gives its report. */
 interface Benchmark {
     ClusterLayout layout();
 

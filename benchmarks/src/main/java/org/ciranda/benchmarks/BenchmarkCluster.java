@@ -20,7 +20,9 @@ import org.ciranda.benchmarks.member.SystemUnderTest;
 import org.ciranda.benchmarks.member.SystemUnderTest.Product;
 import org.jspecify.annotations.Nullable;
 
-/** One contender's processes. They are started when first needed, and those that a workload has killed are replaced. */
+/**
+ * The processes of one system under test. They are started when first needed, and replaced if a benchmark kills them.
+ */
 final class BenchmarkCluster implements AutoCloseable {
     /** Below the range that the system gives to outgoing connections. */
     private static final int FIRST_PORT = 21_000;
@@ -73,7 +75,7 @@ final class BenchmarkCluster implements AutoCloseable {
         return List.copyOf(nodes.values());
     }
 
-    /** Whether this has been asked before: by a workload that then warmed the processes up. */
+    /** Returns false on the first call, whose caller then warms the processes up, and true afterwards. */
     boolean wasWarm() {
         boolean was = warm;
         warm = true;
@@ -111,7 +113,7 @@ final class BenchmarkCluster implements AutoCloseable {
         }
     }
 
-    /** A node for each core at a time, or a join could time out for want of CPU. */
+    /** Starts at most one node for each core at a time, or a join could time out for lack of CPU. */
     private void startMissingNodes() throws IOException, InterruptedException {
         List<Integer> empty = IntStream.range(layout.submitterWorks ? 1 : 0, layout.workers)
                 .filter(place -> !nodes.containsKey(place))
@@ -162,7 +164,7 @@ final class BenchmarkCluster implements AutoCloseable {
         return system == SystemUnderTest.CIRANDA_DURABLE;
     }
 
-    /** Ends every process. The next workload gets new ones. */
+    /** Ends every process. The next benchmark gets new ones. */
     void reset() throws IOException {
         ChildProcess.endAll(started);
         started.clear();

@@ -1,17 +1,17 @@
 package org.ciranda.benchmarks;
 
 /**
- * How long the workloads run.
+ * How long the benchmarks run.
  *
  * @param warmUp seconds, for new processes
- * @param shortWarmUp seconds, for processes that another workload has warmed
+ * @param shortWarmUp seconds, for processes that another benchmark has warmed up
  * @param timeout the seconds for which a job is waited for after a fault
  * @param sizeDivisor by how much the sizes of jobs are divided
  */
 record BenchmarkLength(double warmUp, double shortWarmUp, int rounds, int timeout, int sizeDivisor) {
     static final BenchmarkLength FULL = new BenchmarkLength(25, 5, 5, 20, 1);
 
-    /** Shows that a workload works. Its figures mean nothing. */
+    /** Only shows that a benchmark runs. Its figures mean nothing. */
     static final BenchmarkLength QUICK = new BenchmarkLength(1, 0.5, 1, 15, 5);
 
     /** A size or a count, which is at least 1. */

@@ -105,7 +105,7 @@ public final class BenchmarkMain implements Callable<Integer> {
         return failed ? 1 : 0;
     }
 
-    /** Runs workloads that share their processes, and prints each table once its last contender has run. */
+    /** Runs benchmarks that share their processes, and prints each report once its last system has run. */
     private void run(Map<String, Benchmark> benchmarks, ClusterLayout layout, Path logs)
             throws IOException, InterruptedException {
         for (SystemUnderTest system : SystemUnderTest.values()) {

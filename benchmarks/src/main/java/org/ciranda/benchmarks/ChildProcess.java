@@ -27,7 +27,7 @@ final class ChildProcess {
     private final Process process;
     private final Path log;
 
-    /** Ends with an empty one. */
+    /** The lines of its output. An empty element marks the end. */
     private final BlockingQueue<Optional<String>> lines = new LinkedBlockingQueue<>();
 
     ChildProcess(ProcessBuilder command, int port, Path log) throws IOException {
@@ -63,7 +63,7 @@ final class ChildProcess {
                 .toArray();
     }
 
-    /** The rest of the next line that starts so. */
+    /** Waits for a line that starts with the prefix, and returns the rest of it. */
     String await(String prefix) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (true) {
@@ -81,7 +81,7 @@ final class ChildProcess {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
-    /** Of those that live. */
+    /** The CPU time of its descendants that are still alive. */
     Duration childrensCpu() {
         return process.descendants()
                 .flatMap(child -> child.info().totalCpuDuration().stream())
@@ -109,7 +109,7 @@ final class ChildProcess {
         processTree().forEach(ProcessHandle::destroyForcibly);
     }
 
-    /** Lets them exit by themselves first, which is when a flight recording is written. */
+    /** Lets the processes exit by themselves before it kills them, since a flight recording is written at exit. */
     static void endAll(List<ChildProcess> children) {
         List<ProcessHandle> all =
                 children.stream().flatMap(child -> child.processTree().stream()).toList();

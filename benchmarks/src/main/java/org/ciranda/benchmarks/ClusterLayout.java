@@ -2,9 +2,9 @@ package org.ciranda.benchmarks;
 
 import java.util.List;
 
-/** The processes that a workload needs. Workloads of one layout run on the same ones. */
+/** The processes that a benchmark needs. Benchmarks with the same layout share their processes. */
 enum ClusterLayout {
-    /** The workload starts its own, if any. */
+    /** The benchmark starts its own processes, if any. */
     NONE(0, 0, false),
     FOUR(4, Runtime.getRuntime().availableProcessors(), true),
     FOUR_AND_SUBMITTER(4, Runtime.getRuntime().availableProcessors(), false),

@@ -65,7 +65,7 @@ final class CourtesyBenchmark implements Benchmark {
                     .invite(Invite.read(process.invite()))
                     .peer(process.address())
                     .connect()) {
-                // The watchers warm up during the first half.
+                // The processes that sample the machine warm up while the speeds are compared.
                 compareSpeeds(start(cluster, ownersProgram()), client, node);
                 fill(client, node);
                 watch("a quiet owner", recorder, node);

@@ -12,7 +12,10 @@ import org.ciranda.Grid;
 import org.ciranda.benchmarks.member.SystemUnderTest;
 import org.ciranda.history.History;
 
-/** What the history adds to a job. The tasks keep every core busy, so that it has no idle one to hide on. */
+/**
+ * Measures the time that the history adds to a job. The tasks keep every core busy, so the history cannot use an idle
+ * one.
+ */
 final class HistoryCostBenchmark implements Benchmark {
     private static final long TASK_NANOS = 10_000_000;
     private static final int TASKS_FOR_CORE = 150;

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A workload's figures and targets, as Markdown. */
+/** A benchmark's figures and targets, as Markdown. */
 final class MarkdownReport {
     private final String title;
     private final List<String> rows = new ArrayList<>();

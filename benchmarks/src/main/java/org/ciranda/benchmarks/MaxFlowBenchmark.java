@@ -17,7 +17,7 @@ import org.jgrapht.alg.interfaces.MaximumFlowAlgorithm;
 import org.jgrapht.graph.DefaultWeightedEdge;
 import org.jgrapht.graph.SimpleDirectedWeightedGraph;
 
-/** The sample solvers beside JGraphT's. Each is timed from a graph that is built to a flow on every arc. */
+/** Compares the sample solvers with JGraphT's. The time to build the graph is not counted. */
 final class MaxFlowBenchmark implements Benchmark {
     private static final int VERTICES = 20_000;
     private static final int ARCS_FOR_VERTEX = 5;

@@ -7,7 +7,7 @@ import org.ciranda.benchmarks.member.SleepJob;
 import org.ciranda.benchmarks.member.SystemUnderTest;
 import org.ciranda.benchmarks.member.SystemUnderTest.Product;
 
-/** A bag on eight equal nodes, some of which freeze or die in mid-job. */
+/** Times a job on eight equal nodes, some of which freeze or die while it runs. */
 final class NodeFailureBenchmark implements Benchmark {
     enum Kind {
         FREEZE("One of 8 nodes frozen", 1),
@@ -103,7 +103,7 @@ final class NodeFailureBenchmark implements Benchmark {
         }
     }
 
-    /** The submitter is never one, and it keeps a transient job. */
+    /** The submitter is never a victim. It is the keeper of a transient job. */
     private List<ChildProcess> victims(BenchmarkCluster cluster, ChildProcess submitter, boolean atKeeper)
             throws IOException, InterruptedException {
         int keeper = cluster.system == SystemUnderTest.CIRANDA_DURABLE

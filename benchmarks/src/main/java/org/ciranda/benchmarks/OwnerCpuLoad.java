@@ -11,7 +11,10 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.ciranda.benchmarks.member.MeasuredProcess;
 
-/** A CPU-bound program. For each line of "THREADS MILLISECONDS" it computes so, and answers how much it got done. */
+/**
+ * A CPU-bound program that plays the machine's owner. For each input line "THREADS MILLISECONDS" it computes on that
+ * many threads for that long, and prints how much it got done.
+ */
 final class OwnerCpuLoad {
     private static final int STEP = 100_000;
 

@@ -17,7 +17,9 @@ final class ProcessCommands {
     private static final Path ROOT = Path.of(requireNonNull(System.getProperty("ciranda.root"), "use benchmarks/run"));
     static final Path TARGET = ROOT.resolve("benchmarks/target");
 
-    /** With a common pool of one thread, as on two cores, {@code CompletableFuture} starts a thread for each callback. */
+    /**
+     * With a common pool of one thread, as on two cores, {@code CompletableFuture} starts a thread for each callback.
+     */
     private static final List<String> COMMON_OPTIONS = List.of(
             "-Xmx1g",
             "-XX:-UsePerfData",
@@ -25,7 +27,7 @@ final class ProcessCommands {
             "-Djava.util.concurrent.ForkJoinPool.common.parallelism="
                     + Math.max(2, Runtime.getRuntime().availableProcessors() - 1));
 
-    /** The JDK's insides that the peers ask for. */
+    /** The JDK's internal packages that Hazelcast and Ignite need opened. */
     private static final List<String> PEER_OPTIONS = Stream.of(
                     "java.base/java.io",
                     "java.base/java.lang",

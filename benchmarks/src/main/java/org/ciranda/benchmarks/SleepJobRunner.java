@@ -5,14 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.ciranda.benchmarks.member.SleepJob;
 
-/** Runs bags of sleeping tasks. */
+/** Runs a {@link SleepJob} on a cluster, and times it. */
 final class SleepJobRunner {
     static final int TASKS = 270;
     private static final int TIMEOUT_SECONDS = 100;
 
     private SleepJobRunner() {}
 
-    /** The submitter, once every node has run tasks: worker processes have started, and links are open. */
+    /**
+     * Returns the submitter once every node has run tasks, so that worker processes have started and links are open.
+     */
     static ChildProcess warmSubmitter(BenchmarkCluster cluster) throws IOException, InterruptedException {
         ChildProcess submitter = cluster.submitter();
         submitter.ask("map", 0, 1);
@@ -24,7 +26,7 @@ final class SleepJobRunner {
         return Files.createTempFile(cluster.folder, "attempts-", ".txt");
     }
 
-    /** The makespan of a bag that nothing disturbs. */
+    /** Returns the seconds that a job takes with no fault. */
     static double makespan(ChildProcess submitter, SleepJob bag) throws IOException, InterruptedException {
         submitter.ask("start", bag.toArguments());
         double[] end = submitter.ask("finish", TIMEOUT_SECONDS);

@@ -49,7 +49,7 @@ final class UnevenBagBenchmark implements Benchmark {
             ratios.values().add(SleepJobRunner.makespan(submitter, bag) / Math.max(bag.work() / speed, bag.longest()));
             needed += bag.work();
         }
-        // The last bag's cancelled copies have yet to say what they did.
+        // The last job's cancelled copies have yet to log their work.
         Thread.sleep(CANCELLING_MILLIS);
         double done = Files.readAllLines(log).stream()
                 .mapToDouble(Double::parseDouble)

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Reads a job's attempts: one task's, or those of a stretch of time. */
 final class AttemptReader {
-    /** More than a screen can tell apart. */
+    /** With more attempts than this, a timeline is summed up in slices. */
     private static final int MAX_ATTEMPTS = 5_000;
 
     private static final int MAX_YIELDS = 20_000;

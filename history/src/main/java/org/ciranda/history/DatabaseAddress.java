@@ -20,8 +20,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a database is, and how to log in. The URL is bare: the password and every other parameter are in the
- * properties, so no library can put them in a message.
+ * Where a database is, and how to log in. The password and all other parameters are kept out of the URL, so that no
+ * library can put them in a message.
  */
 final class DatabaseAddress {
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+\\])(?::\\d{1,5})?";
@@ -102,7 +102,7 @@ final class DatabaseAddress {
         }
     }
 
-    /** Throws if the server answers and says no. One that is down or busy may yet say yes. */
+    /** Throws if the server refuses the login. A server that is down or busy is no error, since it may accept later. */
     void requireNotRefused() {
         try {
             DriverManager.getConnection(url, properties).close();
@@ -120,7 +120,7 @@ final class DatabaseAddress {
         HikariConfig config = new HikariConfig();
         config.setPoolName("ciranda-history");
         config.setJdbcUrl(url);
-        // By name, or every driver on the class path would be asked, and one that is broken would stop ours.
+        // Names the driver. Otherwise every driver on the class path is asked, and a broken one would stop ours.
         config.setDriverClassName(file != null ? "org.sqlite.JDBC" : "com.mysql.cj.jdbc.Driver");
         config.setDataSourceProperties(properties);
         config.setMaximumPoolSize(4);

@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries events to the database on a thread of its own. They wait in memory for the next round; if too many are
- * waiting, or a round fails, they go to the spool.
+ * Writes events to the database in rounds, on a thread of its own. Events wait in memory for the next round. If too
+ * many are waiting, or a round fails, they go to the spool.
  */
 final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
@@ -167,7 +167,7 @@ final class EventRecorder {
     }
 
     private synchronized void fail(RuntimeException e) {
-        // A program that only reads hears of the failure from its queries.
+        // A program that only reads needs no warning, since its queries fail.
         if (!warned && !closed && !(writing.isEmpty() && waiting.isEmpty())) {
             warned = true;
             LOG.warn("{} (events wait on disk meanwhile)", e instanceof HistoryException ? e.getMessage() : e);

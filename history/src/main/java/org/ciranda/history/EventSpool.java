@@ -64,7 +64,7 @@ final class EventSpool {
         }
     }
 
-    /** Hands over the batches that are here now, oldest first, and deletes each once the writer has returned. */
+    /** Passes each batch to the writer, oldest first, and deletes it once the writer has returned. */
     void drain(Consumer<List<Event>> writer) {
         if (!Files.isDirectory(folder)) {
             return;

@@ -94,7 +94,7 @@ public final class History implements GridListener, AutoCloseable {
         return recorder.flush(timeout);
     }
 
-    /** Where the history is, in words that are safe to show. */
+    /** The history's file or URL, without any password. */
     public String location() {
         return database.name();
     }
@@ -114,7 +114,7 @@ public final class History implements GridListener, AutoCloseable {
         return read(job, NodeSummaryReader::read, List.of());
     }
 
-    /** What a site was last heard to know of the grid's sites: itself first, and then by name. */
+    /** The grid's sites as one site last reported them: that site first, and then the others by name. */
     public List<SiteSummary> sites(String site) {
         return database.transact(sql -> SiteRows.read(sql, site));
     }
@@ -129,7 +129,7 @@ public final class History implements GridListener, AutoCloseable {
         return read(job, (sql, row) -> new AttemptReader(sql, row).of(task), List.of());
     }
 
-    /** The latest times that a job's attempts were paused, resumed or moved for a machine's owner, oldest first. */
+    /** A job's most recent pauses, resumptions and moves for a machine's owner, oldest first. */
     public List<YieldSummary> yields(String job, int limit) {
         return database.transact(sql -> YieldRows.read(sql, job, Long.MAX_VALUE, limit));
     }
@@ -140,8 +140,8 @@ public final class History implements GridListener, AutoCloseable {
     }
 
     /**
-     * Deletes the jobs that ended more than {@code age} ago, and returns how many. A job whose end was never heard is
-     * deleted when it has also been silent for 30 days.
+     * Deletes the jobs that ended more than {@code age} ago, and returns how many. A job whose end was never recorded
+     * is deleted once it has also had no event for 30 days.
      */
     public int prune(Duration age) {
         return HistoryPruner.deleteOlderThan(age, database);

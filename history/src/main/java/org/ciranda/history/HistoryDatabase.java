@@ -12,7 +12,7 @@ import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs work on a database. It connects and migrates on first use, and again after a failure. */
+/** Runs transactions on the history's database. It connects and migrates on first use, and again after a failure. */
 final class HistoryDatabase {
     private final String name;
     private final @Nullable DatabaseAddress address;
@@ -72,7 +72,7 @@ final class HistoryDatabase {
             connection.setAutoCommit(autoCommit);
             return result;
         } catch (SQLException | IOException | FlywayException | PoolInitializationException e) {
-            // The server may come back empty.
+            // The server may come back without its tables.
             migrated = false;
             throw new HistoryException(name, e);
         }
@@ -107,7 +107,7 @@ final class HistoryDatabase {
         }
     }
 
-    /** Lets go of the pool's connections and threads. Later work makes another pool. */
+    /** Closes the pool's connections and threads. A later transaction opens another pool. */
     void disconnect() {
         HikariDataSource old = pool.getAndSet(null);
         if (old != null) {

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Deletes old jobs, each in a transaction of its own, and the stays that no job needs any more. */
+/** Deletes old jobs, each in a transaction of its own, and the node sessions that no job needs any more. */
 final class HistoryPruner {
     private static final Duration ABANDONED_AFTER = Duration.ofDays(30);
 

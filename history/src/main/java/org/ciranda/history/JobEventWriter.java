@@ -16,8 +16,8 @@ import org.ciranda.event.Event.Yielded;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction on one job: lock it, read the rows that the events touch, and write those that move forward. Totals
- * change only by the difference between an old row and a new one, which is why nothing is counted twice.
+ * Writes one job's events in one transaction. It locks the job, reads the rows that the events touch, and writes those
+ * that advance. Totals change only by the difference between an old row and its new one, so nothing is counted twice.
  */
 final class JobEventWriter {
     private final SqlConnection sql;

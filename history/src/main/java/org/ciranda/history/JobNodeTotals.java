@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A job's rows of {@code ciranda_lane}: a number and running totals for each node, so that no reader adds up a job. */
+/**
+ * A job's rows of {@code ciranda_lane}. Each gives a node a small number, which other tables call its lane, and keeps
+ * the node's totals so that no reader has to add up attempts.
+ */
 final class JobNodeTotals {
     static final int NO_NODE = 0;
     private static final String COLUMNS = "job, lane, node, ran, stole, wasted, queued, running, running_since, busy";
@@ -68,7 +71,7 @@ final class JobNodeTotals {
         return nodeNumber == NO_NODE ? "" : rows.get(nodeNumber - 1).node;
     }
 
-    /** A node's lane, which it gets now if it has none. */
+    /** Returns a node's number, and assigns one if the node has none. */
     int numberOf(@Nullable String node) {
         if (node == null) {
             return NO_NODE;
@@ -87,7 +90,7 @@ final class JobNodeTotals {
         }
     }
 
-    /** Adds an attempt to its lane's totals, or with a sign of −1 takes it out. */
+    /** Adds an attempt to its node's totals, or with a sign of −1 takes it out. */
     void count(AttemptRow attempt, int sign) {
         NodeTotals totals = markChanged(attempt.nodeNumber());
         boolean ranToItsEnd = attempt.state() == Status.DONE || attempt.state() == Status.FAILED;

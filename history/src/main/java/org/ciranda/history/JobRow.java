@@ -10,7 +10,7 @@ import org.ciranda.event.Event.JobStarted;
 import org.ciranda.event.Event.KeeperChanged;
 import org.ciranda.event.Event.TasksAdded;
 
-/** A row of {@code ciranda_job}, which takes in its job's events in any order and any number of times. */
+/** A row of {@code ciranda_job}. Its job's events may be applied in any order and any number of times. */
 final class JobRow {
     private static final String COLUMNS =
             "id, revision, name, policy, site, keeper, keeper_since, state, cause, started,"
@@ -69,7 +69,7 @@ final class JobRow {
         return sql.list("SELECT * FROM ciranda_job ORDER BY started DESC, id LIMIT ?", JobRow::new, limit);
     }
 
-    /** Makes the row if need be, and keeps the job's other writers out until this transaction ends. */
+    /** Creates the row if it is missing, and locks it against other writers until this transaction ends. */
     static JobRow lock(SqlConnection sql, String id) throws SQLException {
         sql.update("INSERT INTO ciranda_job (id) VALUES (?)" + sql.orUpdate() + "revision = revision + 1", id);
         return find(sql, id).orElseThrow();

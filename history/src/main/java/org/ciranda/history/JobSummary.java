@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * A job as it stands.
+ * The present state of a job.
  *
  * @param revision grows whenever events of the job are written
  * @param keeper empty if not known
  * @param cause why it was cancelled or failed as a whole; otherwise empty
  * @param elapsed up to its end or, while it runs, up to now
- * @param silence how long a running job has had no news
+ * @param silence how long a running job has had no event
  * @param allAdded whether {@code tasks} is final
  */
 public record JobSummary(

@@ -7,9 +7,9 @@ import org.ciranda.event.Event.NodeJoined;
 import org.ciranda.event.Event.NodeLeft;
 
 /**
- * A row of {@code ciranda_stay}: a node's time in the grid, from one start of it.
+ * A row of {@code ciranda_stay}: a node's time in the grid, from one start until it leaves.
  *
- * @param joinReported when it was last reported to have joined, as {@code gone} is when it was last reported to have left
+ * @param joinReported when the node was last reported to have joined; {@code leaveReported} is the same for leaving
  */
 record NodeSessionRow(
         String node, long since, String site, String address, int slots, long joinReported, long leaveReported) {

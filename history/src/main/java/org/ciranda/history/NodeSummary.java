@@ -3,7 +3,7 @@ package org.ciranda.history;
 /**
  * A node's part in a job.
  *
- * @param slots 0 if the node's joining was not heard; its site and address are then empty
+ * @param slots 0 if the node's joining was not recorded; its site and address are then empty
  * @param left whether it left the grid before the job's end
  * @param ran tasks whose deciding attempt ran here
  * @param stole attempts that it took from other nodes and ran to their end

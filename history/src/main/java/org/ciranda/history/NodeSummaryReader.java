@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Joins a job's lanes with the nodes' stays in the grid. */
+/** Reads each node's part in a job, from the job's totals and the nodes' sessions. */
 final class NodeSummaryReader {
     private NodeSummaryReader() {}
 
@@ -23,8 +23,8 @@ final class NodeSummaryReader {
             NodeSessionRow last = lastBefore(now, own);
             gridBegan = last.slots() == 0 ? gridBegan : Math.min(gridBegan, last.since());
         }
-        // Nobody reports the last nodes of a grid as gone. So a node that did nothing for the job counts as present
-        // only if it was seen in the lifetime of those that did.
+        // No node is left to report that a grid's last nodes have gone. So a node that did nothing for the job counts
+        // as present only if it was reported after the job's nodes started.
         for (List<NodeSessionRow> own : sessions.values()) {
             NodeSessionRow last = lastBefore(now, own);
             if (last.since() <= now && last.joinReported() >= gridBegan) {
@@ -67,7 +67,7 @@ final class NodeSummaryReader {
                 Math.min(1, busy / capacity));
     }
 
-    /** The slot time that a node had between two times. A stay ends, at the latest, when the next begins. */
+    /** Returns the slot time that a node had between two times. A session ends, at the latest, when the next begins. */
     private static double capacity(List<NodeSessionRow> sessions, long from, long to) {
         double capacity = 0;
         long limit = to;

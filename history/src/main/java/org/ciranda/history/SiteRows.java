@@ -6,7 +6,7 @@ import java.util.List;
 import org.ciranda.event.Event.SitesSeen;
 import org.ciranda.event.Event.SitesSeen.Sighting;
 
-/** Keeps the newest of what each site knew of the others. */
+/** Reads and writes {@code ciranda_site}, which holds what each site last reported about the others. */
 final class SiteRows {
     private SiteRows() {}
 

@@ -1,7 +1,8 @@
 package org.ciranda.history;
 
 /**
- * What one site knew of another at the time {@code seen}. That and the ledger's three figures are microseconds.
+ * What one site knew of another at the time {@code seen}. That time, {@code balance}, {@code received} and
+ * {@code given} are microseconds.
  *
  * @param status own, trusted, guest, blacklisted or expelled
  * @param passed those of its {@code results} that were checked, and right

@@ -25,7 +25,7 @@ import org.ciranda.event.Event.Yielded;
 import org.ciranda.event.JobState;
 import org.jspecify.annotations.Nullable;
 
-/** An event's form in the spool. Any change to it needs a new version of the {@link EventSpool}. */
+/** Encodes events for the {@link EventSpool}. Any change to the encoding needs a new version of the spool's format. */
 final class SpoolEventCodec {
     private SpoolEventCodec() {}
 

@@ -11,7 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** JDBC without the ceremony. Text reaches the database only as a parameter. */
+/** Helpers for queries and updates on one JDBC connection. Users' text reaches the database only as a parameter. */
 final class SqlConnection {
     private final Connection connection;
 
@@ -90,7 +90,7 @@ final class SqlConnection {
         return numbers.stream().map(String::valueOf).collect(Collectors.joining(",", " IN (", ")"));
     }
 
-    /** Cuts text to its column's width. MySQL would refuse it, and with it the rest of the batch, for ever. */
+    /** Cuts text to its column's width. MySQL would refuse longer text, and with it the whole batch, at every retry. */
     static String truncate(String text, int width) {
         if (text.length() <= width) {
             return text;

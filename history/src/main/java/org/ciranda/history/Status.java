@@ -2,18 +2,18 @@ package org.ciranda.history;
 
 import java.util.Locale;
 
-/** Where a job, a task or an attempt stands. */
+/** The state of a job, a task or an attempt. */
 public enum Status {
     WAITING,
     RUNNING,
     DONE,
     FAILED,
     CANCELLED,
-    /** An attempt whose node stopped vouching for it. */
+    /** An attempt whose node stopped renewing its lease. */
     LOST,
     /** A job whose every task has an outcome. */
     FINISHED,
-    /** A task of a finished job whose outcome the history did not hear. */
+    /** A task of a finished job whose outcome the history did not receive. */
     UNRECORDED;
 
     /** The word for users. */

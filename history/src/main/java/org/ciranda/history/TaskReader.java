@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Pages through a job's tasks. Those that are running or have an outcome are <em>known</em>, and the database sorts
- * them. The <em>rest</em> may have no row, so they are found as the gaps between the known.
+ * Pages through a job's tasks. Tasks that are running or have an outcome have rows, which the database sorts. The other
+ * tasks may have no row, so they are found as the gaps between those rows.
  */
 final class TaskReader {
     private static final int CHUNK = 20_000;

@@ -1,7 +1,7 @@
 package org.ciranda.history;
 
 /**
- * A task as it stands.
+ * The present state of a task.
  *
  * @param node where it ended or is running; otherwise empty
  * @param took the length of the deciding attempt

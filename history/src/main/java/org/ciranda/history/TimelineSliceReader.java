@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A stretch of time, cut into slices that sum up its attempts. The database adds up the attempts that start in one slice
- * and end in one slice, and their time is spread here.
+ * Reads a timeline as slices of time, each of which sums up its attempts. The database groups attempts by the slices in
+ * which they start and end, and this class spreads each group's time over the slices between.
  */
 final class TimelineSliceReader {
     private static final int MAX_SLICES = 256;
 
-    /** MySQL sums integers as slow decimals, hence the 0e0 and the counts. */
+    /** MySQL sums integers as slow decimals, so this sums doubles (+ 0e0) and counts where it can. */
     private static final String GROUPS = """
             SELECT lane, MIN(started), MAX(%1$s), SUM(%1$s - started + 0e0), COUNT(*), COUNT(NULLIF(stolen_from, 0)),
               COUNT(CASE WHEN state = 'CANCELLED' THEN 1 END), COUNT(CASE WHEN state IN ('FAILED', 'LOST') THEN 1 END)
@@ -53,7 +53,7 @@ final class TimelineSliceReader {
         return (first + slice) << shift;
     }
 
-    /** One lane's slices, while they are being added up. */
+    /** One node's slices, while they are being added up. */
     private final class NodeSliceSums {
         private final double[] load = new double[count];
         private final long[] started = new long[count];

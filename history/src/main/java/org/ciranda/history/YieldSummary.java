@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.ciranda.event.Event;
 
 /**
- * An attempt gave way to its machine's owner, or went on again.
+ * An attempt was paused or moved because its node yielded to the machine's owner, or it was resumed.
  *
  * @param action {@code paused}, {@code resumed}, {@code moved} or {@code lost}
  */

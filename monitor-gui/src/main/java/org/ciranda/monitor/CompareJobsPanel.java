@@ -58,7 +58,7 @@ final class CompareJobsPanel extends JobPanel {
         job = next;
         others = all.stream().filter(other -> !other.id().equals(next.id())).toList();
         List<String> ids = others.stream().map(JobSummary::id).toList();
-        // Refilling the list would close it in the user's hand.
+        // Refilling the list would close it while the user has it open.
         if (!ids.equals(IntStream.range(0, choice.getItemCount())
                 .mapToObj(i -> choice.getItemAt(i).id())
                 .toList())) {

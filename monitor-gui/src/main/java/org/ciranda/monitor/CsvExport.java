@@ -17,7 +17,7 @@ import org.ciranda.history.TaskQuery;
 import org.ciranda.history.TaskSummary;
 import org.ciranda.tables.SafeCsvWriter;
 
-/** What can be saved as CSV. Lengths of time are in seconds. */
+/** The tables that the monitor can save as CSV. Durations are in seconds. */
 enum CsvExport {
     TASKS {
         @Override
@@ -94,7 +94,7 @@ enum CsvExport {
 
     abstract void write(History history, JobSummary job, SafeCsvWriter csv);
 
-    /** Writes beside the file first, so that a failure leaves any older file whole. */
+    /** Writes to a temporary file first, so that a failure leaves any older file whole. */
     void save(History history, JobSummary job, Path file) {
         Path part = Path.of(file + "." + UUID.randomUUID() + ".part");
         try {

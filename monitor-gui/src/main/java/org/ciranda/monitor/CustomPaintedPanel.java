@@ -6,7 +6,7 @@ import java.awt.RenderingHints;
 import javax.swing.JPanel;
 import javax.swing.UIManager;
 
-/** A component that draws itself, smoothly and with a small font. */
+/** The base of the components that draw themselves. It sets up antialiasing and a small font. */
 abstract class CustomPaintedPanel extends JPanel {
     abstract void draw(Graphics2D g);
 

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.ciranda.history.JobSummary;
 
-/** Numbers, times and names as the window writes them. */
+/** Formats numbers, times and names for the window. */
 final class DisplayFormats {
     static final String NO_VALUE = "–";
 

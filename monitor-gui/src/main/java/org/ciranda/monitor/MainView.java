@@ -13,7 +13,7 @@ import javax.swing.SwingConstants;
 import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 
-/** All that the window holds: the jobs on the left, and the selected one on the right. */
+/** The window's content: the jobs on the left, and the selected job on the right. */
 final class MainView extends JPanel {
     private static final int MAX_JOBS = 500;
 

@@ -4,7 +4,7 @@ import com.formdev.flatlaf.FlatDarkLaf;
 import com.formdev.flatlaf.FlatLaf;
 import com.formdev.flatlaf.FlatLightLaf;
 
-/** The two looks. Their colours are in the properties files of this package. */
+/** The light and the dark theme. Their colours are in this package's properties files. */
 enum MonitorTheme {
     LIGHT,
     DARK;

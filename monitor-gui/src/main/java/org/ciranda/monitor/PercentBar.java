@@ -4,7 +4,7 @@ import java.awt.Graphics2D;
 import java.awt.geom.RoundRectangle2D;
 import org.ciranda.history.JobSummary;
 
-/** A thin bar that is filled to a share, the end of which may be red. */
+/** A thin bar that is filled to a percentage. The share of failed tasks is red. */
 final class PercentBar extends CustomPaintedPanel {
     private double filled;
     private double failed;

@@ -14,7 +14,7 @@ import org.ciranda.history.JobSummary;
 import org.ciranda.history.Status;
 import org.jspecify.annotations.Nullable;
 
-/** The only way from the window to the history: questions leave the Swing thread, and answers come back to it. */
+/** Runs the window's queries on background threads, and passes their results back to the Swing thread. */
 final class Queries {
     private final History history;
     private final Consumer<String> onError;
@@ -27,7 +27,7 @@ final class Queries {
     private CompletableFuture<Void> answered = CompletableFuture.completedFuture(null);
     private int pending;
 
-    /** {@code trouble} hears why each query failed, or nothing if it did not. */
+    /** {@code onError} receives the message of each query that fails, and an empty string for each that succeeds. */
     Queries(History history, Consumer<String> onError) {
         this.history = history;
         this.onError = onError;
@@ -37,7 +37,7 @@ final class Queries {
         return new Feed<>(query, show);
     }
 
-    /** Completes when no question is out, or fails with the first query that does. */
+    /** Completes when no query is pending, or fails with the first query that fails. */
     CompletableFuture<Void> answered() {
         return answered;
     }
@@ -46,7 +46,10 @@ final class Queries {
         threads.shutdownNow();
     }
 
-    /** Keeps one part of the window up to date. It has one query out at most, and shows no answer to an old question. */
+    /**
+     * Keeps one part of the window up to date. It runs at most one query at a time, and drops the result of an outdated
+     * request.
+     */
     final class Feed<Q, A> {
         private final BiFunction<History, Q, A> query;
         private final Consumer<A> show;
@@ -65,7 +68,7 @@ final class Queries {
             request(next, about.status() == Status.RUNNING ? -about.elapsed() : about.revision());
         }
 
-        /** Asks a new question at once. Asks the same again only if its subject has changed, and after a rest. */
+        /** Runs a new request at once. Repeats the same request only if its version has changed, and after a pause. */
         void request(Q next, long nextVersion) {
             boolean isNew = !next.equals(request);
             request = next;
@@ -76,7 +79,7 @@ final class Queries {
             }
         }
 
-        @SuppressWarnings("FutureReturnValueIgnored") // receive hears of failures too
+        @SuppressWarnings("FutureReturnValueIgnored") // receive also gets the failures
         private void send(Q asked) {
             if (threads.isShutdown()) {
                 return;

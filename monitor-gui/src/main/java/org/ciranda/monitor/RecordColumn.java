@@ -4,9 +4,9 @@ import java.util.function.Function;
 import org.ciranda.history.Status;
 
 /**
- * A table's column: what it sorts by, and how it writes that.
+ * A column of a {@link RecordTable}: the value that it sorts by, and how it formats that value.
  *
- * @param width a share of the table's
+ * @param width the preferred width, which is scaled to fit the table
  * @param type text stands on the left, other values on the right; a {@link Double} is a share, and gets a bar
  */
 record RecordColumn<R>(

@@ -44,7 +44,7 @@ final class RingView extends CustomPaintedPanel {
         repaint();
     }
 
-    /** Turns, clockwise from the top. */
+    /** Returns the node's place on the ring, in turns clockwise from the top. */
     private static double angleOf(NodeSummary node) {
         return Long.parseLong(DisplayFormats.node(node.id()), 16) / 0x1p32;
     }

@@ -8,7 +8,7 @@ import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.SiteSummary;
 
-/** The grid's other sites, as the job's site last knew them: whom it believes, whom it has caught, and whom it owes. */
+/** The grid's other sites as the job's site last reported them: their trust, their credibility and the favors owed. */
 final class SitesPanel extends JobPanel {
     private final RecordTable<SiteSummary> table = new RecordTable<>(
             "Sites",

@@ -21,7 +21,7 @@ import org.ciranda.history.YieldSummary;
  */
 record TimelineBar(
         String node, long from, long to, double top, double height, ThemeColor color, Supplier<String> tooltip) {
-    /** However few, the attempts that should stand out get this much of a slice. */
+    /** Failed, cancelled and stolen attempts get at least this share of a slice, so that a single one shows. */
     private static final double MIN_SHARE = 0.08;
     /** Times are moved to the keeper's clock, so attempts that shared a slot can seem to overlap by this much. */
     private static final long CLOCK_ERROR_MICROS = 100_000;
@@ -73,7 +73,7 @@ record TimelineBar(
         }
     }
 
-    /** Each lies over this bar, until whatever happened to the attempt next. */
+    /** Draws each pause over this bar, until the attempt's next event. */
     private void addPauses(List<YieldSummary> yields, List<TimelineBar> bars) {
         for (int i = 0; i < yields.size(); i++) {
             YieldSummary pause = yields.get(i);
@@ -119,7 +119,7 @@ record TimelineBar(
         }
     }
 
-    // A tip begins with our own words, so Swing never takes it for HTML.
+    // A tooltip begins with our own words, so Swing never takes it for HTML.
     private static String tooltip(AttemptSummary attempt, boolean moved) {
         return "Task " + attempt.task() + (attempt.copy() ? " (copy)" : "") + " on "
                 + DisplayFormats.node(attempt.node())

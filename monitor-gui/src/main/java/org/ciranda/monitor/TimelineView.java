@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's attempts over time, in a lane for each node. */
 final class TimelineView extends CustomPaintedPanel implements Scrollable {
-    /** A stretch of a job, or all of it if the length is 0: that stays one question while the job grows. */
+    /** A stretch of a job. A length of 0 means all of it, so that the request stays the same while the job grows. */
     private record TimelineRequest(String job, long from, long length) {}
 
     private final Queries.Feed<TimelineRequest, Timeline> feed;

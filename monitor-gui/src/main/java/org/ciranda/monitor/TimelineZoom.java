@@ -45,7 +45,7 @@ record TimelineZoom(long from, long length, long whole) {
         return new TimelineZoom(from + Math.round(length * widths), length, whole);
     }
 
-    /** The shortest round step that needs at most so many ticks. */
+    /** Returns the shortest round step that needs at most this many ticks on the axis. */
     long step(int ticks) {
         long least = length / Math.max(1, ticks);
         long day = TimeUnit.DAYS.toMicros(1);

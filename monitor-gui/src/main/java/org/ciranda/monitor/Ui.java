@@ -17,7 +17,10 @@ import javax.swing.JPanel;
 import javax.swing.JScrollPane;
 import javax.swing.KeyStroke;
 
-/** Small pieces that the panels share. Every label is made here, so that none reads its text as HTML. */
+/**
+ * Factories for the labels and layouts that the panels share. Every label is made here, so that none reads its text as
+ * HTML.
+ */
 final class Ui {
     private Ui() {}
 

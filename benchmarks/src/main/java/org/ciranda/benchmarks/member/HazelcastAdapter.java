@@ -20,7 +20,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
-/** Hazelcast's executor or its durable executor. Neither takes tasks in batches. A node without slots is a lite member. */
+/**
+ * Hazelcast's executor or its durable executor. Neither takes tasks in batches. A node without slots is a lite member.
+ */
 final class HazelcastAdapter implements SystemAdapter {
     private static final String NAME = "benchmark";
 

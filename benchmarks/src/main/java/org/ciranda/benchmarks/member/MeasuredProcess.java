@@ -14,7 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 
-/** A process of any system. It answers each line of its input with a line of numbers, and ends when the input does. */
+/**
+ * The main class of a measured process. It answers each line of its input with a line of numbers, and ends when the
+ * input does.
+ */
 public final class MeasuredProcess {
     /** Starts an answer, to tell it from what the systems print. */
     public static final String ANSWER = "answer:";

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * One process's place in a cluster.
+ * The settings of one process in a cluster.
  *
  * @param folder the cluster's files
  * @param port where it listens; it may also use the next one

@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.LongFunction;
 
-/** A system's way of running each kind of work. Every task answers its input plus one, so that it can be checked. */
+/** Runs each kind of work on one system. Every task returns its input plus one, so that results can be checked. */
 interface SystemAdapter {
     /** The most tasks that a submitter of futures has outstanding. */
     int WINDOW = 4096;
@@ -30,7 +30,7 @@ interface SystemAdapter {
         return oneByOne(inputs, this::submit);
     }
 
-    /** Starts a bag. The results come in any order, and those of lost tasks are missing. */
+    /** Starts a job. The results come in any order, and those of lost tasks are missing. */
     CompletableFuture<List<Long>> start(SleepJob bag);
 
     static List<Long> oneByOne(List<Long> inputs, LongFunction<Future<Long>> submit)

@@ -1,6 +1,6 @@
 package org.ciranda.benchmarks.member;
 
-/** A system, in one of its set-ups. */
+/** A product in one of its configurations. */
 public enum SystemUnderTest {
     CIRANDA(Product.CIRANDA, "Ciranda"),
     CIRANDA_DURABLE(Product.CIRANDA, "Ciranda, durable"),

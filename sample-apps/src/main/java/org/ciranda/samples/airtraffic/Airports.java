@@ -105,7 +105,7 @@ public final class Airports {
             if (earlier != null && !earlier.equals(airport)) {
                 throw csv.error(row, quote(identity) + " is listed twice, with different values");
             }
-            // IATA codes move to new airports, so lists do give one to two: the first keeps it.
+            // IATA codes move to new airports, so a list may give one code to two airports. The first keeps it.
             if (!iata.isEmpty()) {
                 added.putIfAbsent(iata, airport);
             }

@@ -25,7 +25,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ciranda.samples.BadInputException;
 
-/** A CSV file as people save it: with any common separator, perhaps with titles above the header, and empty rows. */
+/**
+ * Reads a CSV file as people save it: with any common separator, perhaps with titles above the header, and with empty
+ * rows.
+ */
 final class CsvInputFile {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int ROWS_TO_FIND_HEADER_IN = 50;
@@ -137,7 +140,7 @@ final class CsvInputFile {
         if (row.line() <= header.line() || row.isEmptyFrom(0)) {
             return false;
         }
-        // Such a cell may have swallowed any number of rows.
+        // A cell with an unclosed quote may have swallowed any number of rows.
         if (row.cells().stream().anyMatch(cell -> cell.indexOf('\n') >= 0 && holdsWholeRow(cell))) {
             throw error(row, "a quote opens here and runs on into the next rows");
         }

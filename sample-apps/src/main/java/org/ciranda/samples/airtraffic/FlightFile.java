@@ -11,7 +11,7 @@ import org.ciranda.samples.airtraffic.CsvInputFile.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flights in a file, and an account of its other rows.
+ * The flights that were read from a file, and a count of the rows that were skipped.
  *
  * @param skipped how many rows were left out, by reason
  * @param unknownAirports the codes that an airports file would have to add

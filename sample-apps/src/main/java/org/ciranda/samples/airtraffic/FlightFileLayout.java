@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 import org.ciranda.samples.airtraffic.CsvInputFile.Row;
 
-/** Where one kind of flights file keeps the facts of a flight. */
+/** Which columns of one kind of flights file hold a flight's origin, destination and departure. */
 interface FlightFileLayout {
     /** How files and spreadsheets write "yes". */
     Pattern YES = Pattern.compile("(?i)1([.,]0*)?|true|yes|y");

@@ -14,11 +14,11 @@ import org.ciranda.samples.maxflow.MaxFlow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Poses the questions of an air-traffic job, and answers them. Thread-safe. Its tasks need only the JDK.
+ * Makes the tasks of an air-traffic job, and solves them. Thread-safe. Its tasks need only the JDK.
  *
  * <pre>{@code
- * var planner = new Planner(FlightFile.bundled(Day.BUSY).flights(), Assumptions.DEFAULT);
- * Report report = Report.of(planner.start(grid.job("air"), 90).await());
+ * var planner = new Planner(FlightFile.bundled(BundledFlightDay.BUSY).flights(), Assumptions.DEFAULT);
+ * CongestionReport report = CongestionReport.of(planner.start(grid.job("air"), 90).await());
  * }</pre>
  */
 public final class Planner implements Serializable {
@@ -26,7 +26,7 @@ public final class Planner implements Serializable {
 
     private final Flights flights;
     private final Assumptions assumptions;
-    /** Larger than the flights, so each node works it out instead of being sent it. */
+    /** This is larger than the flights, so it is not sent: each node computes it. */
     private transient @Nullable OnTimeTraffic traffic;
 
     public Planner(Flights flights, Assumptions assumptions) {

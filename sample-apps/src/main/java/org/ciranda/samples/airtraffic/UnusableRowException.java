@@ -2,7 +2,7 @@ package org.ciranda.samples.airtraffic;
 
 import org.ciranda.samples.BadInputException;
 
-/** Why a row of a flights file is not a flight. Such rows are common, so this has no stack trace. */
+/** Says why a row of a flights file cannot be used. Such rows are common, so this exception has no stack trace. */
 final class UnusableRowException extends Exception {
     private static final long serialVersionUID = 1;
 

@@ -26,7 +26,7 @@ public final class LongestCollatz {
     /**
      * Runs as a task. If its worker process or its node dies, the next attempt starts from the last checkpoint.
      *
-     * @param saved hears how far the search has come, after each checkpoint
+     * @param saved receives the next number to try, after each checkpoint
      */
     public static Search below(long limit, LongConsumer saved) throws InterruptedException {
         TaskContext context = TaskContext.current();

@@ -17,7 +17,7 @@ public record FileFlow(String file, Algorithm algorithm, long flow) implements S
         }
     }
 
-    /** Reads a DIMACS file, and poses it to each algorithm. */
+    /** Reads a DIMACS file, and makes a task's input for each algorithm. */
     public static List<Question> questions(Path file) {
         FlowNetwork network = Dimacs.read(file);
         return Arrays.stream(Algorithm.values())

@@ -4,8 +4,9 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * The heights of {@link PreflowPushSolver}, with the gap rule: when a height empties, no vertex above it can reach the target.
- * The vertices of each height form a doubly linked list, so a gap costs only as much as the vertices that it cuts off.
+ * The heights of {@link PreflowPushSolver}, with the gap rule: when a height empties, no vertex above it can reach the
+ * target. The vertices of each height form a doubly linked list, so a gap costs only as much as the vertices that it
+ * cuts off.
  */
 final class VertexHeights {
     private static final int NONE = -1;

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
  *           SOUTH
  * </pre>
  *
- * They may wait ten minutes, so there are three take-off times: 12:00, 12:05 and 12:10. A rate of 12 an hour is one flight
- * in each step.
+ * They may wait ten minutes, so there are three take-off times: 12:00, 12:05 and 12:10. A rate of 12 an hour is one
+ * flight in each step.
  */
 class TinyAirspaceTest {
     private static final Airport HUB = new Airport("HUB", 0.5, 0.5, UTC);

@@ -21,7 +21,7 @@ public final class ExperimentMath {
         return runs.stream().mapToDouble(figure).average().orElseThrow();
     }
 
-    /** Of the mean; 0 for a single run. */
+    /** Returns the standard error of the mean, or 0 for a single run. */
     public static <T> double standardError(Collection<T> runs, ToDoubleFunction<T> figure) {
         Stats stats = Stats.of(runs.stream().mapToDouble(figure));
         return runs.size() == 1 ? 0 : stats.sampleStandardDeviation() / Math.sqrt(runs.size());

@@ -21,9 +21,9 @@ import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.XYStyler;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** Lines through points. What was measured is solid and coloured; what it is held against is dashed and grey. */
+/** A line chart of an experiment. Measured lines are solid and coloured, and reference lines are dashed and grey. */
 public final class Chart {
-    /** Okabe and Ito's, which most colour-blind readers can tell apart, and two more. */
+    /** Okabe and Ito's palette, which most colour-blind readers can tell apart, and two more colours. */
     private static final Color[] COLOURS = Stream.of(
                     0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x5D3A9B, 0x000000, 0x8C564B)
             .map(Color::new)
@@ -61,7 +61,7 @@ public final class Chart {
         return this;
     }
 
-    /** A point of a bound, a formula or a published figure. */
+    /** Adds a point to a reference line: a bound, a formula or a published figure. */
     public Chart reference(String line, double x, double y) {
         references.computeIfAbsent(line, unused -> new TreeMap<>()).put(x, y);
         return this;
@@ -84,7 +84,7 @@ public final class Chart {
         ChartEncoder.saveChart(chart, folder.resolve(name + ".png").toString(), "png");
     }
 
-    /** Lines that would hide one another become one, under all their names. */
+    /** Merges lines that would hide one another into one line, which bears all their names. */
     private Map<String, SortedMap<Double, Double>> withoutOverlaps() {
         Map<SortedMap<Double, Double>, String> names = new LinkedHashMap<>();
         measured.forEach((line, points) -> names.merge(

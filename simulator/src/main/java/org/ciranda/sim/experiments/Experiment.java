@@ -8,10 +8,10 @@ import java.util.stream.Collectors;
 public interface Experiment {
     String name();
 
-    /** One line. */
+    /** Says in one line what the experiment measures. */
     String description();
 
-    /** The same setup gives the same findings. */
+    /** Runs the experiment. The same setup must give the same findings. */
     void run(Setup setup, Findings findings);
 
     /** The command that runs one seed again. */

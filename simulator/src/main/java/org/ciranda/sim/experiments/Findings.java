@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What an experiment found. Not thread-safe. */
+/** Collects the tables, charts and checks of one experiment. Not thread-safe. */
 public final class Findings {
     /** @param claim what should hold, with the figures that were seen */
     public record Check(boolean passed, String claim) {}
@@ -28,7 +28,7 @@ public final class Findings {
         return table;
     }
 
-    /** A table that is too long for the terminal, and goes only to its file and to JSON. */
+    /** Adds a table that is too long for the terminal. It goes only to its CSV file and to JSON. */
     public Table appendix(String name) {
         return table(name, "");
     }

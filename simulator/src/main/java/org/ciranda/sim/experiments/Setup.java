@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
 public record Setup(long seed, OptionalInt runs, boolean full, ProgressListener progress) {
     public static final int MAX_RUNS = 1_000_000;
 
-    /** Hears how far a step has come: from any thread, but one call at a time. */
+    /** Receives the progress of a step. Calls come from any thread, but one at a time. */
     @FunctionalInterface
     public interface ProgressListener {
         void reached(String step, int done, int total);
@@ -36,7 +36,7 @@ public record Setup(long seed, OptionalInt runs, boolean full, ProgressListener 
                 MAX_RUNS);
     }
 
-    /** The small sizes, in silence. */
+    /** Returns a setup for the small sizes that reports no progress. */
     public static Setup of(long seed, int runs) {
         return new Setup(seed, OptionalInt.of(runs), false, (step, done, total) -> {});
     }

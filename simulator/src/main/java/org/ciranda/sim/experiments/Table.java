@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.ciranda.tables.SafeCsvWriter;
 import org.ciranda.tables.TextTable;
 
-/** Rows of figures, which read the same on the terminal, in CSV and in JSON. */
+/** A table of an experiment's figures. They are rounded alike on the terminal, in CSV and in JSON. */
 public final class Table {
     private record Column(String heading, int decimals) {}
 
@@ -29,7 +29,7 @@ public final class Table {
         this.title = title;
     }
 
-    /** Of text or whole numbers. */
+    /** Adds a column of text or whole numbers. */
     public Table column(String heading) {
         return column(heading, 0);
     }
@@ -39,7 +39,7 @@ public final class Table {
         return this;
     }
 
-    /** A string or a finite number for each column. */
+    /** Adds a row, with a string or a finite number for each column. */
     public Table row(Object... cells) {
         checkArgument(cells.length == columns.size(), "%s cells for %s columns", cells.length, columns.size());
         rows.add(indices().mapToObj(i -> round(cells[i], columns.get(i))).toList());

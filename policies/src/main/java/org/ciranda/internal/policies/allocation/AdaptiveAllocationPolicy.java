@@ -4,8 +4,9 @@ import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 
 /**
- * Ciranda's own policy. Tasks land by hash, and idle nodes steal; but the keeper, which hears of every result anyway,
- * tells them from whom and how much. So no steal is a guess, and a node with nothing to take sends nothing.
+ * The policy {@code adaptive}, which is Ciranda's own. Tasks are placed by hash, and idle nodes steal. The keeper
+ * receives every result, so it knows the queues, and tells each thief whom to steal from and how much. No steal is a
+ * guess, and a node sends no message when there is nothing to steal.
  */
 public final class AdaptiveAllocationPolicy implements AllocationPolicy {
     @Override

@@ -12,12 +12,18 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** The keeper's half of {@link AdaptiveAllocationPolicy}: place what waits, then level the queues, then copy the stragglers. */
+/**
+ * Runs {@link AdaptiveAllocationPolicy} for one job, on its keeper. Each pass places the waiting tasks, balances the
+ * queues, and then copies the slowest attempts.
+ */
 final class AdaptiveAllocator implements AllocationPolicy.Allocator {
     /** A steal takes three messages. A queue that will be empty within this many microseconds is left alone. */
     private static final double MIN_STEAL_MICROS = 2_000;
 
-    /** How much faster a node must seem, for a copy to be worth its waste. Estimates from few tasks are rough. */
+    /**
+     * How many times faster a node must seem before it gets a copy. The margin is wide because estimates from few tasks
+     * are rough.
+     */
     private static final double MIN_COPY_SPEEDUP = 1.7;
 
     private static final int MAX_ATTEMPTS = 3;
@@ -50,8 +56,9 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
     }
 
     /**
-     * By hash; but no task joins a queue while some node is idle, and the costliest go first, lest one come last. Nor does
-     * one go to a node whose owner is likely to be back before it ends, while an idle node is likely to stay free longer.
+     * Places tasks by hash, the costliest first so that none of them starts last. A task goes to an idle node instead
+     * if the node that owns its key is full, or is likely to yield before the task ends while the idle node stays free
+     * longer.
      */
     private void place() {
         List<TaskView> tasks = Lists.newArrayList(board.waiting());
@@ -93,7 +100,9 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
         }
     }
 
-    /** As many as have both finish at the same time: half the queue, between equals. */
+    /**
+     * Returns how many attempts to steal so that both nodes finish together. For equal nodes that is half the queue.
+     */
     private int stealCount(NodeLoadEstimate victim, NodeLoadEstimate thief) {
         int spare = victim.stealable(loads.now());
         double theirs = loads.rate(victim);
@@ -133,7 +142,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
 
     private record Straggler(AttemptView attempt, double pace) {}
 
-    /** Of the nodes that have the task; 0 if it has attempts enough. */
+    /** Returns the pace of the fastest node that has the task, or 0 if the task may have no more attempts. */
     private double bestPace(TaskView task) {
         double best = Double.MAX_VALUE;
         int live = 0;

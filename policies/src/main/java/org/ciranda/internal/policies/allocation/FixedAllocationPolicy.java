@@ -6,7 +6,10 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** Round robin: each of S nodes gets N/S tasks, whatever its slots or speed, and keeps them. */
+/**
+ * The policy {@code fixed}: round robin. Each node gets an equal share of the tasks, whatever its slots or speed, and
+ * keeps them.
+ */
 public final class FixedAllocationPolicy implements AllocationPolicy {
     @Override
     public String name() {
@@ -21,7 +24,7 @@ public final class FixedAllocationPolicy implements AllocationPolicy {
     @Override
     public Allocator allocator(Board board) {
         return new Allocator() {
-            /** Starts anywhere, or small jobs would all go to the same few nodes. */
+            /** Starts at a random node, or all small jobs would go to the same few nodes. */
             private long turn = board.random().nextInt(Integer.MAX_VALUE);
 
             @Override

@@ -2,7 +2,7 @@ package org.ciranda.internal.policies.allocation;
 
 import org.ciranda.task.policy.AllocationPolicy;
 
-/** A task stays with the owner of its key. */
+/** The policy {@code hash}: a task runs on the node that owns its key, and is never stolen. */
 public final class HashAllocationPolicy implements AllocationPolicy {
     @Override
     public String name() {

@@ -24,10 +24,10 @@ final class IdleNodes {
         return node.isEligible() && node.attempts().size() < node.slots();
     }
 
-    /** In the order in which they fell idle. */
+    /** Returns the idle nodes, in the order in which they became idle. */
     List<NodeView> list() {
         List<NodeView> changed = new ArrayList<>(board.changed());
-        // They come in the order of their ids at first, which would give every small job the same few nodes.
+        // At first the nodes come in the order of their ids, which would give every small job the same few nodes.
         Collections.shuffle(changed, random);
         idle.addAll(changed);
         idle.removeIf(node -> !isIdle(node));

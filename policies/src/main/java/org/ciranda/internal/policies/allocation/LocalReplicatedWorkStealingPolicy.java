@@ -2,7 +2,9 @@ package org.ciranda.internal.policies.allocation;
 
 import org.ciranda.task.policy.Steal;
 
-/** Local work stealing with replication: no lookup is needed to find the victim. */
+/**
+ * The policy {@code lwsr}: an idle node copies a queued task from a neighbour, so it needs no lookup to find a victim.
+ */
 public final class LocalReplicatedWorkStealingPolicy extends RandomStealingPolicy {
     public LocalReplicatedWorkStealingPolicy() {
         super(Steal.Victim.NEIGHBOUR, true);

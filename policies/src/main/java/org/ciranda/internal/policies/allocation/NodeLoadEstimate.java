@@ -7,12 +7,12 @@ import org.ciranda.event.AttemptState;
 import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.policy.NodeView;
 
-/** What one node has to do of a job, and how fast it has been at it. Times are microseconds. */
+/** One node's queue in a job, and an estimate of its pace: the microseconds that it takes for a unit of cost. */
 final class NodeLoadEstimate {
-    /** A node that shows no sign of work for this long is busy with something else. */
+    /** A node whose queue has not changed for this long is taken to be busy with something else. */
     private static final long STALL_MICROS = 200_000;
 
-    /** Older attempts fade over about this many, since a desktop's speed changes. */
+    /** The pace is averaged over about this many attempts, since a desktop's speed changes. */
     private static final double AVERAGING_WINDOW = 64;
 
     /** How much nodes are expected to differ, in the logarithm of their pace. */
@@ -36,7 +36,7 @@ final class NodeLoadEstimate {
         return attempts() < node.slots();
     }
 
-    /** Whether it has nothing queued. */
+    /** Whether the node may take work and has nothing queued. */
     boolean needsWork() {
         return node.isEligible() && attempts() <= node.slots();
     }
@@ -46,13 +46,16 @@ final class NodeLoadEstimate {
         stealPending = false;
     }
 
-    /** It is not asked again until its queue changes, or for a while: what we took for queued may have started. */
+    /**
+     * The node is not stolen from again until its queue changes or it stalls, since the attempts that seemed queued may
+     * have started.
+     */
     void stealRequested(long now) {
         changedAt = now;
         stealPending = true;
     }
 
-    /** The attempts that a thief could have. */
+    /** Returns how many attempts a thief could take. */
     int stealable(long now) {
         boolean stalled = isStalled(now);
         if (node.isStealing() || (stealPending && !stalled)) {
@@ -65,7 +68,7 @@ final class NodeLoadEstimate {
         return Math.abs(now - changedAt) > STALL_MICROS;
     }
 
-    /** Its queue is first in, first out, so what runs is at the front. */
+    /** The queue is first in, first out, so the running attempts are at its front. */
     List<AttemptView> running() {
         List<AttemptView> running = new ArrayList<>();
         for (AttemptView attempt : Iterables.limit(node.attempts(), 2 * node.slots())) {
@@ -81,14 +84,20 @@ final class NodeLoadEstimate {
         count += 1 - count / AVERAGING_WINDOW;
     }
 
-    /** An attempt that was cut short says only that it would have taken longer, which is news if it had taken long already. */
+    /**
+     * A cancelled attempt gives only a lower bound on the pace, so it counts only if it was already slower than the
+     * estimate.
+     */
     void recordUnfinished(double logPace, TaskTimeStats taskTimes) {
         if (logPace > estimate(logPaceSum, count, taskTimes)) {
             record(logPace);
         }
     }
 
-    /** The time that it takes for a unit of cost. What is running counts too, so a node that finishes nothing is soon known to be slow. */
+    /**
+     * Returns the microseconds for a unit of cost. Running attempts count too, so that a node which finishes nothing is
+     * soon known to be slow.
+     */
     double pace(TaskTimeStats taskTimes, long now) {
         if (!taskTimes.isKnown()) {
             return 1;
@@ -106,7 +115,10 @@ final class NodeLoadEstimate {
         return taskTimes.pace() * Math.exp(estimate(sum, seen, taskTimes) - taskTimes.meanLogPace());
     }
 
-    /** The more that tasks differ, the more of them it takes to tell a node from the average. */
+    /**
+     * Pulls the estimate towards the job's mean. The more the tasks vary, the more of them it takes to tell a node from
+     * the average.
+     */
     private static double estimate(double sum, double seen, TaskTimeStats taskTimes) {
         double prior = 1 + taskTimes.variance() / NODE_VARIANCE;
         return (sum + prior * taskTimes.meanLogPace()) / (seen + prior);

@@ -18,12 +18,12 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** Every node's {@link NodeLoadEstimate} in one job, filed so that the {@link AdaptiveAllocator} finds those that it needs without a search. */
+/** The {@link NodeLoadEstimate} of every node in one job, indexed by state so that a pass need not search all nodes. */
 final class NodeLoadIndex {
-    /** How many nodes a choice looks at. In a lab that is all of them, and in a huge grid it keeps a pass cheap. */
+    /** How many nodes one choice compares. That is all the nodes of a lab, and keeps a pass cheap in a large grid. */
     private static final int SAMPLE_SIZE = 32;
 
-    /** Until one has ended, tasks are taken to be long. */
+    /** Until a task has ended, tasks are assumed to be long. */
     private static final double UNKNOWN_TASK_MICROS = WeeklyHours.HOUR_MICROS;
 
     private static final long REVIEW_MICROS = 200_000;
@@ -62,7 +62,7 @@ final class NodeLoadIndex {
         }
     }
 
-    /** A node that stalls says nothing, so it has to be looked for. */
+    /** A stalled node causes no change on the board, so the busy nodes are reviewed at intervals. */
     void findStalled() {
         if (Math.abs(now - reviewedAt) >= REVIEW_MICROS) {
             reviewedAt = now;
@@ -106,7 +106,7 @@ final class NodeLoadIndex {
         return sample(busy);
     }
 
-    /** The idle come first, and the fastest first among them. */
+    /** Returns a sample of the nodes that need work: idle nodes first, and then by speed. */
     List<NodeLoadEstimate> someNeedingWork(Predicate<NodeLoadEstimate> able) {
         return sample(needingWork).stream()
                 .filter(load -> load.node.isEligible() && able.test(load))
@@ -115,7 +115,10 @@ final class NodeLoadIndex {
                 .toList();
     }
 
-    /** Those that are likely to stay free longest come first, of as many as a lab has. */
+    /**
+     * Returns the idle nodes. The first {@link #SAMPLE_SIZE} are sorted by how long they are likely to stay free,
+     * longest first.
+     */
     Iterator<NodeLoadEstimate> idle() {
         Iterable<NodeLoadEstimate> idle =
                 Iterables.filter(needingWork, load -> load.isIdle() && load.node.isEligible());
@@ -136,7 +139,7 @@ final class NodeLoadIndex {
         return load.node.slots() / pace(load);
     }
 
-    /** Takes the first few, and sends them to the back so that every node has its turn. */
+    /** Takes the first few nodes and moves them to the back, so that every node has its turn. */
     private static List<NodeLoadEstimate> sample(Set<NodeLoadEstimate> nodes) {
         List<NodeLoadEstimate> first = Lists.newArrayList(Iterables.limit(nodes, SAMPLE_SIZE));
         if (nodes.size() > SAMPLE_SIZE) {

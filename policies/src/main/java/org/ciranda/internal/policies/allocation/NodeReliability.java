@@ -1,6 +1,9 @@
 package org.ciranda.internal.policies.allocation;
 
-/** How far a node can be counted on. The past fades, so that one that was mended is forgiven. */
+/**
+ * How reliable a node has been: in its attempts, its votes and its presence. Old records fade, so a repaired node
+ * recovers.
+ */
 final class NodeReliability {
     private final SuccessRate attempts = new SuccessRate(20);
     private final SuccessRate votes = new SuccessRate(20);
@@ -14,12 +17,12 @@ final class NodeReliability {
         attempts.record(succeeded);
     }
 
-    /** Heartbeats tell of a node that has no task, too. */
+    /** Presence comes from heartbeats, so it is known even for a node that has no task. */
     void recordPresence(boolean present) {
         presence.record(present);
     }
 
-    /** From 1, for a node that has always been there, never failed and never lost a vote, towards 0. */
+    /** Returns 1 for a node that was always present, never failed and never lost a vote, and less for others. */
     double value() {
         return attempts.value() * votes.value() * presence.value();
     }
@@ -38,7 +41,7 @@ final class NodeReliability {
             bad += (good ? 0 : 1) - bad / window;
         }
 
-        /** It starts with one good mark, so that a newcomer is tried, and one failure does not end its chances. */
+        /** Counts one extra success, so that a new node is tried and one failure does not rule it out. */
         double value() {
             return 1 - bad / (all + 1);
         }

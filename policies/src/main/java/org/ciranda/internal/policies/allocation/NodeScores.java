@@ -26,7 +26,7 @@ final class NodeScores {
     private static final long PRESENCE_INTERVAL_MICROS = 1_000_000;
 
     private record HardwareFeature(ToDoubleFunction<MachineInfo> value, double weight, double typicalLog) {
-        /** What is not stated counts as typical. */
+        /** A feature that the node does not declare counts as typical. */
         double logScore(MachineInfo machine) {
             double stated = value.applyAsDouble(machine);
             return stated > 0 && !Double.isNaN(typicalLog) ? weight * (Math.log(stated) - typicalLog) : 0;
@@ -58,7 +58,7 @@ final class NodeScores {
                 * Math.pow(pace, seen * weights.turnaround());
     }
 
-    /** Notes, once a second, which of the nodes that the job has known are silent or gone. */
+    /** Records, once a second, which of the job's nodes are present. */
     void samplePresence() {
         if (Math.abs(board.now() - presenceSampledAt) >= PRESENCE_INTERVAL_MICROS) {
             presenceSampledAt = board.now();
@@ -99,7 +99,7 @@ final class NodeScores {
                 .sum());
     }
 
-    /** Typical is the geometric mean over the nodes that the job starts with. */
+    /** The typical value is the geometric mean over the nodes that the job starts with. */
     private HardwareFeature feature(ToDoubleFunction<MachineInfo> value, double weight) {
         double typicalLog = board.nodes().stream()
                 .mapToDouble(node -> value.applyAsDouble(node.info().machine()))

@@ -5,9 +5,14 @@ import java.util.Optional;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Steal;
 
-/** Leite's work stealing (2010): tasks land by hash, and an idle node tries one random victim after another. */
+/**
+ * The base of Leite's work-stealing policies (2010): tasks are placed by hash, and an idle node tries random victims.
+ */
 abstract class RandomStealingPolicy implements AllocationPolicy {
-    /** Tries in a row before a thief begins to rest. The published thief never does, and so never lets a desktop idle. */
+    /**
+     * After this many misses in a row a thief backs off. The published thief never does, which keeps an idle desktop
+     * busy.
+     */
     private static final int TRIES_BEFORE_BACKOFF = 8;
 
     private static final long MAX_BACKOFF_MILLIS = 1_000;
@@ -22,7 +27,7 @@ abstract class RandomStealingPolicy implements AllocationPolicy {
 
     @Override
     public final Optional<Steal> whenIdle(int misses) {
-        // Slowly, since one node in many may still have a long queue.
+        // The pause grows slowly, since one node among many may still have a long queue.
         long rounds = misses / TRIES_BEFORE_BACKOFF;
         long rest = Math.min(MAX_BACKOFF_MILLIS, rounds * rounds);
         return Optional.of(new Steal(victim, copy, 1, Duration.ofMillis(rest)));

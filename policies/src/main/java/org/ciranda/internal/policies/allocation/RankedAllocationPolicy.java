@@ -7,7 +7,10 @@ import org.ciranda.comm.Id;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Board;
 
-/** Ranks the nodes by what they declare and by what the keeper has seen, and gives the largest tasks to the best. */
+/**
+ * The policies {@code ranked} and {@code ranked-data}. They rank nodes by declared hardware and by past results, and
+ * give the largest tasks to the best nodes.
+ */
 public abstract class RankedAllocationPolicy implements AllocationPolicy {
     private static final int NODES_REMEMBERED = 100_000;
 
@@ -26,7 +29,7 @@ public abstract class RankedAllocationPolicy implements AllocationPolicy {
         return new RankedAllocator(board, new NodeScores(board, weights, reliabilities::getUnchecked));
     }
 
-    /** How much each thing counts. The first four, which a node declares, add up to 1. */
+    /** How much each factor counts in a score. The four hardware weights add up to 1. */
     record ScoreWeights(double cpu, double memory, double disk, double bandwidth, double turnaround) {}
 
     /** For jobs that mostly compute. */

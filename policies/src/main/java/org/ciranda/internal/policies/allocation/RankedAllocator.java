@@ -14,9 +14,12 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** The keeper's half of {@link RankedAllocationPolicy}: the best idle node gets the largest waiting task, and so on down both lists. */
+/**
+ * Runs {@link RankedAllocationPolicy} for one job: the best idle node gets the largest waiting task, and so on down
+ * both lists.
+ */
 final class RankedAllocator implements AllocationPolicy.Allocator {
-    /** The waiting tasks are sorted anew each time that one in so many has been placed, not for every one. */
+    /** One sort yields the largest eighth of the waiting tasks, so that they are not sorted for every placement. */
     private static final int SHORTLIST_DIVISOR = 8;
 
     private record ScoredNode(NodeView node, double score) {}

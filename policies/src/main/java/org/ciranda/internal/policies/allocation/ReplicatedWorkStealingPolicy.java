@@ -2,7 +2,7 @@ package org.ciranda.internal.policies.allocation;
 
 import org.ciranda.task.policy.Steal;
 
-/** Work stealing with replication. The original stays queued, and the first result wins. */
+/** The policy {@code wsr}: an idle node copies a queued task. The original stays queued, and the first result wins. */
 public final class ReplicatedWorkStealingPolicy extends RandomStealingPolicy {
     public ReplicatedWorkStealingPolicy() {
         super(Steal.Victim.ANY, true);

@@ -8,7 +8,10 @@ import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 
-/** An idle node asks the keeper for one task. The report of its last one is the request. */
+/**
+ * The policy {@code self-scheduling}: the keeper gives a node one task for each free slot. A result serves as the
+ * request for the next task.
+ */
 public final class SelfSchedulingPolicy implements AllocationPolicy {
     @Override
     public String name() {

@@ -1,6 +1,9 @@
 package org.ciranda.internal.policies.allocation;
 
-/** The time from placing a task to its result, for a unit of cost: a moving mean and deviation, as TCP keeps. */
+/**
+ * The time from placing a task to its result, for a unit of cost. It is a moving mean and deviation, as TCP keeps for
+ * round trips.
+ */
 final class TurnaroundStats {
     private static final int AVERAGING_WINDOW = 8;
 
@@ -20,7 +23,7 @@ final class TurnaroundStats {
         return count;
     }
 
-    /** Of two nodes with one mean, the steadier is the better. */
+    /** Adds part of the deviation, so that the steadier of two equally fast nodes wins. */
     double pessimisticMean() {
         return mean + deviation / 2;
     }

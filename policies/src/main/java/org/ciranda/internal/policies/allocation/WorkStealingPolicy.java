@@ -2,7 +2,7 @@ package org.ciranda.internal.policies.allocation;
 
 import org.ciranda.task.policy.Steal;
 
-/** Work stealing: the task leaves its victim's queue, so no work is done twice. */
+/** The policy {@code ws}: an idle node takes a task out of another node's queue, so no work is done twice. */
 public final class WorkStealingPolicy extends RandomStealingPolicy {
     public WorkStealingPolicy() {
         super(Steal.Victim.ANY, false);

@@ -7,12 +7,15 @@ import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 
 /**
- * Waits a burst out, unless it is expected to last longer than a move would (Gomes 2009). The {@link BurstPredictor} is asked
- * once, when the node begins to yield. Its table averages over every second of a burst, and so gives about half
- * of one that has just begun: {@link RecentBursts} may lengthen its answer, and always has one where it has none.
+ * The policy {@code burst} (Gomes 2009): pauses tasks during a burst of the owner's load, and moves them if the burst
+ * is expected to last longer than the move.
+ *
+ * <p>The {@link BurstPredictor} is asked once, when the node begins to yield. It averages over every second of past
+ * bursts, so it predicts about half the length of a burst that has just begun. {@link RecentBursts} may therefore
+ * lengthen the prediction, and supplies one when the predictor has none.
  */
 public final class BurstCourtesyPolicy implements CourtesyPolicy {
-    /** A sample of this length is no longer a late second, but a gap in the series. */
+    /** A sample this long counts as a gap in the series, and not as one late second. */
     private static final Duration GAP = Duration.ofSeconds(5);
 
     private BurstPredictor predictor = new BurstPredictor();
@@ -60,20 +63,23 @@ public final class BurstCourtesyPolicy implements CourtesyPolicy {
         return age > 1;
     }
 
-    /** Lost work is redone between the bursts of another owner, who is taken to be as busy as this one. */
+    /**
+     * The cost of a move is divided by the share of calm time, since the next machine's owner is assumed to be as busy
+     * as this one.
+     */
     @Override
     public boolean moves(Duration cost, boolean room) {
         return room && secondsLeft() * 1000 > (double) cost.toMillis() / recent.calmShare();
     }
 
-    /** While the node yields: the time that it expects from the last sample to the first calm one. */
+    /** Returns the expected time from the last sample to the end of the burst. Valid while the node yields. */
     public double secondsLeft() {
         double left = Math.max(
                 predictedSecondsLeft(), recent.secondsLeft(leadingProgram, age).orElse(0));
         return left > 0 ? left : recent.secondsLeft(age);
     }
 
-    /** What the published predictor alone expects; 0 if it has no answer, or the burst has outlived that. */
+    /** Returns what the published predictor alone expects, or 0 if it has no answer or the burst has outlasted it. */
     public double predictedSecondsLeft() {
         return prediction
                 .map(made -> Math.max(0, made.seconds() - (double) (age - predictedAt)))
@@ -85,7 +91,7 @@ public final class BurstCourtesyPolicy implements CourtesyPolicy {
         return new LearnedBurstState(predictor, recent).toBytes();
     }
 
-    /** @throws IllegalArgumentException if the bytes are damaged or of a newer version. Nothing is taken up then */
+    /** @throws IllegalArgumentException if the bytes are damaged or of a newer version. The policy is then unchanged */
     @Override
     public void recall(Bytes learned) {
         if (!learned.isEmpty()) {
@@ -96,7 +102,7 @@ public final class BurstCourtesyPolicy implements CourtesyPolicy {
     }
 
     private void endBurst(Sample sample) {
-        // A node watches a long burst less and less closely, and must still learn that such bursts happen.
+        // Samples grow longer during a long burst, and the policy must still learn that such bursts happen.
         if (startWasSeen && age > Math.max(1, sample.length().toSeconds())) {
             recent.add(leadingProgram, age);
             prediction.ifPresent(made -> made.correct(age + 1 - predictedAt));

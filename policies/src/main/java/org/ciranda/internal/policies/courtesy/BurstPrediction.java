@@ -1,6 +1,6 @@
 package org.ciranda.internal.policies.courtesy;
 
-/** How long a burst will go on, and the entry of a program's table that says so. */
+/** How long a burst is expected to go on, and the entry of a program's table that the prediction came from. */
 record BurstPrediction(double seconds, ProgramUsageModel model, int from, int to) {
     private static final double TOLERANCE_SECONDS = 10;
 

@@ -15,7 +15,7 @@ import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Program;
 import org.ciranda.task.policy.Sample.Share;
 
-/** The published predictor: a burst lasts until the programs that rose have fallen far enough. */
+/** The published predictor (Gomes 2009): a burst lasts until the programs whose use rose have fallen far enough. */
 final class BurstPredictor {
     static final int MAX_PROGRAMS = 64;
     private static final int MAX_PROGRAMS_CONSULTED = 10;
@@ -30,12 +30,12 @@ final class BurstPredictor {
         }
     }
 
-    /** Of the programs that have left the lowest band. The one that did so longest ago is first. */
+    /** Models of the programs that have left the lowest band, the least recently active first. */
     private final Map<String, ProgramModels> programs = new LinkedHashMap<>();
 
     private Map<String, Share> beforeBurst = Map.of();
 
-    /** Hears the next second. A program that is not in it uses nothing. */
+    /** Records the next second's sample. A program that is not in it counts as using nothing. */
     void learn(Sample sample) {
         Map<String, Share> uses = byName(sample);
         uses.forEach((name, use) -> {
@@ -50,7 +50,7 @@ final class BurstPredictor {
         });
     }
 
-    /** Hears that some seconds were not seen. */
+    /** Records that some seconds were not sampled. */
     void skipGap() {
         for (ProgramModels models : programs.values()) {
             models.cpu.skipGap();
@@ -58,12 +58,12 @@ final class BurstPredictor {
         }
     }
 
-    /** Hears of a sample that is no burst. Rises are measured from the last. */
+    /** Records a sample outside a burst. A program's rise is measured from the last such sample. */
     void setBaseline(Sample sample) {
         beforeBurst = byName(sample);
     }
 
-    /** Empty is the paper's "long": data is missing, or the excess would stay. */
+    /** Returns empty where the paper answers "long": if data is missing, or no expected fall would end the burst. */
     Optional<BurstPrediction> predict(Sample burst, Share need) {
         List<BurstPrediction> falls = new ArrayList<>();
         for (MachineResource resource : MachineResource.values()) {
@@ -74,7 +74,7 @@ final class BurstPredictor {
         return falls.stream().max(comparingDouble(BurstPrediction::seconds));
     }
 
-    /** The program that rose most, in what is short. */
+    /** Returns the program whose use of the scarce resource rose most. */
     String leadingProgram(Sample burst, Share need) {
         return byRise(burst, burst.excess(need).memory() > 0 ? MachineResource.MEMORY : MachineResource.CPU).stream()
                 .map(Program::name)

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 
-/** What most desktop grids do. */
+/** The policy {@code evict}: moves tasks away at every burst of the owner's load, as most desktop grids do. */
 public final class EvictCourtesyPolicy implements CourtesyPolicy {
     @Override
     public String name() {

@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import org.ciranda.comm.Bytes;
 
-/** What {@link BurstCourtesyPolicy} has learned, as it is stored: a version, the two parts, and a checksum of all before it. */
+/** The stored form of what {@link BurstCourtesyPolicy} has learned: a version, the two models, and a checksum. */
 record LearnedBurstState(BurstPredictor predictor, RecentBursts recent) {
     private static final int VERSION = 1;
     private static final String DAMAGED = "What the policy burst had learned is damaged";

@@ -2,6 +2,7 @@ package org.ciranda.internal.policies.courtesy;
 
 import org.ciranda.task.policy.Sample;
 
+/** A resource whose use by the owner's programs can cause a burst. */
 enum MachineResource {
     CPU,
     MEMORY;

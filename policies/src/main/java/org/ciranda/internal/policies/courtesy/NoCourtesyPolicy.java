@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.ciranda.task.policy.CourtesyPolicy;
 import org.ciranda.task.policy.Sample;
 
-/** For a machine that nobody sits at. */
+/** The policy {@code none}: never yields. It is for a machine that nobody sits at. */
 public final class NoCourtesyPolicy implements CourtesyPolicy {
     @Override
     public String name() {

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 
-/** How one program uses one resource: the paper's table R, and its resting level. Both favour what is recent. */
+/**
+ * Learns how one program uses one resource. Use is divided into ten bands. The model holds the program's resting level,
+ * and the paper's table R: how long use takes to fall from each band to each lower one. Recent samples weigh more.
+ */
 final class ProgramUsageModel {
     private static final int BANDS = 10;
 
-    /** What is left of an entry's weight each time that the program falls again. */
+    /** An entry's weight is multiplied by this each time that the program's use falls again. */
     private static final double DECAY_PER_FALL = 0.75;
 
     /** The resting level is that of about the last hour. */
@@ -80,7 +83,7 @@ final class ProgramUsageModel {
         return Math.max(0, Math.min(BANDS - 1, (int) (use * BANDS + 1e-9)));
     }
 
-    /** Hears the next second's use. */
+    /** Records the next second's use. */
     void learn(double use) {
         int now = band(use);
         for (int from = 0; from < BANDS; from++) {
@@ -95,7 +98,9 @@ final class ProgramUsageModel {
         }
     }
 
-    /** Some seconds were not seen, so nobody knows when the samples that wait saw their fall. */
+    /**
+     * Drops the samples that wait for a fall, since the fall may have happened during seconds that were not sampled.
+     */
     void skipGap() {
         Arrays.stream(falls).flatMap(Arrays::stream).forEach(FallTime::clearWaiting);
     }

@@ -8,7 +8,7 @@ import java.util.Deque;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
-/** How long the whole machine's last bursts were, which program led each, and how much time they left. */
+/** The lengths of the machine's last bursts, the program that led each, and the share of time between bursts. */
 final class RecentBursts {
     private static final int MAX_BURSTS = 32;
     private static final double HOUR_SECONDS = 3600;
@@ -22,13 +22,13 @@ final class RecentBursts {
     private final Deque<PastBurst> bursts = new ArrayDeque<>();
     private double calmShare = 1;
 
-    /** Hears of some seconds in a burst, and some calm ones after them. */
+    /** Records some seconds of a burst, and some calm seconds after them. */
     void recordElapsed(long busy, long calm) {
         calmShare *= StrictMath.exp((double) -busy / HOUR_SECONDS);
         calmShare = 1 - (1 - calmShare) * StrictMath.exp((double) -calm / HOUR_SECONDS);
     }
 
-    /** Of about the last hour before the present burst. */
+    /** Returns the share of calm time in about the last hour before the present burst. */
     double calmShare() {
         return Math.max(MIN_CALM_SHARE, calmShare);
     }
@@ -40,14 +40,14 @@ final class RecentBursts {
         }
     }
 
-    /** The time to the first calm sample, going by the bursts that one program has led. */
+    /** Estimates the time until the burst ends, from the past bursts that this program led. */
     OptionalDouble secondsLeft(String leader, long age) {
         return secondsLeft(bursts.stream().filter(burst -> burst.leadingProgram.equals(leader)), age);
     }
 
     /**
-     * The same, going by all. A burst that has outlived them is expected to last as long again, so that a task waits at most
-     * about as long as its move would take.
+     * Estimates the time until the burst ends, from all past bursts. A burst that has outlasted them all is expected to
+     * last as long again, so a task waits at most about as long as its move would take.
      */
     double secondsLeft(long age) {
         return secondsLeft(bursts.stream(), age)
@@ -55,8 +55,8 @@ final class RecentBursts {
     }
 
     /**
-     * Of those that reached this age, the median, or the longer of two. With a mean, one long
-     * burst would have the node run from the next thirty.
+     * Uses the median of the bursts that reached this age. With a mean, one long burst would make the node move its
+     * tasks at each of the next thirty.
      */
     private static OptionalDouble secondsLeft(Stream<PastBurst> like, long age) {
         long[] longer = like.mapToLong(PastBurst::seconds)

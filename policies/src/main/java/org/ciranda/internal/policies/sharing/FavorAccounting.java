@@ -3,7 +3,7 @@ package org.ciranda.internal.policies.sharing;
 import java.util.OptionalDouble;
 import org.ciranda.task.policy.Standing;
 
-/** What a consumer credits for the time that a provider took. */
+/** How a site values the time that another site spent on its tasks. */
 enum FavorAccounting {
     /** The time itself. Slow machines earn more. */
     TIME,

@@ -5,7 +5,7 @@ import org.ciranda.comm.Id;
 import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.SharingPolicy;
 
-/** First come, first served. */
+/** The policy {@code fifo}: a free slot goes to the site whose job came first. */
 public final class FifoSharingPolicy implements SharingPolicy {
     @Override
     public String name() {

@@ -7,7 +7,10 @@ import org.ciranda.comm.Id;
 import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.SharingPolicy;
 
-/** What one job owes each provider. It is credited as the job goes, and corrected as the means become clearer. */
+/**
+ * What one job owes each site that ran its tasks. Sites are credited while the job runs, and the credit is corrected as
+ * the mean task times become known.
+ */
 final class JobFavorAccount implements SharingPolicy.Tab {
     private static final class SiteTaskTimes {
         double seconds;

@@ -8,12 +8,12 @@ import org.ciranda.task.policy.VerificationPolicy.Court;
 /**
  * How much of a site's work to audit.
  *
- * <p>If each result is audited with probability q, drawn after it is in, then whenever and however a site cheats it gets
- * about (1 − q) / q wrong results through before it is caught, once and for all. If a share f of the sites cheat, and each
- * has given n results, the share of wrong ones is f (1 − q) / (q n). That is ε for q = f / (f + ε n).
+ * <p>If each result is audited with probability q, drawn after it is in, then whenever and however a site cheats it
+ * gets about (1 − q) / q wrong results through before it is caught, once and for all. If a share f of the sites cheat,
+ * and each has given n results, the share of wrong ones is f (1 − q) / (q n). That is ε for q = f / (f + ε n).
  */
 final class AuditRate {
-    /** A newcomer's first results are all checked by trusted nodes, and until then it audits nobody. */
+    /** Trusted nodes check this many of a new site's first results. Until they have, the site audits nobody. */
     static final int TRUSTED_CHECKS = 2;
 
     /** Nothing is released unchecked before this many have passed. */
@@ -22,13 +22,13 @@ final class AuditRate {
     /** Auditing never stops, since a site may behave first and cheat later. */
     private static final double MIN_RATE = 0.05;
 
-    /** That nobody has been caught yet is little evidence that nobody will be. */
+    /** The share of cheaters is never assumed to be lower, since a cheater may not have been caught yet. */
     private static final double MIN_CHEATER_SHARE = 0.05;
 
-    /** Enough that a batch which is largely wrong is caught whole. */
+    /** Enough audits that a batch with many wrong results is almost always caught. */
     private static final int AUDITS_PER_BATCH = 4;
 
-    /** Of the trusted nodes' time, what goes to audits that guests could do too. */
+    /** The share of the trusted nodes' time that goes to audits which guests could also do. */
     private static final double TRUSTED_TIME_SHARE = 0.5;
 
     private final Court court;

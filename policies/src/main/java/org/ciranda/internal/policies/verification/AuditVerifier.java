@@ -16,7 +16,7 @@ import org.ciranda.task.policy.VerificationPolicy.Ballot;
 import org.ciranda.task.policy.VerificationPolicy.Court;
 import org.ciranda.task.policy.VerificationPolicy.Vote;
 
-/** {@link AuditedVerificationPolicy}, for one job. */
+/** Runs {@link AuditedVerificationPolicy} for one job. */
 final class AuditVerifier implements VerificationPolicy.Verifier {
     /** One site's provisional results. It has one batch under audit at a time, so each audit informs the next. */
     private static final class HeldResults {
@@ -53,7 +53,7 @@ final class AuditVerifier implements VerificationPolicy.Verifier {
         } else if (votes.stream().anyMatch(Vote::trusted)) {
             judge(ballot, List.copyOf(votes));
         } else if (votes.stream().anyMatch(vote -> vote.failure() || vote.group() != first.group())) {
-            // A failure is the cheapest thing to forge, and to agree on.
+            // A failure is the easiest result for cheaters to forge and to agree on.
             askTrusted(ballot);
         } else if (votes.size() > 1) {
             pass(ballot, first.group());
@@ -88,7 +88,7 @@ final class AuditVerifier implements VerificationPolicy.Verifier {
         answered(ballot);
     }
 
-    /** Nobody is blamed until trusted nodes have given the same result twice. */
+    /** No site is blacklisted until trusted nodes have given the same result twice. */
     private void judge(Ballot ballot, List<Vote> votes) {
         List<Vote> trusted = votes.stream().filter(Vote::trusted).toList();
         int truth = trusted.get(0).group();
@@ -179,7 +179,7 @@ final class AuditVerifier implements VerificationPolicy.Verifier {
         startBatchIfFull(held);
     }
 
-    /** One that has gained a second vote by chance, from a copy, is decided by that. */
+    /** A task that got a second vote by chance, from a copy, is decided by that vote and not by its batch. */
     private static boolean isUnchecked(Ballot ballot) {
         return ballot.isOpen() && !ballot.isPending() && ballot.votes().size() == 1;
     }

@@ -2,12 +2,12 @@ package org.ciranda.internal.policies.verification;
 
 import org.ciranda.comm.Id;
 
-/** All that the policies which weigh credibility differ in. The rest is {@link CredibilityVerifier}. */
+/** What a policy assumes about cheaters. The policies that use {@link CredibilityVerifier} differ only in this. */
 interface CheatingEstimate {
-    /** The share of the nodes that is taken to cheat: f. */
+    /** The share of the nodes that is assumed to cheat: the papers' f. */
     double cheaterShare();
 
-    /** The chance that a site's next task is a spot-check, after so many: q. */
+    /** The chance that a site's next task is a spot-check, after this many tasks: the papers' q. */
     double spotCheckRate(long tasks);
 
     default double weight(long passed) {

@@ -3,16 +3,19 @@ package org.ciranda.internal.policies.verification;
 import java.util.Collection;
 import java.util.Collections;
 
-/** Sarmenta's (2002) arithmetic. A weight is a credibility as odds, Cr / (1 − Cr), so a group's is its members' product. */
+/**
+ * Sarmenta's (2002) formulas. A weight is a credibility written as odds, Cr / (1 − Cr), so the weight of a group of
+ * equal results is the product of its members' weights.
+ */
 final class CredibilityFormulas {
-    /** Nobody but a trusted node is certain, and so every weight is finite. */
+    /** Only a trusted node is certain, so a guest's weight must stay finite. */
     private static final double MIN_DOUBT = 1e-12;
 
     private CredibilityFormulas() {}
 
     /**
-     * Of a node that has passed so many checks, where a share f of the nodes cheat. It is never below 1, a credibility of
-     * ½: there the formula leaves [0, 1], or has agreement count against a result.
+     * Returns the weight of a node that has passed this many checks, where a share f of the nodes cheat. It is at least
+     * 1, a credibility of ½. Below that the formula leaves [0, 1], or counts agreement against a result.
      */
     static double weight(double f, long passed) {
         double doubt = passed == 0 ? f : f / ((1 - f) * (double) passed * Math.E);
@@ -25,7 +28,7 @@ final class CredibilityFormulas {
         return epsilon > 0 && Collections.max(groups) / all >= 1 - epsilon;
     }
 
-    /** Oliveira's (2007) share of spot-checks, for a node that has run so many tasks. */
+    /** Returns Oliveira's (2007) share of spot-checks, for a node that has run this many tasks. */
     static double spotCheckRate(double f, double epsilon, long tasks) {
         return Math.min(0.5, f / ((1 - f) * epsilon * (double) Math.max(1, tasks) * Math.E));
     }

@@ -17,11 +17,12 @@ import org.ciranda.task.policy.VerificationPolicy.Court;
 import org.ciranda.task.policy.VerificationPolicy.Vote;
 
 /**
- * Weighs one job's votes by credibility. Every task is run once; then those that are not credible yet go round again, in
- * turn. Credible results stay provisional until none is left to go round, so that a caught site's are all done again.
+ * Weighs one job's votes by credibility. Every task runs once, and then those whose result is not yet credible run
+ * again, in turn. Credible results are held until no task is undecided, so that all results of a site that is caught
+ * can be redone.
  */
 final class CredibilityVerifier implements VerificationPolicy.Verifier {
-    /** Enough to keep the nodes busy. Asking no sooner gives the earlier voters time to become credible by themselves. */
+    /** Enough to keep the nodes busy. Asking for no more gives the earlier voters time to become credible alone. */
     private static final int EXTRA_VOTES_PER_SLOT = 2;
 
     private final Court court;
@@ -31,7 +32,7 @@ final class CredibilityVerifier implements VerificationPolicy.Verifier {
     private final Set<Ballot> credible = new LinkedHashSet<>();
     private final Map<Id, Long> tasksGiven = new HashMap<>();
 
-    /** Whether a site has just been caught, whose votes have yet to be taken out. */
+    /** Whether a site has just been caught and its votes have yet to be removed. */
     private boolean caught;
 
     CredibilityVerifier(Court court, CheatingEstimate estimate) {

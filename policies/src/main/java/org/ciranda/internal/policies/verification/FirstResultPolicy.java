@@ -2,7 +2,7 @@ package org.ciranda.internal.policies.verification;
 
 import org.ciranda.task.policy.VerificationPolicy;
 
-/** The first result wins. */
+/** The policy {@code first}: accepts the first result of a task, unchecked. */
 public final class FirstResultPolicy implements VerificationPolicy {
     @Override
     public String name() {

@@ -2,7 +2,10 @@ package org.ciranda.internal.policies.verification;
 
 import org.ciranda.task.policy.VerificationPolicy;
 
-/** Oliveira's (2007) {@link CredibilityVerificationPolicy} for an unknown f: it uses every node, and takes every guest for a cheater. */
+/**
+ * Oliveira's (2007) {@link CredibilityVerificationPolicy} for an unknown f: it uses every node, and takes every guest
+ * for a cheater.
+ */
 public final class GreedyVerificationPolicy implements VerificationPolicy {
     private record AllGuestsCheat(Court court) implements CheatingEstimate {
         @Override

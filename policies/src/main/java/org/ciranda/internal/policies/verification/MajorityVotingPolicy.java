@@ -5,7 +5,9 @@ import org.ciranda.task.policy.Parameters;
 import org.ciranda.task.policy.Policy;
 import org.ciranda.task.policy.VerificationPolicy;
 
-/** The first m equal results win, as in {@code majority:m=3}. A trusted node's wins alone, and nobody is blacklisted. */
+/**
+ * The first m equal results win, as in {@code majority:m=3}. A trusted node's wins alone, and nobody is blacklisted.
+ */
 public final class MajorityVotingPolicy implements VerificationPolicy {
     private final int votesNeeded;
 

@@ -12,7 +12,10 @@ import org.ciranda.comm.Id;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.VerificationPolicy.Court;
 
-/** The nodes that {@link RestrictedVerificationPolicy} uses: the c that are credible alone, and d on trial. A site's nodes enter together. */
+/**
+ * The nodes that {@link RestrictedVerificationPolicy} uses: those that are credible alone (the paper's c), and a few on
+ * trial (its d). All nodes of a site enter together.
+ */
 final class RestrictedNodePool implements CheatingEstimate {
     private final Court court;
     private final int trialNodes;
@@ -64,7 +67,10 @@ final class RestrictedNodePool implements CheatingEstimate {
         }
     }
 
-    /** The best record first, since each site that enters lowers f, and with it the bar for the next. */
+    /**
+     * Takes the sites with the most passed checks first. Each one that enters lowers the share of cheaters, so the next
+     * needs fewer checks.
+     */
     private void chooseSites() {
         chosenFrom = court.guests();
         Multiset<Id> nodes = LinkedHashMultiset.create();

@@ -5,8 +5,8 @@ import org.ciranda.task.policy.Policy;
 import org.ciranda.task.policy.VerificationPolicy;
 
 /**
- * Oliveira's (2007) {@link CredibilityVerificationPolicy} for an unknown f: it lets in d unknown nodes at a time, as in {@code
- * restricted:d=1,floor=0.1}. It does not keep ε against nodes that cheat only sometimes.
+ * Oliveira's (2007) {@link CredibilityVerificationPolicy} for an unknown f: it lets in d unknown nodes at a time, as in
+ * {@code restricted:d=1,floor=0.1}. It does not keep ε against nodes that cheat only sometimes.
  */
 public final class RestrictedVerificationPolicy implements VerificationPolicy {
     private final int trialNodes;

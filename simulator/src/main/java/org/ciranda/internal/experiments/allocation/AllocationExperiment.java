@@ -12,7 +12,10 @@ import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
 
-/** Every allocation policy on Leite's desktops (2010), on the uneven bag and across two labs; the default at scale. */
+/**
+ * Compares every allocation policy on Leite's desktops (2010), on tasks and nodes of uneven speed, and across two labs.
+ * Then measures the default policy on large grids.
+ */
 public final class AllocationExperiment implements Experiment {
     private record Size(int tasks, int nodes) {}
 

@@ -32,7 +32,7 @@ record AllocationScenario(
     static final Duration LAN_LATENCY = Duration.ofNanos(250_000);
 
     /**
-     * What a run took. Times are seconds.
+     * The measurements of one job. Times are seconds.
      *
      * @param bound no schedule beats this: total work over total speed, or the longest task on the fastest machine
      * @param work of the tasks, on a machine of speed 1
@@ -68,7 +68,7 @@ record AllocationScenario(
         return new AllocationScenario(random -> speeds, 270, logNormal(0.1), betweenLabs);
     }
 
-    /** Equal machines, and for each a hundred tasks of 10 s. */
+    /** Equal machines, with a hundred tasks of 10 s for each. */
     static AllocationScenario equalMachines(int nodes) {
         return new AllocationScenario(
                 random -> Collections.nCopies(nodes, 1.0), 100 * nodes, random -> 10, LAN_LATENCY);
@@ -87,7 +87,7 @@ record AllocationScenario(
         SimJob job =
                 grid.job(bag).allocation(policy).submit(grid.node("n0")).await().verify();
         long messages = grid.network().messages() - before;
-        // Copies that lost count once they have been stopped.
+        // The work of cancelled copies is counted only once they have stopped.
         grid.run(Duration.ofSeconds(1));
 
         var micros = bag.stream().mapToLong(SimTask::micros).summaryStatistics();

@@ -27,7 +27,7 @@ final class FailingNodesScenario {
     record Scheduler(String name, String policy, boolean byDeadline) {}
 
     /**
-     * One job. Times are seconds.
+     * The measurements of one job. Times are seconds.
      *
      * @param response until its last result
      * @param bound with no failure, no schedule beats this

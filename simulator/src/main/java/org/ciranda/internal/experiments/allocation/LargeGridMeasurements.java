@@ -12,7 +12,10 @@ import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
 import org.ciranda.sim.experiments.Table;
 
-/** What a grid of up to 10,000 nodes gets done, and what it costs to keep together. These are large, and run once. */
+/**
+ * Measures the efficiency and the idle traffic of grids of up to 10,000 nodes. These runs are large, so each uses one
+ * seed.
+ */
 final class LargeGridMeasurements {
     private LargeGridMeasurements() {}
 
@@ -57,7 +60,7 @@ final class LargeGridMeasurements {
                 .column("over log2 N", 2);
         Chart chart = findings.chart("upkeep", title, "nodes", "messages a node a minute")
                 .logX();
-        // From where a ring has outgrown its successor lists, and has fingers to keep.
+        // The sizes start where a ring has outgrown its successor lists and has fingers to maintain.
         List<Integer> sizes = setup.full() ? List.of(100, 300, 1_000, 3_000, 10_000) : List.of(100, 300, 1_000, 3_000);
         List<Double> rates = setup.each("upkeep", sizes, size -> messagesAMinute(setup.seed(), size));
         double first = rates.get(0) / log2(sizes.get(0));

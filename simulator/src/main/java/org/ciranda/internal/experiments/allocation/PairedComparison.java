@@ -6,18 +6,21 @@ import java.util.stream.IntStream;
 import org.ciranda.internal.experiments.ExperimentMath;
 
 /**
- * Two policies on one bag, seed by seed. One long task that starts late can decide a run, so a few seeds settle only a
- * wide margin: more are played until it is clear on which side of a tolerance the gap lies, whichever side that is.
+ * Compares two policies on one scenario, seed by seed. One long task that starts late can decide a run, so a few seeds
+ * prove only a wide gap. More seeds are run until the gap is clearly above or below the tolerance.
  *
  * @param makespanRatio the first policy's mean makespan over the second's
  */
 record PairedComparison(String otherPolicy, int seeds, double makespanRatio, double standardError) {
-    /** In standard errors. Of a hundred duels looked at early some will mislead, so few seeds need a wider margin. */
+    /**
+     * The margin that counts as clear, in standard errors. It is wider for few seeds, since some of many early looks
+     * mislead.
+     */
     private static double requiredMargin(int seeds) {
         return 2 + 30.0 / seeds;
     }
 
-    /** @param ours gives the makespan over the bound for the first so many seeds, as does {@code theirs} */
+    /** @param ours gives the makespan over the bound for each of the first n seeds, as does {@code theirs} */
     static PairedComparison runUntilClear(
             String rival,
             IntFunction<List<Double>> ours,

@@ -23,7 +23,9 @@ import org.ciranda.sim.experiments.Table;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Policy;
 
-/** Every allocation policy on the class path, on the same bags and seeds. A row says which bag. */
+/**
+ * Runs every allocation policy on the class path on the same scenarios and seeds. Each row of type R names a scenario.
+ */
 final class PolicyComparison<R> {
     static final String DEFAULT_POLICY = JobBuilder.DEFAULT_ALLOCATION;
 
@@ -52,7 +54,7 @@ final class PolicyComparison<R> {
                 (policyCase, seed) -> scenarios.apply(policyCase.row).run(policyCase.policy, seed));
     }
 
-    /** The default first, so that it has the same colour in every chart. */
+    /** Lists the default policy first, so that it has the same colour in every chart. */
     static List<String> allPolicies() {
         return SimGrid.installed(List.of()).all(AllocationPolicy.class).stream()
                 .map(Policy::name)
@@ -106,7 +108,10 @@ final class PolicyComparison<R> {
         }
     }
 
-    /** One check for each row that the default misses, or else one for its worst row. */
+    /**
+     * Checks that the default policy is close to the best. Adds a check for each row where it is not, or else one for
+     * its worst row.
+     */
     void checkDefault(Findings findings, Function<R, String> naming) {
         List<PairedComparison> worst = setup.each("close calls", rows, this::worstPair);
         List<Integer> places = IntStream.range(0, rows.size()).boxed().toList();
@@ -144,7 +149,7 @@ final class PolicyComparison<R> {
                 .orElseThrow();
     }
 
-    /** Plays further seeds as they are asked for. */
+    /** Runs further seeds as they are asked for. */
     private IntFunction<List<Double>> series(R row, String policy) {
         List<Double> played = new ArrayList<>(Lists.transform(runs(row, policy), JobResult::overBound));
         return seeds -> {

@@ -26,7 +26,7 @@ public final class RankingExperiment implements Experiment {
             new Scheduler("first come", "self-scheduling", false),
             new Scheduler("earliest deadline", "self-scheduling", true));
 
-    /** With a third as many tasks as nodes a policy chooses the nodes; with twice as many, only the order. */
+    /** With fewer tasks than nodes a policy chooses the nodes. With more, it chooses only the order. */
     private static final List<Integer> SIZES = List.of(FailingNodesScenario.NODES / 3, 2 * FailingNodesScenario.NODES);
 
     private static final List<Integer> PERCENTS = List.of(10, 20, 30);

@@ -13,7 +13,10 @@ import org.ciranda.sim.Trace;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Share;
 
-/** What {@code burst} expects of each burst of some traces, when it has learned from the other traces alone. */
+/**
+ * The length that the policy {@code burst} predicts for each burst in some traces, having learned only from the other
+ * traces.
+ */
 record BurstForecasts(List<Forecast> all) {
     private static final double TOLERANCE_SECONDS = 10;
 
@@ -46,7 +49,7 @@ record BurstForecasts(List<Forecast> all) {
         return new BurstForecasts(all.stream().filter(wanted).toList());
     }
 
-    /** As the published predictor alone made them, where it did. */
+    /** Returns the forecasts of the published predictor alone, for the bursts where it had an answer. */
     BurstForecasts published() {
         return new BurstForecasts(all.stream()
                 .filter(each -> each.published > 0)
@@ -62,7 +65,7 @@ record BurstForecasts(List<Forecast> all) {
         return mean(all, Forecast::error);
     }
 
-    /** Of the errors: too long is the safe side. */
+    /** Returns the share of wrong forecasts that were too long, which is the safe side. */
     double shareTooLong() {
         List<Forecast> wrong = only(each -> each.error() > 0).all;
         return wrong.isEmpty() ? 1 : mean(wrong, each -> each.expected > each.actual ? 1 : 0);
@@ -74,7 +77,10 @@ record BurstForecasts(List<Forecast> all) {
         return mean(all, each -> Math.abs(median - each.actual));
     }
 
-    /** A new policy meets each burst, so that none learns from the trace. Bursts that were not seen whole are left out. */
+    /**
+     * Asks a new policy about each burst, so that none learns from this trace. Bursts that were not sampled whole are
+     * left out.
+     */
     private static List<Forecast> forecastEachBurst(Trace trace, Bytes learned, Share need) {
         List<Forecast> forecasts = new ArrayList<>();
         List<Sample> samples = trace.samples();

@@ -124,7 +124,7 @@ public final class BurstsExperiment implements TraceExperiment {
         }
     }
 
-    /** Each policy, on nodes that have learned nothing. */
+    /** Returns a scenario for each policy, on nodes that have learned nothing. */
     private static List<DesktopOwnersScenario> untrainedScenarios(OwnerLoad load) {
         return Stream.of("none", "evict", "burst")
                 .map(policy -> new DesktopOwnersScenario(load, USUAL_CHECKPOINT, policy, false))
@@ -140,7 +140,7 @@ public final class BurstsExperiment implements TraceExperiment {
                 .toList();
     }
 
-    /** A node keeps what it learns, so one that knows its owner is the usual case. */
+    /** A node keeps what it learns, so the usual case is a node that has already watched its owner. */
     private static DesktopOwnersScenario usual(OwnerLoad load, int checkpoint, String policy) {
         return new DesktopOwnersScenario(load, checkpoint, policy, policy.equals("burst"));
     }
@@ -156,7 +156,7 @@ public final class BurstsExperiment implements TraceExperiment {
                 .column("errors too long, %");
     }
 
-    /** Returns those for tasks that need half of the processor. */
+    /** Returns the forecasts for tasks that need half of the processor. */
     private static BurstForecasts predict(List<Trace> traces, Table table, Findings findings) {
         BurstForecasts half = BurstForecasts.of(traces, HALF_CPU);
         row(table, 50, "burst", half);

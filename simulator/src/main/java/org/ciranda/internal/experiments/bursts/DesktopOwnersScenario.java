@@ -27,8 +27,8 @@ import org.ciranda.task.policy.Sample.Share;
  * Desktops whose owners come and go, and jobs of long tasks, one after another. There are twice as many nodes as tasks,
  * so that a task can usually move.
  *
- * @param checkpoint the seconds of work between two
- * @param trained whether the nodes have watched such an owner before, for half a day that does not come again
+ * @param checkpoint the seconds of work between two checkpoints
+ * @param trained whether the nodes have already watched such an owner for half a day, on a different trace
  */
 record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, boolean trained) {
     static final int TASK_SECONDS = 600;
@@ -39,7 +39,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
     private static final Duration MOVE_TIME = Duration.ofSeconds(2);
     private static final int GENERATED_SECONDS = 12 * 3600;
 
-    /** What the owners do: a trace for each. */
+    /** Gives each owner a trace of load. */
     record OwnerLoad(String name, Function<RandomGenerator, Trace> traces) {
         /** One program takes the whole processor, and then none of it, for exponential times of these means. */
         static OwnerLoad generated(int burst, int gap) {
@@ -64,7 +64,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
             return new OwnerLoad(origin + " traces", random -> all);
         }
 
-        /** Replays a trace round and round, from anywhere in it. */
+        /** Replays a trace in a loop, from a random point. */
         private Owner owner(RandomGenerator random) {
             List<Sample> samples = traces.apply(random).samples();
             int start = random.nextInt(samples.size());
@@ -80,10 +80,10 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
     }
 
     /**
-     * @param seconds a job's
-     * @param ended whether each job did within {@link #TIMEOUT}. If not, the other figures are of the time until then
-     * @param moves a task's
-     * @param pauses a task's
+     * @param seconds the mean time of a job
+     * @param ended whether each job ended within {@link #TIMEOUT}. If not, the other figures cover the time until then
+     * @param moves the mean for a task
+     * @param pauses the mean for a task
      * @param contested see {@link Rivalry#contested}
      */
     record Result(double seconds, boolean ended, double moves, double pauses, double contested) {}

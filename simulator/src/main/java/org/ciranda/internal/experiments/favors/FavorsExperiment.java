@@ -128,7 +128,9 @@ public final class FavorsExperiment implements Experiment {
         }
     }
 
-    /** Against {@code perfect} on the same jobs, since in a short run the luck of their arrival moves a ratio as well. */
+    /**
+     * Against {@code perfect} on the same jobs, since in a short run the luck of their arrival moves a ratio as well.
+     */
     private static void checkTime(Results results, FavorsScenario scenario, Findings findings) {
         double slow = results.bias(scenario, TIME, scenario.slowest());
         double fast = results.bias(scenario, TIME, scenario.fastest());

@@ -30,7 +30,10 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
                     .toList();
         }
 
-        /** One from each of so many equal parts of the range, in random order, for the same reason. */
+        /**
+         * Draws one value from each of {@code count} equal parts of the range, in random order, so that a few have the
+         * right mean.
+         */
         List<Double> draw(int count, Random random) {
             List<Double> drawn = new ArrayList<>();
             for (int index = 0; index < count; index++) {
@@ -63,7 +66,10 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
     static final String HISTORY = "history";
     static final List<String> ACCOUNTINGS = List.of(PerfectAccountingPolicy.NAME, TIME, RELATIVE, HISTORY);
 
-    /** Between a site's jobs. With a task for each unit of its power, they just saturate it. */
+    /**
+     * The time between a site's jobs. A job has a task for each unit of the site's power, so the jobs just saturate the
+     * site.
+     */
     static final Uniform JOB_INTERVAL = new Uniform(1, 799);
 
     private static final Uniform COST = Uniform.only(400);

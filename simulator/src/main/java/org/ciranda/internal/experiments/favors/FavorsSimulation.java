@@ -22,7 +22,9 @@ import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimTask;
 
-/** One run of a {@link FavorsScenario}: every machine is a node of one slot, and every site is a guest to the others. */
+/**
+ * One run of a {@link FavorsScenario}: every machine is a node of one slot, and every site is a guest to the others.
+ */
 final class FavorsSimulation {
     /**
      * @param scale of a site's machines, and so of its jobs' tasks
@@ -46,7 +48,7 @@ final class FavorsSimulation {
             return donated;
         }
 
-        /** A job's mean, in the published units. */
+        /** The mean response time of a job, in the published units. */
         double response() {
             return responses.mean() / TIME_UNIT_SECONDS;
         }
@@ -54,7 +56,9 @@ final class FavorsSimulation {
 
     private record Site(String name, WorkTotals totals, List<SimNode> nodes, Set<Id> ids) {}
 
-    /** Seconds in one published unit of time. The usual task takes 40 units, which are four of a keeper's beats. */
+    /**
+     * Seconds in one published unit of time. The usual task takes 40 units, which are four of a keeper's heartbeats.
+     */
     private static final double TIME_UNIT_SECONDS = 0.025;
 
     /** The power of a machine of speed 1. */
@@ -78,8 +82,8 @@ final class FavorsSimulation {
     }
 
     /**
-     * Work counts for as long as jobs arrive. After that the sites that were served first idle or work for the others,
-     * until each has done what it asked for, whatever the accounting.
+     * Counts work only while jobs arrive. If it went on until every job had ended, each site would get what it asked
+     * for, whatever the accounting.
      */
     Map<SiteClass, WorkTotals> run() {
         grid.settled(grid.nodes().size()).run(Duration.ofSeconds(3));

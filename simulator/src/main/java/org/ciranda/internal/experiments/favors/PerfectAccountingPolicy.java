@@ -6,7 +6,10 @@ import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.Parameters;
 import org.ciranda.task.policy.Policy;
 
-/** Favors at their true cost, which only the simulator knows. Jobs must state each task's microseconds as its cost. */
+/**
+ * Accounts favors at their true cost, which only the simulator knows. Jobs must state each task's microseconds as its
+ * cost.
+ */
 final class PerfectAccountingPolicy extends FavorsSharingPolicy {
     static final String NAME = "perfect";
 

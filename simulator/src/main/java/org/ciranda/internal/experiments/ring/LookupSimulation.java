@@ -17,7 +17,10 @@ import org.ciranda.p2p.Overlay;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 
-/** Looks up random keys from random nodes, and holds each answer against the ring as it is when the answer arrives. */
+/**
+ * Looks up random keys from random nodes, and compares each answer with the key's owner at the moment when the answer
+ * arrives.
+ */
 final class LookupSimulation {
     /** @param repaired how many live nodes knew other neighbours at the end than at the start */
     record LookupStats(int lookups, int wrong, double hops, long repaired) {}
@@ -78,7 +81,7 @@ final class LookupSimulation {
             lookUp();
             grid.run(pause);
         }
-        // A lookup that is never answered, as when its node leaves, is made again; but only so many times.
+        // A lookup gets no answer if its node leaves. Such lookups are repeated, up to three times.
         for (int round = 0; !grid.simulation().runUntil(() -> answered >= count, Duration.ofMinutes(2)); round++) {
             checkState(round < 3 && answered > 0.99 * count, "Only %s of %s lookups got an answer", answered, count);
             for (int missing = count - answered; missing > 0; missing--) {

@@ -12,12 +12,15 @@ import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
 import org.ciranda.sim.experiments.Table;
 
-/** What {@code audited} costs and what it lets through: in the published scenarios, and under the attacks that they left open. */
+/**
+ * Measures the cost and the error rate of {@code audited}, in the published scenarios and under
+ * {@link CollusionAttack}s.
+ */
 final class AuditedPolicyMeasurements {
     private static final String POLICY = "audited";
     private static final int JOBS = 5;
 
-    /** Forging seldom is what gets past an audit, and a newcomer that forges everything is caught at its first result. */
+    /** Most attacks forge seldom, since a new site that forges everything is caught at its first result. */
     private static final List<CollusionAttack> ATTACKS = List.of(
             new CollusionAttack(Strategy.SLEEPERS, 0.1),
             new CollusionAttack(Strategy.SLEEPERS, 1),
@@ -58,7 +61,10 @@ final class AuditedPolicyMeasurements {
         findings.check(error <= SabotageScenario.COSTLY.epsilon(), "those jobs keep ε: %.4f%% wrong", 100 * error);
     }
 
-    /** Of each seed's first job, when every cheater is at large. The small size has the three in which they hide best. */
+    /**
+     * Measures each seed's first job, before any cheater is caught. The small size runs the three scenarios in which
+     * cheaters hide best.
+     */
     void errors() {
         List<SabotageScenario> scenarios = SabotageScenario.ALL.stream()
                 .filter(each -> setup.full() || (each.forgedShare() == 0.25 && each.cheaterShare() == 0.7))

@@ -15,9 +15,10 @@ import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 
 /**
- * What the published scenarios left open, on 50 sites of 4 nodes. A fifth of the sites cheat, and their wrong answers agree.
+ * An attack that the published scenarios do not cover, on 50 sites of 4 nodes. A fifth of the sites cheat, and their
+ * wrong answers agree.
  *
- * @param forgedShare the share of the tasks that they forge, of those that their plan allows
+ * @param forgedShare the share that the cheaters forge, of the tasks that their strategy lets them
  */
 record CollusionAttack(Strategy strategy, double forgedShare) {
     static final double EPSILON = 0.01;
@@ -29,9 +30,9 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
     enum Strategy {
         /** They forge a task only if they hold every copy so far, and back each other up. */
         COLLUDERS,
-        /** As those, after behaving for {@link #HONEST_JOBS} jobs. */
+        /** Colluders that are honest for the first {@link #HONEST_JOBS} jobs. */
         SLEEPERS,
-        /** As those, and after the job that has caught them they come back with new node keys. */
+        /** Colluders that come back with new node keys after the job that caught them. */
         RETURNERS
     }
 
@@ -70,7 +71,7 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
         for (SimNode node : guests.grid().nodes()) {
             node.conduct((job, task, honest) -> Conduct.forged(task, random.nextLong(), honest));
         }
-        // It ends on the four trusted nodes alone.
+        // The job finishes on the four trusted nodes alone.
         guests.run(policy, EPSILON, GridWithGuests.TASKS / 10);
         return guests.honestSitesBlacklisted();
     }
@@ -84,7 +85,10 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
         return new GridWithGuests(seed, node -> node < NODES_PER_SITE ? SimGrid.HOME : "lab" + node / NODES_PER_SITE);
     }
 
-    /** For one job. Whoever answers a task first settles what every cheater says of it: they know more than real ones could. */
+    /**
+     * Makes the cheaters agree for one job. The first node to answer a task decides what every cheater says of it,
+     * which is more coordination than real cheaters could have.
+     */
     private void collude(GridWithGuests guests, List<SimNode> cheaters) {
         Map<Long, Boolean> forged = new HashMap<>();
         for (SimNode node : guests.grid().nodes()) {

@@ -21,11 +21,11 @@ final class GridWithGuests {
     /** Stands for the published hour, whose heartbeats would take too long to simulate. */
     private static final Duration TASK_LENGTH = Duration.ofMillis(100);
 
-    /** Ten times what one node alone would need is a job that has stalled. */
+    /** A job that takes ten times as long as one node alone would has stalled. */
     private static final Duration TIMEOUT = TASK_LENGTH.multipliedBy(10L * TASKS);
 
     /**
-     * One job.
+     * The measurements of one job.
      *
      * @param error the share of wrong results
      * @param redundancy attempts over tasks

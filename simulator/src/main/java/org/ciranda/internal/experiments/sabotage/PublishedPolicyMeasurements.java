@@ -14,7 +14,7 @@ import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
 import org.ciranda.sim.experiments.Table;
 
-/** The published policies, each in the scenarios that something was published about. */
+/** Runs the published verification policies in the papers' scenarios, and checks that the papers' findings hold. */
 final class PublishedPolicyMeasurements {
     /** @param holds what we take for the published finding, given each job's mean over the seeds */
     private record Case(
