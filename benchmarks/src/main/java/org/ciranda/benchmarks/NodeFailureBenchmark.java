@@ -51,21 +51,21 @@ final class NodeFailureBenchmark implements Benchmark {
 
     @Override
     public void measure(BenchmarkCluster cluster) throws IOException, InterruptedException {
-        SleepJob bag = new SleepJob(
+        SleepJob sleepJob = new SleepJob(
                 SEED, SleepJobRunner.TASKS, false, SleepJobRunner.log(cluster).toString());
-        double undisturbed = SleepJobRunner.makespan(SleepJobRunner.warmSubmitter(cluster), bag);
+        double undisturbed = SleepJobRunner.makespan(SleepJobRunner.warmSubmitter(cluster), sleepJob);
         boolean durable = cluster.system == SystemUnderTest.CIRANDA_DURABLE;
         if (durable && kind == Kind.FREEZE) {
-            runWithFault(cluster, bag, undisturbed, false);
+            runWithFault(cluster, sleepJob, undisturbed, false);
         }
-        runWithFault(cluster, bag, undisturbed, durable);
+        runWithFault(cluster, sleepJob, undisturbed, durable);
     }
 
-    private void runWithFault(BenchmarkCluster cluster, SleepJob bag, double undisturbed, boolean atKeeper)
+    private void runWithFault(BenchmarkCluster cluster, SleepJob sleepJob, double undisturbed, boolean atKeeper)
             throws IOException, InterruptedException {
         ChildProcess submitter = SleepJobRunner.warmSubmitter(cluster);
         long start = System.nanoTime();
-        submitter.ask("start", bag.toArguments());
+        submitter.ask("start", sleepJob.toArguments());
         Thread.sleep(FAULT_AFTER_MILLIS);
         List<ChildProcess> victims = victims(cluster, submitter, atKeeper);
         for (ChildProcess victim : victims) {
@@ -88,8 +88,8 @@ final class NodeFailureBenchmark implements Benchmark {
             cluster.reset();
             return;
         }
-        double rest = bag.work() - kind.victims * struck;
-        double overBound = end[0] / Math.max(rest / (layout().workers - kind.victims), bag.longest());
+        double rest = sleepJob.work() - kind.victims * struck;
+        double overBound = end[0] / Math.max(rest / (layout().workers - kind.victims), sleepJob.longest());
         report.row(name, undisturbed, end[0], overBound, end[1]);
         if (cluster.system.product != Product.CIRANDA) {
             return;

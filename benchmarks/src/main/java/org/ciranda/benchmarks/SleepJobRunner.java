@@ -27,8 +27,8 @@ final class SleepJobRunner {
     }
 
     /** Returns the seconds that a job takes with no fault. */
-    static double makespan(ChildProcess submitter, SleepJob bag) throws IOException, InterruptedException {
-        submitter.ask("start", bag.toArguments());
+    static double makespan(ChildProcess submitter, SleepJob sleepJob) throws IOException, InterruptedException {
+        submitter.ask("start", sleepJob.toArguments());
         double[] end = submitter.ask("finish", TIMEOUT_SECONDS);
         if (end.length == 0 || end[1] > 0) {
             throw new IOException(end.length == 0 ? "a bag did not end" : "a bag lost tasks without a fault");

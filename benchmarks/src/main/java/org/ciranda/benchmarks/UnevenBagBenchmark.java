@@ -45,9 +45,11 @@ final class UnevenBagBenchmark implements Benchmark {
         Measurements ratios = new Measurements(new ArrayList<>());
         double needed = 0;
         for (int seed = 1; seed <= seeds; seed++) {
-            SleepJob bag = new SleepJob(seed, length.scaled(SleepJobRunner.TASKS), true, log.toString());
-            ratios.values().add(SleepJobRunner.makespan(submitter, bag) / Math.max(bag.work() / speed, bag.longest()));
-            needed += bag.work();
+            SleepJob sleepJob = new SleepJob(seed, length.scaled(SleepJobRunner.TASKS), true, log.toString());
+            ratios.values()
+                    .add(SleepJobRunner.makespan(submitter, sleepJob)
+                            / Math.max(sleepJob.work() / speed, sleepJob.longest()));
+            needed += sleepJob.work();
         }
         // The last job's cancelled copies have yet to log their work.
         Thread.sleep(CANCELLING_MILLIS);

@@ -226,7 +226,7 @@ abstract class HistorySuite {
     }
 
     @Test
-    void theKeepersCountsStandWhenTasksWereNotHeard() throws Exception {
+    void theKeepersCountsHoldWhenTaskEventsAreMissing() throws Exception {
         record(List.of(new TaskEnded(9, "j", 0, a, 5, null), new JobEnded(100, "j", JobState.FINISHED, 3, 2, 1, "")));
 
         assertThat(history.jobs(1)).map(j -> tuple(j.done(), j.failed())).containsExactly(tuple(2L, 1L));
@@ -343,7 +343,7 @@ abstract class HistorySuite {
     }
 
     @Test
-    void keepsPausesAndMovesOnceHoweverOftenTheyAreHeard() throws Exception {
+    void keepsPausesAndMovesOnceHoweverOftenTheyArrive() throws Exception {
         Event.Yielded paused =
                 new Event.Yielded(10, "j", 3, 1, a, Event.Yielded.Action.PAUSED, "its owner has paused it");
         Event.Yielded moved =

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A table of records. It may hold only some of its rows; the others are blank. */
 final class RecordTable<R> extends JTable {
     private final List<RecordColumn<R>> columns;
-    private final Model model = new Model();
+    private final RecordTableModel model = new RecordTableModel();
     private List<R> held = List.of();
     private int firstHeld;
     private int total;
@@ -49,7 +49,7 @@ final class RecordTable<R> extends JTable {
 
     /** Lets a click on a column's title sort by it. For a table that holds all its rows. */
     void sortByHeader() {
-        TableRowSorter<Model> sorter = new TableRowSorter<>(model);
+        TableRowSorter<RecordTableModel> sorter = new TableRowSorter<>(model);
         sorter.setSortsOnUpdates(true);
         setRowSorter(sorter);
     }
@@ -85,7 +85,7 @@ final class RecordTable<R> extends JTable {
                 : Optional.empty();
     }
 
-    private final class Model extends AbstractTableModel {
+    private final class RecordTableModel extends AbstractTableModel {
         @Override
         public int getRowCount() {
             return total;

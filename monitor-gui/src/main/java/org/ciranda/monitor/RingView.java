@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ring. A node's arc is the keys that it owns, and the arc is as thick as the node was busy. */
 final class RingView extends CustomPaintedPanel {
-    private record Arc(NodeSummary node, double from, double share) {}
+    private record NodeArc(NodeSummary node, double from, double share) {}
 
-    private List<Arc> arcs = List.of();
+    private List<NodeArc> arcs = List.of();
     private String highlighted = "";
 
     RingView() {
@@ -33,7 +33,7 @@ final class RingView extends CustomPaintedPanel {
         arcs = IntStream.range(0, nodes.size())
                 .mapToObj(i -> {
                     double from = i == 0 ? angleOf(nodes.get(nodes.size() - 1)) - 1 : angleOf(nodes.get(i - 1));
-                    return new Arc(nodes.get(i), from, angleOf(nodes.get(i)) - from);
+                    return new NodeArc(nodes.get(i), from, angleOf(nodes.get(i)) - from);
                 })
                 .toList();
         repaint();
@@ -55,7 +55,7 @@ final class RingView extends CustomPaintedPanel {
         double inner = outer * 0.62;
         g.translate(getWidth() / 2.0, getHeight() / 2.0);
         List<Rectangle2D> labels = new ArrayList<>();
-        for (Arc arc : arcs) {
+        for (NodeArc arc : arcs) {
             drawArc(g, ThemeColor.TRACK, arc, inner, outer);
             drawArc(
                     g,
@@ -72,7 +72,7 @@ final class RingView extends CustomPaintedPanel {
         text(g, DisplayFormats.count(arcs.size()), 0, -Ui.px(7), 0.5);
     }
 
-    private static void drawArc(Graphics2D g, ThemeColor color, Arc arc, double inner, double outer) {
+    private static void drawArc(Graphics2D g, ThemeColor color, NodeArc arc, double inner, double outer) {
         double gap = Math.min(0.005, arc.share / 3);
         double radius = (inner + outer) / 2;
         g.setColor(color.toAwt());
@@ -88,7 +88,7 @@ final class RingView extends CustomPaintedPanel {
     }
 
     /** Names an arc, unless another's name is in the way. */
-    private void drawLabel(Graphics2D g, Arc arc, double radius, List<Rectangle2D> taken) {
+    private void drawLabel(Graphics2D g, NodeArc arc, double radius, List<Rectangle2D> taken) {
         double angle = 2 * Math.PI * (arc.from + arc.share / 2);
         String name = DisplayFormats.node(arc.node.id());
         double width = g.getFontMetrics().stringWidth(name);

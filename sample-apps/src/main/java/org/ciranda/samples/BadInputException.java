@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 /** A file or a setting that the user has to correct. The message is one line, fit to show as it is. */
 public final class BadInputException extends RuntimeException {
     private static final long serialVersionUID = 1;
-    private static final int LONGEST_QUOTE = 40;
+    private static final int MAX_QUOTE_LENGTH = 40;
 
     public BadInputException(String message) {
         // Messages quote the user's files, which may hold line breaks and terminal escapes.
@@ -29,6 +29,6 @@ public final class BadInputException extends RuntimeException {
 
     /** The user's text in quotes, cut to a length that suits a message. */
     public static String quote(String text) {
-        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+        return "'" + (text.length() > MAX_QUOTE_LENGTH ? text.substring(0, MAX_QUOTE_LENGTH) + "..." : text) + "'";
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CirandaAdapter implements SystemAdapter {
     private final Grid grid;
     private final RemoteFunction<Long, Long> increment;
-    private @Nullable Job<Long> lastBag;
+    private @Nullable Job<Long> lastJob;
 
     CirandaAdapter(ProcessConfig process) {
         grid = open(process);
@@ -60,16 +60,16 @@ final class CirandaAdapter implements SystemAdapter {
     }
 
     @Override
-    public CompletableFuture<List<Long>> start(SleepJob bag) {
-        Job<Long> job = grid.map(bag.inputs(), task -> bag.run(task));
-        lastBag = job;
+    public CompletableFuture<List<Long>> start(SleepJob sleepJob) {
+        Job<Long> job = grid.map(sleepJob.inputs(), task -> sleepJob.run(task));
+        lastJob = job;
         return job.future();
     }
 
     /** The port of the node that keeps the last bag. */
     int keeper() {
         String keeper =
-                grid.status(Objects.requireNonNull(lastBag).id()).keeper().orElseThrow();
+                grid.status(Objects.requireNonNull(lastJob).id()).keeper().orElseThrow();
         return grid.nodes().stream()
                 .filter(node -> node.id().equals(keeper))
                 .map(node -> Integer.parseInt(node.address().substring(ProcessConfig.HOST.length() + 1)))

@@ -26,39 +26,39 @@ import java.util.concurrent.Future;
 final class HazelcastAdapter implements SystemAdapter {
     private static final String NAME = "benchmark";
 
-    private record Increment(long input) implements Callable<Long> {
+    private record IncrementTask(long input) implements Callable<Long> {
         @Override
         public Long call() {
             return input + 1;
         }
     }
 
-    private record Sleep(SleepJob bag, long task) implements Callable<Long>, Serializable {
+    private record SleepTask(SleepJob sleepJob, long task) implements Callable<Long>, Serializable {
         @Override
         public Long call() {
-            return bag.run(task);
+            return sleepJob.run(task);
         }
     }
 
-    private static final class IncrementSerializer implements StreamSerializer<Increment> {
+    private static final class IncrementSerializer implements StreamSerializer<IncrementTask> {
         @Override
         public int getTypeId() {
             return 1;
         }
 
         @Override
-        public void write(ObjectDataOutput out, Increment task) throws IOException {
+        public void write(ObjectDataOutput out, IncrementTask task) throws IOException {
             out.writeLong(task.input);
         }
 
         @Override
-        public Increment read(ObjectDataInput in) throws IOException {
-            return new Increment(in.readLong());
+        public IncrementTask read(ObjectDataInput in) throws IOException {
+            return new IncrementTask(in.readLong());
         }
     }
 
     /** Given a future to fill, Hazelcast skips the brake that makes every hundredth quick submission wait. */
-    private static final class Reply extends CompletableFuture<Long> implements ExecutionCallback<Long> {
+    private static final class CallbackFuture extends CompletableFuture<Long> implements ExecutionCallback<Long> {
         @Override
         public void onResponse(Long result) {
             complete(result);
@@ -106,7 +106,7 @@ final class HazelcastAdapter implements SystemAdapter {
         config.getDurableExecutorConfig(NAME).setPoolSize(threads).setStatisticsEnabled(false);
         config.getSerializationConfig()
                 .addSerializerConfig(new SerializerConfig()
-                        .setTypeClass(Increment.class)
+                        .setTypeClass(IncrementTask.class)
                         .setImplementation(new IncrementSerializer()));
         return config;
     }
@@ -120,19 +120,20 @@ final class HazelcastAdapter implements SystemAdapter {
 
     @Override
     public Future<Long> submit(long input) {
-        return send(new Increment(input));
+        return send(new IncrementTask(input));
     }
 
     /** Without a callback, which would cost a hand-over between threads. */
     @Override
     public long call(long input) throws ExecutionException, InterruptedException {
-        return executor.submit(new Increment(input)).get();
+        return executor.submit(new IncrementTask(input)).get();
     }
 
     @Override
-    public CompletableFuture<List<Long>> start(SleepJob bag) {
-        List<CompletableFuture<Long>> tasks =
-                bag.inputs().stream().map(task -> send(new Sleep(bag, task))).toList();
+    public CompletableFuture<List<Long>> start(SleepJob sleepJob) {
+        List<CompletableFuture<Long>> tasks = sleepJob.inputs().stream()
+                .map(task -> send(new SleepTask(sleepJob, task)))
+                .toList();
         return CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
                 .handle((all, failure) -> tasks.stream()
                         .filter(task -> !task.isCompletedExceptionally())
@@ -144,7 +145,7 @@ final class HazelcastAdapter implements SystemAdapter {
         if (durable) {
             return durableExecutor.submit(task).toCompletableFuture();
         }
-        Reply reply = new Reply();
+        CallbackFuture reply = new CallbackFuture();
         executor.submit(task, reply);
         return reply;
     }

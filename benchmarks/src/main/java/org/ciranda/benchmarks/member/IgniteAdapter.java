@@ -25,7 +25,7 @@ final class IgniteAdapter implements SystemAdapter {
     private static final int BATCH = WINDOW / 4;
     private static final int STEALING_MILLIS = 100;
 
-    private static final class Increment implements IgniteClosure<Long, Long> {
+    private static final class IncrementTask implements IgniteClosure<Long, Long> {
         private static final long serialVersionUID = 1;
 
         @Override
@@ -34,23 +34,23 @@ final class IgniteAdapter implements SystemAdapter {
         }
     }
 
-    private static final class Sleep implements IgniteClosure<Long, Long> {
+    private static final class SleepTask implements IgniteClosure<Long, Long> {
         private static final long serialVersionUID = 1;
 
-        private final SleepJob bag;
+        private final SleepJob sleepJob;
 
-        Sleep(SleepJob bag) {
-            this.bag = bag;
+        SleepTask(SleepJob sleepJob) {
+            this.sleepJob = sleepJob;
         }
 
         @Override
         public Long apply(Long task) {
-            return bag.run(task);
+            return sleepJob.run(task);
         }
     }
 
     private final IgniteCompute compute;
-    private final Increment increment = new Increment();
+    private final IncrementTask increment = new IncrementTask();
 
     IgniteAdapter(ProcessConfig process) {
         System.setProperty("IGNITE_UPDATE_NOTIFIER", "false");
@@ -119,8 +119,8 @@ final class IgniteAdapter implements SystemAdapter {
     }
 
     @Override
-    public CompletableFuture<List<Long>> start(SleepJob bag) {
-        return completable(compute.executeAsync(new IgniteBatchTask(new Sleep(bag)), bag.inputs()));
+    public CompletableFuture<List<Long>> start(SleepJob sleepJob) {
+        return completable(compute.executeAsync(new IgniteBatchTask(new SleepTask(sleepJob)), sleepJob.inputs()));
     }
 
     private static <T> CompletableFuture<T> completable(IgniteFuture<T> source) {

@@ -20,14 +20,14 @@ import org.apache.ignite.lang.IgniteClosure;
 final class IgniteBatchTask extends ComputeTaskAdapter<List<Long>, List<Long>> {
     private static final long serialVersionUID = 1;
 
-    private static final class Call implements ComputeJob {
+    private static final class SingleInputJob implements ComputeJob {
         private static final long serialVersionUID = 1;
 
         private final IgniteClosure<Long, Long> function;
         private final long input;
         private final transient int index;
 
-        Call(IgniteClosure<Long, Long> function, long input, int index) {
+        SingleInputJob(IgniteClosure<Long, Long> function, long input, int index) {
             this.function = function;
             this.input = input;
             this.index = index;
@@ -53,9 +53,9 @@ final class IgniteBatchTask extends ComputeTaskAdapter<List<Long>, List<Long>> {
     @Override
     public Map<? extends ComputeJob, ClusterNode> map(List<ClusterNode> nodes, List<Long> inputs) {
         results = new Long[inputs.size()];
-        Map<Call, ClusterNode> calls = new LinkedHashMap<>();
+        Map<SingleInputJob, ClusterNode> calls = new LinkedHashMap<>();
         for (int i = 0; i < inputs.size(); i++) {
-            calls.put(new Call(function, inputs.get(i), i), nodes.get(i % nodes.size()));
+            calls.put(new SingleInputJob(function, inputs.get(i), i), nodes.get(i % nodes.size()));
         }
         return calls;
     }
@@ -63,7 +63,7 @@ final class IgniteBatchTask extends ComputeTaskAdapter<List<Long>, List<Long>> {
     @Override
     public ComputeJobResultPolicy result(ComputeJobResult result, List<ComputeJobResult> earlier) {
         if (result.getException() == null) {
-            results[result.<Call>getJob().index] = result.getData();
+            results[result.<SingleInputJob>getJob().index] = result.getData();
         }
         return super.result(result, earlier);
     }

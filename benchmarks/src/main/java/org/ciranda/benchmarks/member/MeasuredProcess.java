@@ -23,7 +23,7 @@ public final class MeasuredProcess {
     public static final String ANSWER = "answer:";
 
     private final SystemAdapter adapter;
-    private CompletableFuture<double[]> bag = new CompletableFuture<>();
+    private CompletableFuture<double[]> sleepJob = new CompletableFuture<>();
 
     private MeasuredProcess(ProcessConfig process) {
         adapter = switch (process.system().product) {
@@ -84,7 +84,7 @@ public final class MeasuredProcess {
     /** Answers how many seconds the submission took. */
     private double[] start(SleepJob tasks) {
         long start = System.nanoTime();
-        bag = adapter.start(tasks)
+        sleepJob = adapter.start(tasks)
                 .thenApply(results -> new double[] {TimedLoops.secondsSince(start), lost(tasks, results)});
         return new double[] {TimedLoops.secondsSince(start)};
     }
@@ -98,7 +98,7 @@ public final class MeasuredProcess {
     /** The bag's seconds and lost tasks, or nothing if it does not end in time. */
     private double[] finish(long timeout) throws ExecutionException, InterruptedException {
         try {
-            return bag.get(timeout, TimeUnit.SECONDS);
+            return sleepJob.get(timeout, TimeUnit.SECONDS);
         } catch (TimeoutException e) {
             return new double[0];
         }

@@ -31,7 +31,7 @@ interface SystemAdapter {
     }
 
     /** Starts a job. The results come in any order, and those of lost tasks are missing. */
-    CompletableFuture<List<Long>> start(SleepJob bag);
+    CompletableFuture<List<Long>> start(SleepJob sleepJob);
 
     static List<Long> oneByOne(List<Long> inputs, LongFunction<Future<Long>> submit)
             throws ExecutionException, InterruptedException {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 import org.jspecify.annotations.Nullable;
 
 /** Airports by IATA and ICAO code. Immutable. */
@@ -31,7 +31,7 @@ public final class Airports {
 
     /** The world's airports with scheduled flights. */
     public static Airports bundled() {
-        return new Airports(Map.of()).with(CsvInputFile.Source.bundled("airports.csv"));
+        return new Airports(Map.of()).with(CsvInputFile.CsvSource.bundled("airports.csv"));
     }
 
     /**
@@ -40,19 +40,19 @@ public final class Airports {
      * @throws BadInputException if the file or one of its rows cannot be read
      */
     public Airports with(Path file) {
-        return with(CsvInputFile.Source.of(file));
+        return with(CsvInputFile.CsvSource.of(file));
     }
 
     Optional<Airport> find(String code) {
         return Optional.ofNullable(byCode.get(code.toUpperCase(Locale.ROOT)));
     }
 
-    private Airports with(CsvInputFile.Source source) {
+    private Airports with(CsvInputFile.CsvSource source) {
         CsvInputFile csv = CsvInputFile.open(
                 source,
                 header -> header.has(IATA + "|" + ICAO, LATITUDE, LONGITUDE),
                 "the columns iata or icao, latitude and longitude");
-        var reader = new Reader(csv);
+        var reader = new AirportRowReader(csv);
         csv.forEach(reader::add);
         if (reader.added.isEmpty()) {
             throw new BadInputException(csv.name() + ": no row below the header has an airport's code");
@@ -64,7 +64,7 @@ public final class Airports {
         return new Airports(merged);
     }
 
-    private final class Reader {
+    private final class AirportRowReader {
         private final Map<String, Airport> added = new HashMap<>();
         private final Map<Airport, Airport> replaced = new HashMap<>();
         private final Map<String, String> zoneNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -75,7 +75,7 @@ public final class Airports {
         private final int longitudeColumn;
         private final int zoneColumn;
 
-        Reader(CsvInputFile csv) {
+        AirportRowReader(CsvInputFile csv) {
             this.csv = csv;
             iataColumn = csv.header().column(IATA);
             icaoColumn = csv.header().column(ICAO);
@@ -85,7 +85,7 @@ public final class Airports {
             ZoneId.getAvailableZoneIds().forEach(name -> zoneNames.put(name, name));
         }
 
-        void add(Row row) {
+        void add(CsvRow row) {
             if (csv.overflows(row)) {
                 throw csv.error(row, "more cells than the header has columns");
             }
@@ -112,7 +112,7 @@ public final class Airports {
             known.ifPresent(old -> replaced.put(old, airport));
         }
 
-        private double degrees(Row row, int column, String what, int limit) {
+        private double degrees(CsvRow row, int column, String what, int limit) {
             String cell = row.get(column);
             Double value = Doubles.tryParse(row.signed(column).replace(',', '.'));
             if (value == null || value.isNaN() || Math.abs(value) > limit) {
@@ -123,7 +123,7 @@ public final class Airports {
             return value;
         }
 
-        private @Nullable ZoneId zone(Row row, Optional<Airport> known) {
+        private @Nullable ZoneId zone(CsvRow row, Optional<Airport> known) {
             String name = row.get(zoneColumn);
             try {
                 return name.isEmpty()

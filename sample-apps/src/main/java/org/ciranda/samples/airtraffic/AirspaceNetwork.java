@@ -65,7 +65,7 @@ final class AirspaceNetwork {
                 network.arc(before(sector, wave), after(sector, wave), spare.of(sector, wave));
             }
         }
-        for (FlightCorridor.Move move : corridor.moves()) {
+        for (FlightCorridor.SectorMove move : corridor.moves()) {
             for (int wave = 0; wave + move.delaySteps() < waves; wave++) {
                 network.arc(after(move.from(), wave), before(move.to(), wave + move.delaySteps()), UNLIMITED);
             }

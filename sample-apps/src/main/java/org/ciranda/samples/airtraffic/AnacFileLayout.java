@@ -3,7 +3,7 @@ package org.ciranda.samples.airtraffic;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.regex.Pattern;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 
 /**
  * The <em>Voo Regular Ativo</em> files of Brazil's ANAC, whose column names have changed over the years. Times are
@@ -44,14 +44,14 @@ record AnacFileLayout(
     }
 
     @Override
-    public void requireFlown(Row row) throws UnusableRowException {
+    public void requireFlown(CsvRow row) throws UnusableRowException {
         if (NOT_FLOWN.matcher(row.get(statusColumn)).matches()) {
             throw new UnusableRowException("cancelled");
         }
     }
 
     @Override
-    public Instant departure(Row row, Airport origin) throws UnusableRowException {
+    public Instant departure(CsvRow row, Airport origin) throws UnusableRowException {
         return times.read(row, row.get(actualColumn).isEmpty() ? scheduledColumn : actualColumn, BRASILIA);
     }
 }

@@ -7,7 +7,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 
 /**
  * The on-time records of the US Bureau of Transportation Statistics. The date is that of the scheduled departure, and
@@ -50,7 +50,7 @@ record BtsFileLayout(
     }
 
     @Override
-    public void requireFlown(Row row) throws UnusableRowException {
+    public void requireFlown(CsvRow row) throws UnusableRowException {
         if (YES.matcher(row.get(cancelledColumn)).matches()) {
             throw new UnusableRowException("cancelled");
         }
@@ -60,7 +60,7 @@ record BtsFileLayout(
     }
 
     @Override
-    public Instant departure(Row row, Airport origin) throws UnusableRowException {
+    public Instant departure(CsvRow row, Airport origin) throws UnusableRowException {
         try {
             int hhmm = number(row, scheduledColumn);
             LocalDateTime scheduled = LocalDate.of(
@@ -75,7 +75,7 @@ record BtsFileLayout(
     }
 
     /** No field is larger than a year or a delay of some days. Tools that meet empty cells write 5 as 5.0. */
-    private static int number(Row row, int column) throws UnusableRowException {
+    private static int number(CsvRow row, int column) throws UnusableRowException {
         try {
             return Short.parseShort(ZERO_FRACTION.matcher(row.signed(column)).replaceFirst(""));
         } catch (NumberFormatException e) {

@@ -36,20 +36,20 @@ final class CsvInputFile {
     private static final Pattern NEGATIVE = Pattern.compile("^\\(([\\d.,]+)\\)$|^([\\d.,]+)-$");
 
     /** Where a table's bytes are, and what messages call it. */
-    record Source(String name, ByteSource bytes) {
-        static Source of(Path file) {
+    record CsvSource(String name, ByteSource bytes) {
+        static CsvSource of(Path file) {
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 throw new BadInputException(file + ": expected a file, not a folder or a pipe");
             }
-            return new Source(file.toString(), MoreFiles.asByteSource(file));
+            return new CsvSource(file.toString(), MoreFiles.asByteSource(file));
         }
 
-        static Source bundled(String name) {
-            return new Source(name, Resources.asByteSource(Resources.getResource(CsvInputFile.class, name)));
+        static CsvSource bundled(String name) {
+            return new CsvSource(name, Resources.asByteSource(Resources.getResource(CsvInputFile.class, name)));
         }
     }
 
-    record Row(long line, List<String> cells) {
+    record CsvRow(long line, List<String> cells) {
         /** The cell without its padding; empty if it has no value, or the row or the table has no such column. */
         String get(int column) {
             String cell = column == CsvHeader.ABSENT || column >= cells.size()
@@ -68,18 +68,18 @@ final class CsvInputFile {
         }
     }
 
-    private final Source source;
+    private final CsvSource source;
     private final char separator;
     private final CsvHeader header;
 
-    private CsvInputFile(Source source, char separator, CsvHeader header) {
+    private CsvInputFile(CsvSource source, char separator, CsvHeader header) {
         this.source = source;
         this.separator = separator;
         this.header = header;
     }
 
     /** Finds the separator under which one of the first rows is the wanted header, which {@code expected} describes. */
-    static CsvInputFile open(Source source, Predicate<CsvHeader> wanted, String expected) {
+    static CsvInputFile open(CsvSource source, Predicate<CsvHeader> wanted, String expected) {
         for (char separator : SEPARATORS) {
             Optional<CsvHeader> header = findHeader(source, separator, wanted);
             if (header.isPresent()) {
@@ -89,7 +89,7 @@ final class CsvInputFile {
         throw new BadInputException(source.name(), 1, "expected a header with " + expected);
     }
 
-    private static Optional<CsvHeader> findHeader(Source source, char separator, Predicate<CsvHeader> wanted) {
+    private static Optional<CsvHeader> findHeader(CsvSource source, char separator, Predicate<CsvHeader> wanted) {
         try {
             return scan(
                     source,
@@ -112,7 +112,7 @@ final class CsvInputFile {
     }
 
     /** Reads the rows below the header afresh, and only as far as the function asks. */
-    <T> T read(Function<Stream<Row>, T> function) {
+    <T> T read(Function<Stream<CsvRow>, T> function) {
         try {
             return scan(source, separator, rows -> function.apply(rows.filter(this::isData)));
         } catch (CsvParseException e) {
@@ -120,7 +120,7 @@ final class CsvInputFile {
         }
     }
 
-    void forEach(Consumer<Row> action) {
+    void forEach(Consumer<CsvRow> action) {
         read(rows -> {
             rows.forEach(action);
             return this;
@@ -128,15 +128,15 @@ final class CsvInputFile {
     }
 
     /** Whether the row has values beyond the last column, so that none of its cells can be trusted. */
-    boolean overflows(Row row) {
+    boolean overflows(CsvRow row) {
         return row.cells().size() > header.size() && !row.isEmptyFrom(header.size());
     }
 
-    BadInputException error(Row row, String cause) {
+    BadInputException error(CsvRow row, String cause) {
         return new BadInputException(name(), row.line(), cause);
     }
 
-    private boolean isData(Row row) {
+    private boolean isData(CsvRow row) {
         if (row.line() <= header.line() || row.isEmptyFrom(0)) {
             return false;
         }
@@ -151,7 +151,7 @@ final class CsvInputFile {
         return cell.lines().skip(1).anyMatch(line -> CharMatcher.is(separator).countIn(line) >= header.size() - 1);
     }
 
-    private static <T> T scan(Source source, char separator, Function<Stream<Row>, T> function) {
+    private static <T> T scan(CsvSource source, char separator, Function<Stream<CsvRow>, T> function) {
         try (CsvReader<CsvRecord> csv = CsvReader.builder()
                 .fieldSeparator(separator)
                 .detectBomHeader(true)
@@ -160,7 +160,7 @@ final class CsvInputFile {
                 .trimWhitespacesAroundQuotes(true)
                 .allowUnclosedQuote(true)
                 .ofCsvRecord(source.bytes().openStream(), UTF_8)) {
-            return function.apply(csv.stream().map(row -> new Row(row.getStartingLineNumber(), row.getFields())));
+            return function.apply(csv.stream().map(row -> new CsvRow(row.getStartingLineNumber(), row.getFields())));
         } catch (IOException e) {
             throw BadInputException.unreadable(source.name(), e);
         } catch (UncheckedIOException e) {

@@ -16,7 +16,7 @@ final class FlightCorridor {
     static final int HUB = 0;
     static final int OUTSIDE = -1;
 
-    record Move(int from, int to, int delaySteps) {}
+    record SectorMove(int from, int to, int delaySteps) {}
 
     private record Origin(GlobePosition position, double kmToHub) {}
 
@@ -25,7 +25,7 @@ final class FlightCorridor {
     private final List<Origin> origins;
     private final List<Sector> sectors = new ArrayList<>();
     private final Map<Sector, Integer> indexes = new HashMap<>();
-    private final List<Move> moves = new ArrayList<>();
+    private final List<SectorMove> moves = new ArrayList<>();
 
     FlightCorridor(Sector hubSector, Collection<Sector> originSectors, Assumptions assumptions) {
         this.assumptions = assumptions;
@@ -55,7 +55,7 @@ final class FlightCorridor {
         return indexes.getOrDefault(sector, OUTSIDE);
     }
 
-    List<Move> moves() {
+    List<SectorMove> moves() {
         return moves;
     }
 
@@ -83,7 +83,7 @@ final class FlightCorridor {
         for (Option option : options) {
             double extraKm = option.kmInAll() - shortest;
             if (extraKm == 0 || isWithinDetour(option.centre(), option.kmLeft())) {
-                moves.add(new Move(index, include(option.sector()), assumptions.stepsToFly(extraKm)));
+                moves.add(new SectorMove(index, include(option.sector()), assumptions.stepsToFly(extraKm)));
             }
         }
     }

@@ -7,7 +7,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
     static final int MAX_ROWS = 10_000_000;
 
     public static FlightFile bundled(BundledFlightDay day) {
-        return load(CsvInputFile.Source.bundled("us-flights-" + day.date() + ".csv"), Airports.bundled());
+        return load(CsvInputFile.CsvSource.bundled("us-flights-" + day.date() + ".csv"), Airports.bundled());
     }
 
     /**
@@ -29,15 +29,15 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
      * @throws BadInputException if the file is unreadable or ambiguous, or has no flight that can be used
      */
     public static FlightFile load(Path file, Airports airports) {
-        return load(CsvInputFile.Source.of(file), airports);
+        return load(CsvInputFile.CsvSource.of(file), airports);
     }
 
-    private static FlightFile load(CsvInputFile.Source source, Airports airports) {
+    private static FlightFile load(CsvInputFile.CsvSource source, Airports airports) {
         CsvInputFile csv = CsvInputFile.open(
                 source,
                 FlightFileLayout::isKnown,
                 "the columns departure, origin and destination, or those of ANAC or the BTS");
-        var reader = new Reader(csv, airports);
+        var reader = new FlightRowReader(csv, airports);
         csv.forEach(reader::accept);
         return reader.finish();
     }
@@ -51,7 +51,7 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
         return flights.size();
     }
 
-    private static final class Reader {
+    private static final class FlightRowReader {
         private final CsvInputFile csv;
         private final FlightFileLayout layout;
         private final Airports airports;
@@ -61,13 +61,13 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
         private int rows;
         private @Nullable BadInputException firstSkip;
 
-        Reader(CsvInputFile csv, Airports airports) {
+        FlightRowReader(CsvInputFile csv, Airports airports) {
             this.csv = csv;
             this.layout = FlightFileLayout.of(csv);
             this.airports = airports;
         }
 
-        void accept(Row row) {
+        void accept(CsvRow row) {
             if (++rows > MAX_ROWS) {
                 throw csv.error(row, "a flights file has at most " + MAX_ROWS + " rows");
             }
@@ -81,7 +81,7 @@ public record FlightFile(Flights flights, SortedMap<String, Integer> skipped, So
             }
         }
 
-        private void add(Row row) throws UnusableRowException {
+        private void add(CsvRow row) throws UnusableRowException {
             if (csv.overflows(row)) {
                 throw new UnusableRowException("more cells than columns");
             }

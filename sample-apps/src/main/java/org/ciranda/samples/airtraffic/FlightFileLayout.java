@@ -2,7 +2,7 @@ package org.ciranda.samples.airtraffic;
 
 import java.time.Instant;
 import java.util.regex.Pattern;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 
 /** Which columns of one kind of flights file hold a flight's origin, destination and departure. */
 interface FlightFileLayout {
@@ -21,11 +21,11 @@ interface FlightFileLayout {
     }
 
     /** Refuses a flight that did not fly from its origin to its destination. */
-    void requireFlown(Row row) throws UnusableRowException;
+    void requireFlown(CsvRow row) throws UnusableRowException;
 
     int originColumn();
 
     int destinationColumn();
 
-    Instant departure(Row row, Airport origin) throws UnusableRowException;
+    Instant departure(CsvRow row, Airport origin) throws UnusableRowException;
 }

@@ -53,7 +53,7 @@ final class OnTimeTraffic {
             int departure = flights.departure(flight);
             // Flights come in order of departure, so the earlier hours are complete.
             entriesByHour.headMap(Math.floorDiv(departure, 60)).clear();
-            for (GreatCircleTrack.Entry entry : track(flight).entries()) {
+            for (GreatCircleTrack.SectorEntry entry : track(flight).entries()) {
                 int entries = entriesByHour
                         .computeIfAbsent(Math.floorDiv(departure + entry.minute(), 60), hour -> new HashMap<>())
                         .merge(entry.sector(), 1, Integer::sum);

@@ -1,7 +1,7 @@
 package org.ciranda.samples.airtraffic;
 
 import java.time.Instant;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 
 /** A table of {@code departure,origin,destination}, with times local to the origin unless they have an offset. */
 record PlainFileLayout(
@@ -24,14 +24,14 @@ record PlainFileLayout(
     }
 
     @Override
-    public void requireFlown(Row row) throws UnusableRowException {
+    public void requireFlown(CsvRow row) throws UnusableRowException {
         if (YES.matcher(row.get(cancelledColumn)).matches()) {
             throw new UnusableRowException("cancelled");
         }
     }
 
     @Override
-    public Instant departure(Row row, Airport origin) throws UnusableRowException {
+    public Instant departure(CsvRow row, Airport origin) throws UnusableRowException {
         return times.read(row, departureColumn, origin.zone());
     }
 }

@@ -36,7 +36,7 @@ final class SpareAirspaceCapacity {
             if (flights.destination(flight).equals(scenario.hub())) {
                 use(FlightCorridor.HUB, landing);
             }
-            for (GreatCircleTrack.Entry entry : traffic.track(flight).entries()) {
+            for (GreatCircleTrack.SectorEntry entry : traffic.track(flight).entries()) {
                 int sector = corridor.indexOf(entry.sector());
                 if (sector != FlightCorridor.OUTSIDE && sector != FlightCorridor.HUB) {
                     use(sector, Assumptions.stepOf(flights.departure(flight) + entry.minute()));

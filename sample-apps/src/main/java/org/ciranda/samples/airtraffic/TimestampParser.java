@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ciranda.samples.airtraffic.CsvInputFile.Row;
+import org.ciranda.samples.airtraffic.CsvInputFile.CsvRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * for the whole table, by its first date that can be read only one way.
  */
 final class TimestampParser {
-    private enum Order {
+    private enum DateOrder {
         DAY_FIRST,
         MONTH_FIRST
     }
@@ -43,7 +43,7 @@ final class TimestampParser {
 
     private final CsvInputFile csv;
     private final int[] columns;
-    private final Supplier<Optional<Order>> order;
+    private final Supplier<Optional<DateOrder>> order;
 
     /**
      * The order is looked for in the given columns.
@@ -55,11 +55,12 @@ final class TimestampParser {
         this.columns = columns;
         this.order = Suppliers.memoize(() -> csv.read(rows ->
                         cells(rows).flatMap(cell -> evidentOrder(cell).stream()).findFirst())
-                .or(() -> publishedDayFirst && looksAsPublished() ? Optional.of(Order.DAY_FIRST) : Optional.empty()));
+                .or(() ->
+                        publishedDayFirst && looksAsPublished() ? Optional.of(DateOrder.DAY_FIRST) : Optional.empty()));
     }
 
     /** The moment in a cell, which is a time in {@code zone} unless it has an offset of its own. */
-    Instant read(Row row, int column, @Nullable ZoneId zone) throws UnusableRowException {
+    Instant read(CsvRow row, int column, @Nullable ZoneId zone) throws UnusableRowException {
         Matcher text = match(row.get(column));
         if (!text.matches()) {
             throw UnusableRowException.departure(row.get(column));
@@ -99,7 +100,7 @@ final class TimestampParser {
         return minuteOfDay(hour, Integer.parseInt(text.group("minute")));
     }
 
-    private LocalDate date(Matcher text, Row row) {
+    private LocalDate date(Matcher text, CsvRow row) {
         String a = text.group("a");
         String b = text.group("b");
         String c = text.group("c");
@@ -115,13 +116,13 @@ final class TimestampParser {
         if (isName(b) || text.group("mark").equals(".")) {
             return date(c, b, a);
         }
-        Order settled = order.get()
+        DateOrder settled = order.get()
                 .orElseThrow(() -> csv.error(
                         row, quote(text.group()) + " may start with the day or the month: write dates as 2001-06-29"));
         if (evidentOrder(text.group()).orElse(settled) != settled) {
             throw csv.error(row, quote(text.group()) + " has day and month in another order than an earlier date");
         }
-        return settled == Order.DAY_FIRST ? date(c, b, a) : date(c, a, b);
+        return settled == DateOrder.DAY_FIRST ? date(c, b, a) : date(c, a, b);
     }
 
     private static LocalDate date(String year, String month, String day) {
@@ -143,14 +144,14 @@ final class TimestampParser {
         return !runsMonthFirst && (runsDayFirst || dates.stream().allMatch(LeadingNumbers::padded));
     }
 
-    private Stream<String> cells(Stream<Row> rows) {
+    private Stream<String> cells(Stream<CsvRow> rows) {
         return rows.flatMap(row -> IntStream.of(columns).mapToObj(row::get));
     }
 
-    private static Optional<Order> evidentOrder(String cell) {
+    private static Optional<DateOrder> evidentOrder(String cell) {
         return start(cell)
                 .filter(date -> (date.first > 12) != (date.second > 12))
-                .map(date -> date.first > 12 ? Order.DAY_FIRST : Order.MONTH_FIRST);
+                .map(date -> date.first > 12 ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST);
     }
 
     private static Optional<LeadingNumbers> start(String cell) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.ciranda.Grid;
-import org.ciranda.samples.Fixtures;
+import org.ciranda.samples.SampleTestSupport;
 import org.ciranda.samples.maxflow.Algorithm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,11 +58,11 @@ class BundledDaysTest {
 
     @Test
     void anotherNodeGivesTheSameAnswersFromSeveralThreads() throws Exception {
-        Planner remote = Fixtures.shipped(BUSY, Planner.class);
-        Question[] questions = Fixtures.shipped(BUSY.questions(6).toArray(Question[]::new), Question[].class);
+        Planner remote = SampleTestSupport.shipped(BUSY, Planner.class);
+        Question[] questions = SampleTestSupport.shipped(BUSY.questions(6).toArray(Question[]::new), Question[].class);
         Answer[] answers =
                 Arrays.stream(questions).parallel().map(remote::solve).toArray(Answer[]::new);
-        assertThat(Fixtures.shipped(answers, Answer[].class)).containsExactlyElementsOf(ANSWERS.subList(0, 6));
+        assertThat(SampleTestSupport.shipped(answers, Answer[].class)).containsExactlyElementsOf(ANSWERS.subList(0, 6));
     }
 
     @Test
@@ -71,12 +71,14 @@ class BundledDaysTest {
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (var node = new URLClassLoader(module, ClassLoader.getPlatformClassLoader())) {
-            Object planner = Fixtures.shippedTo(node, BUSY);
-            Object question = Fixtures.shippedTo(node, BUSY.questions(1).get(0));
+            Object planner = SampleTestSupport.shippedTo(node, BUSY);
+            Object question =
+                    SampleTestSupport.shippedTo(node, BUSY.questions(1).get(0));
             Object answer =
                     planner.getClass().getMethod("solve", question.getClass()).invoke(planner, question);
             assertThat(answer).isNotInstanceOf(Answer.class);
-            assertThat(Fixtures.shippedTo(getClass().getClassLoader(), answer)).isEqualTo(ANSWERS.get(0));
+            assertThat(SampleTestSupport.shippedTo(getClass().getClassLoader(), answer))
+                    .isEqualTo(ANSWERS.get(0));
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.Fixtures;
+import org.ciranda.samples.SampleTestSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,7 +150,7 @@ class FlightFileTest {
         "us-bts/flights-2015-01-02.csv, 16741, 16456, 257"
     })
     void publishedFilesAreReadAsTheyAre(String name, int rows, int used, int cancelled) {
-        FlightFile file = FlightFile.load(Fixtures.data(name), AIRPORTS);
+        FlightFile file = FlightFile.load(SampleTestSupport.data(name), AIRPORTS);
         assertThat(file.read()).isEqualTo(rows);
         assertThat(file.skipped()).containsEntry("cancelled", cancelled);
         assertThat(file.used()).isEqualTo(used);

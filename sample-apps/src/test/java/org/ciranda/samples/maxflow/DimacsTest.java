@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.ciranda.samples.BadInputException;
-import org.ciranda.samples.Fixtures;
+import org.ciranda.samples.SampleTestSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,11 +21,11 @@ class DimacsTest {
 
     @Test
     void publishedInstancesGiveTheirValues() throws IOException {
-        List<String> lines = Files.readAllLines(Fixtures.data("dimacs/expected.tsv"));
+        List<String> lines = Files.readAllLines(SampleTestSupport.data("dimacs/expected.tsv"));
         assertThat(lines).hasSizeGreaterThan(1);
         for (String line : lines.subList(1, lines.size())) {
             List<String> cells = Splitter.on('\t').splitToList(line);
-            assertThat(FileFlow.questions(Fixtures.data("dimacs/" + cells.get(0))))
+            assertThat(FileFlow.questions(SampleTestSupport.data("dimacs/" + cells.get(0))))
                     .extracting(question -> question.solve().flow())
                     .as(cells.get(0))
                     .containsOnly(Long.valueOf(cells.get(3)))
@@ -37,7 +37,8 @@ class DimacsTest {
     void aLooselyTypedFileIsSolvedOnAnotherNode() throws Exception {
         Path file =
                 write("\uFEFFc two ways\r/\r/P MAX 3 3\r/a 1\t2  5000000000/a 1 2 1/ a 2 3 9000000000 /n 3 T/n 1 s");
-        FileFlow.Question question = Fixtures.shipped(FileFlow.questions(file).get(0), FileFlow.Question.class);
+        FileFlow.Question question =
+                SampleTestSupport.shipped(FileFlow.questions(file).get(0), FileFlow.Question.class);
         assertThat(question.solve().flow()).isEqualTo(5_000_000_001L);
     }
 

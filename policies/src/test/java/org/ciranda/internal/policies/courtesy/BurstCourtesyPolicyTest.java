@@ -20,23 +20,23 @@ import org.junit.jupiter.api.Test;
 class BurstCourtesyPolicyTest {
     private static final Sample CALM = cpu(0);
     private static final Sample BUSY = cpu(95);
-    private static final Sample STRANGER = cpu(0, 95);
+    private static final Sample UNKNOWN_PROGRAM = cpu(0, 95);
 
     private BurstCourtesyPolicy policy = new BurstCourtesyPolicy();
 
     @Test
     void yieldsFromABurstsSecondSecondToItsEnd() {
-        assertThat(hear(1, BUSY)).isFalse();
-        assertThat(hear(1, CALM)).isFalse();
-        assertThat(hear(1, BUSY)).isFalse();
-        assertThat(hear(1, BUSY)).isTrue();
-        assertThat(hear(1, CALM)).isFalse();
+        assertThat(feed(1, BUSY)).isFalse();
+        assertThat(feed(1, CALM)).isFalse();
+        assertThat(feed(1, BUSY)).isFalse();
+        assertThat(feed(1, BUSY)).isTrue();
+        assertThat(feed(1, CALM)).isFalse();
     }
 
     @Test
     void movesOnlyIfThereIsRoomAndTheBurstShouldOutlastTheMove() {
         burst(9);
-        hear(2, BUSY);
+        feed(2, BUSY);
 
         assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
         assertThat(policy.secondsLeft()).isEqualTo(8);
@@ -48,10 +48,10 @@ class BurstCourtesyPolicyTest {
     @Test
     void aMoveCostsMoreWhereCalmIsScarce() {
         for (int i = 0; i < 2_000; i++) {
-            hear(9, BUSY);
-            hear(9, CALM);
+            feed(9, BUSY);
+            feed(9, CALM);
         }
-        hear(2, BUSY);
+        feed(2, BUSY);
 
         assertThat(policy.secondsLeft()).isEqualTo(8);
         assertThat(policy.moves(ofMillis(3_900), true)).isTrue();
@@ -62,7 +62,7 @@ class BurstCourtesyPolicyTest {
     void correctsItselfWhenTheBurstEnds() {
         burst(9);
         burst(41);
-        hear(2, BUSY);
+        feed(2, BUSY);
 
         double mean = (0.75 * 9 * 5 + 41 * 21) / (0.75 * 9 + 41);
         assertThat(policy.predictedSecondsLeft()).isEqualTo((mean + 2 * 40) / 3);
@@ -73,7 +73,7 @@ class BurstCourtesyPolicyTest {
         burst(5);
         burst(600);
         burst(9);
-        hear(2, STRANGER);
+        feed(2, UNKNOWN_PROGRAM);
 
         assertThat(policy.predictedSecondsLeft()).isZero();
         assertThat(policy.secondsLeft()).isEqualTo(8);
@@ -82,13 +82,13 @@ class BurstCourtesyPolicyTest {
     @Test
     void judgesAKnownProgramByItsOwnBursts() {
         burst(20);
-        hear(4, STRANGER);
-        hear(200, CALM);
+        feed(4, UNKNOWN_PROGRAM);
+        feed(200, CALM);
         burst(24);
-        hear(4, STRANGER);
-        hear(200, CALM);
+        feed(4, UNKNOWN_PROGRAM);
+        feed(200, CALM);
         burst(22);
-        hear(2, BUSY);
+        feed(2, BUSY);
 
         assertThat(policy.predictedSecondsLeft()).isLessThan(21);
         assertThat(policy.secondsLeft()).isEqualTo(21);
@@ -96,7 +96,7 @@ class BurstCourtesyPolicyTest {
 
     @Test
     void hasAnAnswerOnItsFirstDay() {
-        hear(2, BUSY);
+        feed(2, BUSY);
 
         assertThat(policy.secondsLeft()).isEqualTo(13);
     }
@@ -105,34 +105,34 @@ class BurstCourtesyPolicyTest {
     void aBurstThatOutlivesAllOthersShouldLastAsLongAgain() {
         burst(9);
 
-        hear(7, BUSY);
+        feed(7, BUSY);
         assertThat(policy.predictedSecondsLeft()).isZero();
         assertThat(policy.secondsLeft()).isEqualTo(3);
-        hear(53, BUSY);
+        feed(53, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(60);
     }
 
     @Test
     void yieldsToALongSampleButDoesNotLearnFromIt() {
         burst(9);
-        assertThat(hear(1, minuteOf(BUSY))).isTrue();
-        hear(3, BUSY);
-        hear(1, minuteOf(BUSY));
-        hear(1, CALM);
+        assertThat(feed(1, minuteOf(BUSY))).isTrue();
+        feed(3, BUSY);
+        feed(1, minuteOf(BUSY));
+        feed(1, CALM);
 
-        hear(2, BUSY);
+        feed(2, BUSY);
         assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
-        hear(8, BUSY);
+        feed(8, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(10);
     }
 
     @Test
     void learnsTheLengthOfABurstThatItSawBegin() {
-        hear(20, BUSY);
-        hear(10, minuteOf(BUSY));
-        hear(1, minuteOf(CALM));
+        feed(20, BUSY);
+        feed(10, minuteOf(BUSY));
+        feed(1, minuteOf(CALM));
 
-        hear(2, BUSY);
+        feed(2, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(619);
     }
 
@@ -144,17 +144,17 @@ class BurstCourtesyPolicyTest {
         policy.recall(learned);
 
         assertThat(policy.learned()).isEqualTo(learned);
-        hear(2, BUSY);
+        feed(2, BUSY);
         assertThat(policy.predictedSecondsLeft()).isEqualTo(5);
-        hear(5, BUSY);
+        feed(5, BUSY);
         assertThat(policy.secondsLeft()).isEqualTo(3);
     }
 
     @Test
     void remembersOnlyTheLatestPrograms() {
         for (int i = 0; i < 500; i++) {
-            hear(2, second(new Program("program" + i, new Share(0.9, 0))));
-            hear(1, CALM);
+            feed(2, second(new Program("program" + i, new Share(0.9, 0))));
+            feed(1, CALM);
         }
 
         assertThat(policy.learned().size()).isLessThan(64 << 10);
@@ -192,11 +192,11 @@ class BurstCourtesyPolicyTest {
     }
 
     private void burst(int seconds) {
-        hear(seconds, BUSY);
-        hear(200, CALM);
+        feed(seconds, BUSY);
+        feed(200, CALM);
     }
 
-    private boolean hear(int times, Sample sample) {
+    private boolean feed(int times, Sample sample) {
         boolean yields = false;
         for (int i = 0; i < times; i++) {
             yields = policy.yields(sample, HALF_THE_CPU);

@@ -6,7 +6,7 @@ import static org.ciranda.internal.experiments.allocation.PolicyComparison.DEFAU
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.ciranda.internal.experiments.allocation.AllocationScenario.JobResult;
+import org.ciranda.internal.experiments.allocation.AllocationScenario.AllocationResult;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
@@ -17,7 +17,7 @@ import org.ciranda.sim.experiments.Setup;
  * Then measures the default policy on large grids.
  */
 public final class AllocationExperiment implements Experiment {
-    private record Size(int tasks, int nodes) {}
+    private record JobSize(int tasks, int nodes) {}
 
     @Override
     public String name() {
@@ -39,16 +39,16 @@ public final class AllocationExperiment implements Experiment {
     }
 
     private static void desktops(Setup setup, Findings findings) {
-        List<Size> sizes = Stream.of(90, 180, 270)
-                .flatMap(tasks -> Stream.of(1, 2, 4, 8, 16).map(nodes -> new Size(tasks, nodes)))
+        List<JobSize> sizes = Stream.of(90, 180, 270)
+                .flatMap(tasks -> Stream.of(1, 2, 4, 8, 16).map(nodes -> new JobSize(tasks, nodes)))
                 .toList();
-        PolicyComparison<Size> comparison = new PolicyComparison<>(
+        PolicyComparison<JobSize> comparison = new PolicyComparison<>(
                 setup,
                 "desktops",
                 setup.full() ? 50 : 10,
                 sizes,
                 size -> AllocationScenario.desktops(size.nodes, size.tasks));
-        Function<Size, List<?>> naming = size -> List.of(size.tasks, size.nodes);
+        Function<JobSize, List<?>> naming = size -> List.of(size.tasks, size.nodes);
         comparison.summarize(
                 findings.table("desktops", "Desktops of 1.3 to 2.66 GHz: makespan over the bound")
                         .column("tasks")
@@ -57,22 +57,22 @@ public final class AllocationExperiment implements Experiment {
         comparison.tabulate(findings.appendix("desktops-all").column("tasks").column("nodes"), naming);
         comparison.checkDefault(findings, size -> size.tasks + " tasks on " + size.nodes + " nodes");
 
-        List<Size> largest = sizes.stream().filter(size -> size.tasks == 270).toList();
+        List<JobSize> largest = sizes.stream().filter(size -> size.tasks == 270).toList();
         Chart speedUp = findings.chart(
                 "speed-up", "270 tasks on desktops of 1.3 to 2.66 GHz", "nodes", "speed-up over one 2 GHz machine");
-        comparison.plot(speedUp, largest, Size::nodes, JobResult::speedUp);
+        comparison.plot(speedUp, largest, JobSize::nodes, AllocationResult::speedUp);
         largest.forEach(size -> speedUp.reference(
                 "bound", size.nodes, comparison.figure(size, DEFAULT_POLICY, run -> run.work() / run.bound())));
         comparison.plot(
                 findings.chart("wasted", "Work wasted on 270 tasks", "nodes", "% of the job's work"),
                 largest,
-                Size::nodes,
-                JobResult::wastedPercent);
+                JobSize::nodes,
+                AllocationResult::wastedPercent);
         comparison.plot(
                 findings.chart("messages", "Messages for 270 tasks, upkeep included", "nodes", "messages"),
                 largest.subList(1, largest.size()),
-                Size::nodes,
-                JobResult::messages);
+                JobSize::nodes,
+                AllocationResult::messages);
     }
 
     private static void unevenBag(Setup setup, Findings findings) {
@@ -85,8 +85,8 @@ public final class AllocationExperiment implements Experiment {
                 unused -> AllocationScenario.uneven(AllocationScenario.LAN_LATENCY));
         comparison.tabulate(findings.table("uneven-bag", "The uneven bag"), unused -> List.of());
         comparison.checkDefault(findings, Function.identity());
-        double overBound = comparison.figure(row, DEFAULT_POLICY, JobResult::overBound);
-        double wasted = comparison.figure(row, DEFAULT_POLICY, JobResult::wastedPercent);
+        double overBound = comparison.figure(row, DEFAULT_POLICY, AllocationResult::overBound);
+        double wasted = comparison.figure(row, DEFAULT_POLICY, AllocationResult::wastedPercent);
         findings.check(
                 overBound <= 1.12 && wasted <= 5,
                 "there %s takes at most 1.12 times the bound, and wastes at most 5%%: %.3f and %.1f%%",
@@ -110,6 +110,6 @@ public final class AllocationExperiment implements Experiment {
         comparison.checkDefault(findings, millis -> "with " + millis.intValue() + " ms between the labs");
         Chart chart = findings.chart("two-labs", title, "latency between the labs, ms", "makespan ÷ bound")
                 .logX();
-        comparison.plot(chart, latencies, millis -> millis, JobResult::overBound);
+        comparison.plot(chart, latencies, millis -> millis, AllocationResult::overBound);
     }
 }

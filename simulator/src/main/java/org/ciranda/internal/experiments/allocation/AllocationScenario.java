@@ -39,7 +39,7 @@ record AllocationScenario(
      * @param wasted what the machines did beyond that
      * @param stolen the tasks whose outcome came from a thief
      */
-    record JobResult(double makespan, double bound, double work, double wasted, long stolen, long messages) {
+    record AllocationResult(double makespan, double bound, double work, double wasted, long stolen, long messages) {
         double overBound() {
             return makespan / bound;
         }
@@ -74,27 +74,31 @@ record AllocationScenario(
                 random -> Collections.nCopies(nodes, 1.0), 100 * nodes, random -> 10, LAN_LATENCY);
     }
 
-    JobResult run(String policy, long seed) {
+    AllocationResult run(String policy, long seed) {
         SimGrid grid = new SimGrid(seed);
         List<Double> machines = speeds.apply(grid.simulation().random("speeds"));
         RandomGenerator workload = grid.simulation().random("workload");
-        List<SimTask> bag = IntStream.range(0, tasks)
+        List<SimTask> taskList = IntStream.range(0, tasks)
                 .mapToObj(index -> new SimTask(index, duration(length.applyAsDouble(workload))))
                 .toList();
         build(grid, machines);
 
         long before = grid.network().messages();
-        SimJob job =
-                grid.job(bag).allocation(policy).submit(grid.node("n0")).await().verify();
+        SimJob job = grid.job(taskList)
+                .allocation(policy)
+                .submit(grid.node("n0"))
+                .await()
+                .verify();
         long messages = grid.network().messages() - before;
         // The work of cancelled copies is counted only once they have stopped.
         grid.run(Duration.ofSeconds(1));
 
-        var micros = bag.stream().mapToLong(SimTask::micros).summaryStatistics();
+        var micros = taskList.stream().mapToLong(SimTask::micros).summaryStatistics();
         var speed = machines.stream().mapToDouble(each -> each).summaryStatistics();
         double work = micros.getSum() / 1e6;
         double bound = Math.max(work / speed.getSum(), micros.getMax() / 1e6 / speed.getMax());
-        return new JobResult(seconds(job.makespan()), bound, work, seconds(job.work()) - work, job.stolen(), messages);
+        return new AllocationResult(
+                seconds(job.makespan()), bound, work, seconds(job.work()) - work, job.stolen(), messages);
     }
 
     private void build(SimGrid grid, List<Double> machines) {

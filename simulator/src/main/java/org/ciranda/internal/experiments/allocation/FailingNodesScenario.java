@@ -24,7 +24,7 @@ final class FailingNodesScenario {
     static final int NODES = 93;
 
     /** @param byDeadline whether tasks are submitted earliest deadline first, and not as they come */
-    record Scheduler(String name, String policy, boolean byDeadline) {}
+    record SchedulerChoice(String name, String policy, boolean byDeadline) {}
 
     /**
      * The measurements of one job. Times are seconds.
@@ -34,7 +34,7 @@ final class FailingNodesScenario {
      * @param late the share of tasks that missed their deadline
      * @param repeated starts beyond one for each task, as a share of the tasks
      */
-    record JobResult(double response, double bound, double late, double repeated) {}
+    record DeadlineJobResult(double response, double bound, double late, double repeated) {}
 
     private record TaskWithDeadline(SimTask task, double deadline) {}
 
@@ -72,11 +72,11 @@ final class FailingNodesScenario {
     }
 
     /** Submits jobs one after another. */
-    List<JobResult> run(Scheduler scheduler, int jobs, int tasks) {
+    List<DeadlineJobResult> run(SchedulerChoice scheduler, int jobs, int tasks) {
         return Stream.generate(() -> runJob(scheduler, tasks)).limit(jobs).toList();
     }
 
-    private JobResult runJob(Scheduler scheduler, int count) {
+    private DeadlineJobResult runJob(SchedulerChoice scheduler, int count) {
         List<TaskWithDeadline> tasks = IntStream.range(0, count)
                 .mapToObj(index -> randomTask(index))
                 .sorted(Comparator.comparingDouble(due -> scheduler.byDeadline ? due.deadline : 0))
@@ -94,7 +94,8 @@ final class FailingNodesScenario {
         var micros = job.tasks().stream().mapToLong(SimTask::micros).summaryStatistics();
         var speed = desktops.stream().mapToDouble(SimNode::speed).summaryStatistics();
         double bound = Math.max(micros.getSum() / speed.getSum(), micros.getMax() / speed.getMax()) / 1e6;
-        return new JobResult(seconds(job.makespan()), bound, (double) late / count, (double) job.starts() / count - 1);
+        return new DeadlineJobResult(
+                seconds(job.makespan()), bound, (double) late / count, (double) job.starts() / count - 1);
     }
 
     /** Priority 1 is due after the longest task's time, and each further one a typical task's time later. */

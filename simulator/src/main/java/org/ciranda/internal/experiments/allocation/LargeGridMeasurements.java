@@ -5,7 +5,7 @@ import static org.ciranda.internal.experiments.allocation.PolicyComparison.DEFAU
 
 import java.time.Duration;
 import java.util.List;
-import org.ciranda.internal.experiments.allocation.AllocationScenario.JobResult;
+import org.ciranda.internal.experiments.allocation.AllocationScenario.AllocationResult;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Findings;
@@ -29,10 +29,10 @@ final class LargeGridMeasurements {
                 .column("wasted %", 1)
                 .column("messages a task", 1);
         List<Integer> sizes = setup.full() ? List.of(10, 100, 1_000, 10_000) : List.of(10, 30, 100);
-        List<JobResult> runs = setup.each(
+        List<AllocationResult> runs = setup.each(
                 "scale", sizes, size -> AllocationScenario.equalMachines(size).run(DEFAULT_POLICY, setup.seed()));
         for (int i = 0; i < sizes.size(); i++) {
-            JobResult run = runs.get(i);
+            AllocationResult run = runs.get(i);
             int tasks = AllocationScenario.equalMachines(sizes.get(i)).tasks();
             table.row(
                     sizes.get(i),

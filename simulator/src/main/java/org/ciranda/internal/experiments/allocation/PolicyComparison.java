@@ -14,7 +14,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.JobBuilder;
-import org.ciranda.internal.experiments.allocation.AllocationScenario.JobResult;
+import org.ciranda.internal.experiments.allocation.AllocationScenario.AllocationResult;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Findings;
@@ -38,18 +38,18 @@ final class PolicyComparison<R> {
     private final Function<R, AllocationScenario> scenarios;
     private final List<R> rows;
     private final List<String> policies = allPolicies();
-    private final Map<PolicyCase<R>, List<JobResult>> runs;
+    private final Map<PolicyCase<R>, List<AllocationResult>> runs;
 
     PolicyComparison(Setup setup, String step, int usualRuns, List<R> rows, Function<R, AllocationScenario> scenarios) {
         this.setup = setup;
         this.scenarios = scenarios;
         this.rows = rows;
-        List<PolicyCase<R>> entrants = rows.stream()
+        List<PolicyCase<R>> cases = rows.stream()
                 .flatMap(row -> policies.stream().map(policy -> new PolicyCase<>(row, policy)))
                 .toList();
         runs = setup.each(
                 step,
-                entrants,
+                cases,
                 usualRuns,
                 (policyCase, seed) -> scenarios.apply(policyCase.row).run(policyCase.policy, seed));
     }
@@ -63,7 +63,7 @@ final class PolicyComparison<R> {
     }
 
     /** The mean over the seeds. */
-    double figure(R row, String policy, ToDoubleFunction<JobResult> figure) {
+    double figure(R row, String policy, ToDoubleFunction<AllocationResult> figure) {
         return mean(runs(row, policy), figure);
     }
 
@@ -77,14 +77,14 @@ final class PolicyComparison<R> {
                 .column("stolen", 1)
                 .column("wasted %", 1)
                 .column("messages");
-        List<ToDoubleFunction<JobResult>> figures = List.of(
-                JobResult::makespan,
-                JobResult::bound,
-                JobResult::overBound,
-                JobResult::speedUp,
-                JobResult::stolen,
-                JobResult::wastedPercent,
-                JobResult::messages);
+        List<ToDoubleFunction<AllocationResult>> figures = List.of(
+                AllocationResult::makespan,
+                AllocationResult::bound,
+                AllocationResult::overBound,
+                AllocationResult::speedUp,
+                AllocationResult::stolen,
+                AllocationResult::wastedPercent,
+                AllocationResult::messages);
         runs.forEach((policyCase, all) -> table.row(Stream.of(
                         naming.apply(policyCase.row),
                         List.of(policyCase.policy),
@@ -97,12 +97,12 @@ final class PolicyComparison<R> {
     void summarize(Table table, Function<R, List<?>> naming) {
         policies.forEach(policy -> table.column(policy, 3));
         for (R row : rows) {
-            Stream<Double> figures = policies.stream().map(policy -> figure(row, policy, JobResult::overBound));
+            Stream<Double> figures = policies.stream().map(policy -> figure(row, policy, AllocationResult::overBound));
             table.row(Stream.concat(naming.apply(row).stream(), figures).toArray());
         }
     }
 
-    void plot(Chart chart, List<R> shown, ToDoubleFunction<R> x, ToDoubleFunction<JobResult> y) {
+    void plot(Chart chart, List<R> shown, ToDoubleFunction<R> x, ToDoubleFunction<AllocationResult> y) {
         for (String policy : policies) {
             shown.forEach(row -> chart.point(policy, x.applyAsDouble(row), figure(row, policy, y)));
         }
@@ -151,7 +151,7 @@ final class PolicyComparison<R> {
 
     /** Runs further seeds as they are asked for. */
     private IntFunction<List<Double>> series(R row, String policy) {
-        List<Double> played = new ArrayList<>(Lists.transform(runs(row, policy), JobResult::overBound));
+        List<Double> played = new ArrayList<>(Lists.transform(runs(row, policy), AllocationResult::overBound));
         return seeds -> {
             while (played.size() < seeds) {
                 played.add(scenarios
@@ -163,7 +163,7 @@ final class PolicyComparison<R> {
         };
     }
 
-    private List<JobResult> runs(R row, String policy) {
+    private List<AllocationResult> runs(R row, String policy) {
         return runs.getOrDefault(new PolicyCase<>(row, policy), List.of());
     }
 }

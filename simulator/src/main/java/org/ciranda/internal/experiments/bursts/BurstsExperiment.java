@@ -16,8 +16,8 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.ciranda.internal.experiments.bursts.DesktopOwnersScenario.CourtesyResult;
 import org.ciranda.internal.experiments.bursts.DesktopOwnersScenario.OwnerLoad;
-import org.ciranda.internal.experiments.bursts.DesktopOwnersScenario.Result;
 import org.ciranda.sim.Trace;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Experiment;
@@ -43,12 +43,12 @@ public final class BurstsExperiment implements TraceExperiment {
     /** With long bursts, one seed's noise is as large as the tolerance. */
     private static final int SEEDS_TO_JUDGE = 8;
 
-    private record Results(Map<DesktopOwnersScenario, List<Result>> runs) {
-        double of(OwnerLoad load, int checkpoint, String policy, ToDoubleFunction<Result> figure) {
+    private record ResultsByScenario(Map<DesktopOwnersScenario, List<CourtesyResult>> runs) {
+        double of(OwnerLoad load, int checkpoint, String policy, ToDoubleFunction<CourtesyResult> figure) {
             return mean(requireNonNull(runs.get(usual(load, checkpoint, policy))), figure);
         }
 
-        double burstOverEvict(OwnerLoad load, ToDoubleFunction<Result> figure) {
+        double burstOverEvict(OwnerLoad load, ToDoubleFunction<CourtesyResult> figure) {
             return of(load, USUAL_CHECKPOINT, "burst", figure) / of(load, USUAL_CHECKPOINT, "evict", figure);
         }
     }
@@ -84,9 +84,9 @@ public final class BurstsExperiment implements TraceExperiment {
         List<Trace> traces = userTraces.isEmpty() ? bundled("desk") : userTraces;
         Table predictions = predictions(findings);
         BurstForecasts forecasts = predict(traces, predictions, findings);
-        Map<DesktopOwnersScenario, List<Result>> runs = new LinkedHashMap<>(
+        Map<DesktopOwnersScenario, List<CourtesyResult>> runs = new LinkedHashMap<>(
                 setup.each("traces", untrainedScenarios(OwnerLoad.replayed(traces)), 1, DesktopOwnersScenario::run));
-        Results results = new Results(runs);
+        ResultsByScenario results = new ResultsByScenario(runs);
         if (userTraces.isEmpty()) {
             row(
                     predictions,
@@ -187,7 +187,7 @@ public final class BurstsExperiment implements TraceExperiment {
                 100 * forecasts.shareTooLong());
     }
 
-    private static void tabulate(Results results, Findings findings) {
+    private static void tabulate(ResultsByScenario results, Findings findings) {
         Table table = findings.table("courtesy", "Jobs of 6 tasks of 10 minutes, on 12 desktops, cut off after 2 hours")
                 .column("bursts / gaps")
                 .column("checkpoint, s")
@@ -204,15 +204,15 @@ public final class BurstsExperiment implements TraceExperiment {
                 scenario.checkpoint(),
                 scenario.courtesy(),
                 scenario.trained() ? "12 h" : "",
-                mean(runs, Result::seconds),
-                standardError(runs, Result::seconds),
+                mean(runs, CourtesyResult::seconds),
+                standardError(runs, CourtesyResult::seconds),
                 runs.stream().filter(run -> !run.ended()).count(),
-                mean(runs, Result::moves),
-                mean(runs, Result::pauses),
-                100 * SLOWDOWN * mean(runs, Result::contested)));
+                mean(runs, CourtesyResult::moves),
+                mean(runs, CourtesyResult::pauses),
+                100 * SLOWDOWN * mean(runs, CourtesyResult::contested)));
     }
 
-    private static void plot(Results results, Findings findings) {
+    private static void plot(ResultsByScenario results, Findings findings) {
         Chart chart = findings.chart(
                         "bursts-checkpoints",
                         "Generated bursts of 15 s, with gaps of 120 s",
@@ -220,8 +220,8 @@ public final class BurstsExperiment implements TraceExperiment {
                         "seconds for a job")
                 .logX();
         for (int checkpoint : CHECKPOINTS) {
-            POLICIES.forEach(policy ->
-                    chart.point(policy, checkpoint, results.of(SHORT_BURSTS, checkpoint, policy, Result::seconds)));
+            POLICIES.forEach(policy -> chart.point(
+                    policy, checkpoint, results.of(SHORT_BURSTS, checkpoint, policy, CourtesyResult::seconds)));
             chart.reference("with no owners", checkpoint, DesktopOwnersScenario.TASK_SECONDS);
         }
     }
@@ -242,9 +242,9 @@ public final class BurstsExperiment implements TraceExperiment {
                 100 * forecasts.shareTooLong());
     }
 
-    private static void checkShort(Results results, Findings findings) {
-        double moves = results.burstOverEvict(SHORT_BURSTS, Result::moves);
-        double time = results.burstOverEvict(SHORT_BURSTS, Result::seconds);
+    private static void checkShort(ResultsByScenario results, Findings findings) {
+        double moves = results.burstOverEvict(SHORT_BURSTS, CourtesyResult::moves);
+        double time = results.burstOverEvict(SHORT_BURSTS, CourtesyResult::seconds);
         double owners = results.burstOverEvict(SHORT_BURSTS, result -> 1 + SLOWDOWN * result.contested());
         findings.check(moves <= 0.2, "with short bursts, burst moves at most a fifth as often as evict: %.3f", moves);
         findings.check(time <= 0.8, "its jobs take at most 0.8 of evict's time: %.3f", time);
@@ -252,8 +252,8 @@ public final class BurstsExperiment implements TraceExperiment {
                 owners <= 1.02, "the owners' programs take at most 1.02 of their time under evict: %.3f", owners);
     }
 
-    private static void checkLong(Results results, Findings findings) {
-        double time = results.burstOverEvict(LONG_BURSTS, Result::seconds);
+    private static void checkLong(ResultsByScenario results, Findings findings) {
+        double time = results.burstOverEvict(LONG_BURSTS, CourtesyResult::seconds);
         findings.check(time <= 1.05, "with long bursts, its jobs take at most 1.05 of evict's time: %.3f", time);
     }
 }

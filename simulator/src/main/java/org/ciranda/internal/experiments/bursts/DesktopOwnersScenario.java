@@ -86,9 +86,9 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
      * @param pauses the mean for a task
      * @param contested see {@link Rivalry#contested}
      */
-    record Result(double seconds, boolean ended, double moves, double pauses, double contested) {}
+    record CourtesyResult(double seconds, boolean ended, double moves, double pauses, double contested) {}
 
-    Result run(long seed) {
+    CourtesyResult run(long seed) {
         SimGrid grid = new SimGrid(seed).recordEvents();
         if (trained) {
             Trace past = load.traces.apply(grid.simulation().random("the past"));
@@ -113,7 +113,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
             ended = grid.simulation().runUntil(job::isOver, TIMEOUT);
             seconds += seconds(ended ? job.verify().makespan() : TIMEOUT);
         }
-        return new Result(
+        return new CourtesyResult(
                 seconds / jobs,
                 ended,
                 count(grid, Event.Yielded.Action.MOVED) / (jobs * tasks.size()),

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.ciranda.internal.experiments.favors.FavorsScenario.SiteClass;
-import org.ciranda.internal.experiments.favors.FavorsSimulation.Size;
+import org.ciranda.internal.experiments.favors.FavorsSimulation.SimulationSize;
 import org.ciranda.internal.experiments.favors.FavorsSimulation.WorkTotals;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Experiment;
@@ -21,18 +21,19 @@ import org.ciranda.sim.experiments.Table;
 
 /** The Network of Favors under each accounting, in the seven published scenarios. */
 public final class FavorsExperiment implements Experiment {
-    private record Case(FavorsScenario scenario, String accounting) {}
+    private record AccountingCase(FavorsScenario scenario, String accounting) {}
 
     /** Each case's runs. */
-    private record Results(Map<Case, List<Map<SiteClass, WorkTotals>>> runs) {
+    private record ResultsByCase(Map<AccountingCase, List<Map<SiteClass, WorkTotals>>> runs) {
         List<WorkTotals> of(FavorsScenario scenario, String accounting, SiteClass sites) {
             return Lists.transform(
-                    requireNonNull(runs.get(new Case(scenario, accounting))), run -> requireNonNull(run.get(sites)));
+                    requireNonNull(runs.get(new AccountingCase(scenario, accounting))),
+                    run -> requireNonNull(run.get(sites)));
         }
 
         double ratio(FavorsScenario scenario, String accounting, SiteClass sites) {
-            List<WorkTotals> trades = of(scenario, accounting, sites);
-            return mean(trades, WorkTotals::consumed) / mean(trades, WorkTotals::donated);
+            List<WorkTotals> totals = of(scenario, accounting, sites);
+            return mean(totals, WorkTotals::consumed) / mean(totals, WorkTotals::donated);
         }
 
         double response(FavorsScenario scenario, String accounting, SiteClass sites) {
@@ -45,7 +46,7 @@ public final class FavorsExperiment implements Experiment {
         }
     }
 
-    private static final Size SMALL = new Size(6, 0.12, 20);
+    private static final SimulationSize SMALL = new SimulationSize(6, 0.12, 20);
     private static final int PUBLISHED_JOBS = 1_000;
     private static final double TOLERANCE = 0.05;
 
@@ -64,12 +65,12 @@ public final class FavorsExperiment implements Experiment {
 
     @Override
     public void run(Setup setup, Findings findings) {
-        Function<FavorsScenario, Size> size =
-                scenario -> setup.full() ? new Size(scenario.sites(), 1, PUBLISHED_JOBS) : SMALL;
-        List<Case> cases = FavorsScenario.PUBLISHED.stream()
-                .flatMap(scenario -> ACCOUNTINGS.stream().map(accounting -> new Case(scenario, accounting)))
+        Function<FavorsScenario, SimulationSize> size =
+                scenario -> setup.full() ? new SimulationSize(scenario.sites(), 1, PUBLISHED_JOBS) : SMALL;
+        List<AccountingCase> cases = FavorsScenario.PUBLISHED.stream()
+                .flatMap(scenario -> ACCOUNTINGS.stream().map(accounting -> new AccountingCase(scenario, accounting)))
                 .toList();
-        Results results = new Results(setup.each(
+        ResultsByCase results = new ResultsByCase(setup.each(
                 "favors",
                 cases,
                 1,
@@ -92,12 +93,12 @@ public final class FavorsExperiment implements Experiment {
         }
     }
 
-    private interface Figure {
+    private interface SiteClassMetric {
         double of(FavorsScenario scenario, String accounting, SiteClass sites);
     }
 
     private static void tabulate(
-            Table table, int decimals, Figure ours, Function<SiteClass, Map<String, Double>> published) {
+            Table table, int decimals, SiteClassMetric ours, Function<SiteClass, Map<String, Double>> published) {
         table.column("scenario").column("sites");
         ACCOUNTINGS.forEach(accounting -> table.column(accounting, decimals));
         ACCOUNTINGS.forEach(accounting -> table.column("published " + accounting, decimals));
@@ -114,7 +115,7 @@ public final class FavorsExperiment implements Experiment {
         }
     }
 
-    private static void plot(Results results, FavorsScenario scenario, Findings findings) {
+    private static void plot(ResultsByCase results, FavorsScenario scenario, Findings findings) {
         Chart chart = findings.chart(
                 "favors-" + scenario.number(),
                 "What slow and fast sites get for what they give, in scenario " + scenario.number(),
@@ -131,7 +132,7 @@ public final class FavorsExperiment implements Experiment {
     /**
      * Against {@code perfect} on the same jobs, since in a short run the luck of their arrival moves a ratio as well.
      */
-    private static void checkTime(Results results, FavorsScenario scenario, Findings findings) {
+    private static void checkTime(ResultsByCase results, FavorsScenario scenario, Findings findings) {
         double slow = results.bias(scenario, TIME, scenario.slowest());
         double fast = results.bias(scenario, TIME, scenario.fastest());
         findings.check(
@@ -142,7 +143,7 @@ public final class FavorsExperiment implements Experiment {
                 fast);
     }
 
-    private static void checkHistory(Results results, FavorsScenario scenario, Findings findings) {
+    private static void checkHistory(ResultsByCase results, FavorsScenario scenario, Findings findings) {
         double worst = scenario.classes().stream()
                 .mapToDouble(sites -> Math.abs(results.bias(scenario, HISTORY, sites)))
                 .max()

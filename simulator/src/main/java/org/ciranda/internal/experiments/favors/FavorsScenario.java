@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
  *
  * @param sites how many there were, in equal numbers of each class
  */
-record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> classes) {
-    record Uniform(double least, double most) {
-        static Uniform only(double value) {
-            return new Uniform(value, value);
+record FavorsScenario(int number, int sites, UniformRange cost, List<SiteClass> classes) {
+    record UniformRange(double least, double most) {
+        static UniformRange only(double value) {
+            return new UniformRange(value, value);
         }
 
         double mean() {
@@ -55,8 +55,12 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
      * @param responses the published response time, likewise
      */
     record SiteClass(
-            String name, double machines, Uniform power, Map<String, Double> ratios, Map<String, Double> responses) {
-        SiteClass(String name, double machines, Uniform power, Map<String, Double> ratios) {
+            String name,
+            double machines,
+            UniformRange power,
+            Map<String, Double> ratios,
+            Map<String, Double> responses) {
+        SiteClass(String name, double machines, UniformRange power, Map<String, Double> ratios) {
             this(name, machines, power, ratios, Map.of());
         }
     }
@@ -70,23 +74,23 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
      * The time between a site's jobs. A job has a task for each unit of the site's power, so the jobs just saturate the
      * site.
      */
-    static final Uniform JOB_INTERVAL = new Uniform(1, 799);
+    static final UniformRange JOB_INTERVAL = new UniformRange(1, 799);
 
-    private static final Uniform COST = Uniform.only(400);
-    private static final Uniform MIXED_COST = new Uniform(200, 600);
-    private static final Uniform POWER = Uniform.only(10);
-    private static final Uniform MIXED_POWER = new Uniform(4, 16);
+    private static final UniformRange COST = UniformRange.only(400);
+    private static final UniformRange MIXED_COST = new UniformRange(200, 600);
+    private static final UniformRange POWER = UniformRange.only(10);
+    private static final UniformRange MIXED_POWER = new UniformRange(4, 16);
 
     static final List<FavorsScenario> PUBLISHED = List.of(
             new FavorsScenario(1, 15, COST, oneClass(POWER, byAccounting(0.975, 0.975, 0.975))),
-            new FavorsScenario(2, 15, new Uniform(100, 700), oneClass(POWER, byAccounting(0.965, 0.965, 0.954))),
+            new FavorsScenario(2, 15, new UniformRange(100, 700), oneClass(POWER, byAccounting(0.965, 0.965, 0.954))),
             new FavorsScenario(3, 15, COST, oneClass(MIXED_POWER, byAccounting(0.973, 0.973, 0.969))),
             new FavorsScenario(
                     4,
                     20,
                     MIXED_COST,
                     List.of(
-                            new SiteClass("posers", 50, new Uniform(2, 8), byAccounting(0.930, 1.003, 0.911)),
+                            new SiteClass("posers", 50, new UniformRange(2, 8), byAccounting(0.930, 1.003, 0.911)),
                             new SiteClass("others", 25, MIXED_POWER, byAccounting(0.976, 0.833, 0.989)))),
             new FavorsScenario(
                     5,
@@ -96,7 +100,7 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
                             new SiteClass(
                                     "slow",
                                     25,
-                                    Uniform.only(4),
+                                    UniformRange.only(4),
                                     byAccounting(0.965, 1.124, 0.967),
                                     byAccounting(1759, 822, 1822)),
                             new SiteClass(
@@ -108,7 +112,7 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
                             new SiteClass(
                                     "fast",
                                     25,
-                                    Uniform.only(16),
+                                    UniformRange.only(16),
                                     byAccounting(0.962, 0.797, 0.970),
                                     byAccounting(2782, 3530, 2712)))),
             new FavorsScenario(
@@ -136,16 +140,16 @@ record FavorsScenario(int number, int sites, Uniform cost, List<SiteClass> class
         return classes.get(classes.size() - 1);
     }
 
-    private static List<SiteClass> oneClass(Uniform power, Map<String, Double> ratios) {
+    private static List<SiteClass> oneClass(UniformRange power, Map<String, Double> ratios) {
         return List.of(new SiteClass("all", 25, power, ratios));
     }
 
     private static List<SiteClass> ofEqualPower(
             Map<String, Double> slow, Map<String, Double> medium, Map<String, Double> fast) {
         return List.of(
-                new SiteClass("slow", 250.0 / 4, new Uniform(2, 6), slow),
-                new SiteClass("medium", 250.0 / 10, new Uniform(5, 15), medium),
-                new SiteClass("fast", 250.0 / 16, new Uniform(8, 24), fast));
+                new SiteClass("slow", 250.0 / 4, new UniformRange(2, 6), slow),
+                new SiteClass("medium", 250.0 / 10, new UniformRange(5, 15), medium),
+                new SiteClass("fast", 250.0 / 16, new UniformRange(8, 24), fast));
     }
 
     /** Figures in the order of {@link #ACCOUNTINGS}, as far as they were published. */

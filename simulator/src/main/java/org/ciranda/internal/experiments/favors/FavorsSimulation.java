@@ -30,7 +30,7 @@ final class FavorsSimulation {
      * @param scale of a site's machines, and so of its jobs' tasks
      * @param jobs of each site
      */
-    record Size(int sites, double scale, int jobs) {}
+    record SimulationSize(int sites, double scale, int jobs) {}
 
     /** What a class of sites gave and got. Work is in seconds on a machine of power 10. */
     static final class WorkTotals {
@@ -54,7 +54,7 @@ final class FavorsSimulation {
         }
     }
 
-    private record Site(String name, WorkTotals totals, List<SimNode> nodes, Set<Id> ids) {}
+    private record SimulatedSite(String name, WorkTotals totals, List<SimNode> nodes, Set<Id> ids) {}
 
     /**
      * Seconds in one published unit of time. The usual task takes 40 units, which are four of a keeper's heartbeats.
@@ -65,13 +65,13 @@ final class FavorsSimulation {
     private static final double UNIT_SPEED_POWER = 10;
 
     private final FavorsScenario scenario;
-    private final Size size;
+    private final SimulationSize size;
     private final SimGrid grid;
     private final Map<SiteClass, WorkTotals> totalsByClass;
-    private final List<Site> sites = new ArrayList<>();
-    private final Map<SimJob, Site> open = new LinkedHashMap<>();
+    private final List<SimulatedSite> sites = new ArrayList<>();
+    private final Map<SimJob, SimulatedSite> open = new LinkedHashMap<>();
 
-    FavorsSimulation(FavorsScenario scenario, Size size, String accounting, long seed) {
+    FavorsSimulation(FavorsScenario scenario, SimulationSize size, String accounting, long seed) {
         this.scenario = scenario;
         this.size = size;
         this.grid = new SimGrid(seed).policies(() -> List.of(new PerfectAccountingPolicy(1)));
@@ -92,7 +92,7 @@ final class FavorsSimulation {
         for (int i = 0; i < size.jobs; i++) {
             grid.run(gap);
             for (SimJob job : open.keySet().stream().filter(SimJob::isOver).toList()) {
-                Site owner = requireNonNull(open.remove(job));
+                SimulatedSite owner = requireNonNull(open.remove(job));
                 countWork(job, owner);
                 countResponse(job, owner);
             }
@@ -105,7 +105,8 @@ final class FavorsSimulation {
     }
 
     private void addSite(String name, SiteClass siteClass, String accounting) {
-        Site site = new Site(name, requireNonNull(totalsByClass.get(siteClass)), new ArrayList<>(), new HashSet<>());
+        SimulatedSite site = new SimulatedSite(
+                name, requireNonNull(totalsByClass.get(siteClass)), new ArrayList<>(), new HashSet<>());
         for (double power : siteClass.power().spread((int) Math.round(siteClass.machines() * size.scale))) {
             double speed = power / UNIT_SPEED_POWER;
             SimNode node = grid.node("n" + grid.nodes().size())
@@ -121,7 +122,7 @@ final class FavorsSimulation {
         sites.add(site);
     }
 
-    private void scheduleJobs(Site site) {
+    private void scheduleJobs(SimulatedSite site) {
         Random random =
                 new Random(grid.simulation().random("jobs of " + site.name).nextLong());
         List<Double> gaps = FavorsScenario.JOB_INTERVAL.draw(size.jobs, random);
@@ -132,7 +133,7 @@ final class FavorsSimulation {
         }
     }
 
-    private void submit(Site site, Random random) {
+    private void submit(SimulatedSite site, Random random) {
         double power = UNIT_SPEED_POWER
                 * site.nodes.stream().mapToDouble(SimNode::speed).sum();
         List<Double> costs = scenario.cost().draw((int) Math.round(power), random);
@@ -143,8 +144,8 @@ final class FavorsSimulation {
         open.put(grid.job(tasks).verification("first").withEstimates().submit(site.nodes.get(0)), site);
     }
 
-    private void countWork(SimJob job, Site owner) {
-        for (Site provider : sites) {
+    private void countWork(SimJob job, SimulatedSite owner) {
+        for (SimulatedSite provider : sites) {
             provider.totals.donated += provider.equals(owner) ? 0 : seconds(job.workAt(provider.name));
         }
         job.handed().forEach((task, outcome) -> {
@@ -154,7 +155,7 @@ final class FavorsSimulation {
         });
     }
 
-    private void countResponse(SimJob job, Site owner) {
+    private void countResponse(SimJob job, SimulatedSite owner) {
         owner.totals.responses.add(seconds(job.await().verify().makespan()));
     }
 }

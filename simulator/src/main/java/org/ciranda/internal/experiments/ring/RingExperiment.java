@@ -15,24 +15,24 @@ import org.ciranda.sim.experiments.Table;
 
 /** Chord beside the figures of Stoica and others (2003): path length, failures without repair, and churn. */
 public final class RingExperiment implements Experiment {
-    private record Published(double condition, double figure) {}
+    private record PublishedFigure(double condition, double figure) {}
 
     /** The share of nodes that failed, and mean hops. */
-    private static final List<Published> FAILURES = List.of(
-            new Published(0, 3.84),
-            new Published(0.1, 4.03),
-            new Published(0.2, 4.22),
-            new Published(0.3, 4.44),
-            new Published(0.4, 4.69),
-            new Published(0.5, 5.09));
+    private static final List<PublishedFigure> FAILURES = List.of(
+            new PublishedFigure(0, 3.84),
+            new PublishedFigure(0.1, 4.03),
+            new PublishedFigure(0.2, 4.22),
+            new PublishedFigure(0.3, 4.44),
+            new PublishedFigure(0.4, 4.69),
+            new PublishedFigure(0.5, 5.09));
 
     /** Joins and leaves a second, and wrong lookups. */
-    private static final List<Published> CHURN = List.of(
-            new Published(0.05, 0),
-            new Published(0.1, 0),
-            new Published(0.2, 5),
-            new Published(0.3, 8),
-            new Published(0.4, 15));
+    private static final List<PublishedFigure> CHURN = List.of(
+            new PublishedFigure(0.05, 0),
+            new PublishedFigure(0.1, 0),
+            new PublishedFigure(0.2, 5),
+            new PublishedFigure(0.3, 8),
+            new PublishedFigure(0.4, 15));
 
     private static final int NODES = 1_000;
     private static final int LOOKUPS = 10_000;

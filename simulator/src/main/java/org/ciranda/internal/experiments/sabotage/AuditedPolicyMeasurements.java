@@ -4,9 +4,9 @@ import static org.ciranda.internal.experiments.ExperimentMath.mean;
 
 import java.util.List;
 import java.util.Map;
-import org.ciranda.internal.experiments.sabotage.CollusionAttack.Outcome;
+import org.ciranda.internal.experiments.sabotage.CollusionAttack.AttackOutcome;
 import org.ciranda.internal.experiments.sabotage.CollusionAttack.Strategy;
-import org.ciranda.internal.experiments.sabotage.GridWithGuests.JobResult;
+import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -38,7 +38,7 @@ final class AuditedPolicyMeasurements {
     }
 
     void cost() {
-        List<JobResult> jobs = JobResult.jobByJob(
+        List<VerificationResult> jobs = VerificationResult.jobByJob(
                 setup.each("cost", setup.seeds(seeds), seed -> SabotageScenario.COSTLY.run(POLICY, JOBS, seed)));
         Table table = findings.table(
                         "cost", "audited, where greedy's first job had a redundancy of 6: " + SabotageScenario.COSTLY)
@@ -49,7 +49,7 @@ final class AuditedPolicyMeasurements {
         Chart chart =
                 findings.chart("sabotage-cost", "audited, with " + SabotageScenario.COSTLY, "job", "times the least");
         for (int job = 1; job <= JOBS; job++) {
-            JobResult run = jobs.get(job - 1);
+            VerificationResult run = jobs.get(job - 1);
             table.row(job, 100 * run.error(), run.redundancy(), run.slowdown());
             chart.point("redundancy", job, run.redundancy())
                     .point("slowdown", job, run.slowdown())
@@ -57,7 +57,7 @@ final class AuditedPolicyMeasurements {
         }
         checkCost("first", jobs.get(0), 3, 4);
         checkCost("fifth", jobs.get(JOBS - 1), 1.3, 1.6);
-        double error = mean(jobs, JobResult::error);
+        double error = mean(jobs, VerificationResult::error);
         findings.check(error <= SabotageScenario.COSTLY.epsilon(), "those jobs keep ε: %.4f%% wrong", 100 * error);
     }
 
@@ -69,7 +69,7 @@ final class AuditedPolicyMeasurements {
         List<SabotageScenario> scenarios = SabotageScenario.ALL.stream()
                 .filter(each -> setup.full() || (each.forgedShare() == 0.25 && each.cheaterShare() == 0.7))
                 .toList();
-        Map<SabotageScenario, List<JobResult>> runs = setup.each(
+        Map<SabotageScenario, List<VerificationResult>> runs = setup.each(
                 "scenarios",
                 scenarios,
                 seeds,
@@ -82,15 +82,15 @@ final class AuditedPolicyMeasurements {
                 .column("redundancy", 2)
                 .column("slowdown", 2);
         runs.forEach((each, jobs) -> {
-            double error = mean(jobs, JobResult::error);
+            double error = mean(jobs, VerificationResult::error);
             double within = mean(jobs, job -> job.error() <= each.epsilon() ? 100 : 0);
             table.row(
                     each.toString(),
                     100 * error,
                     100 * worst(jobs),
                     within,
-                    mean(jobs, JobResult::redundancy),
-                    mean(jobs, JobResult::slowdown));
+                    mean(jobs, VerificationResult::redundancy),
+                    mean(jobs, VerificationResult::slowdown));
             findings.check(
                     error <= each.epsilon() && within >= 95,
                     "audited keeps ε on average and in 95%% of the jobs: %s",
@@ -120,19 +120,19 @@ final class AuditedPolicyMeasurements {
         findings.check(blamed == 0, "a job whose results differ on every run has nobody blacklisted: %s were", blamed);
     }
 
-    private void report(CollusionAttack attack, List<Outcome> outcomes, Table table, Chart chart) {
-        List<JobResult> jobs =
-                JobResult.jobByJob(outcomes.stream().map(Outcome::jobs).toList());
-        double error = mean(jobs, JobResult::error);
+    private void report(CollusionAttack attack, List<AttackOutcome> outcomes, Table table, Chart chart) {
+        List<VerificationResult> jobs = VerificationResult.jobByJob(
+                outcomes.stream().map(AttackOutcome::jobs).toList());
+        double error = mean(jobs, VerificationResult::error);
         double worst =
                 worst(outcomes.stream().flatMap(each -> each.jobs().stream()).toList());
-        double blamed = mean(outcomes, Outcome::honestBlacklisted);
+        double blamed = mean(outcomes, AttackOutcome::honestBlacklisted);
         table.row(
                 attack.toString(),
                 100 * error,
                 100 * worst,
-                mean(jobs, JobResult::redundancy),
-                mean(outcomes, Outcome::caught),
+                mean(jobs, VerificationResult::redundancy),
+                mean(outcomes, AttackOutcome::caught),
                 blamed);
         for (int job = 1; job <= jobs.size(); job++) {
             chart.point(attack.toString(), job, 100 * jobs.get(job - 1).error())
@@ -146,7 +146,7 @@ final class AuditedPolicyMeasurements {
                 100 * worst);
     }
 
-    private void checkCost(String which, JobResult job, double redundancy, double slowdown) {
+    private void checkCost(String which, VerificationResult job, double redundancy, double slowdown) {
         findings.check(
                 job.redundancy() <= redundancy && job.slowdown() <= slowdown,
                 "audited's %s job has a redundancy of at most %s and a slowdown of at most %s: %.2f and %.2f",
@@ -157,7 +157,7 @@ final class AuditedPolicyMeasurements {
                 job.slowdown());
     }
 
-    private static double worst(List<JobResult> jobs) {
-        return jobs.stream().mapToDouble(JobResult::error).max().orElseThrow();
+    private static double worst(List<VerificationResult> jobs) {
+        return jobs.stream().mapToDouble(VerificationResult::error).max().orElseThrow();
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.random.RandomGenerator;
-import org.ciranda.internal.experiments.sabotage.GridWithGuests.JobResult;
+import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
 import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
@@ -37,14 +37,14 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
     }
 
     /** @param honestBlacklisted how many honest sites ended on the blacklist */
-    record Outcome(List<JobResult> jobs, long caught, long honestBlacklisted) {}
+    record AttackOutcome(List<VerificationResult> jobs, long caught, long honestBlacklisted) {}
 
-    Outcome run(String policy, int jobs, long seed) {
+    AttackOutcome run(String policy, int jobs, long seed) {
         GridWithGuests guests = newGrid(seed);
         List<SimNode> cheaters =
                 guests.grid().nodes().subList(NODES_PER_SITE, NODES_PER_SITE + NODES_PER_SITE * CHEATING_SITES);
         guests.setCheaters(cheaters);
-        List<JobResult> runs = new ArrayList<>();
+        List<VerificationResult> runs = new ArrayList<>();
         for (int job = 0; job < jobs; job++) {
             List<SimNode> atLarge = cheaters.stream()
                     .filter(node -> !guests.isBlacklisted(node))
@@ -60,7 +60,7 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
             }
         }
         long caught = cheaters.stream().filter(guests::isBlacklisted).count() / NODES_PER_SITE;
-        return new Outcome(runs, caught, guests.honestSitesBlacklisted());
+        return new AttackOutcome(runs, caught, guests.honestSitesBlacklisted());
     }
 
     /** How many sites are blacklisted where all are honest, after a job whose results differ on every run. */

@@ -31,11 +31,11 @@ final class GridWithGuests {
      * @param redundancy attempts over tasks
      * @param slowdown its makespan over the least that the honest nodes alone could have, without checks
      */
-    record JobResult(double error, double redundancy, double slowdown) {
+    record VerificationResult(double error, double redundancy, double slowdown) {
         /** The mean of the seeds' first jobs, that of their second jobs, and so on. */
-        static List<JobResult> jobByJob(List<List<JobResult>> seeds) {
+        static List<VerificationResult> jobByJob(List<List<VerificationResult>> seeds) {
             return IntStream.range(0, seeds.get(0).size())
-                    .mapToObj(job -> new JobResult(
+                    .mapToObj(job -> new VerificationResult(
                             ExperimentMath.mean(seeds, jobs -> jobs.get(job).error),
                             ExperimentMath.mean(seeds, jobs -> jobs.get(job).redundancy),
                             ExperimentMath.mean(seeds, jobs -> jobs.get(job).slowdown)))
@@ -82,7 +82,7 @@ final class GridWithGuests {
                 .count();
     }
 
-    JobResult run(String policy, double epsilon, int tasks) {
+    VerificationResult run(String policy, double epsilon, int tasks) {
         SimJob job = grid.job(SimTask.bag(tasks, TASK_LENGTH))
                 .verification(policy)
                 .epsilon(epsilon)
@@ -94,7 +94,7 @@ final class GridWithGuests {
                 policy,
                 job.handed().size());
         double rounds = Math.ceil((double) tasks / (NODES - cheaters.size()));
-        return new JobResult(
+        return new VerificationResult(
                 (double) job.wrong() / tasks,
                 (double) job.starts() / tasks,
                 ExperimentMath.seconds(job.makespan()) / (rounds * ExperimentMath.seconds(TASK_LENGTH)));

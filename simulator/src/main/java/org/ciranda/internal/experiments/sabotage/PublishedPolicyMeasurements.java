@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import org.ciranda.internal.experiments.sabotage.GridWithGuests.JobResult;
+import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -17,8 +17,12 @@ import org.ciranda.sim.experiments.Table;
 /** Runs the published verification policies in the papers' scenarios, and checks that the papers' findings hold. */
 final class PublishedPolicyMeasurements {
     /** @param holds what we take for the published finding, given each job's mean over the seeds */
-    private record Case(
-            String policy, SabotageScenario scenario, int jobs, String published, Predicate<List<JobResult>> holds) {}
+    private record PublishedClaim(
+            String policy,
+            SabotageScenario scenario,
+            int jobs,
+            String published,
+            Predicate<List<VerificationResult>> holds) {}
 
     private static final String RESTRICTED_WITH_FLOOR = "restricted:floor=0.1";
 
@@ -31,9 +35,9 @@ final class PublishedPolicyMeasurements {
     }
 
     void run() {
-        Map<Case, List<JobResult>> runs = Maps.transformValues(
+        Map<PublishedClaim, List<VerificationResult>> runs = Maps.transformValues(
                 setup.each("published", cases(), 1, (each, seed) -> each.scenario.run(each.policy, each.jobs, seed)),
-                JobResult::jobByJob);
+                VerificationResult::jobByJob);
         Table table = findings.table("published", "The published policies, on 200 nodes and jobs of 10,000 tasks")
                 .column("policy")
                 .column("scenario")
@@ -53,12 +57,12 @@ final class PublishedPolicyMeasurements {
                     each.policy,
                     each.scenario.toString(),
                     each.jobs,
-                    100 * mean(jobs, JobResult::error),
-                    mean(jobs, JobResult::redundancy),
-                    mean(jobs, JobResult::slowdown),
+                    100 * mean(jobs, VerificationResult::error),
+                    mean(jobs, VerificationResult::redundancy),
+                    mean(jobs, VerificationResult::slowdown),
                     each.published);
             for (int job = 1; job <= jobs.size(); job++) {
-                JobResult run = jobs.get(job - 1);
+                VerificationResult run = jobs.get(job - 1);
                 eachJob.row(each.policy, each.scenario.toString(), job, 100 * run.error(), run.redundancy());
             }
             findings.check(each.holds.test(jobs), "%s, %s: %s", each.policy, each.scenario, each.published);
@@ -66,38 +70,42 @@ final class PublishedPolicyMeasurements {
         plot(runs);
     }
 
-    private List<Case> cases() {
+    private List<PublishedClaim> cases() {
         SabotageScenario usual = new SabotageScenario(0.5, 0.2, 0.01);
-        List<Case> cases = new ArrayList<>();
+        List<PublishedClaim> cases = new ArrayList<>();
         cases.add(keepsEpsilon("credibility:f=0.2,q=0.1", usual));
-        cases.add(new Case(
-                "credibility:f=0.00002,q=0.0001", usual, 1, "about s·f = 10% wrong", near(JobResult::error, 0.1, 0.3)));
-        cases.add(new Case(
+        cases.add(new PublishedClaim(
+                "credibility:f=0.00002,q=0.0001",
+                usual,
+                1,
+                "about s·f = 10% wrong",
+                near(VerificationResult::error, 0.1, 0.3)));
+        cases.add(new PublishedClaim(
                 "greedy",
                 SabotageScenario.COSTLY,
                 1,
                 "none wrong, at a redundancy near 6",
-                near(JobResult::redundancy, 6, 0.25).and(jobs -> mean(jobs, JobResult::error) == 0)));
+                near(VerificationResult::redundancy, 6, 0.25).and(jobs -> mean(jobs, VerificationResult::error) == 0)));
         if (setup.full()) {
-            cases.add(new Case(
+            cases.add(new PublishedClaim(
                     "credibility:f=0.00002,q=0.1",
                     usual,
                     5,
                     "a redundancy of 1.11",
-                    near(JobResult::redundancy, 1.11, 0.03)));
+                    near(VerificationResult::redundancy, 1.11, 0.03)));
             cases.add(keepsEpsilon("credibility:f=0.7,q=0.1", new SabotageScenario(0.5, 0.7, 0.01)));
-            cases.add(new Case(
+            cases.add(new PublishedClaim(
                     "credibility:f=0.7,q=0.0001",
                     new SabotageScenario(0.5, 0.7, 0.01),
                     1,
                     "never finished, but ours must, within ε",
-                    jobs -> mean(jobs, JobResult::error) <= 0.01));
-            cases.add(new Case(
+                    jobs -> mean(jobs, VerificationResult::error) <= 0.01));
+            cases.add(new PublishedClaim(
                     "majority",
                     new SabotageScenario(1, 0.2, 0.01),
                     1,
                     "a redundancy of about 2.5",
-                    near(JobResult::redundancy, 2.5, 0.15)));
+                    near(VerificationResult::redundancy, 2.5, 0.15)));
             cases.add(recovers(0.25, 13));
             cases.add(recovers(0.5, 5));
         }
@@ -108,37 +116,38 @@ final class PublishedPolicyMeasurements {
         return cases;
     }
 
-    private static Case keepsEpsilon(String policy, SabotageScenario scenario) {
-        return new Case(policy, scenario, 1, "keeps ε", jobs -> mean(jobs, JobResult::error) <= scenario.epsilon());
+    private static PublishedClaim keepsEpsilon(String policy, SabotageScenario scenario) {
+        return new PublishedClaim(
+                policy, scenario, 1, "keeps ε", jobs -> mean(jobs, VerificationResult::error) <= scenario.epsilon());
     }
 
-    private static Case breaksEpsilon(SabotageScenario scenario) {
-        return new Case(
+    private static PublishedClaim breaksEpsilon(SabotageScenario scenario) {
+        return new PublishedClaim(
                 "restricted",
                 scenario,
                 5,
                 "breaks ε, at a redundancy near 1",
-                near(JobResult::redundancy, 1, 0.25)
+                near(VerificationResult::redundancy, 1, 0.25)
                         .and(jobs -> jobs.stream().anyMatch(job -> job.error() > scenario.epsilon())));
     }
 
-    private static Case recovers(double s, int from) {
-        return new Case(
+    private static PublishedClaim recovers(double s, int from) {
+        return new PublishedClaim(
                 RESTRICTED_WITH_FLOOR,
                 new SabotageScenario(s, 0.7, 0.01),
                 from,
                 "keeps ε by job " + from + ", at a redundancy of 1.11",
                 jobs -> jobs.get(from - 1).error() <= 0.01
-                        && near(JobResult::redundancy, 1.11, 0.03).test(jobs.subList(from - 1, from)));
+                        && near(VerificationResult::redundancy, 1.11, 0.03).test(jobs.subList(from - 1, from)));
     }
 
     /** @param tolerance as a share of the published figure */
-    private static Predicate<List<JobResult>> near(
-            ToDoubleFunction<JobResult> figure, double published, double tolerance) {
+    private static Predicate<List<VerificationResult>> near(
+            ToDoubleFunction<VerificationResult> figure, double published, double tolerance) {
         return jobs -> Math.abs(mean(jobs, figure) / published - 1) <= tolerance;
     }
 
-    private void plot(Map<Case, List<JobResult>> runs) {
+    private void plot(Map<PublishedClaim, List<VerificationResult>> runs) {
         Chart chart = findings.chart("sabotage-restricted", "restricted, with ε = 1%", "job", "wrong results, %");
         runs.forEach((each, jobs) -> {
             if (each.policy.startsWith("restricted") && each.scenario.epsilon() == 0.01) {

@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.ciranda.internal.experiments.sabotage.GridWithGuests.JobResult;
+import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
 import org.ciranda.sim.Conduct;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
@@ -29,7 +29,7 @@ record SabotageScenario(double forgedShare, double cheaterShare, double epsilon)
     /** The least of the published shares, 5%. */
     private static final int TRUSTED_NODES = GridWithGuests.NODES / 20;
 
-    List<JobResult> run(String policy, int jobs, long seed) {
+    List<VerificationResult> run(String policy, int jobs, long seed) {
         GridWithGuests guests = new GridWithGuests(seed, node -> node < TRUSTED_NODES ? SimGrid.HOME : "guest" + node);
         RandomGenerator random = guests.random();
         List<SimNode> cheaters = guests.grid().nodes().stream()

@@ -10,8 +10,8 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.nio.file.Path;
 
-public final class Fixtures {
-    private Fixtures() {}
+public final class SampleTestSupport {
+    private SampleTestSupport() {}
 
     /** A file of the public data that is not part of the project. Without that data the test is skipped. */
     public static Path data(String name) {
