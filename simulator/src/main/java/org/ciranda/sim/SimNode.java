@@ -87,7 +87,7 @@ public final class SimNode extends SimPeer {
     }
 
     public SimNode lend(ResourceLimits limits) {
-        limits = limits;
+        this.limits = limits;
         return this;
     }
 
