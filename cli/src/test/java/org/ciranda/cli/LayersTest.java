@@ -88,7 +88,7 @@ class LayersTest {
         uses(CHORD, P2P.or(COMMUNICATION));
         uses(TASKS, P2P.or(COMMUNICATION));
         // The policy interfaces, and the packages of the values that they pass.
-        uses(POLICIES, in("task.policy", "internal.protocol", "event", "comm"));
+        uses(POLICIES, in("task.policy", "event", "comm"));
         uses(GRID, LIBRARY);
         uses(HISTORY, EVENTS);
         uses(TABLES, TABLES);

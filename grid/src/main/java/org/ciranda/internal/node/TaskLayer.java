@@ -156,7 +156,7 @@ public final class TaskLayer {
 
     /** What this node has of a job. */
     public Optional<HolderStatus> holding(JobId job) {
-        return keepers.holding(job);
+        return keepers.holderStatus(job);
     }
 
     /** Gives its attempts back, so that none costs its task a try, and then stops. */

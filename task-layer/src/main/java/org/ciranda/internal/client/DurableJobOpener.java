@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.jobstore.Succession;
+import org.ciranda.internal.jobstore.HolderSelection;
 import org.ciranda.internal.protocol.ClientMessages.OpenJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.NodeInfo;
@@ -48,7 +48,7 @@ final class DurableJobOpener {
     }
 
     private void choose(List<NodeInfo> nodes) {
-        holders = Succession.first(job.id(), job.site(), nodes);
+        holders = HolderSelection.forNewJob(job.id(), job.site(), nodes);
         if (holders.isEmpty()) {
             failed.accept("its site has no node to keep it");
         } else {

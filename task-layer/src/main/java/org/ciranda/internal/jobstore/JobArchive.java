@@ -10,73 +10,84 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.raft.RaftLog;
+import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The jobs that have ended. Results are kept until a user has collected them, and for a week after; the fact that the
- * job ended is kept for ever, so that no holder that missed it can start the job again.
+ * The durable jobs that have ended. Results are kept until a user has collected them, and for a week after. The fact that a
+ * job ended is kept for ever, so that a holder that missed the end cannot start the job again.
  */
 final class JobArchive {
     static final String SUFFIX = ".end";
 
     private static final Logger LOG = LoggerFactory.getLogger(JobArchive.class);
     private static final FileFormat FORMAT = new FileFormat("CEND", 1);
-    private static final Duration KEPT = Duration.ofDays(7);
-    private static final int OPEN_LOGS = 2;
+    private static final Duration RETENTION = Duration.ofDays(7);
+    private static final int MAX_OPEN_LOGS = 2;
 
     /**
      * A {@code .end} file.
      *
      * @param whole whether this node has the whole log
-     * @param changed when it was sealed or collected, by this node's clock
+     * @param changed when the job ended or was collected, by this node's clock
      */
-    record Closed(Seal seal, boolean whole, long changed) {}
+    record ArchivedJob(JobEnd end, boolean whole, long changed) {}
 
-    private final JobStore.Services services;
-    private final Map<JobId, Closed> jobs = new LinkedHashMap<>();
-    private final Map<JobId, HolderLog> opened = new LinkedHashMap<>();
+    private final Loop loop;
+    private final Storage storage;
+    private final BlockingIo io;
+    private final JobLogFiles files;
+    private final Map<JobId, ArchivedJob> jobs = new LinkedHashMap<>();
+    private final Map<JobId, RaftLog> openLogs = new LinkedHashMap<>();
 
-    JobArchive(JobStore.Services services) {
-        this.services = services;
+    JobArchive(Loop loop, Storage storage, BlockingIo io) {
+        this.loop = loop;
+        this.storage = storage;
+        this.io = io;
+        this.files = new JobLogFiles(storage, loop, io);
     }
 
     /** Blocks, and comes before all else. */
     void load(JobId job) throws IOException {
-        jobs.put(job, FORMAT.decode(services.storage().read(name(job)), name(job), Closed.class));
+        jobs.put(job, FORMAT.decode(storage.read(name(job)), name(job), ArchivedJob.class));
     }
 
-    Optional<Seal> seal(JobId job) {
-        return Optional.ofNullable(jobs.get(job)).map(Closed::seal);
+    Optional<JobEnd> end(JobId job) {
+        return Optional.ofNullable(jobs.get(job)).map(ArchivedJob::end);
     }
 
     Set<JobId> jobs() {
         return jobs.keySet();
     }
 
-    Optional<HolderStatus> holding(JobId job) {
-        return Optional.ofNullable(jobs.get(job)).map(closed -> {
-            Seal seal = closed.seal;
+    Optional<HolderStatus> holderStatus(JobId job, Peer self) {
+        return Optional.ofNullable(jobs.get(job)).map(archived -> {
+            JobEnd end = archived.end;
             return new HolderStatus(
-                    services.self(),
-                    closed.whole ? Role.SERVER : Role.WITNESS,
-                    seal.status(),
-                    seal.holders(),
-                    seal.term(),
-                    seal.position());
+                    self,
+                    archived.whole ? Role.SERVER : Role.WITNESS,
+                    end.status(),
+                    end.holders(),
+                    end.term(),
+                    end.position());
         });
     }
 
     /** @param log this node's copy, if it has one */
-    void add(JobId job, Seal seal, @Nullable HolderLog log) {
-        boolean whole = log != null && log.has(seal.position(), seal.term());
-        jobs.put(job, new Closed(seal, whole, services.loop().wallMicros()));
+    void add(JobId job, JobEnd end, @Nullable RaftLog log) {
+        boolean whole = log != null && log.has(end.position(), end.term());
+        jobs.put(job, new ArchivedJob(end, whole, loop.wallMicros()));
         if (log == null) {
             save(job);
         } else {
@@ -86,90 +97,83 @@ final class JobArchive {
     }
 
     void collected(JobId job) {
-        Closed closed = jobs.get(job);
-        if (closed != null && !closed.seal.collected()) {
-            jobs.put(
-                    job,
-                    new Closed(
-                            closed.seal.asCollected(),
-                            closed.whole,
-                            services.loop().wallMicros()));
-            Optional.ofNullable(opened.get(job))
+        ArchivedJob archived = jobs.get(job);
+        if (archived != null && !archived.end.collected()) {
+            jobs.put(job, new ArchivedJob(archived.end.asCollected(), archived.whole, loop.wallMicros()));
+            Optional.ofNullable(openLogs.get(job))
                     .ifPresentOrElse(log -> log.whenSynced(() -> save(job)), () -> save(job));
         }
     }
 
-    void sweep() {
-        long now = services.loop().wallMicros();
-        for (Map.Entry<JobId, Closed> job : jobs.entrySet()) {
-            Closed closed = job.getValue();
-            if (closed.whole && closed.seal.collected() && now - closed.changed > KEPT.toNanos() / 1_000) {
-                job.setValue(new Closed(closed.seal, false, now));
-                opened.remove(job.getKey());
+    void deleteExpiredLogs() {
+        long now = loop.wallMicros();
+        for (Map.Entry<JobId, ArchivedJob> job : jobs.entrySet()) {
+            ArchivedJob archived = job.getValue();
+            if (archived.whole && archived.end.collected() && now - archived.changed > RETENTION.toNanos() / 1_000) {
+                job.setValue(new ArchivedJob(archived.end, false, now));
+                openLogs.remove(job.getKey());
                 save(job.getKey());
             }
         }
     }
 
     Optional<LogReader> reader(JobId job) {
-        return Optional.ofNullable(jobs.get(job)).filter(Closed::whole).map(closed -> new LogReader() {
+        return Optional.ofNullable(jobs.get(job)).filter(ArchivedJob::whole).map(archived -> new LogReader() {
             @Override
             public long committed() {
-                return closed.seal.position();
+                return archived.end.position();
             }
 
             @Override
             public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
-                open(job, closed.seal, log -> log.readPage(from, committed(), read, failed), failed);
+                open(job, archived.end, log -> JobLogFiles.readPage(log, from, committed(), read, failed), failed);
             }
         });
     }
 
-    private void open(JobId job, Seal seal, Consumer<HolderLog> then, Consumer<String> failed) {
-        HolderLog ready = opened.get(job);
+    private void open(JobId job, JobEnd end, Consumer<RaftLog> then, Consumer<String> failed) {
+        RaftLog ready = openLogs.get(job);
         if (ready != null) {
             then.accept(ready);
             return;
         }
-        services.io()
-                .call(
-                        services.newLog(job)::load,
-                        log -> {
-                            if (log.has(seal.position(), seal.term())) {
-                                keepOpen(job, log);
-                                then.accept(log);
-                            } else {
-                                // Another holder may have it whole; the damaged file stays for its owner to look at.
-                                jobs.put(job, new Closed(seal, false, 0));
-                                failed.accept("its copy of the job's log is damaged");
-                            }
-                        },
-                        e -> failed.accept(String.valueOf(e.getMessage())));
+        io.call(
+                () -> files.load(job, neverWritten -> {}),
+                log -> {
+                    if (log.has(end.position(), end.term())) {
+                        keepOpen(job, log);
+                        then.accept(log);
+                    } else {
+                        // Another holder may have it whole. The damaged file stays, for its owner to look at.
+                        jobs.put(job, new ArchivedJob(end, false, 0));
+                        failed.accept("its copy of the job's log is damaged");
+                    }
+                },
+                e -> failed.accept(String.valueOf(e.getMessage())));
     }
 
-    /** The older ones are let go once they are all on the disk, from where they can be read again. */
-    private void keepOpen(JobId job, HolderLog log) {
-        opened.put(job, log);
-        for (JobId older : Iterables.limit(opened.keySet(), Math.max(0, opened.size() - OPEN_LOGS))) {
-            requireNonNull(opened.get(older)).whenSynced(() -> opened.remove(older));
+    /** An older log is closed once all of it is on the disk, from where it can be read again. */
+    private void keepOpen(JobId job, RaftLog log) {
+        openLogs.put(job, log);
+        for (JobId older : Iterables.limit(openLogs.keySet(), Math.max(0, openLogs.size() - MAX_OPEN_LOGS))) {
+            requireNonNull(openLogs.get(older)).whenSynced(() -> openLogs.remove(older));
         }
     }
 
     private void save(JobId job) {
-        Closed closed = requireNonNull(jobs.get(job));
-        services.io()
-                .run(
-                        () -> {
-                            services.storage().replace(name(job), FORMAT.encode(closed));
-                            if (!closed.whole) {
-                                new LogFile(services.storage(), job).delete();
-                            }
-                        },
-                        () -> {},
-                        e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
+        ArchivedJob archived = requireNonNull(jobs.get(job));
+        io.run(
+                () -> {
+                    storage.replace(name(job), FORMAT.encode(archived));
+                    if (!archived.whole) {
+                        files.delete(job);
+                    }
+                },
+                () -> {},
+                e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
     }
 
     private static String name(JobId job) {
-        return LogFile.FOLDER + "/" + job + SUFFIX;
+        return JobLogFiles.FOLDER + "/" + job + SUFFIX;
     }
 }

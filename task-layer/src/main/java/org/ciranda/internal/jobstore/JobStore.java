@@ -9,21 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Done;
-import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
-import org.ciranda.comm.Request;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.blob.ChunkFetcher;
-import org.ciranda.internal.jobstore.HolderMessages.Append;
-import org.ciranda.internal.jobstore.HolderMessages.AskVote;
-import org.ciranda.internal.jobstore.HolderMessages.Pulse;
-import org.ciranda.internal.jobstore.HolderMessages.Sealed;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
@@ -31,6 +24,8 @@ import org.ciranda.internal.protocol.ClientMessages.OpenJob;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.raft.RaftLog;
+import org.ciranda.internal.raft.RaftRouter;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.Storage;
 import org.slf4j.Logger;
@@ -39,89 +34,88 @@ import org.slf4j.LoggerFactory;
 /** All the durable jobs that this node holds, running or ended. It takes messages only from its own site. */
 public final class JobStore {
     private static final Logger LOG = LoggerFactory.getLogger(JobStore.class);
-    private static final Duration AFTER_DISK_FAILURE = Duration.ofSeconds(5);
-    private static final Duration SWEEP = Duration.ofHours(1);
+    private static final Duration RELOAD_DELAY = Duration.ofSeconds(5);
+    private static final Duration RETENTION_INTERVAL = Duration.ofHours(1);
 
-    /** What holders need of their node. */
+    /** What the store needs of its node. */
     public record Services(
             Messenger messenger,
             RandomGenerator random,
             Membership membership,
             ChunkFetcher fetcher,
             Storage storage,
-            BlockingIo io) {
-        Loop loop() {
-            return messenger.loop();
-        }
-
-        Peer self() {
-            return messenger.self();
-        }
-
-        HolderLog newLog(JobId job) {
-            return new HolderLog(new LogFile(storage, job), loop(), io);
-        }
-    }
+            BlockingIo io) {}
 
     /** The node's keepers. */
     public interface Keepers {
-        /** This node is to keep a job. It calls {@code broken} if it cannot. */
-        void elected(JobId job, JobLog log, Consumer<String> broken);
+        /** This node is to keep a job. It calls {@code failed} if it cannot read the log. */
+        void elected(JobId job, JobLog log, Consumer<String> failed);
+
+        /** More of the log of a job that it keeps is committed. */
+        void committed(JobId job);
 
         void resigned(JobId job);
 
         Optional<JobStatus> status(JobId job);
     }
 
+    /** Why a job's log cannot be used just now, and what this node last knew of the job. */
+    private record DiskFailure(String reason, Optional<HolderStatus> holderStatus) {}
+
     private final Services services;
+    private final Messenger messenger;
     private final Keepers keepers;
+    private final JobLogFiles files;
     private final JobArchive archive;
-    private final Map<JobId, Replica> replicas = new LinkedHashMap<>();
+    private final Map<JobId, HeldJob> running = new LinkedHashMap<>();
+    private final Map<JobId, DiskFailure> unusable = new LinkedHashMap<>();
 
-    /** Jobs whose logs cannot be used just now, and what there is to say of each. */
-    private final Map<JobId, Trouble> troubled = new LinkedHashMap<>();
+    /** Jobs whose results were collected before this node had archived them. */
+    private final Set<JobId> collectedEarly = new HashSet<>();
 
-    private final Set<JobId> collected = new HashSet<>();
-    private final ResettableTimer sweeper;
+    private final ResettableTimer retention;
     private final ResettableTimer reloader;
-
     private boolean ready;
     private boolean closed;
 
-    private record Trouble(String reason, Optional<HolderStatus> holding) {}
-
     public JobStore(Services services, Keepers keepers) {
         this.services = services;
+        this.messenger = services.messenger;
         this.keepers = keepers;
-        this.archive = new JobArchive(services);
-        Messenger messenger = services.messenger;
-        this.sweeper = new ResettableTimer(messenger.loop(), this::sweep);
+        this.files = new JobLogFiles(services.storage, messenger.loop(), services.io);
+        this.archive = new JobArchive(messenger.loop(), services.storage, services.io);
+        this.retention = new ResettableTimer(messenger.loop(), this::applyRetention);
         this.reloader = new ResettableTimer(
-                messenger.loop(), () -> List.copyOf(troubled.keySet()).forEach(this::reload));
-        serve(OpenJob.class, open -> open.job().id(), replica -> replica::open);
-        serve(AskVote.class, AskVote::job, replica -> replica::askVote);
-        serve(Pulse.class, Pulse::job, replica -> replica::pulse);
-        serve(Append.class, Append::job, replica -> replica::append);
-        serve(ForceKeeper.class, ForceKeeper::job, replica -> (from, force, reply) -> {
-            replica.force();
-            reply.send(new Done());
-        });
-        messenger.on(Sealed.class, (from, news) -> {
-            if (ready && messenger.isOfOwnSite(from) && !troubled.containsKey(news.job())) {
-                seal(news.job(), news.seal(), false);
+                messenger.loop(), () -> List.copyOf(unusable.keySet()).forEach(this::reload));
+        RaftRouter.serve(
+                messenger,
+                (from, group, reply, handler) ->
+                        route(from, new JobId(group), reply, job -> handler.accept(job.raft())));
+        messenger.serveSite(
+                OpenJob.class,
+                (from, open, reply) -> route(from, open.job().id(), reply, job -> job.open(from, open, reply)));
+        messenger.serveSite(
+                ForceKeeper.class,
+                (from, force, reply) -> route(from, force.job(), reply, job -> {
+                    job.force();
+                    reply.send(new Done());
+                }));
+        messenger.on(JobEnd.Announcement.class, (from, announcement) -> {
+            if (ready && messenger.isOfOwnSite(from) && !unusable.containsKey(announcement.job())) {
+                archive(announcement.job(), announcement.end());
             }
         });
-        messenger.onLoss(peer -> replicas.values().forEach(replica -> replica.linkLost(peer)));
+        messenger.onLoss(peer -> running.values().forEach(job -> job.raft().linkLost(peer)));
     }
 
-    /** Reads what the node held when it last ran. Until that is done it answers for nothing. */
+    /** Reads what the node held when it last ran. Until that is done, it refuses every request. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
         services.io.call(
                 this::readAll,
                 logs -> {
-                    logs.forEach(this::adopt);
+                    logs.forEach(this::hold);
                     ready = true;
-                    sweep();
+                    applyRetention();
                     loaded.run();
                 },
                 failed);
@@ -131,168 +125,151 @@ public final class JobStore {
         return ready;
     }
 
+    /** Whether every job here has ended. */
     public boolean isIdle() {
-        return troubled.isEmpty() && replicas.values().stream().allMatch(replica -> replica.log.length() == 0);
+        return unusable.isEmpty()
+                && running.values().stream().allMatch(job -> job.log().lastIndex() == 0);
     }
 
     public Stream<JobId> jobs() {
-        return Stream.of(replicas.keySet(), troubled.keySet(), archive.jobs()).flatMap(Set::stream);
+        return Stream.of(running.keySet(), unusable.keySet(), archive.jobs()).flatMap(Set::stream);
     }
 
-    public Optional<HolderStatus> holding(JobId job) {
-        return archive.holding(job)
-                .or(() -> Optional.ofNullable(replicas.get(job)).flatMap(Replica::holding))
-                .or(() -> Optional.ofNullable(troubled.get(job)).flatMap(Trouble::holding));
+    public Optional<HolderStatus> holderStatus(JobId job) {
+        return archive.holderStatus(job, messenger.self())
+                .or(() -> Optional.ofNullable(running.get(job)).flatMap(HeldJob::holderStatus))
+                .or(() -> Optional.ofNullable(unusable.get(job)).flatMap(DiskFailure::holderStatus));
     }
 
     public boolean hasEnded(JobId job) {
-        return archive.seal(job).isPresent();
+        return archive.end(job).isPresent();
     }
 
-    /** The log of a job that has ended, if it is all here. */
+    /** The log of a job that has ended, if all of it is here. */
     public Optional<LogReader> archived(JobId job) {
         return archive.reader(job);
     }
 
+    /** A user has had all of a job's results. */
     public void collected(JobId job) {
-        archive.seal(job).ifPresentOrElse(seal -> seal(job, seal.asCollected(), true), () -> {
-            if (replicas.containsKey(job)) {
-                collected.add(job);
+        archive.end(job).ifPresentOrElse(end -> archiveEverywhere(job, end.asCollected()), () -> {
+            if (running.containsKey(job)) {
+                collectedEarly.add(job);
             }
         });
     }
 
     public void close() {
         closed = true;
-        sweeper.close();
+        retention.close();
         reloader.close();
-        replicas.values().forEach(Replica::close);
-        replicas.clear();
+        running.values().forEach(HeldJob::close);
+        running.clear();
     }
 
-    void elected(JobId job, Leadership leadership) {
-        keepers.elected(job, leadership, reason -> fail(job, reason));
+    private void archiveEverywhere(JobId job, JobEnd end) {
+        JobEnd.Announcement announcement = new JobEnd.Announcement(job, archive(job, end));
+        end.holders().forEach(holder -> messenger.tell(services.membership.locate(holder), announcement));
     }
 
-    void resigned(JobId job) {
-        keepers.resigned(job);
-    }
-
-    Optional<JobStatus> keptStatus(JobId job) {
-        return keepers.status(job);
-    }
-
-    void seal(JobId job, Seal given, boolean spread) {
-        Seal seal = collected.remove(job) ? given.asCollected() : given;
+    private JobEnd archive(JobId job, JobEnd given) {
+        JobEnd end = collectedEarly.remove(job) ? given.asCollected() : given;
         if (!hasEnded(job)) {
-            Replica replica = replicas.remove(job);
-            archive.add(job, seal, replica == null ? null : replica.log);
-            if (replica != null) {
-                replica.close();
+            HeldJob held = running.remove(job);
+            archive.add(job, end, held == null ? null : held.log());
+            if (held != null) {
+                held.close();
             }
-        } else if (seal.collected()) {
+        } else if (end.collected()) {
             archive.collected(job);
         }
-        if (spread) {
-            seal.holders()
-                    .forEach(holder ->
-                            services.messenger.tell(services.membership.locate(holder), new Sealed(job, seal)));
-        }
+        return end;
     }
 
     /** Blocks. */
-    private Map<JobId, HolderLog> readAll() throws IOException {
-        Map<JobId, HolderLog> logs = new LinkedHashMap<>();
+    private Map<JobId, RaftLog> readAll() throws IOException {
+        Map<JobId, RaftLog> logs = new LinkedHashMap<>();
         // Sorted, so a job's .end comes before its .log.
-        for (String name : services.storage.list(LogFile.FOLDER)) {
+        for (String name : services.storage.list(JobLogFiles.FOLDER)) {
             if (name.matches("\\p{XDigit}{16}\\.(end|log)")) {
                 JobId job = JobId.parse(name.substring(0, name.indexOf('.')));
                 if (name.endsWith(JobArchive.SUFFIX)) {
                     archive.load(job);
                 } else if (!hasEnded(job)) {
-                    logs.put(job, services.newLog(job).load());
+                    logs.put(job, files.load(job, onWriteFailure(job)));
                 }
             }
         }
         return logs;
     }
 
-    /** Hands each request of a type to the replica of its job. */
-    private <R extends Record, Q extends Request<R>> void serve(
-            Class<Q> type, Function<Q, JobId> job, Function<Replica, Messenger.Handler<Q, R>> handler) {
-        services.messenger.serveSite(
-                type,
-                (Peer from, Q request, Reply<R> reply) -> route(
-                        from,
-                        job.apply(request),
-                        reply,
-                        replica -> handler.apply(replica).handle(from, request, reply)));
-    }
-
-    private void route(Peer from, JobId job, Reply<?> reply, Consumer<Replica> handler) {
+    private void route(Peer from, JobId job, Reply<?> reply, Consumer<HeldJob> handler) {
         if (!ready || closed) {
             reply.refuse("it is starting or stopping");
-        } else if (troubled.containsKey(job)) {
-            reply.refuse(troubled.get(job).reason);
+        } else if (unusable.containsKey(job)) {
+            reply.refuse(unusable.get(job).reason);
         } else if (hasEnded(job)) {
-            services.messenger.tell(from, new Sealed(job, archive.seal(job).orElseThrow()));
+            messenger.tell(from, new JobEnd.Announcement(job, archive.end(job).orElseThrow()));
             reply.refuse("the job has ended");
         } else {
-            Replica replica = replicas.get(job);
-            handler.accept(replica != null ? replica : adopt(job, services.newLog(job)));
+            HeldJob held = running.get(job);
+            handler.accept(held != null ? held : hold(job, files.create(job, onWriteFailure(job))));
         }
     }
 
-    private Replica adopt(JobId job, HolderLog log) {
-        Replica replica = new Replica(this, services, job, log);
-        log.onFailure(e -> fail(job, String.valueOf(e.getMessage())));
-        if (!closed) {
-            replicas.put(job, replica);
+    private HeldJob hold(JobId job, RaftLog log) {
+        HeldJob held =
+                new HeldJob(services, keepers, job, log, end -> archiveEverywhere(job, end), cause -> fail(job, cause));
+        if (closed) {
+            held.close();
         } else {
-            replica.close();
+            running.put(job, held);
         }
-        return replica;
+        return held;
     }
 
-    /** As after a crash: forget what is in memory, and go on later from what reached the disk. */
+    private Consumer<IOException> onWriteFailure(JobId job) {
+        return e -> fail(job, String.valueOf(e.getMessage()));
+    }
+
+    /** As after a crash: forgets what is in memory, and goes on later from what reached the disk. */
     private void fail(JobId job, String cause) {
-        Replica replica = replicas.remove(job);
-        if (replica != null) {
-            String reason = "node " + services.self().id().brief() + " cannot use its disk: " + cause;
+        HeldJob held = running.remove(job);
+        if (held != null) {
+            String reason = "node " + messenger.self().id().brief() + " cannot use its disk: " + cause;
             LOG.warn("Job {}: {}", job, reason);
             // The code must stay in the cache meanwhile.
-            replica.log.job().ifPresent(spec -> services.fetcher.pin(spec.code()));
-            troubled.put(
+            held.spec().ifPresent(spec -> services.fetcher.pin(spec.code()));
+            unusable.put(
                     job,
-                    new Trouble(
+                    new DiskFailure(
                             reason,
-                            replica.holding()
-                                    .map(had -> new HolderStatus(
-                                            had.node(),
+                            held.holderStatus()
+                                    .map(last -> new HolderStatus(
+                                            last.node(),
                                             Role.STRANDED,
-                                            had.status().noting(reason),
-                                            had.holders(),
+                                            last.status().noting(reason),
+                                            last.holders(),
                                             0,
                                             0))));
-            replica.fail(reason);
-            reloader.within(AFTER_DISK_FAILURE);
+            held.fail(reason);
+            reloader.within(RELOAD_DELAY);
         }
     }
 
     private void reload(JobId job) {
         services.io.call(
-                services.newLog(job)::load,
+                () -> files.load(job, onWriteFailure(job)),
                 log -> {
-                    if (troubled.remove(job) != null) {
-                        adopt(job, log);
-                        log.job().ifPresent(spec -> services.fetcher.unpin(spec.code()));
+                    if (unusable.remove(job) != null) {
+                        hold(job, log).spec().ifPresent(spec -> services.fetcher.unpin(spec.code()));
                     }
                 },
-                e -> reloader.within(AFTER_DISK_FAILURE));
+                e -> reloader.within(RELOAD_DELAY));
     }
 
-    private void sweep() {
-        archive.sweep();
-        sweeper.after(SWEEP);
+    private void applyRetention() {
+        archive.deleteExpiredLogs();
+        retention.after(RETENTION_INTERVAL);
     }
 }

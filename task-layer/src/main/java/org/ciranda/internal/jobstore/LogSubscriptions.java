@@ -19,7 +19,7 @@ import org.ciranda.internal.protocol.LogPage;
 /** Serves those who read jobs' logs. A reader that has had everything waits here for more. */
 public final class LogSubscriptions {
     /** Well within the reader's deadline. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+    private static final Duration POLL_TIMEOUT = Duration.ofSeconds(1);
 
     private final Loop loop;
     private final Map<JobId, List<Waiter>> waiting = new HashMap<>();
@@ -28,18 +28,18 @@ public final class LogSubscriptions {
         this.loop = loop;
     }
 
-    public void collect(ReadLog request, LogReader log, Supplier<String> note, Reply<LogUpdate> reply) {
+    public void read(ReadLog request, LogReader log, Supplier<String> note, Reply<LogUpdate> reply) {
         Waiter waiter = new Waiter(request, log, note, reply);
         if (request.from() <= log.committed()) {
             waiter.answer();
         } else {
             waiting.computeIfAbsent(request.job(), job -> new ArrayList<>()).add(waiter);
-            waiter.timer = loop.schedule(LONGEST_WAIT, () -> wake(request.job()));
+            waiter.timer = loop.schedule(POLL_TIMEOUT, () -> wake(request.job()));
         }
     }
 
-    /** Gives no bytes if there is no piece at that position. */
-    public static void piece(LogReader log, long position, Reply<AttachmentChunk> reply) {
+    /** Gives no bytes if there is no attachment at that position. */
+    public static void readAttachment(LogReader log, long position, Reply<AttachmentChunk> reply) {
         AttachmentChunk none = new AttachmentChunk(Bytes.EMPTY, Bytes.EMPTY);
         if (position < 1 || position > log.committed()) {
             reply.send(none);

@@ -16,7 +16,7 @@ import org.ciranda.internal.protocol.LogPage;
 
 /**
  * A transient job's log. An entry is committed at once, unless the submitter is far behind: that holds back the
- * keeper's confirmations, and so both inputs and results. Once delivered, an entry stays a while, in brief, for monitors.
+ * keeper's confirmations, and so both inputs and results. Once delivered, an entry stays a while without its values, for monitors.
  */
 public final class MemoryLog implements JobLog {
     private static final long UNDELIVERED_BYTES = 8 << 20;
@@ -28,11 +28,10 @@ public final class MemoryLog implements JobLog {
         }
     }
 
-    private final Loop loop;
     private final Map<Long, Held> entries = new HashMap<>();
-    private CoalescedTask announce;
+    private final CoalescedTask announce;
 
-    /** Opened and Kept stay; after them, entries before this position are forgotten. */
+    /** The first two entries stay. After them, the entries before this position are forgotten. */
     private long oldest = 3;
 
     private long delivered;
@@ -41,9 +40,10 @@ public final class MemoryLog implements JobLog {
     private long undeliveredBytes;
     private long briefBytes;
 
-    public MemoryLog(Loop loop, JobSpec job) {
-        this.loop = loop;
-        this.announce = new CoalescedTask(loop, () -> {});
+    /** @param onCommit runs on a later turn of the loop, whenever more is committed */
+    public MemoryLog(Loop loop, JobSpec job, Runnable onCommit) {
+
+        this.announce = new CoalescedTask(loop, onCommit);
         append(new LogEntry.JobOpened(job));
     }
 
@@ -73,11 +73,6 @@ public final class MemoryLog implements JobLog {
         entries.put(++last, new Held(entry.isOutput() ? entry : entry.withoutValues()));
         commit();
         return last;
-    }
-
-    @Override
-    public void onCommit(Runnable listener) {
-        announce = new CoalescedTask(loop, listener);
     }
 
     @Override

@@ -1,10 +1,7 @@
 /**
- * A durable job's log, on the disks of up to five holders. The protocol is Raft (Ongaro 2014) with pre-votes and
- * one-at-a-time changes of membership: a term is an epoch, and the leader is the job's keeper.
- *
- * <p>Two things are particular to jobs, and are why no Raft library serves. The log is never compacted or held in
- * memory, since it is where the inputs and results live. And it ends: once its last entry is committed the holders
- * {@linkplain org.ciranda.task.holder.Seal seal} it, and a finished job costs no timer and no message.
+ * Jobs' logs. A log has all that a job's keeper has decided, in order: results, events and a new keeper's state are read
+ * from it. A transient job's log is in memory. A durable job's is a {@linkplain org.ciranda.internal.raft Raft} log, whose
+ * members are the job's holders and whose leader is its keeper. Used on the loop alone.
  */
 @NullMarked
 package org.ciranda.internal.jobstore;

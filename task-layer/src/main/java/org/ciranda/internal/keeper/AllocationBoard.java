@@ -6,89 +6,77 @@ import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.Messenger;
-import org.ciranda.internal.protocol.ExecutorMessages.StealOrder;
-import org.ciranda.internal.protocol.JobSettings;
-import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.JobView;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an allocation policy the job, and makes the moves that it asks for. */
 final class AllocationBoard implements Board {
-    private final JobSpec job;
-    private final Messenger messenger;
-    private final RandomGenerator random;
+    /** A victim that has just frozen should not keep its thief idle for long. */
+    private static final int THIEF_TIMEOUT_HEARTBEATS = 2;
+
+    private final JobContext context;
     private final JobNodes nodes;
     private final Leases leases;
     private final PendingTasks pending;
     private final IntSupplier share;
-
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
-    private final List<Runnable> steals = new ArrayList<>();
     private @Nullable MessageDigest digest;
 
-    AllocationBoard(Docket docket, Messenger messenger, RandomGenerator random, IntSupplier share) {
-        this.job = docket.job();
+    /** @param share how many pending tasks the policy may place now */
+    AllocationBoard(JobContext context, Leases leases, PendingTasks pending, IntSupplier share) {
+        this.context = context;
+        this.nodes = context.nodes();
+        this.leases = leases;
+        this.pending = pending;
         this.share = share;
-        this.messenger = messenger;
-        this.random = random;
-        this.nodes = docket.nodes();
-        this.leases = docket.leases();
-        this.pending = docket.pending();
-    }
-
-    /** After the mail, so that a victim has the tasks that it is asked to yield. */
-    void sendSteals() {
-        steals.forEach(Runnable::run);
-        steals.clear();
     }
 
     @Override
-    public JobSettings settings() {
-        return job.settings();
+    public JobView terms() {
+        return context.job().settings();
     }
 
     @Override
     public RandomGenerator random() {
-        return random;
+        return context.random();
     }
 
     @Override
     public long now() {
-        return leases.now();
+        return context.clock().now();
     }
 
     @Override
     public List<JobNode> nodes() {
-        return nodes.eligible().trusted;
+        return nodes.eligible().trusted();
     }
 
     @Override
     public List<JobNode> changed() {
-        return nodes.takeChanged();
+        return nodes.takeChangedTrusted();
     }
 
     @Override
     public Iterable<TaskRecord> waiting() {
-        return Iterables.limit(pending.ordinary(), share.getAsInt());
+        return Iterables.limit(pending.unrestricted(), share.getAsInt());
     }
 
     @Override
     public JobNode owner(TaskView task) {
-        return nodes.eligible().trusted.get(ownerOf((TaskRecord) task));
+        return nodes().get(ownerOf((TaskRecord) task));
     }
 
     @Override
     public void place(TaskView view, NodeView node) {
         TaskRecord task = (TaskRecord) view;
-        if (task.waiting && task.isOrdinary() && node.isEligible()) {
+        if (task.isPending() && task.isUnrestricted() && node.isEligible()) {
             leases.place(task, (JobNode) node);
         }
     }
@@ -97,12 +85,12 @@ final class AllocationBoard implements Board {
     public boolean copy(TaskView view, NodeView target) {
         TaskRecord task = (TaskRecord) view;
         JobNode node = (JobNode) target;
-        boolean allowed = job.settings().allowsCopies()
-                && !task.ended
-                && task.input != null
+        boolean allowed = terms().allowsCopies()
+                && task.state() != TaskState.ENDED
+                && task.state() != TaskState.UNREAD
                 && node.isEligible()
                 && task.suits(node)
-                && !task.hasLive(lease -> lease.node == node);
+                && !task.hasLive(lease -> lease.node() == node);
         if (allowed) {
             leases.place(task, node);
         }
@@ -114,31 +102,34 @@ final class AllocationBoard implements Board {
         JobNode victim = (JobNode) from;
         JobNode thief = (JobNode) to;
         if (victim == thief
-                || victim.guest
+                || victim.isGuest()
                 || !thief.isEligible()
-                || !thief.heard
+                || !thief.knowsJob()
                 || victim.isStealing()
                 || thief.isStealing()) {
             return false;
         }
-        victim.stealingHeartbeats = JobNodes.HEARTBEATS_TO_SUSPECT;
-        // A victim that has just frozen should not keep its thief idle for long.
-        thief.stealingHeartbeats = 2;
-        steals.add(() -> messenger.tell(victim.peer(), new StealOrder(job.id(), thief.peer(), count)));
+        victim.beginSteal(JobNodes.HEARTBEATS_TO_SUSPECT);
+        thief.beginSteal(THIEF_TIMEOUT_HEARTBEATS);
+        context.outbox().orderSteal(victim, thief, count);
         return true;
     }
 
+    /** The place of the task's owner in {@link #nodes}. */
     int ownerOf(TaskRecord task) {
-        if (nodes.eligible().trusted.size() == 1) {
+        if (nodes().size() == 1) {
             return 0;
         }
         MessageDigest sha1 = sha1();
-        sha1.update(prefix.clear().putLong(job.id().value()).putLong(task.index).flip());
+        sha1.update(prefix.clear()
+                .putLong(context.job().id().value())
+                .putLong(task.index())
+                .flip());
         return nodes.eligible()
-                .ownerOf(Id.of(sha1.digest(requireNonNull(task.input).array())));
+                .ownerOf(Id.of(sha1.digest(requireNonNull(task.input()).array())));
     }
 
-    /** One for all tasks, where Guava's would make one for each; and none for a grid of one, which starts sooner for it. */
+    /** One for all tasks, where Guava would make one for each. A grid of one node needs none, and so starts sooner. */
     private MessageDigest sha1() {
         try {
             digest = digest == null ? MessageDigest.getInstance("SHA-1") : digest;

@@ -13,13 +13,17 @@ import org.ciranda.internal.trust.SiteLedger;
 final class Eligibility {
     private final JobSpec job;
     private final SiteLedger ledger;
-    private final Set<Id> caught = new HashSet<>();
-    private String dismissed;
 
-    Eligibility(JobSpec job, SiteLedger ledger, String dismissed) {
+    /** Sites that this job has blacklisted, until the ledger shows that. */
+    private final Set<Id> caught = new HashSet<>();
+
+    private boolean guestsDismissed;
+    private boolean changed;
+
+    Eligibility(JobSpec job, SiteLedger ledger, boolean guestsDismissed) {
         this.job = job;
         this.ledger = ledger;
-        this.dismissed = dismissed;
+        this.guestsDismissed = guestsDismissed;
     }
 
     List<Id> trusted() {
@@ -31,32 +35,52 @@ final class Eligibility {
     }
 
     boolean isBarred(Id site) {
-        return ledger.barred().contains(site) || caught.contains(site) || (!dismissed.isEmpty() && isGuest(site));
+        return ledger.barred().contains(site) || caught.contains(site) || (guestsDismissed && isGuest(site));
     }
 
-    /** Takes effect before the book has caught up. */
-    void caught(Id site) {
+    /** Returns false if the site is trusted, or barred already. */
+    boolean blacklist(Id site) {
+        if (!isGuest(site) || isBarred(site)) {
+            return false;
+        }
         caught.add(site);
         ledger.blacklist(site);
+        changed = true;
+        return true;
     }
 
-    /** From here on the book has the say again, so that a pardon counts. */
-    void bookChanged() {
+    /** Returns false if they were dismissed already. */
+    boolean dismissGuests() {
+        if (guestsDismissed) {
+            return false;
+        }
+        guestsDismissed = true;
+        changed = true;
+        return true;
+    }
+
+    void ledgerChanged() {
+        changed = true;
+    }
+
+    /** Whether some site's standing may have changed since {@link #takeChange}. */
+    boolean hasChanged() {
+        return changed;
+    }
+
+    boolean takeChange() {
+        if (!changed) {
+            return false;
+        }
+        changed = false;
+        // From here on the ledger decides again, so that a pardon counts.
         caught.removeAll(ledger.barred());
+        return true;
     }
 
-    /** Why the job has sent its guests away; empty if it has not. */
-    String dismissed() {
-        return dismissed;
-    }
-
-    void dismissGuests(String reason) {
-        dismissed = reason;
-    }
-
-    /** What keeps a node from running the job's tasks, to follow a count of such nodes. */
+    /** What keeps a node from running the job's tasks, in words that follow a count of such nodes. */
     Optional<String> objection(NodeInfo node) {
-        Id site = node.peer().site();
+        Id site = node.site();
         if (!site.equals(job.site())) {
             if (isBarred(site)) {
                 return Optional.of("of a site that is barred");

@@ -4,58 +4,63 @@ import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.ciranda.comm.Id;
 import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
 import org.ciranda.internal.protocol.ExecutorMessages.Yielding;
 import org.ciranda.p2p.Keys;
 
-/** The nodes that may be given a job's tasks, as of one moment. */
-final class EligibleNodes {
-    static final EligibleNodes EMPTY = new EligibleNodes(List.of());
+/**
+ * The nodes that may be given a job's tasks, as of one moment. Each list is in the order of the nodes' ids.
+ *
+ * @param trusted nodes that were set aside count again when there are no others. When all yield to their owners, so does
+ *     the node on the machine where the job was started
+ * @param backSoon the trusted nodes that yield for a burst, and so are worth a retry's waiting for
+ * @param slots of the trusted nodes and the guests together
+ */
+record EligibleNodes(
+        List<JobNode> trusted,
+        List<Id> trustedIds,
+        List<JobNode> backSoon,
+        List<JobNode> guests,
+        long trustedSlots,
+        long slots) {
+    /** What a guest says of its slots must not let the keeper admit inputs without bound. */
+    private static final int MAX_GUEST_SLOTS = 256;
 
-    private static final int BELIEVED_SLOTS = 256;
-
-    /** In the order of their ids. Those that were set aside count again when there are no others, and so does the
-     * node where the job was started when all stand back. */
-    final List<JobNode> trusted;
-
-    /** The trusted ones that stand back for a burst, and so are worth a retry's waiting for. */
-    final List<JobNode> soonBack;
-
-    final List<JobNode> guests;
-    final long trustedSlots;
-    final long slots;
-    private final List<Id> ids;
-
-    EligibleNodes(Collection<JobNode> all) {
+    static EligibleNodes of(Collection<JobNode> all) {
         List<JobNode> live = all.stream()
-                .filter(node -> node.fit && !node.suspected && !node.leaving)
+                .filter(node -> node.isSuitable() && !node.isSuspected() && !node.isLeaving())
                 .sorted(Comparator.comparing(JobNode::id))
                 .toList();
-        boolean anySound = live.stream().anyMatch(node -> !node.guest && !node.isSetAside());
+        boolean anySound = live.stream().anyMatch(node -> !node.isGuest() && !node.isSetAside());
         List<JobNode> able = live.stream()
-                .filter(node -> !node.guest && !(anySound && node.isSetAside()))
+                .filter(node -> !node.isGuest() && !(anySound && node.isSetAside()))
                 .toList();
-        boolean desperate = able.stream().allMatch(node -> node.yielding.isPresent());
-        trusted = able.stream()
-                .filter(node -> node.yielding.isEmpty()
-                        || (desperate && node.yielding.get().lastResort()))
+        boolean allYield = able.stream().allMatch(node -> node.yielding().isPresent());
+        Predicate<JobNode> available = node -> node.yielding()
+                .map(yielding -> allYield && yielding.lastResort())
+                .orElse(true);
+        List<JobNode> trusted = able.stream().filter(available).toList();
+        List<JobNode> backSoon = able.stream()
+                .filter(node -> !available.test(node)
+                        && !node.yielding().orElseThrow().why().isOrdered())
                 .toList();
-        soonBack = able.stream()
-                .filter(node -> node.yielding.isPresent()
-                        && !node.yielding.get().why().isOrdered()
-                        && !(desperate && node.yielding.get().lastResort()))
+        List<JobNode> guests = live.stream()
+                .filter(node ->
+                        node.isGuest() && !node.isSetAside() && node.yielding().isEmpty())
                 .toList();
-        guests = live.stream()
-                .filter(node -> node.guest && !node.isSetAside() && node.yielding.isEmpty())
-                .toList();
-        ids = trusted.stream().map(JobNode::id).toList();
-        trustedSlots = trusted.stream().mapToLong(JobNode::slots).sum();
-        // What guests say of their slots must not widen the window without bound.
-        slots = trustedSlots
-                + guests.stream()
-                        .mapToLong(node -> Math.min(node.slots(), BELIEVED_SLOTS))
-                        .sum();
+        long trustedSlots = trusted.stream().mapToLong(JobNode::slots).sum();
+        long guestSlots = guests.stream()
+                .mapToLong(node -> Math.min(node.slots(), MAX_GUEST_SLOTS))
+                .sum();
+        return new EligibleNodes(
+                trusted,
+                trusted.stream().map(JobNode::id).toList(),
+                backSoon,
+                guests,
+                trustedSlots,
+                trustedSlots + guestSlots);
     }
 
     Iterable<JobNode> all() {
@@ -64,14 +69,17 @@ final class EligibleNodes {
 
     /** The place in {@link #trusted} of the first node at or after a key. */
     int ownerOf(Id key) {
-        return Keys.ownerAmong(ids, key);
+        return Keys.ownerAmong(trustedIds, key);
     }
 
-    SpareCapacity outlook(Yielding asker) {
-        if (trusted.stream().allMatch(node -> asker.lastResort() && node.yielding.isPresent())) {
+    /** Where else the tasks of a node that yields could go. */
+    SpareCapacity spareCapacity(Yielding asker) {
+        if (trusted.stream()
+                .allMatch(node -> asker.lastResort() && node.yielding().isPresent())) {
             return SpareCapacity.NOWHERE;
         }
-        return trusted.stream().anyMatch(node -> node.free && node.leases.size() < node.slots())
+        return trusted.stream()
+                        .anyMatch(node -> node.hasFreeSlot() && node.attempts().size() < node.slots())
                 ? SpareCapacity.ROOM
                 : SpareCapacity.BUSY;
     }

@@ -15,6 +15,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.event.AttemptState;
+import org.ciranda.internal.keeper.verify.Verification;
 
 /**
  * Gives tasks to the nodes that the job does not trust. They take no part in hashing or stealing: each gets a few
@@ -22,22 +23,24 @@ import org.ciranda.event.AttemptState;
  */
 final class GuestScheduler {
     /** A node is kept supplied with about this many microseconds of short tasks, to hide the round trip. */
-    private static final double SUPPLY = 20_000;
+    private static final double PREFETCH_MICROS = 20_000;
 
-    private static final int DEEPEST = 1024;
+    private static final int MAX_DEPTH = 1024;
 
     /** Microseconds that an attempt may run before it is copied, on top of a few times the mean; and with no mean yet. */
     private static final long GRACE = 2_000_000;
 
     private static final long FIRST_GRACE = 10_000_000;
     private static final int TIMES_THE_MEAN = 4;
-    private static final long PARKED = 500_000;
+    private static final long UNSTARTED_MICROS = 500_000;
 
     private final JobNodes nodes;
+    private final KeeperClock clock;
+    private final RandomGenerator random;
     private final Leases leases;
     private final PendingTasks pending;
-    private final Ballots ballots;
-    private final RandomGenerator random;
+    private final TaskLifecycle lifecycle;
+    private final Verification verification;
     private final ToDoubleFunction<JobNode> rank;
 
     /** The guests that may have room. */
@@ -47,30 +50,39 @@ final class GuestScheduler {
     private long results;
     private boolean trustedFreed;
 
-    GuestScheduler(Docket docket, Ballots ballots, RandomGenerator random, ToDoubleFunction<JobNode> rank) {
+    GuestScheduler(
+            JobContext context,
+            Leases leases,
+            PendingTasks pending,
+            TaskLifecycle lifecycle,
+            Verification verification,
+            ToDoubleFunction<JobNode> rank) {
+        this.nodes = context.nodes();
+        this.clock = context.clock();
+        this.random = context.random();
+        this.leases = leases;
+        this.pending = pending;
+        this.lifecycle = lifecycle;
+        this.verification = verification;
         this.rank = rank;
-        this.nodes = docket.nodes();
-        this.leases = docket.leases();
-        this.pending = docket.pending();
-        this.ballots = ballots;
-        this.random = random;
     }
 
     void ended(Lease lease) {
-        trustedFreed |= !lease.guest;
-        if (lease.state == AttemptState.DONE) {
-            lease.node.delivered++;
-            meanMicros += ((double) (lease.ended - lease.started) - meanMicros) / (double) Math.min(++results, DEEPEST);
+        trustedFreed |= !lease.wasPlacedOnGuest();
+        if (lease.state() == AttemptState.DONE) {
+            lease.node().countDelivery();
+            meanMicros +=
+                    ((double) (lease.ended() - lease.started()) - meanMicros) / (double) Math.min(++results, MAX_DEPTH);
         }
     }
 
     /** How many waiting tasks the trusted nodes may have now: all if they are alone, and otherwise enough to keep busy. */
     int trustedShare() {
-        if (nodes.eligible().guests.isEmpty()) {
+        if (nodes.eligible().guests().isEmpty()) {
             return Integer.MAX_VALUE;
         }
-        boolean plenty = pending.count() > nodes.eligible().slots;
-        return (int) Math.max(0, nodes.eligible().trustedSlots * (plenty ? 1 + depth() : 1) - leases.onTrusted());
+        boolean plenty = pending.unrestrictedCount() > nodes.eligible().slots();
+        return (int) Math.max(0, nodes.eligible().trustedSlots() * (plenty ? 1 + depth() : 1) - leases.onTrusted());
     }
 
     /**
@@ -78,34 +90,34 @@ final class GuestScheduler {
      * site's task, only to pre-empt it.
      */
     void reclaim() {
-        long idle = nodes.eligible().trustedSlots - leases.onTrusted() - pending.count();
+        long idle = nodes.eligible().trustedSlots() - leases.onTrusted() - pending.unrestrictedCount();
         if (trustedFreed && idle > 0) {
-            List<Lease> parked = new ArrayList<>();
-            List<Lease> behind = new ArrayList<>();
+            List<Lease> onIdleNodes = new ArrayList<>();
+            List<Lease> onBusyNodes = new ArrayList<>();
             // Short tasks are never seen running, so only their age tells that they wait.
-            long age = depth() > 1 ? PARKED : 0;
-            nodes.eligible().guests.forEach(node -> sort(node, age, parked, behind, new ArrayList<>()));
-            takeBack(behind, idle - takeBack(parked, idle));
+            long age = depth() > 1 ? UNSTARTED_MICROS : 0;
+            nodes.eligible().guests().forEach(node -> classify(node, age, onIdleNodes, onBusyNodes, new ArrayList<>()));
+            takeBack(onBusyNodes, idle - takeBack(onIdleNodes, idle));
         }
         trustedFreed = false;
     }
 
     /** Fills idle slots first, then the queues of those that are working for us, then leaves one task with each that is busy. */
-    void feed() {
+    void assign() {
         open.addAll(nodes.takeChangedGuests());
-        if (open.isEmpty() || pending.count() == 0) {
+        if (open.isEmpty() || pending.unrestrictedCount() == 0) {
             return;
         }
-        Iterator<TaskRecord> waiting = pending.ordinary().iterator();
+        Iterator<TaskRecord> waiting = pending.unrestricted().iterator();
         List<JobNode> best = open.stream()
                 .sorted(Comparator.comparingDouble(rank).reversed())
                 .toList();
-        feed(waiting, best, node -> node.free ? slots(node) : 0);
-        feed(
+        assign(waiting, best, node -> node.hasFreeSlot() ? slots(node) : 0);
+        assign(
                 waiting,
                 best,
-                node -> isServing(node) ? (long) slots(node) * (1 + Math.min(depth(), node.delivered + 1)) : 0);
-        feed(waiting, best, node -> 1);
+                node -> isServing(node) ? (long) slots(node) * (1 + Math.min(depth(), node.delivered() + 1)) : 0);
+        assign(waiting, best, node -> 1);
         if (waiting.hasNext()) {
             open.clear();
         }
@@ -113,46 +125,50 @@ final class GuestScheduler {
 
     /** With nothing waiting, finds work for the nodes that are ready for it. */
     void heartbeat() {
-        if (nodes.eligible().guests.isEmpty()) {
+        if (nodes.eligible().guests().isEmpty()) {
             return;
         }
-        open.addAll(nodes.eligible().guests);
-        if (pending.count() > 0) {
+        open.addAll(nodes.eligible().guests());
+        if (pending.unrestrictedCount() > 0) {
             return;
         }
         List<JobNode> employed =
-                nodes.eligible().guests.stream().filter(ballots::employs).toList();
-        long idleTrusted = nodes.eligible().trusted.stream()
-                .mapToLong(node -> Math.max(0, node.slots() - node.leases.size()))
+                nodes.eligible().guests().stream().filter(this::isEmployed).toList();
+        long idleTrusted = nodes.eligible().trusted().stream()
+                .mapToLong(node -> Math.max(0, node.slots() - node.attempts().size()))
                 .sum();
         long idle = idleTrusted
                 + employed.stream()
-                        .filter(node -> node.free)
-                        .mapToLong(node -> Math.max(0, slots(node) - node.leases.size()))
+                        .filter(node -> node.hasFreeSlot())
+                        .mapToLong(node ->
+                                Math.max(0, slots(node) - node.attempts().size()))
                         .sum();
         long draining = employed.stream()
-                .filter(node -> !node.leases.isEmpty() && node.leases.stream().allMatch(GuestScheduler::isRunning))
+                .filter(node ->
+                        !node.attempts().isEmpty() && node.attempts().stream().allMatch(Lease::isRunning))
                 .count();
 
-        List<Lease> parked = new ArrayList<>();
-        List<Lease> behind = new ArrayList<>();
+        List<Lease> onIdleNodes = new ArrayList<>();
+        List<Lease> onBusyNodes = new ArrayList<>();
         List<Lease> overdue = new ArrayList<>();
-        nodes.all().stream().filter(node -> node.guest).forEach(node -> sort(node, PARKED, parked, behind, overdue));
-        idle -= takeBack(parked, idle + draining);
-        idle -= takeBack(behind, idle);
+        nodes.all().stream()
+                .filter(node -> node.isGuest())
+                .forEach(node -> classify(node, UNSTARTED_MICROS, onIdleNodes, onBusyNodes, overdue));
+        idle -= takeBack(onIdleNodes, idle + draining);
+        idle -= takeBack(onBusyNodes, idle);
         overdue.stream()
-                .limit(Math.max(0, nodes.eligible().trusted.isEmpty() ? idle : idleTrusted))
-                .forEach(leases::overdue);
+                .limit(Math.max(0, nodes.eligible().trusted().isEmpty() ? idle : idleTrusted))
+                .forEach(leases::stopWaitingFor);
     }
 
     /** Draws a node for a further vote, or for a task that no trusted node is there to take: the less busy of two. */
     Optional<JobNode> draw(TaskRecord task) {
-        List<JobNode> trusted = nodes.eligible().trusted;
-        List<JobNode> guests = nodes.eligible().guests;
+        List<JobNode> trusted = nodes.eligible().trusted();
+        List<JobNode> guests = nodes.eligible().guests();
         int all = trusted.size() + guests.size();
         IntFunction<JobNode> at =
                 place -> place < trusted.size() ? trusted.get(place) : guests.get(place - trusted.size());
-        Predicate<JobNode> suits = node -> task.suits(node) && (!node.guest || ballots.employs(node));
+        Predicate<JobNode> suits = node -> task.suits(node) && (!node.isGuest() || isEmployed(node));
         List<JobNode> drawn = IntStream.generate(() -> random.nextInt(all))
                 .limit(Math.min(all, 16))
                 .mapToObj(at)
@@ -167,49 +183,52 @@ final class GuestScheduler {
                     .limit(4)
                     .toList();
         }
-        double like = task.leases.isEmpty() ? 0 : rank.applyAsDouble(task.leases.get(0).node);
+        double like = task.attempts().isEmpty()
+                ? 0
+                : rank.applyAsDouble(task.attempts().get(0).node());
         return drawn.stream()
-                .min(Comparator.comparing((JobNode node) -> node.guest && !node.free && !isServing(node))
+                .min(Comparator.comparing((JobNode node) -> node.isGuest() && !node.hasFreeSlot() && !isServing(node))
                         .thenComparingDouble(node -> Math.abs(rank.applyAsDouble(node) - like))
-                        .thenComparingDouble(node -> (double) node.leases.size() / slots(node)));
+                        .thenComparingDouble(node -> (double) node.attempts().size() / slots(node)));
     }
 
     /** A guest's share of spot-checks holds among further votes as it does among first attempts. */
     void place(TaskRecord task, JobNode node) {
-        if (node.guest) {
-            Stream.generate(() -> ballots.spotCheckFor(node))
+        if (node.isGuest()) {
+            Stream.generate(() -> spotCheckFor(node))
                     .takeWhile(Optional::isPresent)
                     .forEach(check -> leases.place(check.orElseThrow(), node));
         }
         leases.place(task, node);
     }
 
-    private void feed(Iterator<TaskRecord> waiting, List<JobNode> guests, ToLongFunction<JobNode> limit) {
+    private void assign(Iterator<TaskRecord> waiting, List<JobNode> guests, ToLongFunction<JobNode> limit) {
         for (JobNode node : guests) {
             while (waiting.hasNext()
-                    && node.eligible
-                    && node.guest
-                    && node.heard
-                    && node.leases.size() < limit.applyAsLong(node)
-                    && ballots.employs(node)) {
-                leases.place(ballots.spotCheckFor(node).orElseGet(waiting::next), node);
+                    && node.mayGetTasks()
+                    && node.isGuest()
+                    && node.knowsJob()
+                    && node.attempts().size() < limit.applyAsLong(node)
+                    && isEmployed(node)) {
+                leases.place(spotCheckFor(node).orElseGet(waiting::next), node);
             }
         }
     }
 
-    private void sort(JobNode node, long age, List<Lease> parked, List<Lease> behind, List<Lease> overdue) {
-        boolean running = node.leases.stream().anyMatch(GuestScheduler::isRunning);
+    private void classify(
+            JobNode node, long age, List<Lease> onIdleNodes, List<Lease> onBusyNodes, List<Lease> overdue) {
+        boolean running = node.isRunningAny();
         long timeout = results == 0 ? FIRST_GRACE : GRACE + (long) (TIMES_THE_MEAN * meanMicros);
-        for (Lease lease : node.leases) {
-            if (lease.task.spotCheck || lease.overdue) {
+        for (Lease lease : node.attempts()) {
+            if (lease.task().isSpotCheck() || lease.isOverdue()) {
                 continue;
             }
-            if (isRunning(lease)) {
-                if (leases.now() - lease.seenRunning > timeout) {
+            if (lease.isRunning()) {
+                if (clock.now() - lease.seenRunning() > timeout) {
                     overdue.add(lease);
                 }
-            } else if (leases.now() - lease.queued > age) {
-                (running ? behind : parked).add(lease);
+            } else if (clock.now() - lease.queued() > age) {
+                (running ? onBusyNodes : onIdleNodes).add(lease);
             }
         }
     }
@@ -217,31 +236,30 @@ final class GuestScheduler {
     private long takeBack(List<Lease> queued, long most) {
         List<Lease> taken = queued.stream().limit(Math.max(0, most)).toList();
         for (Lease lease : taken) {
-            // Whatever it says of itself, it did not start this.
-            lease.node.free = false;
-            lease.node.delivered =
-                    lease.node.leases.stream().anyMatch(GuestScheduler::isRunning) ? lease.node.delivered : 0;
-
-            leases.cancel(lease, "another node was ready for it sooner");
-            pending.reconsider(lease.task);
+            lease.node().satOnAttempt();
+            leases.takeBack(lease, "another node was ready for it sooner");
         }
         return taken.size();
     }
 
     private long depth() {
-        return results == 0 ? 1 : (long) Math.max(1, Math.min(DEEPEST, SUPPLY / Math.max(1, meanMicros)));
+        return results == 0 ? 1 : (long) Math.max(1, Math.min(MAX_DEPTH, PREFETCH_MICROS / Math.max(1, meanMicros)));
     }
 
     /** A guest is believed to have more than a few slots only as it delivers. */
     private static int slots(JobNode node) {
-        return node.guest ? (int) Math.min(node.slots(), 8 + 2 * node.delivered) : node.slots();
+        return node.isGuest() ? (int) Math.min(node.slots(), 8 + 2 * node.delivered()) : node.slots();
     }
 
     private static boolean isServing(JobNode node) {
-        return node.delivered > 0 || node.leases.stream().anyMatch(GuestScheduler::isRunning);
+        return node.delivered() > 0 || node.isRunningAny();
     }
 
-    private static boolean isRunning(Lease lease) {
-        return lease.state == AttemptState.RUNNING;
+    private boolean isEmployed(JobNode guest) {
+        return verification.employs(guest.site());
+    }
+
+    private Optional<TaskRecord> spotCheckFor(JobNode guest) {
+        return verification.spotCheckFor(guest.site()).map(lifecycle::newSpotCheck);
     }
 }

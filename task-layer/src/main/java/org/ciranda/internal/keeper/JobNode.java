@@ -1,111 +1,41 @@
 package org.ciranda.internal.keeper;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.protocol.Attempt;
-import org.ciranda.internal.protocol.AttemptId;
-import org.ciranda.internal.protocol.ExecutorMessages.AssignAttempts;
-import org.ciranda.internal.protocol.ExecutorMessages.CancelAttempts;
-import org.ciranda.internal.protocol.ExecutorMessages.JobIntroduction;
+import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.Yielding;
-import org.ciranda.internal.protocol.JobSpec;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.task.policy.NodeView;
 
-/** A node, as one job's keeper knows it. */
+/** A node, as one job's keeper knows it. {@link JobNodes} makes the changes that bear on whether it is eligible. */
 final class JobNode implements NodeView {
-    static final int STRIKES = 3;
+    /** A node is set aside once so many tasks in a row have failed there, and then given a result elsewhere. */
+    private static final int MAX_STRIKES = 3;
 
-    final LeaseList leases = new LeaseList();
-    private final List<Attempt> placed = new ArrayList<>();
-    private final List<Long> dropped = new ArrayList<>();
+    private final LeaseList leases = new LeaseList();
+    private NodeInfo info;
+    private boolean suitable;
+    private boolean guest;
+    private boolean barred;
+    private boolean eligible;
+    private boolean knowsJob;
+    private boolean suspected;
+    private boolean leaving;
+    private boolean freeSlot;
+    private Optional<Yielding> yielding = Optional.empty();
+    private int silentHeartbeats;
+    private int strikes;
+    private long delivered;
 
-    /** By {@link AttemptId#key}. */
-    final Map<Long, Lease> spotChecks = new HashMap<>(0);
+    /** Heartbeats for which a steal that it takes part in still counts as under way. */
+    private int stealHeartbeats;
 
-    NodeInfo info;
-
-    /** Whether it is on the roster, and meets the job's requirements. */
-    boolean fit;
-
-    boolean guest;
-
-    /** Whether nothing that it says counts any more. */
-    boolean barred;
-
-    boolean free;
-    long delivered;
-    long pauseLogged;
-    boolean leaving;
-    Optional<Yielding> yielding = Optional.empty();
-    boolean suspected;
-    boolean eligible;
-
-    /** Whether it has answered since it was last in doubt, and so surely has the job's spec. */
-    boolean heard;
-
-    int silentHeartbeats;
-
-    /** Tasks in a row that failed here and then gave a result elsewhere. */
-    int strikes;
-
-    /** Beats for which a steal that it takes part in still counts as under way. */
-    int stealingHeartbeats;
-
-    boolean changed;
-    boolean hasMail;
+    /** Whether it is in one of {@link JobNodes}' lists of changed nodes. */
+    private boolean changed;
 
     JobNode(NodeInfo info) {
         this.info = info;
-    }
-
-    Id id() {
-        return info.id();
-    }
-
-    Id site() {
-        return info.peer().site();
-    }
-
-    Peer peer() {
-        return info.peer();
-    }
-
-    boolean isSetAside() {
-        return strikes >= STRIKES;
-    }
-
-    void place(Attempt attempt) {
-        placed.add(attempt);
-    }
-
-    void drop(AttemptId attemptId) {
-        dropped.add(attemptId.key());
-    }
-
-    void sendMail(Messenger messenger, JobSpec job, List<Id> trusted, long term) {
-        Optional<JobIntroduction> spec =
-                heard ? Optional.empty() : Optional.of(new JobIntroduction(job, guest ? List.of() : trusted));
-        if (placed.isEmpty() && !heard && fit) {
-            messenger.tell(peer(), new AssignAttempts(job.id(), term, spec, List.of()));
-        }
-        for (List<Attempt> batch : Limits.batches(placed, Attempt::weight)) {
-            messenger.tell(peer(), new AssignAttempts(job.id(), term, spec, List.copyOf(batch)));
-        }
-        if (!dropped.isEmpty()) {
-            messenger.tell(peer(), new CancelAttempts(job.id(), List.copyOf(dropped)));
-        }
-        placed.clear();
-        dropped.clear();
-        hasMail = false;
     }
 
     @Override
@@ -125,11 +55,170 @@ final class JobNode implements NodeView {
 
     @Override
     public boolean isStealing() {
-        return stealingHeartbeats > 0;
+        return stealHeartbeats > 0;
     }
 
     @Override
-    public Collection<Lease> attempts() {
+    public LeaseList attempts() {
         return leases;
+    }
+
+    @Override
+    public long freeFor(long now) {
+        return info.busy().isPresent() ? info.busy().get().untilNext(now) : Long.MAX_VALUE;
+    }
+
+    Id id() {
+        return info.id();
+    }
+
+    Id site() {
+        return info.site();
+    }
+
+    Peer peer() {
+        return info.peer();
+    }
+
+    /** Whether it is among the {@link EligibleNodes}, as a trusted node or as a guest. */
+    boolean mayGetTasks() {
+        return eligible;
+    }
+
+    /** Whether it is a live member of the grid, and meets the job's requirements. */
+    boolean isSuitable() {
+        return suitable;
+    }
+
+    /** Whether nothing that it says counts any more. */
+    boolean isBarred() {
+        return barred;
+    }
+
+    /** Whether it has answered since it was last in doubt, and so surely has the job's spec. */
+    boolean knowsJob() {
+        return knowsJob;
+    }
+
+    boolean isSuspected() {
+        return suspected;
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    boolean isSetAside() {
+        return strikes >= MAX_STRIKES;
+    }
+
+    /** Whether it has a slot that no job is using, by its own word. */
+    boolean hasFreeSlot() {
+        return freeSlot;
+    }
+
+    /** Present while it yields to its owner. */
+    Optional<Yielding> yielding() {
+        return yielding;
+    }
+
+    /** How many results it has given since it last sat on an attempt. */
+    long delivered() {
+        return delivered;
+    }
+
+    boolean isRunningAny() {
+        return leases.stream().anyMatch(Lease::isRunning);
+    }
+
+    /** Returns whether that changed anything. */
+    boolean setTrust(boolean isGuest, boolean isBarred) {
+        boolean different = guest != isGuest || barred != isBarred;
+        guest = isGuest;
+        barred = isBarred;
+        eligible &= !different;
+        knowsJob &= !different;
+        return different;
+    }
+
+    /** It meets the job's requirements. If it has restarted since it last did, it starts afresh. */
+    void markSuitable(NodeInfo current) {
+        if (!current.lasting().equals(info.lasting())) {
+            knowsJob = false;
+            leaving = false;
+            yielding = Optional.empty();
+            strikes = 0;
+        }
+        info = current;
+        suitable = true;
+    }
+
+    void markUnsuitable() {
+        suitable = false;
+    }
+
+    void setEligible(boolean value) {
+        eligible = value;
+    }
+
+    void reintroduceJob() {
+        knowsJob = false;
+    }
+
+    void heardFrom() {
+        silentHeartbeats = 0;
+        knowsJob = true;
+        suspected = false;
+    }
+
+    void suspect() {
+        suspected = true;
+        knowsJob = false;
+    }
+
+    /** Returns for how many heartbeats it has been silent. */
+    int heartbeat() {
+        stealHeartbeats = Math.max(0, stealHeartbeats - 1);
+        return ++silentHeartbeats;
+    }
+
+    void apply(LeaseRenewal renewal) {
+        freeSlot = renewal.free();
+        yielding = renewal.yielding();
+        leaving |= renewal.leaving();
+    }
+
+    /** Returns whether that sets it aside. */
+    boolean strike() {
+        return ++strikes == MAX_STRIKES;
+    }
+
+    void clearStrikes() {
+        strikes = isSetAside() ? strikes : 0;
+    }
+
+    void countDelivery() {
+        delivered++;
+    }
+
+    /** It did not start an attempt, whatever it says of its slots. */
+    void satOnAttempt() {
+        freeSlot = false;
+        delivered = isRunningAny() ? delivered : 0;
+    }
+
+    void beginSteal(int timeoutHeartbeats) {
+        stealHeartbeats = timeoutHeartbeats;
+    }
+
+    void endSteal() {
+        stealHeartbeats = 0;
+    }
+
+    /** Returns whether that changed anything. */
+    boolean setChanged(boolean value) {
+        boolean different = changed != value;
+        changed = value;
+        return different;
     }
 }

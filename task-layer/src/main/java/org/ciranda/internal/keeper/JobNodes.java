@@ -3,6 +3,7 @@ package org.ciranda.internal.keeper;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
-import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.Hardware;
@@ -19,7 +19,7 @@ import org.ciranda.internal.protocol.MachineInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes that a job has to do with, and which of them may be given tasks now. */
+/** The nodes that a job deals with: which are alive, and which may be given tasks now. */
 final class JobNodes {
     /** A second of silence. A wrong suspicion costs only a few copies. */
     static final int HEARTBEATS_TO_SUSPECT = 4;
@@ -29,38 +29,41 @@ final class JobNodes {
 
     private final JobSpec job;
     private final Eligibility eligibility;
+    private final NodeOutbox outbox;
     private final Map<Id, JobNode> all = new LinkedHashMap<>();
-    private final List<JobNode> changed = new ArrayList<>();
+    private final List<JobNode> changedTrusted = new ArrayList<>();
     private final List<JobNode> changedGuests = new ArrayList<>();
-    private final List<JobNode> withMail = new ArrayList<>();
-    private List<NodeInfo> roster = List.of();
-    private EligibleNodes eligible = EligibleNodes.EMPTY;
-    private List<Id> trusted = List.of();
-
+    private List<NodeInfo> members = List.of();
+    private List<Id> trustedSites = List.of();
+    private EligibleNodes eligible = EligibleNodes.of(List.of());
     private boolean stale;
 
-    JobNodes(JobSpec job, Eligibility eligibility) {
+    JobNodes(JobSpec job, Eligibility eligibility, NodeOutbox outbox) {
         this.job = job;
         this.eligibility = eligibility;
+        this.outbox = outbox;
     }
 
-    List<NodeInfo> roster() {
-        return roster;
+    /** The grid's nodes, as of the last {@link #update}. */
+    List<NodeInfo> members() {
+        return members;
+    }
+
+    List<Id> trustedSites() {
+        return trustedSites;
     }
 
     Collection<JobNode> all() {
-        return all.values();
+        return Collections.unmodifiableCollection(all.values());
     }
 
-    /** The sender of a message, which is thereby alive; null for one that the job does not know. */
+    /** The sender of a message, which is thereby alive. Null for one that the job does not know. */
     @Nullable
     JobNode heardFrom(Peer sender) {
         JobNode node = find(sender);
         if (node != null) {
-            node.silentHeartbeats = 0;
-            node.heard = true;
-            stale |= node.suspected;
-            node.suspected = false;
+            stale |= node.isSuspected();
+            node.heardFrom();
         }
         return node;
     }
@@ -68,47 +71,37 @@ final class JobNodes {
     @Nullable
     JobNode find(Peer peer) {
         JobNode node = all.get(peer.id());
-        return node != null && node.peer().equals(peer) && !node.barred ? node : null;
+        return node != null && node.peer().equals(peer) && !node.isBarred() ? node : null;
     }
 
     /** A node that an earlier keeper logged, and that may be gone. */
     JobNode remembered(Id id) {
-        return all.computeIfAbsent(
-                id,
-                unused -> new JobNode(new NodeInfo(
-                        new Peer(id, Id.ZERO, ""),
-                        "",
-                        0,
-                        new MachineInfo(0, 0, "", 0, List.of(), false, Hardware.UNSTATED, Optional.empty()))));
+        MachineInfo unknown = new MachineInfo(0, 0, "", 0, List.of(), false, Hardware.UNSTATED, Optional.empty());
+        return all.computeIfAbsent(id, unused -> new JobNode(new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, unknown)));
     }
 
-    /** Returns the nodes whose attempts were placed on terms that no longer hold. */
-    List<JobNode> update(List<NodeInfo> newRoster) {
-        roster = newRoster;
-        boolean trustChanged = !trusted.equals(eligibility.trusted());
-        trusted = eligibility.trusted();
+    /** Returns the nodes whose attempts were placed on terms of trust that no longer hold. */
+    List<JobNode> update(List<NodeInfo> newMembers) {
+        members = newMembers;
+        boolean trustChanged = !trustedSites.equals(eligibility.trusted());
+        trustedSites = eligibility.trusted();
         List<JobNode> reassessed = new ArrayList<>();
         for (JobNode node : all.values()) {
-            node.fit = false;
-            node.heard &= !trustChanged;
-            if (!node.peer().isClient() && assess(node)) {
+            node.markUnsuitable();
+            if (trustChanged) {
+                node.reintroduceJob();
+            }
+            if (!node.peer().isClient() && assessTrust(node)) {
                 reassessed.add(node);
             }
         }
-        for (NodeInfo info : roster) {
+        for (NodeInfo info : members) {
             if (eligibility.objection(info).isEmpty()) {
                 JobNode node = all.computeIfAbsent(info.id(), unused -> new JobNode(info));
-                if (!info.lasting().equals(node.info.lasting())) {
-                    node.heard = false;
-                    node.leaving = false;
-                    node.yielding = Optional.empty();
-                    node.strikes = 0;
-                }
-                node.info = info;
-                assess(node);
-                node.fit = true;
-                if (!node.heard) {
-                    mail(node);
+                node.markSuitable(info);
+                assessTrust(node);
+                if (!node.knowsJob()) {
+                    outbox.introduce(node);
                 }
             }
         }
@@ -116,78 +109,68 @@ final class JobNodes {
         return reassessed;
     }
 
-    /** Returns whether the node is under suspicion now. */
+    /** Counts a heartbeat of silence. Returns whether the node is under suspicion now. */
     boolean heartbeat(JobNode node, boolean justTakenOver) {
-        node.stealingHeartbeats = Math.max(0, node.stealingHeartbeats - 1);
-        node.silentHeartbeats++;
-        if (node.silentHeartbeats
-                >= (node.heard || justTakenOver ? HEARTBEATS_TO_SUSPECT : HEARTBEATS_TO_FIRST_ANSWER)) {
+        int silent = node.heartbeat();
+        if (silent >= (node.knowsJob() || justTakenOver ? HEARTBEATS_TO_SUSPECT : HEARTBEATS_TO_FIRST_ANSWER)) {
             suspect(node);
         }
-        if (node.fit && node.silentHeartbeats % HEARTBEATS_TO_SUSPECT == 0) {
-            mail(node);
+        if (node.isSuitable() && silent % HEARTBEATS_TO_SUSPECT == 0) {
+            outbox.introduce(node);
         }
-        return node.suspected;
+        return node.isSuspected();
     }
 
     void suspect(JobNode node) {
-        stale |= !node.suspected;
-        node.suspected = true;
-        node.heard = false;
+        stale |= !node.isSuspected();
+        node.suspect();
     }
 
-    void vouched(JobNode node, LeaseRenewal renewal) {
-        if (node.guest && (renewal.free() != node.free || node.leases.isEmpty())) {
+    void renewed(JobNode node, LeaseRenewal renewal) {
+        if (node.isGuest()
+                && (renewal.free() != node.hasFreeSlot() || node.attempts().isEmpty())) {
             changed(node);
         }
-        node.free = renewal.free();
-        stale |= (renewal.leaving() && !node.leaving) || !renewal.yielding().equals(node.yielding);
-        node.yielding = renewal.yielding();
-        node.leaving |= renewal.leaving();
+        stale |= (renewal.leaving() && !node.isLeaving()) || !renewal.yielding().equals(node.yielding());
+        node.apply(renewal);
     }
 
-    /** Returns whether that sets the node aside. */
+    /** A task failed on this node and gave a result on another. Returns whether that sets the node aside. */
     boolean strike(JobNode node) {
         stale = true;
-        return ++node.strikes == JobNode.STRIKES;
-    }
-
-    void succeeded(JobNode node) {
-        if (!node.isSetAside()) {
-            node.strikes = 0;
-        }
+        return node.strike();
     }
 
     /** Worked out anew only after a change. */
     EligibleNodes eligible() {
         if (stale) {
             stale = false;
-            eligible = new EligibleNodes(all.values());
-            Iterables.filter(eligible.all(), node -> !node.eligible).forEach(this::changed);
-            all.values().forEach(node -> node.eligible = false);
-            eligible.all().forEach(node -> node.eligible = true);
+            eligible = EligibleNodes.of(all.values());
+            Iterables.filter(eligible.all(), node -> !node.mayGetTasks()).forEach(this::changed);
+            all.values().forEach(node -> node.setEligible(false));
+            eligible.all().forEach(node -> node.setEligible(true));
         }
         return eligible;
     }
 
     boolean maySteal(Peer peer) {
         JobNode node = find(peer);
-        return !eligible().trusted.isEmpty() && node != null && node.isEligible();
+        return !eligible().trusted().isEmpty() && node != null && node.isEligible();
     }
 
     boolean isBarred(Peer peer) {
         JobNode node = all.get(peer.id());
-        return node != null && node.barred;
+        return node != null && node.isBarred();
     }
 
-    /** Empty while the job has an eligible node, or has yet to see the roster. */
+    /** Empty while the job has an eligible node, or has yet to see the grid's members. */
     Optional<String> whyNoneIsEligible() {
-        if (roster.isEmpty() || eligible().slots > 0) {
+        if (members.isEmpty() || eligible().slots() > 0) {
             return Optional.empty();
         }
-        Map<String, Long> counts = roster.stream()
+        Map<String, Long> counts = members.stream()
                 .collect(Collectors.groupingBy(
-                        info -> eligibility.objection(info).orElseGet(() -> whyAbsent(info)),
+                        info -> eligibility.objection(info).orElseGet(() -> whyUnavailable(info)),
                         TreeMap::new,
                         Collectors.counting()));
         return Optional.of(counts.entrySet().stream()
@@ -195,61 +178,44 @@ final class JobNodes {
                 .collect(Collectors.joining(", ", "no node can run it: ", "")));
     }
 
+    /** The node has become eligible, or has gained or lost an attempt. */
     void changed(JobNode node) {
-        if (!node.changed) {
-            node.changed = true;
-            (node.guest ? changedGuests : changed).add(node);
+        if (node.setChanged(true)) {
+            (node.isGuest() ? changedGuests : changedTrusted).add(node);
         }
     }
 
-    List<JobNode> takeChanged() {
-        return take(changed);
+    List<JobNode> takeChangedTrusted() {
+        return take(changedTrusted);
     }
 
     List<JobNode> takeChangedGuests() {
         return take(changedGuests);
     }
 
-    JobNode mail(JobNode node) {
-        if (!node.hasMail) {
-            node.hasMail = true;
-            withMail.add(node);
-        }
-        return node;
-    }
-
-    void sendMail(Messenger messenger, long term) {
-        withMail.forEach(node -> node.sendMail(messenger, job, trusted, term));
-        withMail.clear();
-    }
-
-    private String whyAbsent(NodeInfo info) {
+    private String whyUnavailable(NodeInfo info) {
         return Optional.ofNullable(all.get(info.id()))
-                .filter(node -> !node.suspected)
+                .filter(node -> !node.isSuspected())
                 .flatMap(node -> node.isSetAside()
                         ? Optional.of("set aside for failing tasks")
-                        : node.yielding.map(
-                                yielding -> "standing back (" + yielding.why().reason() + ")"))
+                        : node.yielding()
+                                .map(yielding ->
+                                        "standing back (" + yielding.why().reason() + ")"))
                 .orElse("silent or leaving");
     }
 
     private static List<JobNode> take(List<JobNode> nodes) {
         List<JobNode> taken = List.copyOf(nodes);
-        taken.forEach(node -> node.changed = false);
+        taken.forEach(node -> node.setChanged(false));
         nodes.clear();
         return taken;
     }
 
     /** Returns whether that changed anything. */
-    private boolean assess(JobNode node) {
+    private boolean assessTrust(JobNode node) {
         boolean guest = eligibility.isGuest(node.site());
-        boolean barred =
-                eligibility.isBarred(node.site()) || (guest && !job.settings().allowsCopies());
-        boolean different = guest != node.guest || barred != node.barred;
-        node.guest = guest;
-        node.barred = barred;
-        node.eligible &= !different;
-        node.heard &= !different;
-        return different;
+        return node.setTrust(
+                guest,
+                eligibility.isBarred(node.site()) || (guest && !job.settings().allowsCopies()));
     }
 }

@@ -8,12 +8,14 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Done;
+import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.jobstore.JobLog;
+import org.ciranda.internal.jobstore.JobReplay;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
@@ -33,15 +35,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one job. Each message changes its state, and one later pass places tasks, logs and sends for them all. */
+/**
+ * Keeps one job, from reading its log to logging its end. Each message is an event that changes the job's state. One later
+ * pass then places tasks, writes the log and sends messages for all the events together.
+ */
 public final class Keeper {
     private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
 
-    private static final int NODES_AT_QUICKEST_BEAT = 500;
-    private static final int HEARTBEATS_PER_SETTLEMENT = 4;
+    /** For each so many nodes, the keeper asks for heartbeats less often. */
+    private static final int NODES_PER_HEARTBEAT_STEP = 500;
 
     /** How long a job with nothing left to run waits for a submitter that has not sent all its inputs. */
-    private static final Duration ABANDONED = Duration.ofMinutes(10);
+    private static final Duration SUBMITTER_TIMEOUT = Duration.ofMinutes(10);
 
     /** What a keeper needs of its node. */
     public record Services(
@@ -54,232 +59,202 @@ public final class Keeper {
             TaskRunner runner,
             EventSink events) {}
 
-    private final Messenger messenger;
+    private final Services services;
     private final JobSpec job;
     private final JobLog log;
-    private final Consumer<String> broken;
-    private final Docket docket;
-    private final LogWriter logWriter;
-    private final JobNodes nodes;
-    private final AdmissionWindow window;
-    private final Leases leases;
-    private final ResultComparer comparer;
-    private final Ballots ballots;
-    private final Outcomes outcomes;
-    private final TaskPlacement placement;
-    private final KeeperRpc rpc;
+    private final Consumer<String> readFailed;
+    private final Eligibility eligibility;
+    private final JobContext context;
+    private final OpenTasks tasks;
     private final CoalescedTask pass;
     private final ResettableTimer heartbeat;
-    private final boolean takenOver;
-    private final List<Runnable> onStop = new ArrayList<>();
-    private Runnable onCommit = () -> {};
+    private final List<Runnable> subscriptions = new ArrayList<>();
+
+    /** Null once the job has ended, or this node has stopped keeping it. */
+    private @Nullable JobScheduler scheduler;
+
     private @Nullable JobStatus end;
     private boolean closed;
-    private long heartbeats;
-    private long unfedMillis;
+    private long millisWithoutInputs;
 
-    /**
-     * Takes over a log, new or not.
-     *
-     * @param broken hears when the log cannot be read, after which this node cannot keep the job
-     */
-    public static void start(Services services, JobLog log, Consumer<Keeper> started, Consumer<String> broken) {
-        Messenger messenger = services.messenger;
-        Consumer<Replay> replayed = past -> {
-            Keeper keeper = new Keeper(services, log, past, broken);
-            started.accept(keeper);
-            keeper.resume(services, past);
-        };
-        new Replay(log, services.events, replayed, broken)
-                .start(new LogEntry.KeeperStarted(
-                        messenger.loop().wallMicros(), messenger.self().id()));
-    }
-
-    private Keeper(Services services, JobLog log, Replay past, Consumer<String> broken) {
-        this.messenger = services.messenger;
+    /** @param readFailed is told if the log cannot be read, after which this node cannot keep the job */
+    Keeper(Services services, JobLog log, JobReplay past, Consumer<String> readFailed) {
+        this.services = services;
         this.job = past.job();
         this.log = log;
-        this.broken = broken;
-        takenOver = past.keepers > 1 && past.tasks > 0;
-        docket = Docket.of(services, log, past);
-        logWriter = docket.logWriter();
-        nodes = docket.nodes();
-        window = docket.window();
-        leases = docket.leases();
-        comparer = new ResultComparer(messenger.loop(), () -> services.runner.open(past.job()), this::handle);
-        ballots = new Ballots(docket, services, comparer);
-        outcomes = new Outcomes(past, docket, ballots);
-        placement = new TaskPlacement(docket, services, ballots);
-        rpc = new KeeperRpc(this, docket, outcomes);
-        pass = new CoalescedTask(messenger.loop(), this::pass);
-        heartbeat = new ResettableTimer(messenger.loop(), () -> handle(this::heartbeat));
+        this.readFailed = readFailed;
+        Loop loop = services.messenger.loop();
+        NodeOutbox outbox = new NodeOutbox(services.messenger, job);
+        eligibility =
+                new Eligibility(job, services.ledger, !past.guestsDismissed().isEmpty());
+        context = new JobContext(
+                job,
+                new KeeperClock(loop),
+                services.random,
+                new LogWriter(job.id(), log, loop, services.events),
+                new JobNodes(job, eligibility, outbox),
+                outbox);
+        tasks = new OpenTasks(past);
+        pass = new CoalescedTask(loop, this::pass);
+        heartbeat = new ResettableTimer(loop, () -> handle(this::heartbeat));
     }
 
-    public JobSpec job() {
+    /** Goes on from where the log ends. */
+    void start(JobReplay past) {
+        if (past.end().isPresent()) {
+            end = past.end().get().status();
+            log.ended(past.end().get().position(), end);
+            return;
+        }
+        pass.request();
+        guarded(() -> policies().ifPresent(policies -> {
+            heartbeat.after(Duration.ofMillis(heartbeatMillis()));
+            scheduler = new JobScheduler(
+                    services, context, eligibility, tasks, policies, log, past, event -> handle(unused -> event.run()));
+            subscriptions.add(services.ledger.watch(() -> handle(unused -> eligibility.ledgerChanged())));
+            subscriptions.add(services.membership.watch(members -> handle(running -> running.membersChanged(members))));
+        }));
+    }
+
+    JobSpec job() {
         return job;
     }
 
-    public JobLog log() {
+    JobLog log() {
         return log;
     }
 
-    public KeeperRpc rpc() {
-        return rpc;
-    }
-
-    public JobStatus status() {
-        return end != null
-                ? end
-                : status(JobState.RUNNING, nodes.whyNoneIsEligible().orElseGet(placement::whyStuck));
-    }
-
-    /** The latest pauses and moves, oldest first. */
-    public List<LogEntry.Yielded> yields() {
-        return docket.yields().latest();
-    }
-
-    public void onCommit(Runnable listener) {
-        onCommit = listener;
-    }
-
-    public void feed(AddInputs inputs, Reply<Done> reply) {
-        unfedMillis = 0;
-        if (!handle(() -> window.feed(inputs, leases.now(), reply))) {
-            reply.send(new Done());
-        }
-    }
-
-    public void cancel(CancelJob cancel, Reply<Done> reply) {
-        handle(() -> end(cancel.state(), cancel.cause()));
-        confirm(reply);
-    }
-
-    public void cancel(CancelTask cancel, Reply<Done> reply) {
-        handle(() -> Optional.ofNullable(window.find(cancel.task())).ifPresent(outcomes::cancel));
-        confirm(reply);
-    }
-
-    /** Stops keeping the job, which another keeper may take over. */
-    public void close() {
-        closed = true;
-        stop();
+    JobContext context() {
+        return context;
     }
 
     boolean isOver() {
         return end != null;
     }
 
-    private void resume(Services services, Replay past) {
-        log.onCommit(this::committed);
-        if (past.end != null) {
-            end = past.end.status();
-            log.ended(past.endPosition, end);
-            return;
-        }
-        VerificationPolicy verification;
-        AllocationPolicy allocation;
-        try {
-            verification = services.policies.named(
-                    VerificationPolicy.class, job.settings().verification());
-            allocation = services.policies.named(
-                    AllocationPolicy.class, job.settings().allocation());
-        } catch (RuntimeException e) {
-            handle(() -> end(
-                    JobState.FAILED, "its keeper, node " + messenger.self() + ", lacks its policy. " + e.getMessage()));
-            return;
-        }
-        heartbeat.after(Duration.ofMillis(heartbeatMillis()));
-        onStop.addAll(
-                List.of(heartbeat::close, comparer::close, () -> ballots.tab().settle(true)));
-        handle(() -> {
-            past.open.forEach(leases::resume);
-            ballots.open(verification, outcomes::accept, placement::voted);
-            placement.open(allocation);
-            onStop.add(services.ledger.watch(() -> handle(ballots::barsChanged)));
-            onStop.add(services.membership.watch(roster -> handle(() -> docket.updateNodes(roster))));
-        });
+    JobStatus status() {
+        return end != null
+                ? end
+                : tasks.status(
+                        job,
+                        JobState.RUNNING,
+                        context.nodes()
+                                .whyNoneIsEligible()
+                                .orElseGet(() -> scheduler == null ? "" : scheduler.whyStuck()));
     }
 
-    private void heartbeat() {
-        heartbeats++;
-        for (JobNode node : nodes.all()) {
-            if (nodes.heartbeat(node, takenOver && heartbeats <= JobNodes.HEARTBEATS_TO_SUSPECT)) {
-                docket.relieve(node);
-            }
-            // Attempts with large inputs may still be on their way.
-            if (!node.leases.isEmpty() && !messenger.isBusyWith(node.peer())) {
-                leases.age(node).stream().filter(Lease::isLive).forEach(outcomes::lost);
-            }
+    /** A running job's latest pauses and moves, oldest first. */
+    List<LogEntry.Yielded> yields() {
+        return scheduler == null ? List.of() : scheduler.yields();
+    }
+
+    int heartbeatMillis() {
+        return ExecutorMessages.MIN_HEARTBEAT_MILLIS
+                * (1 + context.nodes().all().size() / NODES_PER_HEARTBEAT_STEP);
+    }
+
+    void addInputs(AddInputs inputs, Reply<Done> reply) {
+        millisWithoutInputs = 0;
+        if (!handle(running -> running.admission().add(inputs, reply))) {
+            reply.send(new Done());
         }
-        docket.pending().tidy();
-        placement.heartbeat();
-        if (heartbeats % HEARTBEATS_PER_SETTLEMENT == 0) {
-            ballots.tab().settle(false);
+    }
+
+    void cancel(CancelJob cancel, Reply<Done> reply) {
+        handle(running -> end(cancel.state(), cancel.cause()));
+        confirm(reply);
+    }
+
+    void cancel(CancelTask cancel, Reply<Done> reply) {
+        handle(running -> running.cancelTask(cancel.task()));
+        confirm(reply);
+    }
+
+    /** Runs an event, and asks for a pass. Returns false if the job is not running here, and the event was not run. */
+    boolean handle(Consumer<JobScheduler> event) {
+        pass.request();
+        JobScheduler running = scheduler;
+        if (running != null) {
+            guarded(() -> event.accept(running));
         }
-        unfedMillis = isDrained() ? unfedMillis + heartbeatMillis() : 0;
-        if (job.durable() && unfedMillis > ABANDONED.toMillis()) {
+        return running != null;
+    }
+
+    /** Replies once all that has been decided so far is committed. */
+    void confirm(Reply<Done> reply) {
+        pass.request();
+        context.log().whenCommitted(() -> reply.send(new Done()));
+    }
+
+    /** More of the log is committed. */
+    void committed() {
+        pass();
+    }
+
+    void end(JobState state, String cause) {
+        JobStatus status = tasks.status(job, state, cause);
+        end = status;
+        long position =
+                context.log().append(new LogEntry.JobEnded(context.clock().now(), status));
+        context.log().whenCommitted(() -> log.ended(position, status));
+        context.nodes().all().forEach(node -> services.messenger.tell(node.peer(), new CloseJob(job.id())));
+        stop();
+    }
+
+    /** Stops keeping the job, which another keeper may take over. */
+    void close() {
+        closed = true;
+        stop();
+    }
+
+    /** Fails the job if this node lacks one. */
+    private Optional<JobScheduler.JobPolicies> policies() {
+        try {
+            return Optional.of(new JobScheduler.JobPolicies(
+                    services.policies.named(
+                            VerificationPolicy.class, job.settings().verification()),
+                    services.policies.named(
+                            AllocationPolicy.class, job.settings().allocation())));
+        } catch (RuntimeException e) {
+            end(
+                    JobState.FAILED,
+                    "its keeper, node " + services.messenger.self() + ", lacks its policy. " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private void heartbeat(JobScheduler running) {
+        running.heartbeat();
+        millisWithoutInputs = tasks.allEnded() ? millisWithoutInputs + heartbeatMillis() : 0;
+        if (job.durable() && millisWithoutInputs > SUBMITTER_TIMEOUT.toMillis()) {
             end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
         }
         heartbeat.after(Duration.ofMillis(heartbeatMillis()));
     }
 
     private void pass() {
-        if (end == null) {
-            guarded(this::allocate);
+        JobScheduler running = scheduler;
+        if (running != null) {
+            guarded(() -> schedule(running));
         }
         if (!closed) {
-            logWriter.flush();
-            logWriter.runCommitted();
+            context.log().flush();
+            context.log().runCommitted();
         }
     }
 
-    private void allocate() {
-        // A new keeper first lets the nodes say what they have.
-        if (!takenOver || heartbeats >= JobNodes.HEARTBEATS_TO_SUSPECT) {
-            placement.allocate();
-        }
-        window.fill(pass::request, broken);
-        nodes.sendMail(messenger, log.term());
-        placement.sendSteals();
-        if (window.isComplete() && isDrained()) {
+    private void schedule(JobScheduler running) {
+        running.place();
+        running.admission().fill(pass::request, readFailed);
+        context.outbox().flush(log.term(), context.nodes().trustedSites());
+        if (tasks.isComplete() && tasks.allEnded()) {
             end(JobState.FINISHED, "");
         }
     }
 
-    private void committed() {
-        if (!closed) {
-            onCommit.run();
-            pass();
-        }
-    }
-
-    void end(JobState state, String cause) {
-        JobStatus status = status(state, cause);
-        end = status;
-        long position = logWriter.append(new LogEntry.JobEnded(leases.now(), status));
-        logWriter.whenSafe(() -> log.ended(position, status));
-        nodes.all().forEach(node -> messenger.tell(node.peer(), new CloseJob(job.id())));
-        stop();
-    }
-
-    private void stop() {
-        List<Runnable> actions = List.copyOf(onStop);
-        onStop.clear();
-        actions.forEach(Runnable::run);
-    }
-
-    /** Returns false if the job is over, and the event was not run. */
-    boolean handle(Runnable event) {
-        pass.request();
-        return end == null && guarded(event);
-    }
-
-    /** Policies run in here, and one that throws fails its job, never the node. */
-    private boolean guarded(Runnable event) {
-        if (closed) {
-            return false;
-        }
-        leases.setTime(messenger.loop().wallMicros());
+    /** Policies run in here. One that throws fails its job, never the node. */
+    private void guarded(Runnable event) {
+        context.clock().update();
         try {
             event.run();
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
@@ -288,23 +263,16 @@ public final class Keeper {
                 end(JobState.FAILED, "its keeper could not go on: " + e);
             }
         }
-        return true;
     }
 
-    void confirm(Reply<Done> reply) {
-        pass.request();
-        logWriter.whenSafe(() -> reply.send(new Done()));
-    }
-
-    private boolean isDrained() {
-        return outcomes.done() + outcomes.failed() == window.tasks();
-    }
-
-    int heartbeatMillis() {
-        return ExecutorMessages.MIN_HEARTBEAT_MILLIS * (1 + nodes.all().size() / NODES_AT_QUICKEST_BEAT);
-    }
-
-    private JobStatus status(JobState state, String note) {
-        return JobStatus.of(job, state, window.tasks(), window.isComplete(), outcomes.done(), outcomes.failed(), note);
+    private void stop() {
+        heartbeat.close();
+        subscriptions.forEach(Runnable::run);
+        subscriptions.clear();
+        JobScheduler stopped = scheduler;
+        scheduler = null;
+        if (stopped != null) {
+            stopped.close();
+        }
     }
 }

@@ -1,6 +1,6 @@
 package org.ciranda.internal.keeper;
 
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
@@ -19,119 +19,109 @@ import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
 import org.ciranda.internal.protocol.LogEntry;
 
 /** What a keeper does with each message from the nodes that run its job. A guest is heard only about its own attempts. */
-public final class KeeperRpc {
+final class KeeperRpc {
     private final Keeper keeper;
-    private final Docket docket;
+    private final JobContext context;
     private final JobNodes nodes;
-    private final Leases leases;
-    private final Outcomes outcomes;
 
-    KeeperRpc(Keeper keeper, Docket docket, Outcomes outcomes) {
+    KeeperRpc(Keeper keeper) {
         this.keeper = keeper;
-        this.docket = docket;
-        this.nodes = docket.nodes();
-        this.leases = docket.leases();
-        this.outcomes = outcomes;
+        this.context = keeper.context();
+        this.nodes = context.nodes();
     }
 
-    public void vouch(Peer from, LeaseRenewal renewal, Reply<LeaseAck> reply) {
-        handle(from, node -> {
-            leases.vouched(node, renewal);
-            nodes.vouched(node, renewal);
+    void renewLeases(Peer from, LeaseRenewal renewal, Reply<LeaseAck> reply) {
+        handle(from, (node, leases) -> {
+            leases.renewAll(node, renewal);
+            nodes.renewed(node, renewal);
         });
         reply.send(new LeaseAck(
                 keeper.isOver() || nodes.isBarred(from),
                 nodes.maySteal(from),
                 keeper.heartbeatMillis(),
                 renewal.yielding()
-                        .map(yielding -> nodes.eligible().outlook(yielding))
+                        .map(yielding -> nodes.eligible().spareCapacity(yielding))
                         .orElse(SpareCapacity.UNKNOWN)));
     }
 
-    public void report(Peer from, ResultReport report, Reply<Done> reply) {
-        if (handle(
+    void reportResults(Peer from, ResultReport report, Reply<Done> reply) {
+        boolean known = handle(
                 from,
-                node -> report.results()
-                        .forEach(ended -> outcomes.reported(node, ended, leases.now() - report.now())))) {
+                (node, leases) -> report.results()
+                        .forEach(ended ->
+                                leases.ended(node, ended, context.clock().now() - report.now())));
+        if (known) {
             keeper.confirm(reply);
         } else {
             reply.refuse("the job does not know you");
         }
     }
 
-    public void stolen(Peer from, StealReport report) {
-        handleTrusted(from, victim -> {
-            victim.stealingHeartbeats = 0;
+    void reportSteal(Peer from, StealReport report) {
+        handleTrusted(from, (victim, leases) -> {
+            victim.endSteal();
             JobNode thief = nodes.find(report.thief());
             if (thief != null) {
-                thief.stealingHeartbeats = 0;
-                report.attempts().forEach(attemptId -> leases.vouched(thief, attemptId));
+                thief.endSteal();
+                report.attempts().forEach(id -> leases.renew(thief, id));
             }
         });
     }
 
-    public void askToStart(Peer from, StartRequest ask, Reply<StartGrant> reply) {
-        handleTrusted(from, node -> {
-            boolean granted = leases.grant(node, ask.attemptId());
-            docket.logWriter().whenSafe(() -> reply.send(new StartGrant(granted)));
+    void requestStart(Peer from, StartRequest request, Reply<StartGrant> reply) {
+        handleTrusted(from, (node, leases) -> {
+            boolean granted = leases.grantStart(node, request.attemptId());
+            context.log().whenCommitted(() -> reply.send(new StartGrant(granted)));
         });
     }
 
-    /** A guest's checkpoint is ignored: it would forge the next attempt's result. */
-    public void save(Peer from, SaveCheckpoint save, Reply<Done> reply) {
-        handleTrusted(from, node -> leases.save(node, save.attemptId(), save.state()));
+    /** A guest's checkpoint is ignored: it could forge the next attempt's result. */
+    void saveCheckpoint(Peer from, SaveCheckpoint request, Reply<Done> reply) {
+        handleTrusted(from, (node, leases) -> leases.saveCheckpoint(node, request.attemptId(), request.state()));
         keeper.confirm(reply);
     }
 
     /** Not from a guest, which could fill the holders' disks. */
-    public void attach(Peer from, StoreAttachment attach, Reply<LogPosition> reply) {
-        handleTrusted(from, node -> {
-            Lease lease = leases.vouched(node, attach.attemptId());
+    void storeAttachment(Peer from, StoreAttachment request, Reply<LogPosition> reply) {
+        handleTrusted(from, (node, leases) -> {
+            Lease lease = leases.renew(node, request.attemptId());
             if (lease != null) {
-                // A node that has waited long for the answer sends its piece again.
-                if (lease.lastPiece.isEmpty()
-                        || !lease.lastPiece.equals(attach.chunk().digest())) {
-                    lease.lastPiece = attach.chunk().digest();
-                    lease.lastPiecePosition = docket.logWriter().append(new LogEntry.Attached(attach.chunk()));
-                }
-                long position = lease.lastPiecePosition;
-                docket.logWriter().whenSafe(() -> reply.send(new LogPosition(position)));
+                long position = lease.positionOf(
+                        request.chunk(), () -> context.log().append(new LogEntry.Attached(request.chunk())));
+                context.log().whenCommitted(() -> reply.send(new LogPosition(position)));
             }
         });
     }
 
-    public void complained(Peer from, PolicyError error) {
-        handleTrusted(from, node -> {
+    void reportPolicyError(Peer from, PolicyError error) {
+        handleTrusted(from, (node, leases) -> {
             if (error.threw()) {
                 keeper.end(JobState.FAILED, "its allocation policy threw on node " + from + ": " + error.text());
             } else {
-                docket.notice(
+                context.notice(
                         false,
                         "node " + from + " runs tasks but steals none, for it lacks the job's policy. " + error.text());
             }
         });
     }
 
-    public void linkLost(Peer peer) {
+    void linkLost(Peer peer) {
         JobNode node = nodes.find(peer);
         if (node != null) {
-            keeper.handle(() -> {
-                nodes.suspect(node);
-                docket.relieve(node);
-            });
+            keeper.handle(running -> running.suspect(node));
         }
     }
 
-    private void handleTrusted(Peer from, Consumer<JobNode> event) {
-        handle(from, node -> {
-            if (!node.guest) {
-                event.accept(node);
+    private void handleTrusted(Peer from, BiConsumer<JobNode, Leases> event) {
+        handle(from, (node, leases) -> {
+            if (!node.isGuest()) {
+                event.accept(node, leases);
             }
         });
     }
 
-    private boolean handle(Peer from, Consumer<JobNode> event) {
+    private boolean handle(Peer from, BiConsumer<JobNode, Leases> event) {
         JobNode node = nodes.heardFrom(from);
-        return node != null && keeper.handle(() -> event.accept(node));
+        return node != null && keeper.handle(running -> event.accept(node, running.leases()));
     }
 }

@@ -1,6 +1,7 @@
 package org.ciranda.internal.keeper;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.ciranda.event.JobState;
 import org.ciranda.internal.jobstore.JobLog;
 import org.ciranda.internal.jobstore.JobStore;
 import org.ciranda.internal.jobstore.LogReader;
+import org.ciranda.internal.jobstore.LogReplayer;
 import org.ciranda.internal.jobstore.LogSubscriptions;
 import org.ciranda.internal.jobstore.MemoryLog;
 import org.ciranda.internal.protocol.AttachmentChunk;
@@ -44,79 +46,35 @@ import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.LogEntry;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The jobs that this node keeps. It passes each message to its job's keeper, and answers for jobs that have none here. */
 public final class KeeperService implements JobStore.Keepers {
     private static final Logger LOG = LoggerFactory.getLogger(KeeperService.class);
-    private static final int LISTED = 200;
+    private static final int MAX_LISTED = 200;
 
     /** What ended transient jobs may take up, for monitors to read. */
-    private static final long REMEMBERED_BYTES = 4 << 20;
+    private static final long MAX_ENDED_BYTES = 4 << 20;
 
-    private record Remembered(JobStatus status, MemoryLog log) {}
+    private record EndedTransient(JobStatus status, MemoryLog log) {}
 
     private final Keeper.Services services;
     private final Messenger messenger;
     private final JobStore store;
     private final LogSubscriptions subscriptions;
+    private final Map<JobId, LogReplayer> starting = new HashMap<>();
     private final Map<JobId, Keeper> keepers = new LinkedHashMap<>();
-    private final Map<JobId, Remembered> remembered = new LinkedHashMap<>();
+    private final Map<JobId, EndedTransient> endedTransients = new LinkedHashMap<>();
 
-    public KeeperService(Keeper.Services services, JobStore.Services holding) {
+    public KeeperService(Keeper.Services services, JobStore.Services storeServices) {
         this.services = services;
         this.messenger = services.messenger();
-        this.store = new JobStore(holding, this);
+        this.store = new JobStore(storeServices, this);
         this.subscriptions = new LogSubscriptions(messenger.loop());
-
-        messenger.serve(LeaseRenewal.class, this::vouch);
-        messenger.serve(
-                ResultReport.class,
-                (from, report, reply) ->
-                        kept(report.job(), reply, keeper -> keeper.rpc().report(from, report, reply)));
-        messenger.serve(
-                StartRequest.class,
-                (from, ask, reply) ->
-                        kept(ask.job(), reply, keeper -> keeper.rpc().askToStart(from, ask, reply)));
-        messenger.serve(
-                SaveCheckpoint.class,
-                (from, save, reply) ->
-                        kept(save.job(), reply, keeper -> keeper.rpc().save(from, save, reply)));
-        messenger.serve(
-                StoreAttachment.class,
-                (from, attach, reply) ->
-                        kept(attach.job(), reply, keeper -> keeper.rpc().attach(from, attach, reply)));
-        messenger.on(
-                PolicyError.class,
-                (from, error) ->
-                        keeper(error.job()).ifPresent(keeper -> keeper.rpc().complained(from, error)));
-        messenger.on(
-                StealReport.class,
-                (from, report) ->
-                        keeper(report.job()).ifPresent(keeper -> keeper.rpc().stolen(from, report)));
-        messenger.onLoss(peer -> keepers.values().forEach(keeper -> keeper.rpc().linkLost(peer)));
-
-        serveSite(
-                AddInputs.class,
-                (from, inputs, reply) -> change(inputs.job(), reply, keeper -> keeper.feed(inputs, reply)));
-        serveSite(
-                CancelJob.class,
-                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
-        serveSite(
-                CancelTask.class,
-                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
-        serveSite(ReadLog.class, this::collect);
-        serveSite(ReadAttachment.class, (from, read, reply) -> readPiece(read, reply));
-        serveSite(
-                ListYields.class,
-                (from, ask, reply) -> kept(ask.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
-        serveSite(FindJobs.class, (from, find, reply) -> reply.send(find(find)));
-        messenger.on(ResultsCollected.class, (from, collected) -> {
-            if (store.isReady() && messenger.isOfOwnSite(from)) {
-                store.collected(collected.job());
-            }
-        });
+        serveExecutors();
+        serveClients();
     }
 
     public JobStore store() {
@@ -132,7 +90,7 @@ public final class KeeperService implements JobStore.Keepers {
     }
 
     public void openTransient(JobSpec job) {
-        elected(job.id(), new MemoryLog(messenger.loop(), job), reason -> {});
+        elected(job.id(), new MemoryLog(messenger.loop(), job, () -> committed(job.id())), neverFails -> {});
     }
 
     /** The submitter has had the end of a transient job. */
@@ -140,18 +98,31 @@ public final class KeeperService implements JobStore.Keepers {
         Keeper keeper = keepers.get(job);
         if (keeper != null && keeper.log() instanceof MemoryLog log) {
             log.delivered(Long.MAX_VALUE);
-            // Or the log would keep its keeper alive, with every input of a cancelled job.
-            log.onCommit(() -> {});
-            remembered.put(job, new Remembered(keeper.status(), log));
+            endedTransients.put(job, new EndedTransient(keeper.status(), log));
             resigned(job);
         }
-        while (remembered.size() > LISTED
-                || remembered.values().stream()
+        while (endedTransients.size() > MAX_LISTED
+                || endedTransients.values().stream()
                                 .mapToLong(each -> each.log.weight())
                                 .sum()
-                        > REMEMBERED_BYTES) {
-            remembered.remove(remembered.keySet().iterator().next());
+                        > MAX_ENDED_BYTES) {
+            endedTransients.remove(endedTransients.keySet().iterator().next());
         }
+    }
+
+    /** What this node has of a job. */
+    public Optional<HolderStatus> holderStatus(JobId job) {
+        Optional<HolderStatus> held = store.holderStatus(job);
+        return status(job)
+                .or(() -> Optional.ofNullable(endedTransients.get(job)).map(EndedTransient::status))
+                .map(status -> new HolderStatus(
+                        messenger.self(),
+                        Role.SERVER,
+                        status,
+                        held.map(HolderStatus::holders).orElse(List.of()),
+                        held.map(HolderStatus::term).orElse(0L),
+                        held.map(HolderStatus::length).orElse(0L)))
+                .or(() -> held);
     }
 
     public void close() {
@@ -160,20 +131,39 @@ public final class KeeperService implements JobStore.Keepers {
     }
 
     @Override
-    public void elected(JobId job, JobLog log, Consumer<String> broken) {
-        Keeper.start(
-                services,
+    public void elected(JobId job, JobLog log, Consumer<String> failed) {
+        LogEntry.KeeperStarted started = new LogEntry.KeeperStarted(
+                messenger.loop().wallMicros(), messenger.self().id());
+        LogReplayer replayer = new LogReplayer(
                 log,
-                keeper -> {
+                started,
+                services.events(),
+                past -> {
                     LOG.debug("Keeping job {}", job);
+                    starting.remove(job);
+                    Keeper keeper = new Keeper(services, log, past, failed);
                     keepers.put(job, keeper);
-                    keeper.onCommit(() -> subscriptions.wake(job));
+                    keeper.start(past);
                 },
-                broken);
+                failed);
+        starting.put(job, replayer);
+        replayer.readIfCommitted();
+    }
+
+    @Override
+    public void committed(JobId job) {
+        Keeper keeper = keepers.get(job);
+        if (keeper != null) {
+            subscriptions.wake(job);
+            keeper.committed();
+        } else {
+            Optional.ofNullable(starting.get(job)).ifPresent(LogReplayer::readIfCommitted);
+        }
     }
 
     @Override
     public void resigned(JobId job) {
+        starting.remove(job);
         Keeper keeper = keepers.remove(job);
         if (keeper != null) {
             LOG.debug("No longer keeping job {}", job);
@@ -187,69 +177,104 @@ public final class KeeperService implements JobStore.Keepers {
         return keeper(job).map(Keeper::status);
     }
 
-    private void vouch(Peer from, LeaseRenewal renewal, Reply<LeaseAck> reply) {
-        if (hasEnded(renewal.job())) {
-            reply.send(new LeaseAck(true, false, 0, SpareCapacity.UNKNOWN));
-        } else {
-            kept(renewal.job(), reply, keeper -> keeper.rpc().vouch(from, renewal, reply));
-        }
+    private void serveExecutors() {
+        messenger.serve(LeaseRenewal.class, (from, renewal, reply) -> {
+            if (hasEnded(renewal.job())) {
+                reply.send(new LeaseAck(true, false, 0, SpareCapacity.UNKNOWN));
+            } else {
+                withRpc(renewal.job(), reply, rpc -> rpc.renewLeases(from, renewal, reply));
+            }
+        });
+        messenger.serve(
+                ResultReport.class,
+                (from, report, reply) -> withRpc(report.job(), reply, rpc -> rpc.reportResults(from, report, reply)));
+        messenger.serve(
+                StartRequest.class,
+                (from, request, reply) -> withRpc(request.job(), reply, rpc -> rpc.requestStart(from, request, reply)));
+        messenger.serve(
+                SaveCheckpoint.class,
+                (from, request, reply) ->
+                        withRpc(request.job(), reply, rpc -> rpc.saveCheckpoint(from, request, reply)));
+        messenger.serve(
+                StoreAttachment.class,
+                (from, request, reply) ->
+                        withRpc(request.job(), reply, rpc -> rpc.storeAttachment(from, request, reply)));
+        messenger.on(
+                PolicyError.class,
+                (from, error) ->
+                        keeper(error.job()).map(KeeperRpc::new).ifPresent(rpc -> rpc.reportPolicyError(from, error)));
+        messenger.on(
+                StealReport.class,
+                (from, report) ->
+                        keeper(report.job()).map(KeeperRpc::new).ifPresent(rpc -> rpc.reportSteal(from, report)));
+        messenger.onLoss(peer -> keepers.values().forEach(keeper -> new KeeperRpc(keeper).linkLost(peer)));
     }
 
-    private void collect(Peer from, ReadLog request, Reply<LogUpdate> reply) {
+    private void serveClients() {
+        serveSite(
+                AddInputs.class,
+                (from, inputs, reply) -> change(inputs.job(), reply, keeper -> keeper.addInputs(inputs, reply)));
+        serveSite(
+                CancelJob.class,
+                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
+        serveSite(
+                CancelTask.class,
+                (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
+        serveSite(ReadLog.class, this::readLog);
+        serveSite(ReadAttachment.class, (from, request, reply) -> readAttachment(request, reply));
+        serveSite(
+                ListYields.class,
+                (from, request, reply) ->
+                        withKeeper(request.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
+        serveSite(FindJobs.class, (from, request, reply) -> reply.send(find(request)));
+        messenger.on(ResultsCollected.class, (from, collected) -> {
+            if (store.isReady() && messenger.isOfOwnSite(from)) {
+                store.collected(collected.job());
+            }
+        });
+    }
+
+    private void readLog(Peer from, ReadLog request, Reply<LogUpdate> reply) {
         JobId job = request.job();
         Keeper keeper = keepers.get(job);
         if (keeper != null && (keeper.job().durable() || !request.results() || from.equals(messenger.self()))) {
             if (request.results()) {
                 keeper.log().delivered(request.from());
             }
-            subscriptions.collect(request, keeper.log(), () -> keeper.status().note(), reply);
+            subscriptions.read(request, keeper.log(), () -> keeper.status().note(), reply);
             return;
         }
         store.archived(job)
-                .or(() -> Optional.ofNullable(remembered.get(job))
+                .or(() -> Optional.ofNullable(endedTransients.get(job))
                         .filter(ended -> !request.results())
-                        .map(Remembered::log))
+                        .map(EndedTransient::log))
                 .ifPresentOrElse(
-                        log -> subscriptions.collect(request, log, () -> "", reply),
+                        log -> subscriptions.read(request, log, () -> "", reply),
                         () -> reply.refuse("it cannot serve the job"));
     }
 
-    private void readPiece(ReadAttachment read, Reply<AttachmentChunk> reply) {
-        keeper(read.job())
+    private void readAttachment(ReadAttachment request, Reply<AttachmentChunk> reply) {
+        keeper(request.job())
                 .filter(keeper -> keeper.job().durable())
                 .<LogReader>map(Keeper::log)
-                .or(() -> store.archived(read.job()))
+                .or(() -> store.archived(request.job()))
                 .ifPresentOrElse(
-                        log -> LogSubscriptions.piece(log, read.position(), reply),
+                        log -> LogSubscriptions.readAttachment(log, request.position(), reply),
                         () -> reply.refuse("it cannot serve the job"));
     }
 
-    private FoundJobs find(FindJobs find) {
-        Stream<JobId> jobs = find.job()
+    private FoundJobs find(FindJobs request) {
+        Stream<JobId> jobs = request.job()
                 .map(Stream::of)
-                .orElseGet(() -> Stream.of(keepers.keySet().stream(), remembered.keySet().stream(), store.jobs())
+                .orElseGet(() -> Stream.of(keepers.keySet().stream(), endedTransients.keySet().stream(), store.jobs())
                         .flatMap(ids -> ids)
                         .distinct());
-        return new FoundJobs(jobs.flatMap(job -> holding(job).stream())
+        return new FoundJobs(jobs.flatMap(job -> holderStatus(job).stream())
                 .sorted(Comparator.comparing(
                                 (HolderStatus each) -> each.status().state() != JobState.RUNNING)
                         .thenComparingLong(each -> -each.status().created()))
-                .limit(LISTED)
+                .limit(MAX_LISTED)
                 .toList());
-    }
-
-    public Optional<HolderStatus> holding(JobId job) {
-        Optional<HolderStatus> held = store.holding(job);
-        return status(job)
-                .or(() -> Optional.ofNullable(remembered.get(job)).map(Remembered::status))
-                .map(status -> new HolderStatus(
-                        messenger.self(),
-                        Role.SERVER,
-                        status,
-                        held.map(HolderStatus::holders).orElse(List.of()),
-                        held.map(HolderStatus::term).orElse(0L),
-                        held.map(HolderStatus::length).orElse(0L)))
-                .or(() -> held);
     }
 
     /** There is nothing left to change in a job that has ended. */
@@ -257,16 +282,20 @@ public final class KeeperService implements JobStore.Keepers {
         if (hasEnded(job)) {
             reply.send(new Done());
         } else {
-            kept(job, reply, handler);
+            withKeeper(job, reply, handler);
         }
     }
 
-    private void kept(JobId job, Reply<?> reply, Consumer<Keeper> handler) {
+    private void withRpc(JobId job, Reply<?> reply, Consumer<KeeperRpc> handler) {
+        withKeeper(job, reply, keeper -> handler.accept(new KeeperRpc(keeper)));
+    }
+
+    private void withKeeper(JobId job, Reply<?> reply, Consumer<Keeper> handler) {
         keeper(job).ifPresentOrElse(handler, () -> reply.refuse("it does not keep the job"));
     }
 
     private boolean hasEnded(JobId job) {
-        return remembered.containsKey(job) || (store.isReady() && store.hasEnded(job));
+        return endedTransients.containsKey(job) || (store.isReady() && store.hasEnded(job));
     }
 
     private Optional<Keeper> keeper(JobId job) {
@@ -275,10 +304,10 @@ public final class KeeperService implements JobStore.Keepers {
 
     private <R extends Record, Q extends Request<R>> void serveSite(Class<Q> type, Messenger.Handler<Q, R> handler) {
         messenger.serveSite(type, (Peer from, Q request, Reply<R> reply) -> {
-            if (!store.isReady()) {
-                reply.refuse("it is starting");
-            } else {
+            if (store.isReady()) {
                 handler.handle(from, request, reply);
+            } else {
+                reply.refuse("it is starting");
             }
         });
     }

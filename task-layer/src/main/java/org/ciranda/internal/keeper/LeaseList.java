@@ -7,34 +7,42 @@ import org.jspecify.annotations.Nullable;
 
 /** One node's leases, oldest first. Each is its own link, so that joining and leaving cost no lookup and no object. */
 final class LeaseList extends AbstractCollection<Lease> {
+    /** A lease's place in its list. */
+    abstract static class Element {
+        private @Nullable Lease previous;
+        private @Nullable Lease next;
+    }
+
     private @Nullable Lease first;
     private @Nullable Lease last;
     private int size;
 
     void link(Lease lease) {
-        lease.previous = last;
+        links(lease).previous = last;
         if (last == null) {
             first = lease;
         } else {
-            last.next = lease;
+            links(last).next = lease;
         }
         last = lease;
         size++;
     }
 
     void unlink(Lease lease) {
-        if (lease.previous == null) {
-            first = lease.next;
+        Lease previous = links(lease).previous;
+        Lease next = links(lease).next;
+        if (previous == null) {
+            first = next;
         } else {
-            lease.previous.next = lease.next;
+            links(previous).next = next;
         }
-        if (lease.next == null) {
-            last = lease.previous;
+        if (next == null) {
+            last = previous;
         } else {
-            lease.next.previous = lease.previous;
+            links(next).previous = previous;
         }
-        lease.previous = null;
-        lease.next = null;
+        links(lease).previous = null;
+        links(lease).next = null;
         size--;
     }
 
@@ -59,9 +67,13 @@ final class LeaseList extends AbstractCollection<Lease> {
                 if (lease == null) {
                     throw new NoSuchElementException();
                 }
-                coming = lease.next;
+                coming = links(lease).next;
                 return lease;
             }
         };
+    }
+
+    private static Element links(Element lease) {
+        return lease;
     }
 }

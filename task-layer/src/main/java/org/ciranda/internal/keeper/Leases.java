@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
+import org.ciranda.event.Event;
+import org.ciranda.internal.jobstore.JobReplay;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.ExecutorMessages;
+import org.ciranda.internal.protocol.ExecutorMessages.EndedAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.RunningAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.Yielding;
@@ -20,262 +22,234 @@ import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which node has which attempt. One rule covers every lost message, crash and failed steal: a task that no live node
- * vouches for is placed again.
+ * The lease protocol: it gives out attempts, takes the nodes' word for them, and takes them back. One rule covers every
+ * lost message, crash and failed steal: a lease that no node renews {@linkplain #expire expires}, and its task is placed
+ * again.
  */
 final class Leases {
-
-    private final LogWriter logWriter;
-    private final JobNodes nodes;
-    private final AdmissionWindow window;
+    private final JobContext context;
+    private final KeeperClock clock;
+    private final OpenTasks tasks;
+    private final LeaseTable table;
+    private final TaskLifecycle lifecycle;
     private final YieldLog yields;
-    private final RandomGenerator random;
-    private final PendingTasks pending;
-    private Consumer<Lease> onEnd = lease -> {};
-    private long now;
-    private long onTrusted;
 
-    Leases(
-            LogWriter logWriter,
-            JobNodes nodes,
-            AdmissionWindow window,
-            PendingTasks pending,
-            YieldLog yields,
-            RandomGenerator random) {
+    Leases(JobContext context, OpenTasks tasks, LeaseTable table, TaskLifecycle lifecycle, YieldLog yields) {
+        this.context = context;
+        this.clock = context.clock();
+        this.tasks = tasks;
+        this.table = table;
+        this.lifecycle = lifecycle;
         this.yields = yields;
-        this.pending = pending;
-        this.logWriter = logWriter;
-        this.nodes = nodes;
-        this.window = window;
-        this.random = random;
     }
 
-    void onEnd(Consumer<Lease> listener) {
-        onEnd = listener;
-    }
-
-    /** The clock is read once for a batch of events, not for each. */
-    void setTime(long wallMicros) {
-        now = wallMicros;
-    }
-
-    long now() {
-        return now;
-    }
-
-    /** The attempts that trusted nodes have. */
     long onTrusted() {
-        return onTrusted;
+        return table.onTrusted();
     }
 
     /** Takes over the attempts that an earlier keeper logged, each with a full lease. */
-    void resume(long index, Replay.Past past) {
-        TaskRecord task = requireNonNull(window.find(index));
-        task.tried = List.copyOf(past.tried);
-        task.checkpoint = past.checkpoint;
-        for (LogEntry.AttemptUpdate update : past.live.values()) {
-            Lease lease = new Lease(task, nodes.remembered(update.node()), update.attemptId(), update.queued());
-            lease.guest = update.guest();
-            add(lease);
-            lease.state = update.state();
-            lease.started = update.started();
-            lease.paused = past.paused.contains(update.attemptId().attempt());
-            lease.logged = true;
+    void restore(long index, JobReplay.OpenTask past) {
+        TaskRecord task = requireNonNull(tasks.find(index));
+        past.tried().forEach(task::spendTry);
+        task.setCheckpoint(past.checkpoint());
+        for (LogEntry.AttemptUpdate last : past.liveAttempts()) {
+            table.add(new Lease(task, context.nodes().remembered(last.node()), last, past.isPaused(last.attemptId())));
         }
-        if (past.granted != null) {
-            task.granted = renew(nodes.remembered(past.granted.node()), past.granted.attemptId());
-        }
+        past.granted()
+                .map(granted -> find(context.nodes().remembered(granted.node()), granted.attemptId()))
+                .ifPresent(task::grantStart);
     }
 
+    /** Gives a node a new attempt at a task. */
     void place(TaskRecord task, JobNode node) {
-        AttemptId attemptId = new AttemptId(
-                task.index, random.nextInt(), 0, task.votes != null || task.hasLive(other -> true), Optional.empty());
-        Lease lease = add(new Lease(task, node, attemptId, now));
-        Bytes input = requireNonNull(task.input);
-        if (node.guest) {
-            // Nothing may tell it a check from any other task.
-            AttemptId plain = new AttemptId(task.index, attemptId.attempt(), 0, false, Optional.empty());
-            nodes.mail(node).place(new Attempt(plain, Attempt.Kind.GUEST, input, task.checkpoint, List.of()));
+        boolean copy = task.votes().isPresent() || task.hasLive(other -> true);
+        AttemptId id = new AttemptId(task.index(), context.random().nextInt(), 0, copy, Optional.empty());
+        table.add(new Lease(task, node, id, clock.now()));
+        Bytes input = requireNonNull(task.input());
+        if (node.isGuest()) {
+            // Nothing may let it tell a check from any other task.
+            AttemptId plain = new AttemptId(task.index(), id.attempt(), 0, false, Optional.empty());
+            context.outbox().assign(node, new Attempt(plain, Attempt.Kind.GUEST, input, task.checkpoint(), List.of()));
         } else {
-            nodes.mail(node)
-                    .place(new Attempt(attemptId, Attempt.Kind.TRUSTED, input, task.checkpoint, task.avoided()));
+            context.outbox()
+                    .assign(node, new Attempt(id, Attempt.Kind.TRUSTED, input, task.checkpoint(), task.avoided()));
         }
-        if (task.spotCheck) {
-            node.spotChecks.put(attemptId.key(), lease);
-        } else if (task.votes != null) {
-            task.votes.placed();
-        }
-        pending.remove(task);
+        lifecycle.placed(task);
     }
 
-    /** Takes a node's word that it has an attempt, or had it. Null if the task has ended, or a guest was not given it. */
-    @Nullable
-    Lease renew(JobNode node, AttemptId attemptId) {
-        if (node.guest) {
-            return renewIssued(node, attemptId);
-        }
-        TaskRecord task = window.find(attemptId.task());
-        if (task == null) {
-            return null;
-        }
-        Lease lease = task.lease(attemptId.attempt());
-        if (lease == null) {
-            lease = add(new Lease(task, node, attemptId, now));
-            pending.reconsider(task);
-        } else if (lease.isLive() && attemptId.moves() > lease.attemptId.moves()) {
-            detach(lease);
-            lease.node = node;
-            lease.attemptId = attemptId;
-            lease.logged = false;
-            attach(lease);
-        }
-        if (lease.node == node) {
-            lease.age = 0;
-        }
-        return lease;
-    }
-
-    void vouched(JobNode node, LeaseRenewal renewal) {
-        renewal.held().forEach(attemptId -> vouched(node, attemptId));
+    void renewAll(JobNode node, LeaseRenewal renewal) {
+        renewal.held().forEach(id -> renew(node, id));
         for (RunningAttempt running : renewal.running()) {
-            Lease lease = vouched(node, running.attemptId());
+            Lease lease = renew(node, running.attemptId());
             if (lease != null) {
-                started(lease, node.guest ? now : running.started() + now - renewal.now());
-                yields.vouched(
+                table.start(lease, node.isGuest() ? clock.now() : running.started() + clock.now() - renewal.now());
+                yields.reported(
                         lease,
-                        renewal.yielding().filter(yielding -> running.paused()).map(Yielding::why),
-                        now);
+                        renewal.yielding().filter(yielding -> running.paused()).map(Yielding::why));
             }
         }
     }
 
-    /** As {@link #renew}, but tells the node to drop what is not wanted, and then returns null. */
+    /** Takes a node's word that it has an attempt. If that is no longer wanted, tells the node so and returns null. */
     @Nullable
-    Lease vouched(JobNode node, AttemptId attemptId) {
-        Lease lease = renew(node, attemptId);
+    Lease renew(JobNode node, AttemptId id) {
+        Lease lease = find(node, id);
         if (lease == null || !lease.isLive()) {
-            nodes.mail(node).drop(attemptId);
+            context.outbox().cancel(node, id);
             return null;
         }
-        if (lease.task.waiting) {
-            pending.reconsider(lease.task);
+        if (lease.task().isPending()) {
+            lifecycle.changed(lease.task());
         }
         return lease;
+    }
+
+    /**
+     * Takes a node's word for how an attempt ended.
+     *
+     * @param clockOffset from the node's clock to ours
+     */
+    void ended(JobNode node, EndedAttempt ended, long clockOffset) {
+        Lease lease = find(node, ended.attemptId());
+        if (lease == null || lease.hasVoted()) {
+            return;
+        }
+        AttemptResult result = node.isGuest() ? ended.result().within(lease.queued(), clock.now()) : ended.result();
+        boolean wasGivenUp = !lease.isLive();
+        if (!wasGivenUp) {
+            end(lease, result, node.isGuest() ? 0 : clockOffset);
+        }
+        lifecycle.attemptEnded(lease, result, node.isGuest(), wasGivenUp);
+    }
+
+    /** Ages a node's leases by one heartbeat, and ends those that have run out. */
+    void expire(JobNode node) {
+        List<Lease> expired = new ArrayList<>();
+        for (Lease lease : node.attempts()) {
+            int age = lease.ageByOneHeartbeat();
+            if (age > ExecutorMessages.HEARTBEATS_PER_LEASE) {
+                expired.add(lease);
+            } else if (age > 1 && !lease.isLogged()) {
+                context.log().attempt(lease.toLog(""));
+            }
+        }
+        for (Lease lease : expired) {
+            if (lease.isLive()) {
+                String cause = "node " + node.id().brief() + " stopped vouching for it";
+                table.end(lease, AttemptState.LOST, clock.now(), cause);
+                lifecycle.leaseExpired(lease, cause);
+            }
+        }
     }
 
     /** Grants the one start of a task that runs at most once, unless another attempt has it. */
-    boolean grant(JobNode node, AttemptId attemptId) {
-        Lease lease = vouched(node, attemptId);
-        if (lease != null && lease.task.granted == null) {
-            lease.task.granted = lease;
-            logWriter.append(new LogEntry.StartGranted(lease.attemptId, node.id()));
-            started(lease, now);
+    boolean grantStart(JobNode node, AttemptId id) {
+        Lease lease = renew(node, id);
+        if (lease != null && lease.task().grantStart(lease)) {
+            context.log().append(new LogEntry.StartGranted(lease.id(), node.id()));
+            table.start(lease, clock.now());
         }
-        return lease != null && lease.task.granted == lease;
+        return lease != null && lease.task().isGrantedTo(lease);
     }
 
-    void save(JobNode node, AttemptId attemptId, Bytes checkpoint) {
-        Lease lease = vouched(node, attemptId);
+    void saveCheckpoint(JobNode node, AttemptId id, Bytes state) {
+        Lease lease = renew(node, id);
         if (lease != null) {
-            lease.task.checkpoint = checkpoint;
-            logWriter.append(new LogEntry.Checkpoint(lease.task.index, checkpoint));
+            lease.task().setCheckpoint(state);
+            context.log().append(new LogEntry.Checkpoint(lease.task().index(), state));
         }
     }
 
-    private void started(Lease lease, long time) {
-        if (lease.state == AttemptState.QUEUED) {
-            lease.state = AttemptState.RUNNING;
-            lease.seenRunning = now;
-            lease.started = Math.max(lease.queued, time);
-            logWriter.step(lease, "");
-        }
-    }
-
-    void end(Lease lease, AttemptState state, long time, String cause) {
-        detach(lease);
-        if (lease.task.spotCheck) {
-            lease.node.spotChecks.remove(lease.attemptId.key());
-        }
-        lease.state = state;
-        lease.ended = Math.max(time, Math.max(lease.queued, lease.started));
-        logWriter.step(lease, cause);
-        onEnd.accept(lease);
-    }
-
-    void cancel(Lease lease, String cause) {
-        end(lease, AttemptState.CANCELLED, now, cause);
-        nodes.mail(lease.node).drop(lease.attemptId);
-    }
-
-    /** Takes back what a node has queued, and has what it runs copied. Only for tasks that may be. */
-    void relieve(JobNode node, String cause) {
-        for (Lease lease : List.copyOf(node.leases)) {
-            if (lease.state == AttemptState.QUEUED) {
-                cancel(lease, cause);
-            }
-            pending.reconsider(lease.task);
-        }
+    /** Cancels an attempt, so that its task can go elsewhere. */
+    void takeBack(Lease lease, String cause) {
+        table.cancel(lease, cause);
+        lifecycle.changed(lease.task());
     }
 
     /** Takes back all that a node has, except a start that cannot be granted again. */
-    void recall(JobNode node, String cause) {
-        for (Lease lease : List.copyOf(node.leases)) {
-            if (lease.task.granted != lease) {
-                cancel(lease, cause);
-                pending.reconsider(lease.task);
+    void takeBackAll(JobNode node, String cause) {
+        for (Lease lease : List.copyOf(node.attempts())) {
+            if (!lease.task().isGrantedTo(lease)) {
+                takeBack(lease, cause);
+            }
+        }
+    }
+
+    /**
+     * Takes back what a doubtful node has queued, and has what it runs copied. If the job's tasks may not be copied, they
+     * wait for their leases to expire instead.
+     */
+    void reassignFrom(JobNode node, String cause) {
+        if (context.job().settings().allowsCopies()) {
+            for (Lease lease : List.copyOf(node.attempts())) {
+                if (lease.state() == AttemptState.QUEUED) {
+                    table.cancel(lease, cause);
+                }
+                lifecycle.changed(lease.task());
             }
         }
     }
 
     /** Lets a guest go on with an attempt, but no longer waits for it. */
-    void overdue(Lease lease) {
-        TaskRecord task = lease.task;
-        lease.overdue = true;
-        task.shunned =
-                Stream.concat(task.shunned.stream(), Stream.of(lease.node.id())).toList();
-        pending.reconsider(task);
+    void stopWaitingFor(Lease lease) {
+        lease.markOverdue();
+        lease.task().avoidSlowGuest(lease.node().id());
+        lifecycle.changed(lease.task());
     }
 
-    /** Ages a node's leases by a beat, and returns those that have run out. */
-    List<Lease> age(JobNode node) {
-        List<Lease> expired = new ArrayList<>();
-        for (Lease lease : node.leases) {
-            if (++lease.age > ExecutorMessages.HEARTBEATS_PER_LEASE) {
-                expired.add(lease);
-            } else if (lease.age > 1 && !lease.logged) {
-                logWriter.step(lease, "");
-            }
+    /** Renews the lease that a node names, which may be new to us or stolen. Null if its task has ended. */
+    private @Nullable Lease find(JobNode node, AttemptId id) {
+        if (node.isGuest()) {
+            return findIssued(node, id);
         }
-        return expired;
+        TaskRecord task = tasks.find(id.task());
+        if (task == null) {
+            return null;
+        }
+        Lease lease = task.lease(id.attempt());
+        if (lease == null) {
+            lease = table.add(new Lease(task, node, id, clock.now()));
+            lifecycle.changed(task);
+        } else if (lease.isLive() && id.moves() > lease.id().moves()) {
+            table.move(lease, node, id);
+        }
+        if (lease.node() == node) {
+            lease.renew();
+        }
+        return lease;
     }
 
     /** A guest is believed only about the attempts that we gave it, by the ids that we drew. */
-    private @Nullable Lease renewIssued(JobNode guest, AttemptId attemptId) {
-        Lease lease = guest.spotChecks.get(attemptId.key());
-        TaskRecord task = lease == null ? window.peek(attemptId.task()) : null;
-        lease = task == null ? lease : task.lease(attemptId.attempt());
-        if (lease == null || lease.node != guest || !lease.isLive()) {
+    private @Nullable Lease findIssued(JobNode guest, AttemptId id) {
+        Lease lease = table.spotCheck(id);
+        TaskRecord task = lease == null ? tasks.peek(id.task()) : null;
+        lease = task == null ? lease : task.lease(id.attempt());
+        if (lease == null || lease.node() != guest || !lease.isLive()) {
             return null;
         }
-        lease.age = 0;
+        lease.renew();
         return lease;
     }
 
-    private Lease add(Lease lease) {
-        lease.task.add(lease);
-        attach(lease);
-        return lease;
-    }
-
-    private void attach(Lease lease) {
-        onTrusted += lease.guest ? 0 : 1;
-        lease.node.leases.link(lease);
-        nodes.changed(lease.node);
-    }
-
-    private void detach(Lease lease) {
-        onTrusted -= lease.guest ? 0 : 1;
-        lease.node.leases.unlink(lease);
-        nodes.changed(lease.node);
+    private void end(Lease lease, AttemptResult result, long clockOffset) {
+        EndReason reason = result.endReason();
+        int lineEnd = result.error().indexOf('\n');
+        String cause = lineEnd < 0 ? result.error() : result.error().substring(0, lineEnd);
+        if (reason == EndReason.MOVED || reason == EndReason.EVICTED) {
+            yields.log(
+                    lease, reason == EndReason.MOVED ? Event.Yielded.Action.MOVED : Event.Yielded.Action.LOST, cause);
+        }
+        AttemptState state = switch (reason) {
+            case RESULT -> AttemptState.DONE;
+            case RETURNED, MOVED -> AttemptState.CANCELLED;
+            case EVICTED -> AttemptState.LOST;
+            case THREW, UNSENDABLE, UNFIT, CRASHED, TIMED_OUT -> AttemptState.FAILED;
+        };
+        if (state == AttemptState.CANCELLED) {
+            table.end(lease, state, clock.now(), cause);
+        } else {
+            lease.startedAt(result.started() + clockOffset);
+            table.end(lease, state, lease.started() + result.took(), cause);
+        }
     }
 }

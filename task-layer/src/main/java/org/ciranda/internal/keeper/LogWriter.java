@@ -25,8 +25,8 @@ final class LogWriter {
     private final EventSink sink;
     private final Deque<Waiter> waiters = new ArrayDeque<>();
     private final List<Runnable> afterNext = new ArrayList<>();
-    private List<LogEntry.AttemptUpdate> steps = new ArrayList<>();
-    private List<LogEntry.TaskOutcome> verdicts = new ArrayList<>();
+    private List<LogEntry.AttemptUpdate> attempts = new ArrayList<>();
+    private List<LogEntry.TaskOutcome> outcomes = new ArrayList<>();
     private List<Bytes> values = new ArrayList<>();
     private final Map<Long, String> printed = new LinkedHashMap<>();
     private long weight;
@@ -39,17 +39,16 @@ final class LogWriter {
         this.sink = sink;
     }
 
-    void step(Lease lease, String cause) {
-        lease.logged = true;
-        steps.add(lease.step(cause));
+    void attempt(LogEntry.AttemptUpdate update) {
+        attempts.add(update);
         grew(Limits.TASK_OVERHEAD);
     }
 
-    void verdict(LogEntry.TaskOutcome outcome, Bytes value, String text) {
+    void outcome(LogEntry.TaskOutcome outcome, Bytes value, String text) {
         if (!text.isEmpty()) {
             printed.put(outcome.task(), text);
         }
-        verdicts.add(outcome);
+        outcomes.add(outcome);
         values.add(value);
         grew(Limits.weigh(value) + outcome.error().length() + text.length());
     }
@@ -62,7 +61,7 @@ final class LogWriter {
     }
 
     /** Runs an action once everything decided so far is committed. */
-    void whenSafe(Runnable action) {
+    void whenCommitted(Runnable action) {
         afterNext.add(action);
     }
 
@@ -72,9 +71,9 @@ final class LogWriter {
             printed.clear();
         }
         if (weight > 0) {
-            write(new LogEntry.TaskUpdates(loop.wallMicros(), steps, verdicts, values));
-            steps = new ArrayList<>();
-            verdicts = new ArrayList<>();
+            write(new LogEntry.TaskUpdates(loop.wallMicros(), attempts, outcomes, values));
+            attempts = new ArrayList<>();
+            outcomes = new ArrayList<>();
             values = new ArrayList<>();
             weight = 0;
         }

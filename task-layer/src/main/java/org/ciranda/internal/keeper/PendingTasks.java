@@ -6,66 +6,48 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.ciranda.internal.protocol.JobSettings;
 
-/** The tasks that need a node. */
+/** The tasks that need a node, oldest first. {@link TaskLifecycle} adds and removes them. */
 final class PendingTasks {
-    private final JobSettings settings;
-    private final Deque<TaskRecord> ordinary = new ArrayDeque<>();
+    /** It may still have tasks that have been placed. They are dropped when they reach the head, or by {@link #compact}. */
+    private final Deque<TaskRecord> unrestricted = new ArrayDeque<>();
 
-    /** Those that not every node may have. The keeper places these itself. */
-    private final Set<TaskRecord> particular = new LinkedHashSet<>();
+    private final Set<TaskRecord> restricted = new LinkedHashSet<>();
+    private long unrestrictedCount;
 
-    private long count;
-
-    PendingTasks(JobSettings settings) {
-        this.settings = settings;
-    }
-
-    /** Oldest first. Tasks stop waiting as they are placed, which is safe while iterating. */
-    Iterable<TaskRecord> ordinary() {
-        while (!ordinary.isEmpty() && !ordinary.element().waiting) {
-            ordinary.remove();
+    /** Those that any eligible node may have. It is safe to place them while iterating. */
+    Iterable<TaskRecord> unrestricted() {
+        while (!unrestricted.isEmpty() && !unrestricted.element().isPending()) {
+            unrestricted.remove();
         }
-        return Iterables.filter(ordinary, task -> task.waiting && !particular.contains(task));
+        return Iterables.filter(unrestricted, task -> task.isPending() && !restricted.contains(task));
     }
 
-    /** How many are {@link #ordinary()}. */
-    long count() {
-        return count;
+    long unrestrictedCount() {
+        return unrestrictedCount;
     }
 
-    List<TaskRecord> particular() {
-        return List.copyOf(particular);
+    /** Retries and further votes, which not every node may have. The keeper places these itself. */
+    List<TaskRecord> restricted() {
+        return List.copyOf(restricted);
     }
 
-    /** Has a task wait for a node if it needs one, and not otherwise. */
-    void reconsider(TaskRecord task) {
-        boolean covered = task.hasLive(lease -> !(lease.overdue || (lease.node.suspected && settings.allowsCopies())));
-        boolean needed = task.votes == null ? !covered : task.votes.wantAnother(covered);
-        if (!needed || task.ended || task.input == null) {
-            remove(task);
-        } else if (!task.waiting || (!task.isOrdinary() && !particular.contains(task))) {
-            remove(task);
-            task.waiting = true;
-            if (task.isOrdinary()) {
-                ordinary.add(task);
-                count++;
-            } else {
-                particular.add(task);
-            }
+    /** @param wasPending then it keeps its place, unless it has become restricted */
+    void add(TaskRecord task, boolean wasPending) {
+        if (!task.isUnrestricted()) {
+            unrestrictedCount -= restricted.add(task) && wasPending ? 1 : 0;
+        } else if (!wasPending) {
+            unrestricted.add(task);
+            unrestrictedCount++;
         }
     }
 
     void remove(TaskRecord task) {
-        if (task.waiting) {
-            task.waiting = false;
-            count -= !particular.isEmpty() && particular.remove(task) ? 0 : 1;
-        }
+        unrestrictedCount -= !restricted.isEmpty() && restricted.remove(task) ? 0 : 1;
     }
 
-    /** Forgets the placed tasks that a policy which takes them out of order leaves behind. */
-    void tidy() {
-        ordinary.removeIf(task -> !task.waiting);
+    /** Forgets the placed tasks that a policy leaves behind if it takes tasks out of order. */
+    void compact() {
+        unrestricted.removeIf(task -> !task.isPending());
     }
 }

@@ -5,82 +5,80 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.ciranda.internal.keeper.verify.Verification;
 import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.NodeView;
 
-/** One pass of finding nodes for tasks: retries and further votes, then the job's allocation policy, then the guests. */
+/** Finds nodes for pending tasks: first for retries and further votes, then by the job's allocation policy, then among guests. */
 final class TaskPlacement {
     private final JobNodes nodes;
-
     private final PendingTasks pending;
-    private final Leases leases;
     private final GuestScheduler guests;
     private final AllocationBoard board;
-    private final Ballots ballots;
-    private AllocationPolicy.Allocator allocator = () -> {};
+    private final AllocationPolicy.Allocator allocator;
 
-    /** Tasks that no node suited. They are tried again once a beat. */
+    /** Tasks that no node suited. They are tried again at the next heartbeat. */
     private final Set<TaskRecord> stuck = new HashSet<>();
 
-    TaskPlacement(Docket docket, Keeper.Services services, Ballots ballots) {
-        this.nodes = docket.nodes();
-
-        this.pending = docket.pending();
-        this.leases = docket.leases();
-        this.ballots = ballots;
-        this.guests = new GuestScheduler(docket, ballots, services.random(), node -> allocator.rank(node));
-        this.board = new AllocationBoard(docket, services.messenger(), services.random(), guests::trustedShare);
+    TaskPlacement(
+            JobContext context,
+            AllocationPolicy policy,
+            Leases leases,
+            PendingTasks pending,
+            TaskLifecycle lifecycle,
+            Verification verification) {
+        this.nodes = context.nodes();
+        this.pending = pending;
+        this.guests = new GuestScheduler(context, leases, pending, lifecycle, verification, this::rank);
+        this.board = new AllocationBoard(context, leases, pending, guests::trustedShare);
+        this.allocator = policy.allocator(board);
     }
 
-    void open(AllocationPolicy policy) {
-        allocator = policy.allocator(board);
-        leases.onEnd(lease -> {
-            guests.ended(lease);
-            allocator.ended(lease);
-        });
+    void placePending() {
+        for (TaskRecord task : pending.restricted()) {
+            if (!stuck.contains(task)) {
+                nodeFor(task).ifPresentOrElse(node -> guests.place(task, node), () -> stuck.add(task));
+            }
+        }
+        if (!nodes.eligible().trusted().isEmpty()) {
+            guests.reclaim();
+            allocator.allocate();
+        }
+        guests.assign();
     }
 
-    void voted(JobNode node, boolean won) {
+    void leaseEnded(Lease lease) {
+        guests.ended(lease);
+        allocator.ended(lease);
+    }
+
+    void voted(NodeView node, boolean won) {
         allocator.voted(node, won);
     }
 
     void heartbeat() {
+        pending.compact();
         stuck.clear();
         guests.heartbeat();
     }
 
     /** Empty unless some task has no node that may take it. */
     String whyStuck() {
-        if (stuck.stream().anyMatch(task -> task.votes == null && !task.tried.isEmpty())) {
+        if (stuck.stream().anyMatch(task -> task.votes().isEmpty() && task.tries() > 0)) {
             return "a retry waits for a node that is standing back for its owner";
         }
         return stuck.isEmpty() ? "" : "it needs a trusted node, to check what guests have said of its tasks";
     }
 
-    void allocate() {
-        do {
-            ballots.review(pending.count() == 0);
-        } while (ballots.isUnsettled());
-        for (TaskRecord task : pending.particular()) {
-            if (!stuck.contains(task)) {
-                nodeFor(task).ifPresentOrElse(node -> guests.place(task, node), () -> stuck.add(task));
-            }
-        }
-        if (!nodes.eligible().trusted.isEmpty()) {
-            guests.reclaim();
-            allocator.allocate();
-        }
-        guests.feed();
+    private double rank(JobNode node) {
+        return allocator.rank(node);
     }
 
-    void sendSteals() {
-        board.sendSteals();
-    }
-
-    /** A retry goes to the first trusted node after its key that has not had it; a vote, to one drawn at random. */
+    /** A retry goes to the first trusted node after its key that has not had it. A vote goes to a node drawn at random. */
     private Optional<JobNode> nodeFor(TaskRecord task) {
-        List<JobNode> ring = nodes.eligible().trusted;
+        List<JobNode> ring = nodes.eligible().trusted();
         Optional<JobNode> suited;
-        if (task.votes != null || ring.isEmpty()) {
+        if (task.votes().isPresent() || ring.isEmpty()) {
             suited = guests.draw(task);
         } else {
             int owner = board.ownerOf(task);
@@ -93,7 +91,7 @@ final class TaskPlacement {
                             .findFirst());
         }
         return suited.or(
-                () -> ring.isEmpty() || nodes.eligible().soonBack.stream().anyMatch(task::suits)
+                () -> ring.isEmpty() || nodes.eligible().backSoon().stream().anyMatch(task::suits)
                         ? Optional.empty()
                         : Optional.of(board.owner(task)));
     }

@@ -1,25 +1,28 @@
 package org.ciranda.internal.keeper;
 
+import com.google.common.collect.EvictingQueue;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import org.ciranda.event.Event.Yielded.Action;
+import org.ciranda.event.Event;
+import org.ciranda.internal.jobstore.JobReplay;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.YieldReason;
 
 /** Logs how a job's attempts have yielded to their machines' owners, and remembers the latest for {@code status}. */
 final class YieldLog {
-    static final int REMEMBERED = 20;
+    /** A guest cannot grow the log faster than this. What is passed over counts at its next heartbeat. */
+    private static final long MIN_GAP_MICROS = 200_000;
 
-    /** A guest cannot grow the log faster than this. What is passed over counts at its next beat. */
-    private static final long LEAST_GAP_MICROS = 200_000;
+    private final JobContext context;
+    private final Queue<LogEntry.Yielded> latest = EvictingQueue.create(JobReplay.YIELDS_KEPT);
+    private final Map<JobNode, Long> lastLogged = new HashMap<>();
 
-    private final LogWriter logWriter;
-    private final Queue<LogEntry.Yielded> latest;
-
-    YieldLog(LogWriter logWriter, Replay past) {
-        this.logWriter = logWriter;
-        this.latest = past.yields;
+    YieldLog(JobContext context, JobReplay past) {
+        this.context = context;
+        latest.addAll(past.yields());
     }
 
     /** Oldest first. */
@@ -28,22 +31,24 @@ final class YieldLog {
     }
 
     /** Takes a node's word for whether a running attempt is paused, and why. */
-    void vouched(Lease lease, Optional<YieldReason> paused, long now) {
-        if (lease.paused != paused.isPresent()
-                && (!lease.guest || Math.abs(now - lease.node.pauseLogged) >= LEAST_GAP_MICROS)) {
-            lease.paused = paused.isPresent();
-            lease.node.pauseLogged = now;
+    void reported(Lease lease, Optional<YieldReason> paused) {
+        long now = context.clock().now();
+        if (lease.isPaused() != paused.isPresent()
+                && (!lease.wasPlacedOnGuest()
+                        || Math.abs(now - lastLogged.getOrDefault(lease.node(), 0L)) >= MIN_GAP_MICROS)) {
+            lease.setPaused(paused.isPresent());
+            lastLogged.put(lease.node(), now);
             log(
                     lease,
-                    lease.paused ? Action.PAUSED : Action.RESUMED,
-                    paused.map(YieldReason::reason).orElse(""),
-                    now);
+                    paused.isPresent() ? Event.Yielded.Action.PAUSED : Event.Yielded.Action.RESUMED,
+                    paused.map(YieldReason::reason).orElse(""));
         }
     }
 
-    void log(Lease lease, Action action, String reason, long now) {
-        LogEntry.Yielded entry = new LogEntry.Yielded(now, lease.attemptId, lease.node.id(), action, reason);
+    void log(Lease lease, Event.Yielded.Action action, String reason) {
+        LogEntry.Yielded entry = new LogEntry.Yielded(
+                context.clock().now(), lease.id(), lease.node().id(), action, reason);
         latest.add(entry);
-        logWriter.append(entry);
+        context.log().append(entry);
     }
 }

@@ -2,6 +2,7 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.task.policy.JobView;
 
 /**
  * How a job wants its tasks to be run.
@@ -26,17 +27,9 @@ public record JobSettings(
         NodeRequirements requirements,
         double epsilon,
         Optional<List<String>> sites,
-        double cpu) {
+        double cpu)
+        implements JobView {
     public static final double DEFAULT_CPU = 0.5;
     public static final int DEFAULT_RETRIES = 2;
     public static final double DEFAULT_EPSILON = 0.01;
-
-    /** Whether a node needs the keeper's grant before it starts an attempt. */
-    public boolean atMostOnce() {
-        return retries == 0;
-    }
-
-    public boolean allowsCopies() {
-        return repeatable && !atMostOnce();
-    }
 }

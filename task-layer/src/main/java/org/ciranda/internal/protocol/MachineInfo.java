@@ -2,6 +2,7 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.task.policy.MachineView;
 
 /**
  * What a node declares about the machine that it runs on.
@@ -18,4 +19,5 @@ public record MachineInfo(
         List<String> labels,
         boolean steady,
         Hardware hardware,
-        Optional<List<String>> serves) {}
+        Optional<List<String>> serves)
+        implements MachineView {}

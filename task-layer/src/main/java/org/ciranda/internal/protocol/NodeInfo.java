@@ -3,6 +3,7 @@ package org.ciranda.internal.protocol;
 import java.util.Optional;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.task.policy.NodeDescription;
 
 /**
  * A node as it describes itself.
@@ -10,7 +11,8 @@ import org.ciranda.comm.Peer;
  * @param since when it started, in microseconds since 1970 by its own clock
  * @param busy the hours at which it is usually not to be had, if it watches its machine or keeps hours
  */
-public record NodeInfo(Peer peer, String siteName, long since, MachineInfo machine, Optional<WeeklyHours> busy) {
+public record NodeInfo(Peer peer, String siteName, long since, MachineInfo machine, Optional<WeeklyHours> busy)
+        implements NodeDescription {
     public NodeInfo(Peer peer, String siteName, long since, MachineInfo machine) {
         this(peer, siteName, since, machine, Optional.empty());
     }
@@ -24,7 +26,18 @@ public record NodeInfo(Peer peer, String siteName, long since, MachineInfo machi
         return busy.isEmpty() ? this : busyAt(Optional.empty());
     }
 
+    @Override
     public Id id() {
         return peer.id();
+    }
+
+    @Override
+    public Id site() {
+        return peer.site();
+    }
+
+    @Override
+    public String address() {
+        return peer.address();
     }
 }

@@ -2,11 +2,10 @@ package org.ciranda.task.policy;
 
 import java.util.List;
 import java.util.random.RandomGenerator;
-import org.ciranda.internal.protocol.JobSettings;
 
 /** A job as its keeper sees it, and the moves that an allocation policy may make. A move that is not allowed is refused. */
 public interface Board {
-    JobSettings settings();
+    JobView terms();
 
     RandomGenerator random();
 

@@ -1,11 +1,10 @@
 package org.ciranda.task.policy;
 
 import java.util.Collection;
-import org.ciranda.internal.protocol.NodeInfo;
 
 /** A node, as one job's keeper sees it. */
 public interface NodeView {
-    NodeInfo info();
+    NodeDescription info();
 
     /** Whether it is among {@link Board#nodes}. */
     boolean isEligible();
@@ -20,9 +19,7 @@ public interface NodeView {
     Collection<? extends AttemptView> attempts();
 
     /** Microseconds from a time until the next hour at which it is usually not to be had; the largest long if none is known. */
-    default long freeFor(long now) {
-        return info().busy().isPresent() ? info().busy().get().untilNext(now) : Long.MAX_VALUE;
-    }
+    long freeFor(long now);
 
     default int slots() {
         return info().machine().slots();

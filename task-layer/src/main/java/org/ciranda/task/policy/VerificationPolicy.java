@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
-import org.ciranda.internal.protocol.NodeInfo;
 
 /**
  * Is this result good enough, and if not who runs the task next? Chosen for each job, and asked by its keeper. A
@@ -101,9 +100,9 @@ public interface VerificationPolicy extends Policy {
      * @param group the same for equal results, and for any two failures
      * @param failure whether the task threw
      */
-    record Vote(NodeInfo node, boolean trusted, int group, boolean failure) {
+    record Vote(NodeDescription node, boolean trusted, int group, boolean failure) {
         public Id site() {
-            return node.peer().site();
+            return node.site();
         }
     }
 }

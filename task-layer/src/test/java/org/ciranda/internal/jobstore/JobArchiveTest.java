@@ -3,13 +3,13 @@ package org.ciranda.internal.jobstore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
@@ -24,8 +24,8 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.NodeRequirements;
-import org.ciranda.internal.rpc.Transport;
-import org.ciranda.internal.rpc.TransportMessenger;
+import org.ciranda.internal.raft.RaftLog;
+import org.ciranda.internal.raft.RaftLogs;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.MemoryStorage;
 import org.junit.jupiter.api.Test;
@@ -37,15 +37,9 @@ class JobArchiveTest {
             "hash", "first", true, 0, 0, 0, 0, NodeRequirements.NONE, 0.01, Optional.empty(), JobSettings.DEFAULT_CPU);
 
     private final StillLoop loop = new StillLoop();
-    private final SplittableRandom random = new SplittableRandom(1);
-    private final JobStore.Services services = new JobStore.Services(
-            new TransportMessenger(loop, new Transport.Alone(SELF), random),
-            random,
-            null,
-            null,
-            new MemoryStorage(),
-            BlockingIo.to(loop, loop));
-    private final JobArchive archive = new JobArchive(services);
+    private final MemoryStorage storage = new MemoryStorage();
+    private final JobLogFiles files = new JobLogFiles(storage, loop, BlockingIo.to(loop, loop));
+    private final JobArchive archive = new JobArchive(loop, storage, BlockingIo.to(loop, loop));
 
     @Test
     void ofJobsThatEndAtOnceOnlyTheLastTwoStayInMemory() throws IOException {
@@ -55,7 +49,7 @@ class JobArchiveTest {
 
         List<JobId> readWithoutAFile = new ArrayList<>();
         for (JobId job : jobs) {
-            new LogFile(services.storage(), job).delete();
+            files.delete(job);
             archive.reader(job).orElseThrow().read(1, page -> readWithoutAFile.add(job), reason -> {});
         }
         loop.runAll();
@@ -65,10 +59,12 @@ class JobArchiveTest {
 
     private void end(JobId id) {
         JobSpec job = new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "");
-        HolderLog log = services.newLog(id);
-        log.write(Stored.Line.of(1, 1, List.of(SELF), new LogEntry.JobOpened(job)));
+        RaftLog log = files.create(id, e -> {
+            throw new UncheckedIOException(e);
+        });
+        RaftLogs.append(log, 1, List.of(SELF), JobLogFiles.encode(new LogEntry.JobOpened(job)));
         JobStatus status = JobStatus.of(job, JobState.FINISHED, 0, true, 0, 0, "");
-        archive.add(id, new Seal(1, 1, status, List.of(SELF), false), log);
+        archive.add(id, new JobEnd(1, 1, status, List.of(SELF), false), log);
     }
 
     /** A loop on which no time passes. */

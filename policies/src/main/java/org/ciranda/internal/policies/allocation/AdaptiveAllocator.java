@@ -44,7 +44,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
         loads.findStalled();
         if (loads.anyNeedsWork()) {
             balanceQueues();
-            if (!loads.anyQueued() && board.settings().allowsCopies()) {
+            if (!loads.anyQueued() && board.terms().allowsCopies()) {
                 copyStragglers();
             }
         }
@@ -72,7 +72,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
         for (TaskView task : tasks) {
             NodeView node = board.owner(task);
             boolean full = node.attempts().size() >= node.slots();
-            if (full || (node.info().busy().isPresent() && (double) node.freeFor(now) < loads.expectedMicros(task))) {
+            if (full || (double) node.freeFor(now) < loads.expectedMicros(task)) {
                 if (target == null || !target.isIdle()) {
                     target = idle.hasNext() ? idle.next() : null;
                 }

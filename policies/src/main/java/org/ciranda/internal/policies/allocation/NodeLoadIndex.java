@@ -10,9 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.ciranda.event.AttemptState;
-import org.ciranda.internal.protocol.WeeklyHours;
 import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.policy.Board;
 import org.ciranda.task.policy.NodeView;
@@ -24,7 +24,7 @@ final class NodeLoadIndex {
     private static final int SAMPLE_SIZE = 32;
 
     /** Until a task has ended, tasks are assumed to be long. */
-    private static final double UNKNOWN_TASK_MICROS = WeeklyHours.HOUR_MICROS;
+    private static final double UNKNOWN_TASK_MICROS = TimeUnit.HOURS.toMicros(1);
 
     private static final long REVIEW_MICROS = 200_000;
 

@@ -7,9 +7,9 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.ciranda.comm.Id;
 import org.ciranda.event.AttemptState;
-import org.ciranda.internal.protocol.MachineInfo;
 import org.ciranda.task.policy.AttemptView;
 import org.ciranda.task.policy.Board;
+import org.ciranda.task.policy.MachineView;
 import org.ciranda.task.policy.NodeView;
 
 /**
@@ -25,9 +25,9 @@ final class NodeScores {
 
     private static final long PRESENCE_INTERVAL_MICROS = 1_000_000;
 
-    private record HardwareFeature(ToDoubleFunction<MachineInfo> value, double weight, double typicalLog) {
+    private record HardwareFeature(ToDoubleFunction<MachineView> value, double weight, double typicalLog) {
         /** A feature that the node does not declare counts as typical. */
-        double logScore(MachineInfo machine) {
+        double logScore(MachineView machine) {
             double stated = value.applyAsDouble(machine);
             return stated > 0 && !Double.isNaN(typicalLog) ? weight * (Math.log(stated) - typicalLog) : 0;
         }
@@ -86,7 +86,7 @@ final class NodeScores {
         reliability(node).recordVote(won);
     }
 
-    private double declared(MachineInfo machine) {
+    private double declared(MachineView machine) {
         if (features.isEmpty()) {
             features = List.of(
                     feature(each -> each.hardware().megahertz(), weights.cpu()),
@@ -100,7 +100,7 @@ final class NodeScores {
     }
 
     /** The typical value is the geometric mean over the nodes that the job starts with. */
-    private HardwareFeature feature(ToDoubleFunction<MachineInfo> value, double weight) {
+    private HardwareFeature feature(ToDoubleFunction<MachineView> value, double weight) {
         double typicalLog = board.nodes().stream()
                 .mapToDouble(node -> value.applyAsDouble(node.info().machine()))
                 .filter(stated -> stated > 0)

@@ -68,10 +68,7 @@ final class AuditRate {
     private void countGuests() {
         if (counted != court.guests()) {
             counted = court.guests();
-            sites = counted.stream()
-                    .map(node -> node.info().peer().site())
-                    .distinct()
-                    .count();
+            sites = counted.stream().map(node -> node.info().site()).distinct().count();
             guestSlots = counted.stream().mapToLong(NodeView::slots).sum();
         }
     }

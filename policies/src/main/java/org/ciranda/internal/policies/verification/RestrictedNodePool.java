@@ -74,7 +74,7 @@ final class RestrictedNodePool implements CheatingEstimate {
     private void chooseSites() {
         chosenFrom = court.guests();
         Multiset<Id> nodes = LinkedHashMultiset.create();
-        chosenFrom.forEach(node -> nodes.add(node.info().peer().site()));
+        chosenFrom.forEach(node -> nodes.add(node.info().site()));
         Map<Id, Long> passed =
                 Maps.toMap(nodes.elementSet(), site -> court.standing(site).passed());
         proven.clear();

@@ -1,4 +1,4 @@
-package org.ciranda.internal.jobstore;
+package org.ciranda.internal.raft;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,37 +8,34 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.zip.CRC32C;
 import org.ciranda.comm.Message;
-import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.storage.FileFormat;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.wire.Wire;
 
 /**
- * A log's file: a {@link FileFormat} header, then frames of a length, a CRC-32C and a {@link Stored} record. The file ends at
+ * A log's file: a {@link FileFormat} header, then frames of a length, a CRC-32C and a {@link LogRecord}. The file ends at
  * the first frame that is not whole, since an append that was cut short was never confirmed to anybody. Blocks.
  */
-final class LogFile {
-    static final String FOLDER = "jobs";
-    static final String SUFFIX = ".log";
-    static final FileFormat FORMAT = new FileFormat("CJOB", 2);
-
+public final class RaftLogFile {
     private static final int FRAME_HEADER = 2 * Integer.BYTES;
 
-    private record Envelope(Stored stored) {}
+    private record Envelope(LogRecord record) {}
 
     /** Where a frame lies. */
     record Span(long offset, int length) {}
 
     private final Storage storage;
     private final String name;
+    private final FileFormat format;
 
-    LogFile(Storage storage, JobId job) {
+    public RaftLogFile(Storage storage, String name, FileFormat format) {
         this.storage = storage;
-        this.name = FOLDER + "/" + job + SUFFIX;
+        this.name = name;
+        this.format = format;
     }
 
-    static byte[] frame(Stored stored) {
-        byte[] body = Wire.encode(new Envelope(stored));
+    static byte[] frame(LogRecord record) {
+        byte[] body = Wire.encode(new Envelope(record));
         return ByteBuffer.allocate(FRAME_HEADER + body.length)
                 .putInt(body.length)
                 .putInt(checksum(body))
@@ -47,12 +44,12 @@ final class LogFile {
     }
 
     /** Visits every whole record, and returns where they end: 0 if the file has none. */
-    long scan(BiConsumer<Stored, Span> visitor) throws IOException {
+    long scan(BiConsumer<LogRecord, Span> visitor) throws IOException {
         long size = storage.size(name);
         if (size < FileFormat.HEADER_BYTES) {
             return 0;
         }
-        FORMAT.check(storage.read(name, 0, FileFormat.HEADER_BYTES), name);
+        format.check(storage.read(name, 0, FileFormat.HEADER_BYTES), name);
         long offset = FileFormat.HEADER_BYTES;
         while (offset + FRAME_HEADER <= size) {
             int length =
@@ -61,37 +58,33 @@ final class LogFile {
                 break;
             }
             Span span = new Span(offset, FRAME_HEADER + length);
-            Optional<Stored> stored = parse(span);
-            if (stored.isEmpty()) {
+            Optional<LogRecord> record = parse(span);
+            if (record.isEmpty()) {
                 break;
             }
-            visitor.accept(stored.get(), span);
+            visitor.accept(record.get(), span);
             offset += span.length;
         }
         return offset;
     }
 
-    Stored.Line read(Span span) throws IOException {
-        return (Stored.Line) parse(span).orElseThrow(() -> new IOException(name + " is damaged"));
+    LogRecord.Entry read(Span span) throws IOException {
+        return (LogRecord.Entry) parse(span).orElseThrow(() -> new IOException(name + " is damaged"));
     }
 
-    /** Writes frames at an offset; those at the very start get the header before them, whole or not at all. */
+    /** Writes frames at an offset. Those at the very start get the header before them, whole or not at all. */
     void write(long offset, List<byte[]> frames) throws IOException {
         if (offset == FileFormat.HEADER_BYTES) {
-            storage.replace(name, FORMAT.header());
+            storage.replace(name, format.header());
         }
         storage.append(name, offset, com.google.common.primitives.Bytes.concat(frames.toArray(byte[][]::new)));
     }
 
-    void delete() throws IOException {
-        storage.delete(name);
-    }
-
-    private Optional<Stored> parse(Span span) throws IOException {
+    private Optional<LogRecord> parse(Span span) throws IOException {
         byte[] frame = storage.read(name, span.offset, span.length);
         byte[] body = Arrays.copyOfRange(frame, FRAME_HEADER, frame.length);
         boolean whole = ByteBuffer.wrap(frame).getInt(Integer.BYTES) == checksum(body);
-        return whole ? Optional.of(Wire.decode(body, Envelope.class).stored) : Optional.empty();
+        return whole ? Optional.of(Wire.decode(body, Envelope.class).record) : Optional.empty();
     }
 
     private static int checksum(byte[] body) {

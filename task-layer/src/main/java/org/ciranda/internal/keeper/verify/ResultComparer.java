@@ -1,4 +1,4 @@
-package org.ciranda.internal.keeper;
+package org.ciranda.internal.keeper.verify;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -22,46 +23,46 @@ import org.ciranda.internal.worker.TaskRunner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether two results are the same. Equal bytes are. Others may still be equal by value, or by the job's own
- * test, and finding that out is the user's code: so it goes to this node's runner, like an attempt, one at a time.
+ * Tells whether two results are the same. Equal bytes are. Others may still be equal by value, or by the job's own test.
+ * Finding that out runs the user's code, so it goes to this node's runner like an attempt, one comparison at a time.
  */
-final class ResultComparer implements TaskRunner.Observer {
+public final class ResultComparer implements TaskRunner.Observer {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    private record Question(Attempt attempt, Consumer<Boolean> answer) {}
+    private record Comparison(Attempt attempt, Consumer<Boolean> answer) {}
 
     private final Supplier<TaskRunner.Session> opener;
-    private final Consumer<Runnable> keeper;
-    private final Deque<Question> questions = new ArrayDeque<>();
-    private final ResettableTimer overdue;
+    private final Executor keeper;
+    private final Deque<Comparison> comparisons = new ArrayDeque<>();
+    private final ResettableTimer timeout;
     private TaskRunner.@Nullable Session session;
     private TaskRunner.@Nullable Run run;
 
-    /** @param keeper runs an answer as one of its events */
-    ResultComparer(Loop loop, Supplier<TaskRunner.Session> opener, Consumer<Runnable> keeper) {
+    /** @param keeper runs an answer as one of the keeper's events */
+    public ResultComparer(Loop loop, Supplier<TaskRunner.Session> opener, Executor keeper) {
         this.opener = opener;
         this.keeper = keeper;
-        this.overdue = new ResettableTimer(loop, () -> {
+        this.timeout = new ResettableTimer(loop, () -> {
             requireNonNull(run).kill();
             answer(false);
         });
     }
 
     void compare(AttemptResult a, AttemptResult b, Consumer<Boolean> answer) {
-        boolean results = a.endReason() == EndReason.RESULT && b.endReason() == EndReason.RESULT;
-        if (!results || a.value().equals(b.value())) {
+        boolean bothResults = a.endReason() == EndReason.RESULT && b.endReason() == EndReason.RESULT;
+        if (!bothResults || a.value().equals(b.value())) {
             answer.accept(a.endReason() == b.endReason());
             return;
         }
         AttemptId none = new AttemptId(0, 0, 0, false, Optional.empty());
-        questions.add(
-                new Question(new Attempt(none, Attempt.Kind.COMPARISON, a.value(), b.value(), List.of()), answer));
+        comparisons.add(
+                new Comparison(new Attempt(none, Attempt.Kind.COMPARISON, a.value(), b.value(), List.of()), answer));
         next();
     }
 
     void close() {
-        overdue.close();
-        questions.clear();
+        timeout.close();
+        comparisons.clear();
         if (run != null) {
             run.kill();
             run = null;
@@ -75,7 +76,7 @@ final class ResultComparer implements TaskRunner.Observer {
     @Override
     public void status(TaskRunner.Status status) {
         if (run != null && status.runningSince().isEmpty()) {
-            answer(status.finished().stream().anyMatch(attemptResult -> attemptResult.endReason() == EndReason.RESULT));
+            answer(status.finished().stream().anyMatch(result -> result.endReason() == EndReason.RESULT));
         }
     }
 
@@ -93,20 +94,20 @@ final class ResultComparer implements TaskRunner.Observer {
     public void waiting(boolean waiting) {}
 
     private void answer(boolean same) {
-        overdue.cancel();
+        timeout.cancel();
         run = null;
-        Question question = questions.remove();
-        keeper.accept(() -> question.answer.accept(same));
+        Comparison comparison = comparisons.remove();
+        keeper.execute(() -> comparison.answer.accept(same));
         next();
     }
 
     private void next() {
-        if (run == null && !questions.isEmpty()) {
+        if (run == null && !comparisons.isEmpty()) {
             if (session == null) {
                 session = opener.get();
             }
-            run = session.start(List.of(questions.element().attempt), this);
-            overdue.after(TIMEOUT);
+            run = session.start(List.of(comparisons.element().attempt), this);
+            timeout.after(TIMEOUT);
         }
     }
 }

@@ -1,0 +1,56 @@
+package org.ciranda.internal.jobstore;
+
+import java.util.function.Consumer;
+import org.ciranda.internal.events.EventSink;
+import org.ciranda.internal.events.LogEvents;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.LogPage;
+
+/**
+ * Reads a job's log for a new keeper. It first appends an entry that names the keeper. Once that is committed, so is all
+ * that earlier keepers logged, and the log is read up to there.
+ */
+public final class LogReplayer {
+    private final JobLog log;
+    private final EventSink events;
+    private final Consumer<JobReplay> finished;
+    private final Consumer<String> failed;
+    private final JobReplay replay = new JobReplay();
+    private final long lastPosition;
+    private boolean reading;
+
+    public LogReplayer(
+            JobLog log,
+            LogEntry.KeeperStarted started,
+            EventSink events,
+            Consumer<JobReplay> finished,
+            Consumer<String> failed) {
+        this.log = log;
+        this.events = events;
+        this.finished = finished;
+        this.failed = failed;
+        this.lastPosition = log.append(started);
+    }
+
+    /** To be called at first, and then whenever more of the log is committed. */
+    public void readIfCommitted() {
+        if (!reading && log.committed() >= lastPosition) {
+            reading = true;
+            log.read(1, this::apply, failed);
+        }
+    }
+
+    private void apply(LogPage page) {
+        long position = page.next() - page.entries().size();
+        for (LogEntry entry : page.entries()) {
+            replay.apply(position++, entry);
+            // The last keeper may have died before its listeners received these.
+            LogEvents.publish(replay.job().id(), entry, events);
+        }
+        if (page.next() > lastPosition) {
+            finished.accept(replay);
+        } else {
+            log.read(page.next(), this::apply, failed);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package org.ciranda.internal.jobstore;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.raft.RaftLeader;
+import org.ciranda.internal.raft.RaftLog;
+import org.jspecify.annotations.Nullable;
+
+/** A durable job's log, while this node is its keeper. */
+final class ReplicatedLog implements JobLog {
+    private final RaftLeader leader;
+    private final RaftLog log;
+    private @Nullable JobEnd end;
+
+    ReplicatedLog(RaftLeader leader, RaftLog log) {
+        this.leader = leader;
+        this.log = log;
+    }
+
+    /** Of a job that has {@link #ended}. */
+    JobEnd end() {
+        return requireNonNull(end);
+    }
+
+    @Override
+    public long term() {
+        return leader.term();
+    }
+
+    @Override
+    public long committed() {
+        return leader.commitIndex();
+    }
+
+    @Override
+    public long append(LogEntry entry) {
+        return leader.append(JobLogFiles.encode(entry));
+    }
+
+    @Override
+    public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
+        JobLogFiles.readPage(
+                log,
+                from,
+                committed(),
+                page -> {
+                    if (!leader.isClosed()) {
+                        read.accept(page);
+                    }
+                },
+                failed);
+    }
+
+    @Override
+    public void ended(long position, JobStatus status) {
+        end = new JobEnd(position, log.termAt(position), status, log.members(), false);
+        leader.finish(position);
+    }
+}

@@ -1,0 +1,186 @@
+package org.ciranda.internal.keeper;
+
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.ciranda.comm.Messenger;
+import org.ciranda.event.AttemptState;
+import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.jobstore.LogReader;
+import org.ciranda.internal.keeper.verify.ProvisionalResult;
+import org.ciranda.internal.keeper.verify.ResultComparer;
+import org.ciranda.internal.keeper.verify.Verification;
+import org.ciranda.internal.keeper.verify.VerifiedTask;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.task.policy.AllocationPolicy;
+import org.ciranda.task.policy.NodeView;
+import org.ciranda.task.policy.SharingPolicy;
+import org.ciranda.task.policy.VerificationPolicy;
+
+/**
+ * Runs the tasks of a job that has not ended. It puts the keeper's parts together, each of which knows only those made
+ * before it. What a part has to tell a later one comes back here.
+ */
+final class JobScheduler implements Verification.Listener {
+    private static final int HEARTBEATS_PER_SETTLEMENT = 4;
+
+    private final Messenger messenger;
+    private final JobNodes nodes;
+    private final Eligibility eligibility;
+    private final OpenTasks tasks;
+    private final PendingTasks pending = new PendingTasks();
+    private final SharingPolicy.Tab favors;
+    private final Verification verification;
+    private final TaskLifecycle lifecycle;
+    private final YieldLog yields;
+    private final Leases leases;
+    private final InputAdmission admission;
+    private final TaskPlacement placement;
+    private final boolean takeover;
+    private long heartbeats;
+
+    /** The job's own policies. */
+    record JobPolicies(VerificationPolicy verification, AllocationPolicy allocation) {}
+
+    /** @param keeper runs what the scheduler learns later, such as a comparison's answer, as one of the keeper's events */
+    JobScheduler(
+            Keeper.Services services,
+            JobContext context,
+            Eligibility eligibility,
+            OpenTasks tasks,
+            JobPolicies policies,
+            LogReader log,
+            JobReplay past,
+            Executor keeper) {
+        this.messenger = services.messenger();
+        this.nodes = context.nodes();
+        this.eligibility = eligibility;
+        this.tasks = tasks;
+        this.takeover = past.isTakeover();
+        favors = services.sharing().tab(context.job().site(), services.ledger());
+        verification = new Verification(
+                policies.verification,
+                new VerificationContext(context, eligibility, services.ledger()),
+                eligibility::isBarred,
+                favors,
+                new ResultComparer(messenger.loop(), () -> services.runner().open(context.job()), keeper),
+                this);
+        LeaseTable leaseTable = new LeaseTable(context, this::leaseEnded);
+        lifecycle = new TaskLifecycle(context, tasks, pending, leaseTable, verification);
+        yields = new YieldLog(context, past);
+        leases = new Leases(context, tasks, leaseTable, lifecycle, yields);
+        admission = new InputAdmission(context, log, tasks, lifecycle, past);
+        placement = new TaskPlacement(context, policies.allocation, leases, pending, lifecycle, verification);
+        past.openTasks().forEach(leases::restore);
+    }
+
+    Leases leases() {
+        return leases;
+    }
+
+    InputAdmission admission() {
+        return admission;
+    }
+
+    List<LogEntry.Yielded> yields() {
+        return yields.latest();
+    }
+
+    String whyStuck() {
+        return placement.whyStuck();
+    }
+
+    void cancelTask(long index) {
+        TaskRecord task = tasks.find(index);
+        if (task != null) {
+            lifecycle.cancel(task);
+        }
+    }
+
+    void membersChanged(List<NodeInfo> members) {
+        nodes.update(members).forEach(node -> leases.takeBackAll(node, "its site's standing has changed"));
+    }
+
+    void suspect(JobNode node) {
+        nodes.suspect(node);
+        leases.reassignFrom(node, "its node fell silent");
+    }
+
+    /** Finds nodes for the pending tasks. A keeper that has just taken over first lets the nodes say what they have. */
+    void place() {
+        if (takeover && heartbeats < JobNodes.HEARTBEATS_TO_SUSPECT) {
+            return;
+        }
+        do {
+            boolean nonePending = pending.unrestrictedCount() == 0;
+            while (eligibility.takeChange()) {
+                membersChanged(nodes.members());
+                verification.discardBarredVotes();
+            }
+            verification.decideIfDue(nonePending);
+        } while (eligibility.hasChanged());
+        placement.placePending();
+    }
+
+    void heartbeat() {
+        heartbeats++;
+        for (JobNode node : nodes.all()) {
+            if (nodes.heartbeat(node, takeover && heartbeats <= JobNodes.HEARTBEATS_TO_SUSPECT)) {
+                suspect(node);
+            }
+            // Attempts with large inputs may still be on their way.
+            if (!node.attempts().isEmpty() && !messenger.isBusyWith(node.peer())) {
+                leases.expire(node);
+            }
+        }
+        placement.heartbeat();
+        if (heartbeats % HEARTBEATS_PER_SETTLEMENT == 0) {
+            favors.settle(false);
+        }
+    }
+
+    void close() {
+        verification.close();
+        favors.settle(true);
+    }
+
+    @Override
+    public void accepted(ProvisionalResult accepted) {
+        Lease winner = (Lease) accepted.attempt();
+        lifecycle.accepted(winner, accepted.result());
+        if (accepted.result().endReason() == EndReason.RESULT) {
+            blameNodesThatFailed(winner);
+        }
+    }
+
+    @Override
+    public void votesChanged(VerifiedTask task) {
+        lifecycle.changed((TaskRecord) task);
+    }
+
+    @Override
+    public void votesDiscarded(VerifiedTask task) {
+        lifecycle.votesDiscarded((TaskRecord) task);
+    }
+
+    @Override
+    public void voted(NodeView node, boolean won) {
+        placement.voted(node, won);
+    }
+
+    private void leaseEnded(Lease lease) {
+        placement.leaseEnded(lease);
+    }
+
+    /** The task was sound, so whichever other node failed it is at fault. */
+    private void blameNodesThatFailed(Lease winner) {
+        winner.node().clearStrikes();
+        for (Lease other : winner.task().attempts()) {
+            boolean failed = other.state() == AttemptState.FAILED || (other.isOverdue() && !other.hasVoted());
+            if (failed && other.node() != winner.node() && nodes.strike(other.node())) {
+                leases.reassignFrom(other.node(), "its node was set aside, for failing tasks that others ran");
+            }
+        }
+    }
+}

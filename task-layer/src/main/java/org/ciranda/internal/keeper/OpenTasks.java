@@ -1,0 +1,127 @@
+package org.ciranda.internal.keeper;
+
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.event.JobState;
+import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.LogEntry;
+import org.jspecify.annotations.Nullable;
+
+/** A job's tasks that are in the keeper's memory, and the counts of all its tasks. */
+final class OpenTasks {
+    private final TasksByIndex open = new TasksByIndex();
+
+    /** Of the tasks whose inputs are still to be read, those that have ended. */
+    private final BitSet endedUnread;
+
+    private long count;
+    private boolean complete;
+    private long done;
+    private long failed;
+
+    /** The inputs of the tasks below this index have been read. */
+    private long read;
+
+    private long admitted;
+    private long admittedBytes;
+
+    OpenTasks(JobReplay past) {
+        endedUnread = past.endedTasks();
+        count = past.tasks();
+        complete = past.isComplete();
+        done = past.done();
+        failed = past.failed();
+    }
+
+    /** All the job's tasks so far, ended or not. */
+    long count() {
+        return count;
+    }
+
+    /** Whether the last input has come. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    boolean allEnded() {
+        return done + failed == count;
+    }
+
+    /** The open tasks whose inputs are in memory. */
+    long admitted() {
+        return admitted;
+    }
+
+    long admittedBytes() {
+        return admittedBytes;
+    }
+
+    JobStatus status(JobSpec job, JobState state, String note) {
+        return JobStatus.of(job, state, count, complete, done, failed, note);
+    }
+
+    /** Null if the task has ended, or there is no such task. One whose input is still to be read is added now. */
+    @Nullable
+    TaskRecord find(long index) {
+        TaskRecord task = open.get(index);
+        if (task == null && index >= read && index < count && !endedUnread.get((int) index)) {
+            task = new TaskRecord(index);
+            open.add(task);
+        }
+        return task;
+    }
+
+    /** As {@link #find}, but adds nothing. */
+    @Nullable
+    TaskRecord peek(long index) {
+        return open.get(index);
+    }
+
+    /** The job has so many more tasks. */
+    void added(int more, boolean last) {
+        count += more;
+        complete = last;
+    }
+
+    /** Takes the next inputs into memory, and passes on each task that has not ended. */
+    void admit(LogEntry.Inputs inputs, Consumer<TaskRecord> each) {
+        for (int i = 0; i < inputs.count(); i++) {
+            TaskRecord task = find(inputs.first() + i);
+            if (task != null) {
+                Bytes input = inputs.values().get(i);
+                task.setInput(
+                        input, inputs.costs().isEmpty() ? 1 : inputs.costs().get(i));
+                admitted++;
+                admittedBytes += input.size();
+                each.accept(task);
+            }
+        }
+        read += inputs.count();
+    }
+
+    /** Passes over the next inputs if all their tasks have ended. Returns whether it did. */
+    boolean skipIfEnded(JobReplay.InputBatch next) {
+        boolean ended = endedUnread.nextClearBit((int) next.first()) >= next.first() + next.count();
+        read += ended ? next.count() : 0;
+        return ended;
+    }
+
+    void ended(TaskRecord task, boolean withResult) {
+        open.remove(task);
+        Bytes input = task.input();
+        if (input == null) {
+            endedUnread.set((int) task.index());
+        } else {
+            admitted--;
+            admittedBytes -= input.size();
+        }
+        if (withResult) {
+            done++;
+        } else {
+            failed++;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package org.ciranda.internal.keeper;
+
+import org.ciranda.internal.protocol.EndReason;
+
+/** Something that happens to a task. */
+enum TaskEvent {
+    /** The keeper has its input. */
+    INPUT_READ,
+    /** The keeper has given a node an attempt at it. */
+    PLACED,
+    /** It has gained or lost an attempt or a vote, or a node that has an attempt is in doubt. */
+    CHANGED,
+    /** An attempt gave a result. */
+    RESULT,
+    /** An attempt threw. */
+    THREW,
+    /** A node could not get as far as calling the function. */
+    UNFIT,
+    /** An attempt's worker died, or its node stopped it and could not move it. */
+    CRASHED,
+    /** An attempt timed out, or its result cannot be sent. No other node would do better. */
+    FATAL,
+    /** A node gave an attempt back, through no fault of the task. */
+    RETURNED,
+    /** A node stopped renewing an attempt's lease. */
+    LEASE_EXPIRED,
+    /** The verification policy has accepted a result, or that the task threw. */
+    ACCEPTED,
+    /** A user has cancelled it. */
+    CANCELLED;
+
+    static TaskEvent of(EndReason reason) {
+        return switch (reason) {
+            case RESULT -> RESULT;
+            case THREW -> THREW;
+            case UNFIT -> UNFIT;
+            case CRASHED, EVICTED -> CRASHED;
+            case TIMED_OUT, UNSENDABLE -> FATAL;
+            case RETURNED, MOVED -> RETURNED;
+        };
+    }
+}

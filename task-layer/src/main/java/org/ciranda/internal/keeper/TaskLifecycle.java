@@ -1,0 +1,264 @@
+package org.ciranda.internal.keeper;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.util.Optional;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.keeper.TaskTransitions.Step;
+import org.ciranda.internal.keeper.verify.ProvisionalResult;
+import org.ciranda.internal.keeper.verify.TaskVotes;
+import org.ciranda.internal.keeper.verify.Verification;
+import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.LogEntry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a job's tasks through {@link TaskTransitions}. No other class changes a task's state, and every task gets its one
+ * outcome here, in {@link #end}.
+ */
+final class TaskLifecycle {
+    private final JobSpec job;
+    private final KeeperClock clock;
+    private final LogWriter log;
+    private final OpenTasks tasks;
+    private final PendingTasks pending;
+    private final JobNodes nodes;
+    private final LeaseTable leases;
+    private final Verification verification;
+
+    TaskLifecycle(
+            JobContext context, OpenTasks tasks, PendingTasks pending, LeaseTable leases, Verification verification) {
+        this.job = context.job();
+        this.clock = context.clock();
+        this.log = context.log();
+        this.nodes = context.nodes();
+        this.tasks = tasks;
+        this.pending = pending;
+        this.leases = leases;
+        this.verification = verification;
+    }
+
+    void inputRead(TaskRecord task) {
+        fire(TaskEvent.INPUT_READ, new Situation(task));
+    }
+
+    void placed(TaskRecord task) {
+        task.votes().ifPresent(TaskVotes::attemptPlaced);
+        fire(TaskEvent.PLACED, new Situation(task));
+    }
+
+    void changed(TaskRecord task) {
+        fire(TaskEvent.CHANGED, new Situation(task));
+    }
+
+    void cancel(TaskRecord task) {
+        fire(TaskEvent.CANCELLED, new Situation(task));
+    }
+
+    /** A node says how an attempt ended, whose lease has ended by now. */
+    void attemptEnded(Lease lease, AttemptResult result, boolean onGuest, boolean wasGivenUp) {
+        TaskEvent event = TaskEvent.of(result.endReason());
+        if (!onGuest && !wasGivenUp && event != TaskEvent.RESULT && event != TaskEvent.RETURNED) {
+            lease.task().spendTry(lease.node().id());
+        }
+        fire(event, new Situation(lease.task(), lease, result, onGuest, wasGivenUp));
+    }
+
+    void leaseExpired(Lease lease, String cause) {
+        if (lease.started() != 0 && !lease.wasPlacedOnGuest()) {
+            lease.task().spendTry(lease.node().id());
+        }
+        AttemptResult lost = AttemptResult.without(EndReason.CRASHED, 0, 0, cause);
+        fire(TaskEvent.LEASE_EXPIRED, new Situation(lease.task(), lease, lost, lease.wasPlacedOnGuest(), false));
+    }
+
+    /** The verification policy has accepted what an attempt gave. */
+    void accepted(Lease lease, AttemptResult result) {
+        fire(TaskEvent.ACCEPTED, new Situation(lease.task(), lease, result, lease.wasPlacedOnGuest(), false));
+    }
+
+    void votesDiscarded(TaskRecord task) {
+        task.setVotes(null);
+        changed(task);
+    }
+
+    /** A task outside the job, which starts with a trusted vote for its known result. */
+    TaskRecord newSpotCheck(ProvisionalResult known) {
+        TaskRecord check = TaskRecord.spotCheck(
+                known.task().index(), requireNonNull(known.task().input()));
+        TaskVotes votes = verification.newVotes(check);
+        check.setVotes(votes);
+        verification.vote(votes, known);
+        return check;
+    }
+
+    private void fire(TaskEvent event, Situation situation) {
+        TaskRecord task = situation.task;
+        TaskState from = task.state();
+        Step step = TaskTransitions.next(from, event, situation);
+        task.setState(step.from(from));
+        if (step == Step.AWAIT_NODE) {
+            pending.add(task, from == TaskState.PENDING);
+        } else if (from == TaskState.PENDING && task.state() != TaskState.PENDING) {
+            pending.remove(task);
+        }
+        switch (step) {
+            case NOTHING, AWAIT_NODE, AWAIT_ATTEMPT, AWAIT_VERDICT -> {}
+            case VOTE -> vote(situation.lease(), situation.result());
+            case RETRY -> changed(task);
+            case RETRY_ON_TRUSTED -> {
+                task.excludeGuests();
+                changed(task);
+            }
+            case END ->
+                end(situation.lease(), situation.result(), situation.result().error(), event == TaskEvent.ACCEPTED);
+            case GIVE_UP ->
+                end(
+                        situation.lease(),
+                        situation.result(),
+                        gaveUp(task, situation.result().error()),
+                        false);
+            case END_UNKNOWN -> {
+                String error = "outcome unknown: " + situation.result().error();
+                end(situation.lease(), AttemptResult.without(EndReason.CRASHED, 0, 0, error), error, false);
+            }
+            case CANCEL ->
+                end(
+                        task,
+                        new LogEntry.TaskOutcome(task.index(), Optional.empty(), false, false, 0, "cancelled"),
+                        Bytes.EMPTY,
+                        "",
+                        false);
+        }
+    }
+
+    private void vote(Lease lease, AttemptResult result) {
+        TaskRecord task = lease.task();
+        JobNode node = lease.node();
+        lease.markVoted();
+        long micros = node.site().equals(job.site()) ? result.took() : clock.now() - lease.seenRunning();
+        ProvisionalResult provisional = new ProvisionalResult(
+                task, lease, result, !node.isGuest(), lease.wasStolen(), Math.max(1, micros) / 1e6);
+        if (task.votes().isEmpty()) {
+            if (verification.acceptUnchecked(provisional)) {
+                return;
+            }
+            task.setVotes(verification.newVotes(task));
+        }
+        verification.vote(task.votes().orElseThrow(), provisional);
+    }
+
+    private void end(Lease decider, AttemptResult result, String error, boolean accepted) {
+        TaskRecord task = decider.task();
+        LogEntry.TaskOutcome outcome = new LogEntry.TaskOutcome(
+                task.index(),
+                Optional.of(decider.node().id()),
+                decider.wasStolen(),
+                decider.wasPlacedOnGuest(),
+                result.took(),
+                error);
+        end(task, outcome, result.value(), result.printed(), accepted);
+    }
+
+    private void end(TaskRecord task, LogEntry.TaskOutcome outcome, Bytes value, String printed, boolean accepted) {
+        for (Lease other : task.attempts()) {
+            if (other.isLive()) {
+                leases.cancel(other, "its task has ended");
+            }
+        }
+        tasks.ended(task, outcome.error().isEmpty());
+        log.outcome(outcome, value, printed);
+        task.votes().ifPresent(votes -> verification.taskEnded(votes, accepted));
+    }
+
+    private static String gaveUp(TaskRecord task, String cause) {
+        return "gave up after " + task.tries() + (task.tries() == 1 ? " try: " : " tries: ") + cause;
+    }
+
+    /** A task at the moment of an event, with the attempt that the event concerns, if any. */
+    private final class Situation implements TaskTransitions.Facts {
+        private final TaskRecord task;
+        private final @Nullable Lease lease;
+        private final @Nullable AttemptResult result;
+        private final boolean onGuest;
+        private final boolean givenUp;
+
+        Situation(TaskRecord task) {
+            this(task, null, null, false, false);
+        }
+
+        Situation(
+                TaskRecord task,
+                @Nullable Lease lease,
+                @Nullable AttemptResult result,
+                boolean onGuest,
+                boolean givenUp) {
+            this.task = task;
+            this.lease = lease;
+            this.result = result;
+            this.onGuest = onGuest;
+            this.givenUp = givenUp;
+        }
+
+        Lease lease() {
+            return requireNonNull(lease);
+        }
+
+        AttemptResult result() {
+            return requireNonNull(result);
+        }
+
+        @Override
+        public boolean needsNode() {
+            boolean underWay = task.hasLive(each -> !each.isOverdue()
+                    && !(each.node().isSuspected() && job.settings().allowsCopies()));
+            return task.votes().isEmpty() ? !underWay : task.votes().get().needsAttempt(underWay);
+        }
+
+        @Override
+        public boolean hasVotes() {
+            return task.votes().isPresent();
+        }
+
+        @Override
+        public boolean hasLiveAttempt() {
+            return task.hasLive(each -> true);
+        }
+
+        @Override
+        public boolean hasTriesLeft() {
+            return task.tries() <= job.settings().retries();
+        }
+
+        @Override
+        public boolean isRepeatable() {
+            return job.settings().repeatable();
+        }
+
+        @Override
+        public boolean hasUntriedNode() {
+            return Iterables.any(
+                    Iterables.concat(
+                            nodes.eligible().trusted(), nodes.eligible().backSoon()),
+                    task::suits);
+        }
+
+        @Override
+        public boolean ranOnGuest() {
+            return onGuest;
+        }
+
+        @Override
+        public boolean wasGivenUp() {
+            return givenUp;
+        }
+
+        @Override
+        public boolean hadOnlyStart() {
+            return task.isGrantedTo(lease());
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package org.ciranda.internal.raft;
+
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Peer;
+
+/** What one member of a group needs from the code that uses the log, and what it tells that code. */
+public interface RaftApplication {
+    /** A member's present address. A node keeps its id when it comes back at another one. */
+    Peer locate(Peer member);
+
+    /** Nobody leads, so the addresses that {@link #locate} gives may be out of date. */
+    void refreshAddresses();
+
+    /** Makes ready to store a log that starts with this entry, and then calls one of the two callbacks. */
+    void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused);
+
+    /** The payload of an entry that only changes the members. */
+    Bytes emptyEntry();
+
+    /** What the leader's next heartbeats carry. */
+    Bytes heartbeatPayload();
+
+    void heartbeatReceived(Bytes payload);
+
+    /** This member is the leader, until {@link #steppedDown}. */
+    void elected(RaftLeader leader);
+
+    void steppedDown();
+
+    /** The leader has committed more entries. */
+    void committed();
+
+    /** Every member has the {@linkplain RaftLeader#finish last entry}, or has had time to get it. The group should be closed. */
+    void finished();
+}

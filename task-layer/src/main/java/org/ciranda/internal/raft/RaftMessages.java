@@ -1,0 +1,26 @@
+package org.ciranda.internal.raft;
+
+import java.util.List;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Message;
+import org.ciranda.comm.Request;
+
+/** What the members of a group say to each other. */
+interface RaftMessages {
+    /** @param preVote asks whether the member would vote. It changes nothing, so a member that was cut off disturbs nobody */
+    record RequestVote(long group, long term, boolean preVote, long lastIndex, long lastTerm)
+            implements Request<VoteReply>, Message.Urgent {}
+
+    record VoteReply(long term, boolean granted) {}
+
+    /** Says that the leader is alive. Unlike {@link AppendEntries}, it never waits for a disk or behind large entries. */
+    record Heartbeat(long group, long term, Bytes payload) implements Request<HeartbeatAck>, Message.Urgent {}
+
+    record HeartbeatAck(long term) {}
+
+    record AppendEntries(long group, long term, long previousIndex, long previousTerm, List<LogRecord.Entry> entries)
+            implements Request<AppendReply> {}
+
+    /** @param lastIndex on success, how far the log now matches on disk; otherwise, the previous index to try next */
+    record AppendReply(long term, boolean success, long lastIndex) {}
+}

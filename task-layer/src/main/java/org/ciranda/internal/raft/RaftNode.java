@@ -1,0 +1,241 @@
+package org.ciranda.internal.raft;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.raft.LogRecord.Entry;
+import org.ciranda.internal.raft.LogRecord.HardState;
+import org.ciranda.internal.raft.RaftMessages.AppendEntries;
+import org.ciranda.internal.raft.RaftMessages.AppendReply;
+import org.ciranda.internal.raft.RaftMessages.Heartbeat;
+import org.ciranda.internal.raft.RaftMessages.HeartbeatAck;
+import org.ciranda.internal.raft.RaftMessages.RequestVote;
+import org.ciranda.internal.raft.RaftMessages.VoteReply;
+import org.jspecify.annotations.Nullable;
+
+/** One member of one group. It follows a leader, votes for one, or stands for election when there is none. */
+public final class RaftNode {
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    /** Ticks without a leader before a member stands for election, and up to as many again at random. */
+    private static final int ELECTION_TICKS = 6;
+
+    /** A member that has heard from its leader within this many ticks votes for no other. */
+    private static final int LEADER_LEASE_TICKS = 4;
+
+    /** Puts a forced leader well ahead of the members that it has left behind. */
+    private static final int FORCED_TERMS = 1_000;
+
+    private final RaftGroup group;
+    private final RaftLog log;
+    private final RandomGenerator random;
+    private final ResettableTimer ticker;
+    private @Nullable RaftLeader leadership;
+    private @Nullable Election election;
+    private @Nullable Peer leader;
+    private int silentTicks;
+    private int ticksToElection;
+    private boolean closed;
+
+    public RaftNode(RaftGroup group, RandomGenerator random) {
+        this.group = group;
+        this.log = group.log();
+        this.random = random;
+        this.ticker = new ResettableTimer(group.messenger().loop(), this::tick);
+        resetElectionTimer();
+    }
+
+    /** Whether this member leads, or has lately heard from a member that does. */
+    public boolean hasLeader() {
+        return heardFromLeaderWithin(ELECTION_TICKS);
+    }
+
+    /**
+     * Starts an empty log, and stands for election at once, since nobody else is likely to. Several members may be
+     * asked to do this, provided that all get the same arguments.
+     */
+    public void bootstrap(List<Peer> members, Bytes firstEntry) {
+        if (log.lastIndex() == 0) {
+            log.write(new Entry(1, 0, members, firstEntry));
+            resetElectionTimer();
+            campaign(false);
+        }
+    }
+
+    /** Goes on as the only member, unless the log is empty. Committed entries that this member lacks are lost. */
+    public void forceLeadership(Bytes entry) {
+        if (leadership == null && log.lastIndex() > 0) {
+            Peer self = group.self();
+            termSeen(group.term() + FORCED_TERMS);
+            log.write(new HardState(group.term(), Optional.of(self.id())));
+            log.write(new Entry(log.lastIndex() + 1, group.term(), List.of(self), entry));
+            becomeLeader();
+        }
+    }
+
+    /** A broken link to the leader brings the next election forward. */
+    public void linkLost(Peer peer) {
+        if (peer.equals(leader)) {
+            leader = null;
+            ticksToElection = 1 + random.nextInt(3);
+        }
+    }
+
+    public void close() {
+        closed = true;
+        stepDown();
+        ticker.close();
+    }
+
+    void requestVote(Peer candidate, RequestVote request, Reply<VoteReply> reply) {
+        boolean led = heardFromLeaderWithin(LEADER_LEASE_TICKS);
+        boolean upToDate = request.lastTerm() != log.lastTerm()
+                ? request.lastTerm() > log.lastTerm()
+                : request.lastIndex() >= log.lastIndex();
+        if (request.preVote() || led) {
+            reply.send(new VoteReply(group.term(), !led && upToDate && request.term() > group.term()));
+            return;
+        }
+        termSeen(request.term());
+        boolean granted = upToDate
+                && request.term() == group.term()
+                && log.hardState().votedFor().orElse(candidate.id()).equals(candidate.id());
+        if (granted) {
+            log.write(new HardState(group.term(), Optional.of(candidate.id())));
+            resetElectionTimer();
+        }
+        VoteReply vote = new VoteReply(group.term(), granted);
+        log.whenSynced(() -> reply.send(vote));
+    }
+
+    void heartbeat(Peer from, Heartbeat heartbeat, Reply<HeartbeatAck> reply) {
+        if (follow(from, heartbeat.term())) {
+            group.application().heartbeatReceived(heartbeat.payload());
+        }
+        reply.send(new HeartbeatAck(group.term()));
+    }
+
+    void appendEntries(Peer from, AppendEntries request, Reply<AppendReply> reply) {
+        if (request.previousIndex() == 0 && log.lastIndex() == 0) {
+            group.application()
+                    .prepare(
+                            request.entries().get(0).payload(),
+                            from,
+                            () -> append(from, request, reply),
+                            reply::refuse);
+        } else {
+            append(from, request, reply);
+        }
+    }
+
+    private void append(Peer from, AppendEntries request, Reply<AppendReply> reply) {
+        if (!follow(from, request.term()) || !log.has(request.previousIndex(), request.previousTerm())) {
+            reply.send(new AppendReply(group.term(), false, indexBefore(request.previousIndex())));
+            return;
+        }
+        for (Entry entry : request.entries()) {
+            if (!log.has(entry.index(), entry.term())) {
+                log.write(entry);
+            }
+        }
+        resetElectionTimer();
+        // The reply has our term as it is then: a newer leader may replace these entries before they are synced.
+        log.whenSynced(() -> reply.send(new AppendReply(
+                group.term(), true, request.previousIndex() + request.entries().size())));
+    }
+
+    /** Skips the whole term that does not match, rather than one entry at a time. */
+    private long indexBefore(long mismatch) {
+        long index = Math.min(mismatch, log.lastIndex());
+        while (mismatch <= log.lastIndex() && index > 0 && log.termAt(index) == log.termAt(mismatch)) {
+            index--;
+        }
+        return index;
+    }
+
+    /** Returns false if the sender's term is over. */
+    private boolean follow(Peer from, long term) {
+        if (term < group.term()) {
+            return false;
+        }
+        termSeen(term);
+        stepDown();
+        leader = from;
+        silentTicks = 0;
+        resetElectionTimer();
+        return true;
+    }
+
+    private void termSeen(long term) {
+        if (term > group.term() && !closed) {
+            log.write(new HardState(term, Optional.empty()));
+            stepDown();
+        }
+    }
+
+    private void stepDown() {
+        leader = null;
+        cancelElection();
+        if (leadership != null) {
+            leadership.close();
+            leadership = null;
+            group.application().steppedDown();
+            resetElectionTimer();
+        }
+    }
+
+    /** Asks for pre-votes first, and if that goes well for votes. */
+    private void campaign(boolean preVote) {
+        cancelElection();
+        if (!preVote) {
+            log.write(new HardState(group.term() + 1, Optional.of(group.self().id())));
+        }
+        leader = null;
+        election = new Election(group, preVote, this::termSeen, preVote ? () -> campaign(false) : this::becomeLeader);
+        log.whenSynced(election::start);
+    }
+
+    private void becomeLeader() {
+        cancelElection();
+        leadership = new RaftLeader(group, this::termSeen);
+        group.application().elected(leadership);
+    }
+
+    private void tick() {
+        ticker.after(TICK);
+        silentTicks++;
+        if (leadership != null) {
+            if (!leadership.tick()) {
+                stepDown();
+            }
+        } else if (--ticksToElection <= 0) {
+            resetElectionTimer();
+            group.application().refreshAddresses();
+            campaign(true);
+        }
+    }
+
+    private boolean heardFromLeaderWithin(int ticks) {
+        return leadership != null || (leader != null && silentTicks < ticks);
+    }
+
+    private void resetElectionTimer() {
+        ticksToElection = ELECTION_TICKS + random.nextInt(ELECTION_TICKS);
+        if (log.lastIndex() > 0 && !ticker.isSet()) {
+            // Out of step with the other members.
+            ticker.after(Duration.ofNanos(random.nextLong(TICK.toNanos())));
+        }
+    }
+
+    private void cancelElection() {
+        if (election != null) {
+            election.cancel();
+            election = null;
+        }
+    }
+}
