@@ -16,12 +16,12 @@ public final class Keys {
         return from.compareTo(to) < 0 ? afterFrom && beforeTo : afterFrom || beforeTo;
     }
 
-    /** As {@link #between}, but {@code to} counts: whether a node {@code to} that follows {@code from} owns the key. */
+    /** Like {@link #between}, but includes {@code to}. So it tells whether a node owns a key, given its predecessor. */
     public static boolean within(Id from, Id key, Id to) {
         return key.equals(to) || between(from, key, to);
     }
 
-    /** The place, among some nodes' ids in their order, of the first at or after a key. */
+    /** The index of a key's owner in a sorted list of node ids. */
     public static int ownerAmong(List<Id> nodes, Id key) {
         int found = Collections.binarySearch(nodes, key);
         return found >= 0 ? found : (-found - 1) % nodes.size();
@@ -47,7 +47,7 @@ public final class Keys {
         return plusPowerOfTwo(key, 0);
     }
 
-    /** The way from one key to another, clockwise, as a share of the ring. */
+    /** The clockwise distance from one key to another, as a fraction of the ring. */
     public static double distance(Id from, Id to) {
         return ((to.high() - from.high()) >>> 11) * 0x1p-53;
     }

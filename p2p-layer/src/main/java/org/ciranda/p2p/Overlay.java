@@ -12,20 +12,22 @@ import org.ciranda.comm.Peer;
 /**
  * Arranges the nodes on a ring of keys. A key's <i>owner</i> is the first node at or after it.
  *
- * <p>Answers are right once the ring has settled, and best efforts while it changes. Used on the loop alone; a callback
+ * <p>Answers are exact while the ring is stable, and best effort while it changes. Used on the loop alone. A callback
  * may run before the call returns.
  */
 public interface Overlay {
     /** Starts a ring of one. */
     void create();
 
-    /** A node of the grid may be at this address, in another ring. Should it ever answer, the two merge. */
+    /**
+     * Names an address at which a node of another ring of this grid may be. If it ever answers, the two rings merge.
+     */
     void meet(String address);
 
     /** Joins the ring of whichever node answers at one of the addresses. May be tried again if it fails. */
     void join(List<String> addresses, Runnable joined, Consumer<JoinFailure> failed);
 
-    /** Starts as a member of a ring that has already settled, whose nodes are given in the order of their ids. */
+    /** Starts as a member of a stable ring, without joining. The nodes are given in the order of their ids. */
     void assume(List<Peer> ring);
 
     /** Hands this node's keys over, tells its neighbours, and stops. */
@@ -34,13 +36,15 @@ public interface Overlay {
     /** Finds a key's owner. */
     void lookup(Id key, Consumer<Arc> found);
 
-    /** Stores a value with its key's owner. It follows the key when nodes join or leave, but dies with a crash. */
+    /**
+     * Stores a value at its key's owner. The value follows the key when nodes join or leave, but is lost in a crash.
+     */
     void insert(Id key, Bytes value, Consumer<Boolean> stored);
 
     /** The other nodes that are one hop away. */
     List<Peer> neighbours();
 
-    /** Draws one of the other nodes, each as likely as any other. Empty if it found none. */
+    /** Picks one of the other nodes uniformly at random. The answer is empty if none was found. */
     void randomNode(Consumer<Optional<Peer>> drawn);
 
     void listen(Listener listener);
@@ -57,10 +61,10 @@ public interface Overlay {
         }
     }
 
-    /** @param refused whether the grid said no, so that neither trying again nor starting alone is any use */
+    /** @param refused whether the grid refused the node, which must then neither try again nor start a ring alone */
     record JoinFailure(boolean refused, String reason) {}
 
-    /** Hears what happens at this node. */
+    /** Receives this node's events. */
     interface Listener {
         /** A node has joined or left nearby. */
         default void neighboursChanged() {}

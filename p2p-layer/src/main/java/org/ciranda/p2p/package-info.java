@@ -1,4 +1,4 @@
-/** What the task layer may ask of an overlay, whichever it is. */
+/** The interface that an overlay implements, and arithmetic on the ring. */
 @NullMarked
 package org.ciranda.p2p;
 

@@ -24,7 +24,7 @@ import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.parts.MessageGate;
 import org.ciranda.p2p.parts.ValueStore;
 
-/** One node's part in Chord: it joins the steps of the protocol to each other and to the messages. */
+/** One Chord node. It connects the steps of the protocol to each other and to the messages. */
 final class Chord implements Overlay {
     private final Messenger messenger;
     private final RandomGenerator random;
@@ -161,7 +161,9 @@ final class Chord implements Overlay {
         listeners.add(listener);
     }
 
-    /** Our predecessor's list is made from ours, so it should hear at once, and its own predecessor after it. */
+    /**
+     * The predecessor builds its successor list from ours, so it is told of a change at once, and then tells its own.
+     */
     private void announceChange() {
         Neighbours now = table.neighbours();
         if (!gate.isOpen() || now.equals(announced)) {
@@ -185,7 +187,7 @@ final class Chord implements Overlay {
     private void neighbourLeft(Peer sender, Leave leave) {
         boolean wasPredecessor = table.predecessor().equals(Optional.of(sender));
         table.remove(sender);
-        // It may have been the only link to nodes that start again later, and find nobody else.
+        // Its address may be the only link to nodes that start later and find nobody else.
         merger.remember(sender.address());
         if (wasPredecessor) {
             table.setPredecessor(leave.predecessor()
@@ -204,7 +206,7 @@ final class Chord implements Overlay {
         }
     }
 
-    /** A lookup is in a hurry, so its word costs a node only its place among the fingers. */
+    /** A lookup's time-out is short, so a node that misses it is removed only from the finger table. */
     private void lookupHopFailed(Peer peer) {
         if (repairs && table.fingers.nodes().anyMatch(peer::equals)) {
             table.fingers.remove(peer);

@@ -7,7 +7,7 @@ import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 
-/** What Chord nodes say to each other. */
+/** The messages between Chord nodes. */
 interface ChordMessages {
     record GetNeighbours() implements Request<Neighbours>, Message.Urgent {}
 
@@ -17,17 +17,17 @@ interface ChordMessages {
     record FindSuccessor(Id key) implements Request<NextHops>, Message.Urgent {}
 
     /**
-     * @param owners the successors at or after the key, in order; empty if the list does not reach that far
+     * @param owners the successors at or after the key, in order; empty if the successor list ends before the key
      * @param closestPreceding the known nodes that most closely precede the key
      */
     record NextHops(List<Peer> owners, List<Peer> closestPreceding) {}
 
-    /** "I may be your predecessor." */
+    /** The paper's {@code notify}: the sender may be the receiver's predecessor. */
     record Notify() implements Message.Urgent {}
 
-    /** "What follows you has changed: stabilize now." */
+    /** The receiver's successors have changed, so it should stabilize without waiting for its timer. */
     record StabilizeNow() implements Message.Urgent {}
 
-    /** "I am leaving", to both neighbours. */
+    /** The sender is leaving. It tells its predecessor and its successor. */
     record Leave(Optional<Peer> predecessor) implements Message.Urgent {}
 }

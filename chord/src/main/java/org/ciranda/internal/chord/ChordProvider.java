@@ -9,9 +9,9 @@ import org.ciranda.p2p.Overlay;
  * Offers Chord under the name {@code chord}.
  *
  * @param successors the length of each node's successor list
- * @param minInterval the time between two rounds of upkeep just after the ring has changed
- * @param maxInterval the time that it backs off to while nothing changes
- * @param timeout how long a successor may take to answer before it counts as dead
+ * @param minInterval the time between two rounds of maintenance just after the ring has changed
+ * @param maxInterval the time between two rounds while the ring is stable
+ * @param timeout how long a neighbour may take to answer before it counts as failed
  */
 public record ChordProvider(int successors, Duration minInterval, Duration maxInterval, Duration timeout)
         implements Overlay.Provider {
@@ -21,7 +21,7 @@ public record ChordProvider(int successors, Duration minInterval, Duration maxIn
         this(20, Duration.ofMillis(250), Duration.ofSeconds(8), Duration.ofSeconds(5));
     }
 
-    /** For experiments: no upkeep, and nothing is learnt from a lost link or a silent node either. */
+    /** For experiments: nodes run no maintenance, and ignore broken links and failed lookups. */
     public ChordProvider withoutRepair() {
         return new ChordProvider(successors, NEVER, NEVER, timeout);
     }

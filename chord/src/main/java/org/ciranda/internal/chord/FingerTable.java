@@ -8,8 +8,8 @@ import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Keys;
 
 /**
- * Finger i is the owner of the key 2<sup>i</sup> past this node. Only those beyond the successor list are kept, which
- * is about log N of the 160.
+ * Finger i is the owner of the key 2<sup>i</sup> past this node. Only the fingers beyond the successor list are stored,
+ * which is about log N of the 160.
  */
 final class FingerTable {
     private static final int HIGHEST = Id.BITS - 1;
@@ -26,7 +26,7 @@ final class FingerTable {
         return Keys.plusPowerOfTwo(self, finger);
     }
 
-    /** The lowest finger that reaches past the given last successor; more than 159 if none does. */
+    /** The lowest finger that starts beyond the last successor, or 160 if none does. */
     int lowestBeyond(Id lastSuccessor) {
         int finger = Id.BITS;
         while (finger > 0 && !Keys.within(self, start(finger - 1), lastSuccessor)) {
@@ -35,7 +35,7 @@ final class FingerTable {
         return finger;
     }
 
-    /** Takes the fingers from {@code lowest} up in turn, longest first, and forgets the others. */
+    /** Cycles through the fingers from the highest down to {@code lowest}, and forgets those below it. */
     int nextToFix(int lowest) {
         keepFrom(lowest);
         if (next < lowest) {

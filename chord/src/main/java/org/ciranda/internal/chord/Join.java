@@ -10,14 +10,16 @@ import org.ciranda.internal.chord.ChordMessages.Neighbours;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.parts.BootstrapRequest;
 
-/** Finds a newcomer's place: greet every address, look up our own id through the first to answer, and meet its owner. */
+/**
+ * Finds a joining node's successor, by looking up the node's own id through the first bootstrap address that answers.
+ */
 final class Join {
     private final Messenger messenger;
     private final Peer self;
     private final Consumer<Neighbours> onSuccessor;
     private final Consumer<Overlay.JoinFailure> failed;
 
-    /** @param onSuccessor hears from the newcomer's successor */
+    /** @param onSuccessor receives the successor's neighbours */
     Join(Messenger messenger, Consumer<Neighbours> onSuccessor, Consumer<Overlay.JoinFailure> failed) {
         this.messenger = messenger;
         this.self = messenger.self();
@@ -30,7 +32,7 @@ final class Join {
     }
 
     private void lookUpOwnId(Neighbours node) {
-        // The ring may still list this node's former life, at this address.
+        // If this node has restarted, the ring may still list it at this address.
         new Lookup(messenger, self.id(), noAnswer -> {}, this::contactSuccessor)
                 .excluding(self)
                 .startAt(node.self());

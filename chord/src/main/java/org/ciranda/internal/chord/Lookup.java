@@ -21,13 +21,13 @@ import org.ciranda.p2p.Overlay;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a key's owner. It asks the known node that most closely precedes the key for directions, until some node's
- * successor list covers the key, and then has the owner confirm. A node that does not answer is gone around.
+ * The paper's {@code find_successor}, done iteratively. It asks the closest preceding node for next hops until some
+ * node's successor list covers the key, and then has the owner confirm. It skips nodes that do not answer.
  */
 final class Lookup {
     private static final Duration HOP_TIMEOUT = Duration.ofSeconds(2);
 
-    /** Far more than a sound ring needs, even with half of it dead. */
+    /** Far more than a ring of honest nodes needs, even if half of them are dead. */
     private static final int MAX_REQUESTS = 200;
 
     private final Messenger messenger;
@@ -109,7 +109,7 @@ final class Lookup {
         messenger.ask(owner, new GetNeighbours(), HOP_TIMEOUT, this::confirmed, failure -> noAnswer(owner));
     }
 
-    /** A node may have joined just before the supposed owner, which is the first to know. */
+    /** A node may have joined just before the presumed owner, which then names it as its predecessor. */
     private void confirmed(Neighbours owner) {
         confirmedOwner = owner;
         hops += owner.self().equals(messenger.self()) ? 0 : 1;

@@ -6,7 +6,7 @@ import org.ciranda.comm.Loop;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.parts.BackoffTimer;
 
-/** Chord's periodic work: stabilize, check the predecessor, fix a finger. */
+/** Chord's periodic work: {@code stabilize}, {@code check_predecessor} and {@code fix_fingers}. */
 final class Maintenance {
     private final Overlay overlay;
     private final RoutingTable table;
@@ -39,7 +39,7 @@ final class Maintenance {
         timer.close();
     }
 
-    /** The first finger that the successor list does not make needless. */
+    /** The lowest finger that reaches beyond the successor list. */
     int lowestFinger() {
         return table.knowsAllNodes()
                 ? Id.BITS
@@ -61,7 +61,7 @@ final class Maintenance {
             int finger = table.fingers.nextToFix(lowest);
             overlay.lookup(table.fingers.start(finger), arc -> {
                 fixing = false;
-                // One stale finger suggests more, and a newcomer has none.
+                // If one finger was out of date or missing, the next probably is too.
                 if (table.fingers.set(finger, arc.owner())) {
                     fixFingers();
                 }

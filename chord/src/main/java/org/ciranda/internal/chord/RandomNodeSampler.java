@@ -10,9 +10,11 @@ import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 
 /**
- * Draws a node uniformly. The owner of a random key would favour nodes with long arcs; but every node is equally
- * likely to lie in a window of fixed width at a random key. So draw a window, then a place among the r that it could
- * hold, and try again if that place is empty.
+ * Picks a node uniformly at random, by rejection sampling.
+ *
+ * <p>The owner of a random key would favour nodes with long arcs. But every node is equally likely to lie in a window
+ * of fixed width that starts at a random key. So this picks a window and an index below r, the length of the successor
+ * list, and tries again if the window has no node at that index.
  */
 final class RandomNodeSampler {
     private static final int MAX_TRIES = 16;
@@ -37,7 +39,7 @@ final class RandomNodeSampler {
         } else if (table.knowsAllNodes() || ++tries > MAX_TRIES) {
             drawn.accept(Optional.of(successors.get(random.nextInt(successors.size()))));
         } else {
-            // Half of our own list's span: a window then seldom holds more than r nodes.
+            // Half of the span of our successor list, so that a window seldom holds more than r nodes.
             double width = Keys.distance(table.self.id(), table.lastSuccessor().id()) / 2;
             Id key = Id.random(random);
             int index = random.nextInt(successors.size());

@@ -9,8 +9,8 @@ import org.ciranda.internal.chord.ChordMessages.Notify;
 import org.ciranda.p2p.parts.LostAddressProber;
 
 /**
- * Merges rings that a partition or a wrong suspicion has split. When a node answers at a lost address, we look
- * ourselves up in its ring; one link across is enough for stabilization to zip the two together.
+ * Merges rings that a partition or a false suspicion has split. When a node answers at a lost address, this node looks
+ * up its own id in that node's ring. One link between the rings is enough for stabilization to merge them.
  */
 final class RingMerger {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one node knows of the ring: its predecessor, its successor list and its fingers. */
 final class RoutingTable {
-    /** Enough other ways on for a lookup to get past many dead nodes. */
+    /** Enough alternatives for a lookup to get past several dead nodes. */
     private static final int MAX_PRECEDING_NODES = 6;
 
     final Peer self;
@@ -49,7 +49,7 @@ final class RoutingTable {
         return Optional.ofNullable(predecessor);
     }
 
-    /** Whether the successor list ended by coming round to this node, and so names every other. */
+    /** Whether the successor list goes all the way round the ring. */
     boolean knowsAllNodes() {
         return successors.size() < maxSuccessors;
     }
@@ -61,7 +61,9 @@ final class RoutingTable {
         }
     }
 
-    /** Makes the list a node and then its own list, as far as that keeps going round towards us. */
+    /**
+     * Sets the successors to a node followed by its own successors, up to where they wrap round or are out of order.
+     */
     void adoptSuccessors(Peer first, Iterable<Peer> rest) {
         List<Peer> list = new ArrayList<>();
         Id last = self.id();
@@ -88,7 +90,7 @@ final class RoutingTable {
         return Keys.between(self.id(), peer.id(), successor().orElse(self).id());
     }
 
-    /** Every other node known, clockwise. */
+    /** All other nodes in the table, clockwise. */
     List<Peer> knownNodes() {
         return Stream.of(successors.stream(), fingers.nodes(), predecessor().stream())
                 .flatMap(nodes -> nodes)

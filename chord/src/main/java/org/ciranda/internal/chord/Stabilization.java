@@ -12,7 +12,10 @@ import org.ciranda.internal.chord.ChordMessages.StabilizeNow;
 import org.ciranda.p2p.Keys;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the successor list and the predecessor right, which is all that lookups need to be correct. */
+/**
+ * The paper's {@code stabilize}, {@code notify} and {@code check_predecessor}. They keep the successor list and the
+ * predecessor right, which is all that lookups need to be correct.
+ */
 final class Stabilization {
     private final Messenger messenger;
     private final RoutingTable table;
@@ -38,7 +41,7 @@ final class Stabilization {
         }
     }
 
-    /** Takes a node as the first successor if it is closer than the present one, and answers. */
+    /** Makes a node the first successor, if it is closer than the current one and answers. */
     void considerSuccessor(Peer candidate) {
         if (table.isCloserSuccessor(candidate)) {
             ask(
@@ -90,7 +93,7 @@ final class Stabilization {
         candidatePredecessor = null;
     }
 
-    /** With the whole list dead, any known node will do: its predecessors lead back to the true successor. */
+    /** If all successors have failed, any known node will do: its predecessors lead back to the true successor. */
     private void askSuccessor() {
         Optional<Peer> first =
                 table.successor().or(() -> table.knownNodes().stream().findFirst());
@@ -104,7 +107,10 @@ final class Stabilization {
         });
     }
 
-    /** Neighbours often die together, as when a lab is switched off, and waiting for each in turn would take long. */
+    /**
+     * Neighbours often die together, as when a lab is switched off. So all are checked at once, not one time-out after
+     * another.
+     */
     private void checkAllSuccessors() {
         for (Peer successor : table.successors().stream().skip(1).toList()) {
             ask(successor, alive -> {}, () -> onFailed.accept(successor));

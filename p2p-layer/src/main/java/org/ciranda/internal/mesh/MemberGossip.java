@@ -14,8 +14,8 @@ import org.ciranda.internal.mesh.MeshMessages.View;
 import org.ciranda.p2p.parts.LostAddressProber;
 
 /**
- * Keeps the members right. Nodes compare digests of their rings, and what another says of a node is only ever a reason
- * to check: the node's own answer admits it, and its silence evicts it.
+ * Keeps the member list up to date by comparing digests with other nodes. What another node reports only triggers a
+ * check: a node is added when it answers a ping, and removed when it does not.
  */
 final class MemberGossip {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -51,7 +51,7 @@ final class MemberGossip {
         messenger.ask(member, viewRequest(), TIMEOUT, this::reconcile, failure -> suspect(member));
     }
 
-    /** Finds out whether a node is on the ring, and tells it that we are. */
+    /** Pings a node, and adds or removes it accordingly. */
     void check(Peer node) {
         if (!closed && !node.isClient() && !node.id().equals(members.self.id()) && checking.add(node)) {
             messenger.ask(
@@ -69,7 +69,10 @@ final class MemberGossip {
         }
     }
 
-    /** Returns whether it was a member. Its address is kept: it may be the only way to nodes that start later. */
+    /**
+     * Returns whether the node was a member. Its address is still probed: it may be the only link to nodes that start
+     * later.
+     */
     boolean evict(Peer node) {
         boolean evicted = members.remove(node);
         if (evicted) {
@@ -78,7 +81,7 @@ final class MemberGossip {
         return evicted;
     }
 
-    /** A node that comes back at another address takes its own place, but only once its former self is silent. */
+    /** A node that returns at a new address replaces its old entry only after the old address has failed to answer. */
     private void admit(Peer node) {
         members.add(node);
         prober.forget(node.address());
@@ -90,7 +93,7 @@ final class MemberGossip {
                 }));
     }
 
-    /** Nodes often die together, as when a lab is switched off, so one that is missing calls for a roll call. */
+    /** Nodes often die together, as when a lab is switched off. So when one fails, all the others are checked. */
     private void suspect(Peer member) {
         if (!closed && evict(member)) {
             for (Peer other : members.others()) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 
-/** The whole ring as one node knows it, itself included. */
+/** All nodes of the mesh that this node knows, including itself. */
 final class Members {
     final Peer self;
     private final NavigableMap<Id, Peer> ring = new TreeMap<>();
@@ -33,7 +33,7 @@ final class Members {
         return Optional.ofNullable(ring.get(id));
     }
 
-    /** Does nothing if its id is taken. */
+    /** Does nothing if a member already has that id. */
     void add(Peer node) {
         if (ring.putIfAbsent(node.id(), node) == null) {
             digest += hash(node);
@@ -41,7 +41,7 @@ final class Members {
         }
     }
 
-    /** Returns whether it was there. */
+    /** Returns whether the node was a member. */
     boolean remove(Peer node) {
         boolean removed = ring.remove(node.id(), node);
         if (removed) {
@@ -51,7 +51,7 @@ final class Members {
         return removed;
     }
 
-    /** The same at nodes that know the same ring. */
+    /** A hash of the members, by which two nodes can tell that they know the same ones. */
     long digest() {
         return digest;
     }
@@ -62,7 +62,7 @@ final class Members {
                 .toList();
     }
 
-    /** Clockwise from the successor. */
+    /** The other nodes, clockwise from the successor. */
     List<Peer> others() {
         return clockwiseFrom(self.id()).subList(1, ring.size());
     }
@@ -86,7 +86,10 @@ final class Members {
         return node.equals(self) ? Optional.empty() : Optional.of(node);
     }
 
-    /** An id is a hash already. A product, so that two nodes which swap addresses change the sum. */
+    /**
+     * An id is a hash already. It is multiplied by the address so that the digest changes when two nodes swap
+     * addresses.
+     */
     private static long hash(Peer node) {
         return (node.id().high() | 1) * (2L * node.address().hashCode() + 1);
     }

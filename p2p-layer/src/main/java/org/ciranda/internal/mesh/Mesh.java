@@ -135,7 +135,9 @@ final class Mesh implements Overlay {
         listeners.add(listener);
     }
 
-    /** The ring may still list this node's former life, so only an answer from another address refuses it. */
+    /**
+     * The ring may still list this node at an earlier address, so the id counts as taken only if that address answers.
+     */
     private void enterUnlessIdIsTaken(View view, Consumer<View> enter, Consumer<JoinFailure> failed) {
         view.ring().stream()
                 .filter(node -> node.id().equals(members.self.id()) && !node.equals(members.self))
@@ -150,7 +152,7 @@ final class Mesh implements Overlay {
                         () -> enter.accept(view));
     }
 
-    /** Goes on to the next node while the first is silent. This node is among them, so that ends. */
+    /** Pings the nodes in order until one answers. That ends, since this node is in the list. */
     private void confirm(List<Peer> nodes, Consumer<Arc> found) {
         Peer owner = nodes.get(0);
         if (owner.equals(members.self)) {
@@ -158,7 +160,7 @@ final class Mesh implements Overlay {
             return;
         }
         messenger.ask(owner, new Ping(), HOP_TIMEOUT, alive -> found.accept(new Arc(nodes, 1)), failure -> {
-            // A lookup is in a hurry, so its word alone evicts nobody.
+            // A lookup's time-out is short, so it only triggers a proper check.
             checkIfMember(owner);
             confirm(nodes.stream().skip(1).filter(members::contains).toList(), found);
         });
@@ -170,7 +172,9 @@ final class Mesh implements Overlay {
         }
     }
 
-    /** The successor, so that somebody watches each node; and any other, so that news spreads quickly. */
+    /**
+     * Gossips with the successor, so that every node is monitored, and with a random node, so that changes spread fast.
+     */
     private void round() {
         Stream.concat(members.successor().stream(), members.randomOther(random).stream())
                 .distinct()

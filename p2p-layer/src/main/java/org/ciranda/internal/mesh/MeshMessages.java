@@ -7,20 +7,20 @@ import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 
-/** What the nodes of a mesh say to each other. */
+/** The messages between the nodes of a mesh. */
 interface MeshMessages {
-    /** "I am on the ring. Are you?" */
+    /** Asks whether the receiver is on the ring, and tells it that the sender is. */
     record Ping() implements Request<Done>, Message.Urgent {}
 
-    /** @param digest of the ring as the asker knows it; empty from a newcomer */
+    /** @param digest of the sender's members; empty if the sender is joining */
     record GetView(Optional<Long> digest) implements Request<View>, Message.Urgent {}
 
-    /** @param ring every node that it knows, itself included; empty if the asker knows just the same */
+    /** @param ring the replying node's members, including itself; empty if the digests are equal */
     record View(Peer self, List<Peer> ring) {}
 
-    /** "I cannot reach this node: see for yourself." */
+    /** The sender cannot reach this node. The receiver checks it for itself. */
     record Suspect(Peer node) implements Message.Urgent {}
 
-    /** "I am leaving", to everyone. */
+    /** The sender is leaving. It tells every member. */
     record Leave() implements Message.Urgent {}
 }

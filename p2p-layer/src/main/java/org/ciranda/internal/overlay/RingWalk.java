@@ -9,7 +9,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 
-/** Lists the whole ring by going round it: each lookup starts where the stretch that the last one found ends. */
+/** Lists all nodes of the ring. Each lookup starts after the last node that the previous lookup returned. */
 public final class RingWalk {
     private static final int MAX_NODES = 50_000;
 
@@ -27,7 +27,9 @@ public final class RingWalk {
         this.done = done;
     }
 
-    /** Gives the nodes in the order of their ids. Some may have died without their neighbours knowing yet. */
+    /**
+     * Calls back with the nodes in the order of their ids. Some may have died without their neighbours noticing yet.
+     */
     public static RingWalk start(Overlay overlay, Peer self, Consumer<List<Peer>> done) {
         RingWalk walk = new RingWalk(overlay, self.id(), done);
         walk.seen.put(self.id(), self);
@@ -35,7 +37,7 @@ public final class RingWalk {
         return walk;
     }
 
-    /** Gives up, as one must if nodes on the way mislead it, and returns those found so far. */
+    /** Stops the walk, which misleading nodes could prolong for ever, and returns the nodes found so far. */
     public List<Peer> stop() {
         stopped = true;
         return List.copyOf(seen.values());

@@ -6,7 +6,7 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
 
-/** Runs periodic work: often just after a change, and ever more seldom while the ring is stable. */
+/** Runs periodic work. The interval doubles up to a maximum, and is reset when the ring changes. */
 public final class BackoffTimer {
     private final RandomGenerator random;
     private final Duration minInterval;
@@ -43,7 +43,7 @@ public final class BackoffTimer {
         work.run();
     }
 
-    /** From half to one and a half times the pause, so that nodes do not fall into step. */
+    /** From half to one and a half times the interval, so that nodes do not synchronize. */
     private Duration jittered() {
         return Duration.ofNanos((long) (interval.toNanos() * random.nextDouble(0.5, 1.5)));
     }

@@ -10,9 +10,9 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.p2p.Overlay.JoinFailure;
 
-/** A join's first step: greets every address, and goes on with the first answer, or says why each gave none. */
+/** The first step of a join: sends a request to every known address, and passes on the first reply. */
 public final class BootstrapRequest<R extends Record> {
-    /** Generous, for the first handshake of a JVM that has only just started. */
+    /** Long enough for the first TLS handshake of a JVM that has just started. */
     public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private final Consumer<R> onReply;
@@ -47,7 +47,7 @@ public final class BootstrapRequest<R extends Record> {
         }
     }
 
-    /** What a newcomer is told when a live node has its id. */
+    /** The failure of a join when a live node already has the joining node's id. */
     public static JoinFailure duplicateId(Peer other) {
         return new JoinFailure(true, "the live node at " + other.address() + " has the same id");
     }

@@ -8,7 +8,9 @@ import java.util.function.Consumer;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.ResettableTimer;
 
-/** Remembers where lost nodes were and calls there now and then, so that rings which a partition has split can merge. */
+/**
+ * Probes the addresses of lost nodes, with back-off, so that the rings on both sides of a healed partition can merge.
+ */
 public final class LostAddressProber {
     private static final int MAX_ADDRESSES = 32;
     private static final Duration MIN_INTERVAL = Duration.ofSeconds(1);

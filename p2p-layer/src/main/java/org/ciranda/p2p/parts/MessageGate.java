@@ -7,7 +7,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.Request;
 
-/** Lets an overlay's messages in only while this node is on the ring: not before it joins, nor after it leaves. */
+/** Passes an overlay's messages to their handlers only while this node is on the ring. */
 public final class MessageGate {
     private final Messenger messenger;
     private boolean open;
@@ -38,7 +38,7 @@ public final class MessageGate {
         });
     }
 
-    /** Hears other nodes alone: no client, and no twin of this node. */
+    /** Ignores messages from clients, and from another node that has this node's id. */
     public <M extends Message> void on(Class<M> type, BiConsumer<Peer, M> handler) {
         messenger.on(type, (from, message) -> {
             if (open && !from.isClient() && !from.id().equals(messenger.self().id())) {

@@ -18,11 +18,11 @@ import org.ciranda.comm.Reply;
 import org.ciranda.comm.Request;
 import org.ciranda.p2p.Keys;
 
-/** The inserted values that this node holds. It lets go of one only when its next owner has confirmed. */
+/** The inserted values that this node holds. It deletes a value only when the next owner has confirmed storing it. */
 public final class ValueStore {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** Small enough for all of it to be handed over in one message. */
+    /** Small enough that all values can be handed over in one message. */
     private static final int MAX_BYTES = 16 << 20;
 
     private static final int ITEM_OVERHEAD = 64;
@@ -51,13 +51,15 @@ public final class ValueStore {
         });
     }
 
-    /** Puts a value on its owner's shelf. */
+    /** Stores a value at its owner. */
     public void insert(Peer owner, Id key, Bytes value, Consumer<Boolean> stored) {
         StoreValues request = new StoreValues(List.of(new Item(key, value)));
         messenger.ask(owner, request, TIMEOUT, done -> stored.accept(true), failure -> stored.accept(false));
     }
 
-    /** Gives the predecessor the values that are not this node's, so that each walks back to its owner. */
+    /**
+     * Hands over the values that this node no longer owns. They pass from node to node until they reach their owner.
+     */
     public void handOverToPredecessor() {
         Id self = messenger.self().id();
         predecessor

@@ -1,4 +1,4 @@
-/** What every overlay needs, whatever its shape. Used on the loop alone. */
+/** Building blocks for an overlay of any shape. They are used on the loop alone. */
 @NullMarked
 package org.ciranda.p2p.parts;
 

@@ -21,7 +21,7 @@ import org.ciranda.internal.storage.BlockingIo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings the chunks of programs here from whoever has them, each once, and serves ours in turn. */
+/** Fetches the chunks of jobs' code from other peers, each only once, and serves the chunks that are stored here. */
 public final class ChunkFetcher {
     private static final Logger LOG = LoggerFactory.getLogger(ChunkFetcher.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -31,14 +31,14 @@ public final class ChunkFetcher {
 
     record Chunk(Bytes bytes) {}
 
-    /** Only one site's jobs share a fetch, so that no site can spoil another's. */
+    /** Only jobs of the same site share a fetch, so that one site cannot make another's fetch fail. */
     private record FetchKey(Bytes digest, Id site) {}
 
     private final Messenger messenger;
     private final ChunkStore store;
     private final BlockingIo io;
 
-    /** Who waits for each chunk that is on its way. */
+    /** The downloads that wait for each chunk being fetched. */
     private final Map<FetchKey, List<Download>> inFlight = new HashMap<>();
 
     public ChunkFetcher(Messenger messenger, ChunkStore store, BlockingIo io) {
@@ -53,7 +53,7 @@ public final class ChunkFetcher {
                         missing -> reply.refuse("it lacks a chunk")));
     }
 
-    /** Keeps a program's chunks, those that are here and those that come, until {@link #unpin}. */
+    /** Keeps the code's chunks from being evicted until {@link #unpin}, including those that arrive later. */
     public void pin(JobCode code) {
         io.run(() -> store.pin(code.chunks()), () -> {}, ChunkFetcher::warn);
     }
@@ -62,7 +62,7 @@ public final class ChunkFetcher {
         io.run(() -> store.unpin(code.chunks()), () -> {}, ChunkFetcher::warn);
     }
 
-    /** Gets what is missing of a pinned program. Each chunk is asked of the sources in turn, the last of which is of the job's site. */
+    /** Fetches the missing chunks of pinned code. It tries the sources in order. The last must be of the job's site. */
     public void obtain(JobCode code, List<Peer> sources, Runnable done, Consumer<FetchFailure> failed) {
         List<Bytes> chunks = code.chunks();
         if (chunks.isEmpty()) {

@@ -16,8 +16,8 @@ import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.storage.Storage;
 
 /**
- * Chunks of programs, each in a file named by its SHA-256. Those that no job has pinned are a cache, from which the
- * least recently used go first. Blocks, and is thread-safe.
+ * Chunks of jobs' code, each in a file named by its SHA-256. Chunks that no job has pinned form a cache, which evicts
+ * the least recently used first. Blocks, and is thread-safe.
  */
 public final class ChunkStore {
     private static final int CHUNK_BYTES = 1 << 20;
@@ -112,7 +112,7 @@ public final class ChunkStore {
 
     synchronized byte[] get(Bytes digest) throws IOException {
         String name = FOLDER + "/" + digest.hex();
-        // One that somebody has deleted is forgotten like a damaged one, so that it is fetched again.
+        // A deleted chunk is treated like a damaged one, so that it is fetched again.
         byte[] chunk = storage.size(name) == 0 ? new byte[0] : storage.read(name);
         if (!digest(chunk).equals(digest)) {
             sizes.remove(digest.hex());

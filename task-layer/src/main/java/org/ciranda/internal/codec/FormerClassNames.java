@@ -17,7 +17,7 @@ final class FormerClassNames {
 
     private FormerClassNames() {}
 
-    /** The description to read an object by, given the one that was stored with it. */
+    /** Returns the descriptor with which to read an object, given the one that was stored with it. */
     static ObjectStreamClass current(ObjectStreamClass stored) throws InvalidClassException {
         Class<?> moved = CLASSES.get(stored.getName());
         if (moved == null) {

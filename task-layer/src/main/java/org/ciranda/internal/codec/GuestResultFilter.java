@@ -6,11 +6,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a result from an untrusted site may be made of: the JDK's value types, and the job's own classes, which are those
- * that share a domain name with the package of its function. One filter serves one value.
+ * Limits the classes in a guest's result to the JDK's value types and the job's own classes. The job's own are those
+ * that share a domain name with the package of its function. A filter is used for one value only.
  */
 final class GuestResultFilter implements ObjectInputFilter {
-    /** Nested sets take time that doubles with each level. */
+    /** The time to hash nested sets doubles with each level. */
     private static final int MAX_DEPTH = 24;
 
     private static final Pattern VALUE_TYPES = Pattern.compile(
@@ -36,7 +36,7 @@ final class GuestResultFilter implements ObjectInputFilter {
         this.elementsLeft = 8L * bytes + 1024;
     }
 
-    /** Takes each object once it has been read. */
+    /** Called with each object after it has been read. */
     void checkObject(Object object) throws IOException {
         if (!graphLimit.admits(object)) {
             refusal = "its shared parts make it far larger than its bytes";

@@ -5,7 +5,11 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a job's {@link org.ciranda.internal.protocol.JobCode#function} is the serialized form of. */
+/**
+ * A job's function, with what is needed to encode and compare its values.
+ * {@link org.ciranda.internal.protocol.JobCode#function} holds it in serialized form, so its components' names must not
+ * change.
+ */
 public record JobFunction(Body body, List<CustomCodec> codings, Equivalence sameness, String origin)
         implements Serializable {
     /** Whether two results of one task agree. */

@@ -22,7 +22,7 @@ final class ObjectGraphLimit {
         limit = 64L * bytes + 100_000;
     }
 
-    /** Takes each object as it is read, its parts having come first. Returns whether it is within the bound. */
+    /** Called with each object after its parts. Returns whether the object is within the limit. */
     boolean admits(Object object) {
         long size = 1;
         for (Object part : partsOf(object)) {

@@ -43,7 +43,7 @@ public final class ValueCodec {
     private static final byte CUSTOM = 9;
     private static final byte SERIALIZED = 10;
 
-    /** UTF-8 would spoil one that stands alone. */
+    /** UTF-8 cannot represent an unpaired surrogate, so strings with surrogates are serialized instead. */
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
     private final ClassLoader loader;
@@ -55,7 +55,7 @@ public final class ValueCodec {
         this.customCodecs = customCodecs;
     }
 
-    /** @throws IOException whose message says, of "it", why the value cannot be sent */
+    /** @throws IOException whose message says why the value cannot be sent, and calls the value "it" */
     public Bytes encode(@Nullable Object value, int limit) throws IOException {
         try {
             return Bytes.wrap(write(value, limit));
@@ -193,7 +193,7 @@ public final class ValueCodec {
         try (ObjectOutputStream out = new ObjectOutputStream(bounded)) {
             out.writeObject(value);
         } catch (StreamCorruptedException e) {
-            // The stream tries to write its own failure down, which fails in the same way.
+            // The stream tries to write its own exception to the output, which fails in the same way.
             throw e.getCause() instanceof IOException cause ? cause : e;
         }
         return bytes.toByteArray();

@@ -1,6 +1,6 @@
 package org.ciranda.internal.executor;
 
-/** How one attempt has spent its time in a slot, in microseconds; and so what moving it would cost. */
+/** Tracks how long one attempt has run and been suspended, in microseconds, to estimate what moving it would cost. */
 final class AttemptClock {
     private final long started;
     private final long startup;
@@ -10,7 +10,7 @@ final class AttemptClock {
     private long checkpointedWork;
     private long checkpointRoundTrip;
 
-    /** @param startup how long its worker took to get as far as calling it */
+    /** @param startup how long its worker took before it called the task */
     AttemptClock(long started, long startup) {
         this.started = started;
         this.startup = startup;
@@ -30,7 +30,7 @@ final class AttemptClock {
         suspended = value;
     }
 
-    /** In all. */
+    /** The total over all its suspensions. */
     long suspendedTime(long now) {
         return suspended ? suspendedTotal + now - lastChange : suspendedTotal;
     }
@@ -39,13 +39,18 @@ final class AttemptClock {
         return now - started - suspendedTime(now);
     }
 
-    /** The keeper has the checkpoint that was made after so much work, and took so long to say so. */
+    /**
+     * The keeper has stored a checkpoint that was taken after this much work, and confirmed it after this round trip.
+     */
     void checkpointed(long work, long roundTrip) {
         checkpointedWork = work;
         checkpointRoundTrip = roundTrip;
     }
 
-    /** To give it back and send it on with its checkpoint, to start it there, and to redo what the checkpoint lacks. */
+    /**
+     * The time to send the attempt back and on with its checkpoint, start it there, and redo the work since the
+     * checkpoint.
+     */
     long moveCost(long now) {
         return 2 * checkpointRoundTrip + startup + worked(now) - checkpointedWork;
     }

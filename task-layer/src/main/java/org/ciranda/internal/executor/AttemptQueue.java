@@ -14,14 +14,14 @@ import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.Limits;
 
-/** One job's attempts that wait on this node: first in, first out, with thieves served from the tail. */
+/** One job's attempts that wait on this node, first in, first out. Thieves take from the tail. */
 final class AttemptQueue {
-    /** An attempt that has moved this often stays, so that none goes round for ever. */
+    /** An attempt that has been stolen this often stays, so that none is passed round for ever. */
     private static final int MAX_MOVES = 8;
 
     private final Deque<Attempt> queue = new ArrayDeque<>();
 
-    /** Those that a thief has a copy of, so that the next thief gets another. */
+    /** The attempts that a thief has copied, so that the next thief gets a different one. */
     private final Set<AttemptId> copied = new HashSet<>();
 
     int size() {
@@ -32,7 +32,10 @@ final class AttemptQueue {
         return queue.stream();
     }
 
-    /** One that has run before has had its turn in a queue. A retry also tells the keeper who was at fault. */
+    /**
+     * An attempt at a task that has run before goes first: it has waited once, and a retry shows whether the task or
+     * the node failed.
+     */
     void add(Attempt attempt) {
         if (attempt.avoid().isEmpty() && attempt.checkpoint().isEmpty()) {
             queue.addLast(attempt);
@@ -45,7 +48,7 @@ final class AttemptQueue {
         queue.addFirst(attempt);
     }
 
-    /** Takes those of the keys that are here. */
+    /** Removes the attempts with these keys, and removes from the set each key that it found. */
     void cancel(Set<Long> keys) {
         for (Iterator<Attempt> tail = queue.descendingIterator(); !keys.isEmpty() && tail.hasNext(); ) {
             AttemptId attemptId = tail.next().id();
@@ -56,7 +59,7 @@ final class AttemptQueue {
         }
     }
 
-    /** From the head: so many, or fewer if they are large. */
+    /** Takes this many attempts from the head, or fewer if they are large. */
     List<Attempt> take(int count) {
         List<Attempt> batch = new ArrayList<>(count);
         for (long weight = 0; batch.size() < count && weight < Limits.BATCH_BYTES; ) {
@@ -70,7 +73,7 @@ final class AttemptQueue {
         return batch;
     }
 
-    /** From the tail, in the queue's order. Those that are to be copied stay here too. */
+    /** Takes attempts from the tail, and returns them in the queue's order. Copied attempts also stay here. */
     List<Attempt> takeForThief(Id thief, boolean copy, int count, UnaryOperator<AttemptId> handedOver) {
         Deque<Attempt> stolen = new ArrayDeque<>();
         long weight = 0;

@@ -14,7 +14,7 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.worker.TaskRunner;
 import org.jspecify.annotations.Nullable;
 
-/** Gets a job's program onto this node, from a neighbour if that has it and else from the keeper, and opens it. */
+/** Fetches a job's code, from a neighbour if that has it and otherwise from the keeper, and opens a session for it. */
 final class CodeFetch {
     private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
     private static final int MAX_TRIES = 10;
@@ -55,7 +55,7 @@ final class CodeFetch {
         return requireNonNull(session);
     }
 
-    /** How long the program took to come, and so is likely to take to another node. */
+    /** How long the fetch took. It estimates how long another node would need. */
     Duration fetchTime() {
         return fetchTime;
     }
@@ -65,7 +65,7 @@ final class CodeFetch {
             fetching = true;
             startedAt = services.messenger().loop().nanos();
             List<Peer> sources = new ArrayList<>();
-            // Whoever knows a chunk's hash can fetch it, so only those who may have the code are asked.
+            // Anyone who knows a chunk's hash can fetch it, so only sites that may see the code are asked.
             Id own = services.messenger().self().site();
             List<Peer> neighbours = services.overlay().neighbours().stream()
                     .filter(node -> node.site().equals(own) || node.site().equals(job.site()))
@@ -99,7 +99,7 @@ final class CodeFetch {
     private void failed(ChunkFetcher.FetchFailure failure) {
         fetching = false;
         retryTimer.after(RETRY_DELAY);
-        // While the keeper is being replaced, nobody is at fault.
+        // Failures do not count while the keeper is being replaced.
         if (!closed && (failure.local() || (reporter.isKeeperAnswering() && ++failures >= MAX_TRIES))) {
             onFailure.accept(failure.reason());
         }

@@ -18,9 +18,9 @@ import org.ciranda.internal.protocol.ExecutorMessages.StolenAttempts;
 import org.ciranda.internal.protocol.JobSettings;
 import org.ciranda.internal.protocol.JobSpec;
 
-/** One job's part of this node: the attempts that wait, and those that have slots. */
+/** Runs one job's attempts on this node. It holds those that are queued and those that have slots. */
 final class JobExecutor {
-    /** A batch is meant to take this long, which makes the hand-over to its thread a small part of it. */
+    /** The target duration of a batch. Handing the batch to its thread is then a small part of its cost. */
     private static final long BATCH_MICROS = 2_000;
 
     private static final int MAX_BATCH_SIZE = 1024;
@@ -189,7 +189,7 @@ final class JobExecutor {
                                 stolen.stream().map(Attempt::id).toList()));
     }
 
-    /** A slot has finished some attempts, which says how many to give the next one. */
+    /** A batch has finished some attempts. Their duration sets the size of the next batch. */
     void batchProgressed(int attempts, long micros) {
         recordSlotTime(micros);
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
@@ -198,7 +198,9 @@ final class JobExecutor {
                 : (int) Math.max(1, Math.min(fitting, Math.min(MAX_BATCH_SIZE, 4L * batchSize)));
     }
 
-    /** A slot has given up attempts that it had not started. The next ones run singly, in case one was to blame. */
+    /**
+     * A batch has returned an attempt that it had not started. Attempts now run singly, in case one of them crashed it.
+     */
     void requeue(Attempt attempt) {
         batchSize = 1;
         queued.putBack(attempt);
@@ -226,7 +228,7 @@ final class JobExecutor {
         giveBack(NODE_LEFT);
     }
 
-    /** Gives up the attempt that started last, and so has least to lose. */
+    /** Gives up the attempt that started last, and so loses the least work. */
     void preempt() {
         Lists.reverse(running).stream()
                 .filter(runningBatch -> !runningBatch.isWaiting())
@@ -253,7 +255,7 @@ final class JobExecutor {
         scheduler.closed(job.id());
     }
 
-    /** A slot that a waiting task spares is for the tasks that it waits for, never for more of its own job. */
+    /** A task that waits lends its slot to the tasks that it waits for, never to more tasks of its own job. */
     private boolean hasCapacity() {
         return running.size() < scheduler.slots()
                 && codeFetch.isReady()

@@ -29,17 +29,17 @@ import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.Limits;
 
-/** All that a node says to one job's keeper. It keeps each result until the keeper confirms it. */
+/** Sends one job's results and lease renewals to its keeper. It keeps each result until the keeper confirms it. */
 final class KeeperReporter {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final Duration ATTACHMENT_TIMEOUT = Duration.ofSeconds(20);
     private static final Duration RETRY_DELAY = Duration.ofMillis(250);
 
-    /** With this much unconfirmed, the node starts no more of the job: a slow reader slows the whole grid down. */
+    /** With this much unconfirmed, the node starts no more of the job. This is how a slow reader slows the job down. */
     private static final long MAX_UNCONFIRMED_BYTES = 4 << 20;
 
-    /** How long to wait for a silent keeper. A durable job's may be replaced; either kind can start afresh later. */
+    /** How long to wait for a silent keeper before dropping the job here. A durable job's keeper may be replaced. */
     private static final Duration TRANSIENT_KEEPER_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Duration DURABLE_KEEPER_TIMEOUT = Duration.ofMinutes(5);
@@ -87,7 +87,9 @@ final class KeeperReporter {
         return unansweredHeartbeats <= 2;
     }
 
-    /** Past its lease, what is queued here has been placed elsewhere. */
+    /**
+     * Whether more attempts may start. Once the leases have expired, the queued attempts have been placed elsewhere.
+     */
     boolean hasRoom() {
         return unconfirmedBytes < MAX_UNCONFIRMED_BYTES && unansweredHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE;
     }
@@ -104,7 +106,9 @@ final class KeeperReporter {
         return unconfirmedBytes == 0;
     }
 
-    /** A keeper is in doubt about us. One that has taken over needs to hear everything. */
+    /**
+     * A keeper has introduced the job again. One that has taken over needs all unconfirmed results and a full renewal.
+     */
     void setKeeper(Peer introduced, boolean newTerm) {
         if (!introduced.equals(keeper)) {
             sent.forEach(unsent::addAll);
@@ -134,7 +138,7 @@ final class KeeperReporter {
                 new StartRequest(job.id(), attemptId), TIMEOUT, wanted, grant -> answered.accept(grant.granted()));
     }
 
-    /** A checkpoint that cannot be stored is not worth holding the task up for: the next may be. */
+    /** A checkpoint that cannot be stored is not retried: the task goes on, and its next checkpoint may succeed. */
     void saveCheckpoint(AttemptId attemptId, Bytes state, Consumer<Boolean> stored) {
         messenger.ask(
                 keeper,
@@ -144,7 +148,7 @@ final class KeeperReporter {
                 failure -> stored.accept(false));
     }
 
-    /** Unlike a checkpoint, a piece must be stored: the result will name it. */
+    /** Unlike a checkpoint, an attachment's chunk is retried until it is stored, since the result will refer to it. */
     void attach(AttemptId attemptId, AttachmentChunk chunk, BooleanSupplier wanted, LongConsumer stored) {
         askUntilAnswered(
                 new StoreAttachment(job.id(), attemptId, chunk),
@@ -158,7 +162,7 @@ final class KeeperReporter {
         heartbeat.close();
     }
 
-    /** Asks whoever is the keeper, again and again while the answer is wanted. */
+    /** Asks the current keeper, and retries for as long as the answer is wanted. */
     private <R extends Record> void askUntilAnswered(
             Request<R> request, Duration timeout, BooleanSupplier wanted, Consumer<R> answered) {
         if (wanted.getAsBoolean()) {
@@ -204,7 +208,7 @@ final class KeeperReporter {
         unsent = new ArrayList<>();
         for (List<EndedAttempt> batch :
                 Limits.batches(results, ended -> ended.result().weight())) {
-            // Large results that end together go one by one: all at once they would overflow the link.
+            // Large results wait for earlier ones to be confirmed. Sent all at once, they would overflow the link.
             if (sentBytes < MAX_UNCONFIRMED_BYTES) {
                 report(batch);
             } else {

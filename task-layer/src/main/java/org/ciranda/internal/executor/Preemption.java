@@ -13,14 +13,15 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.YieldReason;
 
 /**
- * What one job's attempts do while their node stands back. The queued ones go back to the keeper once another node has
- * room, or the absence has lasted; to give a long queue away at every burst would only swell the log. One that runs:
+ * Decides what happens to one job's attempts while their node yields to its owner. Queued attempts go back to the keeper
+ * only once another node has room or the yield has lasted, since returning a long queue at every burst would swell the
+ * log. For a running attempt, the first line that matches applies:
  *
  * <pre>
  * memory has run out, or it has been paused too long   is given up: moved if it can be, and otherwise lost
  * the policy says that moving pays                     is moved, if it can be
- * the owner ordered it, and moving costs less than
- *   the pause has already                              is moved, if it can be and a slot is free
+ * the owner ordered the yield, and moving costs less
+ *   than the pause has cost so far                     is moved, if it can be and a slot is free
  * otherwise                                            is paused
  * </pre>
  *
@@ -29,10 +30,12 @@ import org.ciranda.internal.protocol.YieldReason;
 final class Preemption {
     private static final Duration KEEP_QUEUE_TIMEOUT = Duration.ofMinutes(2);
 
-    /** A worker that has not reached its task by then is loading something slow, and cannot be paused. */
+    /**
+     * A batch that has not reached its task by then is loading something slow. It cannot be paused, so it is returned.
+     */
     private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(5);
 
-    /** A free slot that has been sent something still shows as free for about this long. */
+    /** After an attempt is moved to a free slot, the keeper still reports that slot as free for about this long. */
     private static final Duration SPARE_CAPACITY_LAG = Duration.ofMillis(500);
 
     private final Loop loop;
@@ -100,7 +103,9 @@ final class Preemption {
         return shortage == MemoryShortage.LIMIT || yieldReason().isPresent();
     }
 
-    /** @param atFault then it pays with a try, or a task that fits nowhere would go round for ever */
+    /**
+     * @param atFault if true, the attempt counts as a try; otherwise a task that fits nowhere would be moved for ever
+     */
     void freeMemory(RunningBatch runningBatch, boolean atFault) {
         if (atFault) {
             runningBatch.abort(EndReason.EVICTED, "it took more memory than its node may give");
@@ -109,7 +114,10 @@ final class Preemption {
         }
     }
 
-    /** Its owner would not thank the node for stalling their own job, so that goes on unless it has somewhere to go. */
+    /**
+     * A job that was submitted on this machine is the owner's own, so it yields only on an order or if it has other
+     * nodes.
+     */
     private Optional<YieldReason> yieldReason() {
         return courtesy.yieldReason().filter(why -> why.isOrdered() || !submittedHere || hasOtherNodes());
     }

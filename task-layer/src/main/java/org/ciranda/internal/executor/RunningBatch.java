@@ -25,8 +25,9 @@ import org.ciranda.internal.worker.TaskRunner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One batch of attempts in one slot. Most batches end within a moment. One that does not is trimmed to the attempt that
- * is taking long, which then <i>settles</i>: the keeper hears that it runs, and its time-out begins to count.
+ * One batch of attempts in one slot. Most batches end within milliseconds. One that does not is trimmed to its current
+ * attempt, which then counts as <i>long-running</i>: the keeper is told that it runs, its time-out applies, and it can
+ * be paused or moved.
  */
 final class RunningBatch implements TaskRunner.Observer {
     private static final Duration TRIM_DELAY = Duration.ofMillis(10);
@@ -38,7 +39,10 @@ final class RunningBatch implements TaskRunner.Observer {
     private final ResettableTimer timer;
     private Set<Long> cancelled = Set.of();
     private TaskRunner.@Nullable Run run;
+
+    /** Null until an attempt is long-running. */
     private @Nullable AttemptClock attemptClock;
+
     private long launched;
     private long pausedSince;
     private boolean paused;
@@ -74,7 +78,7 @@ final class RunningBatch implements TaskRunner.Observer {
                         || !batch.element().checkpoint().isEmpty());
     }
 
-    /** Of a settled slot. */
+    /** Only for a long-running attempt. */
     Duration moveCost() {
         return Duration.ofNanos(1_000 * requireNonNull(attemptClock).moveCost(reporter.now()));
     }
@@ -83,7 +87,7 @@ final class RunningBatch implements TaskRunner.Observer {
         return Duration.ofNanos(paused ? 1_000 * (reporter.now() - pausedSince) : 0);
     }
 
-    /** Pauses a settled slot for its machine's owner. Returns false if its runner cannot. */
+    /** Pauses a long-running attempt for the machine's owner. Returns false if the runner cannot pause. */
     boolean pause() {
         if (!paused && setSuspended(true)) {
             paused = true;
@@ -93,7 +97,7 @@ final class RunningBatch implements TaskRunner.Observer {
         return paused;
     }
 
-    /** @param throttled keeps it from the processor a little longer, which is too routine to tell the keeper */
+    /** @param throttled keeps the attempt suspended to meet the processor limit, which the keeper is not told of */
     void resume(boolean throttled) {
         if (paused) {
             paused = false;
@@ -122,7 +126,7 @@ final class RunningBatch implements TaskRunner.Observer {
         });
     }
 
-    /** Takes those of the keys that are here. */
+    /** Cancels the attempts with these keys, and removes from the set each key that it found. */
     void cancel(Set<Long> keys) {
         for (Attempt attempt : batch) {
             if (keys.remove(attempt.id().key())) {
@@ -143,7 +147,7 @@ final class RunningBatch implements TaskRunner.Observer {
         if (run != null && (endReason == EndReason.MOVED || endReason == EndReason.EVICTED)) {
             run.evict();
         }
-        // Time that the node itself cuts short is no favor.
+        // An attempt that this node cuts short is not recorded as a favor.
         attemptClock = endReason.isFree() ? null : attemptClock;
         freeSlot();
     }
@@ -253,7 +257,7 @@ final class RunningBatch implements TaskRunner.Observer {
         return clock.isSuspended();
     }
 
-    /** Only the time that it works counts towards its time-out. */
+    /** Time spent suspended does not count towards the time-out. */
     private void scheduleTimeout(AttemptClock clock) {
         timer.cancel();
         if (settings.timeoutMicros() > 0 && !clock.isSuspended()) {

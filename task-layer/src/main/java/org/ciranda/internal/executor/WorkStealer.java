@@ -12,10 +12,13 @@ import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Steal;
 import org.jspecify.annotations.Nullable;
 
-/** An idle node's steals for one job, one at a time: ask the policy, wait, draw a victim, and ask that. */
+/**
+ * Steals one job's attempts for an idle node, one steal at a time: it asks the policy, waits, picks a victim and asks
+ * it.
+ */
 final class WorkStealer {
 
-    /** A victim that answers later still hands over; this only says when to try another. */
+    /** When to try another victim. A victim that answers later still hands its attempts over. */
     private static final Duration TIMEOUT = Duration.ofMillis(500);
 
     private final SlotScheduler.Services services;
@@ -30,7 +33,7 @@ final class WorkStealer {
     private boolean receivedAttempts;
     private boolean closed;
 
-    /** @param onChange has the node look again at whether it is idle */
+    /** @param onChange makes the scheduler check again whether the node is idle */
     WorkStealer(SlotScheduler.Services services, JobSpec job, KeeperReporter reporter, Runnable onChange) {
         this.reporter = reporter;
         this.services = services;
@@ -42,7 +45,7 @@ final class WorkStealer {
         });
     }
 
-    /** Attempts have come, so there may be more about. */
+    /** Attempts have arrived, so there may be more to steal: the back-off is reset. */
     void attemptsReceived() {
         receivedAttempts = true;
         misses = 0;

@@ -1,4 +1,4 @@
-/** A node's part in other nodes' jobs, and its own: queues, slots, steals, and reports to the keeper. */
+/** Runs jobs' attempts on a node: queues, slots, steals, and reports to the keeper. */
 @NullMarked
 package org.ciranda.internal.executor;
 

@@ -2,14 +2,14 @@ package org.ciranda.internal.host;
 
 import org.ciranda.task.policy.Sample;
 
-/** Tells from one sample after another whether memory is short, and whose doing that is. */
+/** Decides from successive samples whether memory is short, and whether the owner or the tasks caused that. */
 final class MemoryPressure {
     /** The share of memory that is kept free for the owner. */
     static final double SPARE = 0.05;
 
     private static final double FULL = 0.98;
 
-    /** How many samples tasks get to let go of what they took last. */
+    /** For how many samples the tasks may keep memory that they grew into. */
     private static final int GRACE_SAMPLES = 10;
 
     private final double limit;
@@ -21,7 +21,7 @@ final class MemoryPressure {
         this.limit = limit;
     }
 
-    /** @param burst whether the node stands back for want of memory */
+    /** @param burst whether the node is yielding for lack of memory */
     MemoryShortage assess(Sample sample, boolean burst) {
         double tasks = sample.tasks().memory();
         double owner = sample.owner().memory();

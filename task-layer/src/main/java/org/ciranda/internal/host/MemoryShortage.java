@@ -5,7 +5,7 @@ public enum MemoryShortage {
     NONE,
     /** The owner's programs have grown, and the machine has none left. */
     OWNER,
-    /** The tasks have grown into what the owner needs. To pause them would free nothing. */
+    /** The tasks have grown into memory that the owner needs. Pausing them would free nothing. */
     TASKS,
     /** The tasks hold more than is lent. */
     LIMIT

@@ -8,13 +8,15 @@ import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.task.policy.Sample;
 
-/** Decides when to look at the machine: each second while the node has tasks, and otherwise hardly ever. */
+/** Decides when to sample the machine: each second while the node has tasks, and otherwise seldom. */
 final class SampleScheduler {
     private static final Duration BUSY_INTERVAL = Duration.ofSeconds(1);
     private static final Duration WAITING_INTERVAL = Duration.ofSeconds(10);
     private static final Duration IDLE_INTERVAL = Duration.ofMinutes(1);
 
-    /** A node that has given all its tasks away follows the burst for this long, to learn how it ends. */
+    /**
+     * A node that has given all its tasks away keeps sampling a burst this long, so that the policy learns how it ends.
+     */
     private static final Duration FOLLOW_BURST_TIMEOUT = Duration.ofMinutes(5);
 
     private final Loop loop;
@@ -29,7 +31,7 @@ final class SampleScheduler {
     private boolean running;
     private boolean sampling;
 
-    /** @param isBurst hears each sample */
+    /** @param isBurst receives each sample */
     SampleScheduler(Loop loop, HostConfig hostConfig, Predicate<Sample> isBurst, Consumer<IOException> failed) {
         this.loop = loop;
         this.hostConfig = hostConfig;
@@ -71,7 +73,7 @@ final class SampleScheduler {
     }
 
     private void sampleTaken(Sample sample) {
-        // The first is over no time at all.
+        // The first sample covers almost no time, and is ignored.
         if (running && sample.length().compareTo(BUSY_INTERVAL.dividedBy(4)) >= 0) {
             inBurst = isBurst.test(sample);
         }

@@ -12,7 +12,7 @@ import org.ciranda.task.policy.CourtesyPolicy;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps in a node's folder what it has learned of its machine's owner. */
+/** Stores in a node's folder what it has learned about its owner's use of the machine. */
 final class UsageStore {
     private static final Logger LOG = LoggerFactory.getLogger(UsageStore.class);
     private static final FileFormat WEEKLY_USAGE = new FileFormat("CHAB", 1);
@@ -26,7 +26,10 @@ final class UsageStore {
     private final CourtesyPolicy policy;
     private final String learnedFile;
 
-    /** A file that cannot be read is left as it is: a newer release may have written it. */
+    /**
+     * The files that may be overwritten. One that cannot be read is left alone, since a newer release may have written
+     * it.
+     */
     private final Set<String> writable = new HashSet<>();
 
     UsageStore(Storage storage, BlockingIo io, WeeklyUsage usage, CourtesyPolicy policy) {

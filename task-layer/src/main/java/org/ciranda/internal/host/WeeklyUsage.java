@@ -10,22 +10,25 @@ import org.ciranda.internal.protocol.WeeklyHours;
 
 /** At which hours of the week a machine is usually not free: in use by its owner, asleep or off. */
 final class WeeklyUsage {
-    /** Older weeks fade once an hour has been seen for this many. */
+    /** Once an hour of the week has been observed in this many weeks, older observations fade. */
     private static final double REMEMBERED_WEEKS = 4;
 
-    /** An hour is judged once this much of it has been seen, and is busy if it was so for more than a quarter. */
+    /** An hour of the week is never busy until this much of it has been observed. */
     private static final double MIN_HOURS_SEEN = 0.5;
 
     private static final double BUSY_SHARE = 0.25;
 
-    /** Hours seen, and seen busy, for each hour of the week; up to a time. */
+    /** For each hour of the week, the hours observed and the hours observed as busy, up to the time {@code until}. */
     record Snapshot(long until, List<Double> seen, List<Double> busy) {}
 
     private final double[] seen = new double[WeeklyHours.HOURS];
     private final double[] busy = new double[WeeklyHours.HOURS];
     private long until;
 
-    /** The machine was free, or not, for so long before now. For any time before that, the node was not running. */
+    /**
+     * Records whether the machine was free during the last {@code length}. A gap before that counts as busy: the node
+     * was off.
+     */
     void observe(long now, Duration length, boolean free) {
         long start = now - length.toNanos() / 1_000;
         if (until != 0) {

@@ -1,4 +1,6 @@
-/** How a node treats its machine's owner: what it sees of them, the limits that they set, and when it yields. */
+/**
+ * Decides when a node yields to its machine's owner, from the owner's use of the machine and the limits that they set.
+ */
 @NullMarked
 package org.ciranda.internal.host;
 

@@ -16,22 +16,22 @@ import org.ciranda.comm.ScatterGather;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.YieldReason;
 
-/** Finds out who can reach whom: it dials every node, and then has its own site's nodes do the same. */
+/** Finds out who can reach whom: it probes every node, and then has its own site's nodes do the same. */
 public final class ConnectivityCheck {
-    /** Each of them dials every node. */
+    /** Each node that is asked probes every other. */
     private static final int MAX_NODES_ASKED = 50;
 
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-    /** It names no address, so a node dials only those on its own roster. */
+    /** Asks a node to probe the others. It names no address, so a node probes only those in its own membership list. */
     public record ProbeRequest() implements Request<NodeReport> {}
 
-    /** One node's Ciranda, why it stands back if it does, and what came of its dialling the others that it knows. */
+    /** A node's version, why it is yielding if it is, and the results of its probes. */
     public record NodeReport(String version, Optional<YieldReason> yieldReason, List<ProbeResult> probes) {}
 
     /**
-     * @param probes this peer's own
-     * @param reports by those of the nodes {@code asked} that answered
+     * @param probes this peer's own probes
+     * @param reports from those of the {@code asked} nodes that answered
      */
     public record Result(
             List<NodeInfo> nodes, List<ProbeResult> probes, List<Peer> asked, Map<Peer, NodeReport> reports) {}
@@ -44,12 +44,12 @@ public final class ConnectivityCheck {
         this.done = done;
     }
 
-    /** This Ciranda's. */
+    /** The version of Ciranda that runs here. */
     public static String version() {
         return Objects.requireNonNullElse(ConnectivityCheck.class.getPackage().getImplementationVersion(), "unknown");
     }
 
-    /** A node's part. */
+    /** Makes a node answer {@link ProbeRequest}. */
     public static void serve(
             Messenger messenger, NodeDirectory directory, Supplier<Optional<YieldReason>> yieldReason) {
         messenger.serveSite(
@@ -66,7 +66,7 @@ public final class ConnectivityCheck {
                         reply::refuse));
     }
 
-    /** @param known addresses to dial besides the nodes' */
+    /** @param known addresses to probe besides those of the nodes */
     public void start(List<NodeInfo> nodes, List<String> known) {
         Set<String> addresses = addresses(nodes);
         addresses.addAll(known);

@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The ring as this node last surveyed it, with what each node offers. A keeper places all of a job's tasks by it, so
- * the lookups are paid for once for each stretch of the ring, not for each task. An idle node surveys nothing.
+ * The membership list: the nodes that the last walk of the ring found, with what each offers. A keeper places all of a
+ * job's tasks from this list, which saves a lookup for each task. An idle node does not walk the ring.
  */
 public final class Membership implements NodeDirectory {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
@@ -72,7 +72,7 @@ public final class Membership implements NodeDirectory {
         nodes(listed);
     }
 
-    /** Surveys the ring, unless that was done lately. */
+    /** Walks the ring, unless the list is recent. */
     public void refresh() {
         nodes(all -> {});
     }
@@ -87,7 +87,9 @@ public final class Membership implements NodeDirectory {
         }
     }
 
-    /** Keeps the roster fresh, and gives it at the start and after each change, until the returned action is run. */
+    /**
+     * Keeps the list fresh, and passes it to the watcher now and after each change, until the returned action is run.
+     */
     public Runnable watch(Consumer<List<NodeInfo>> watcher) {
         watchers.add(watcher);
         refreshTimer.within(maxAge());
@@ -99,12 +101,15 @@ public final class Membership implements NodeDirectory {
         return () -> watchers.remove(watcher);
     }
 
-    /** Hears of each change that this node notices by itself, at no cost while the ring is stable. */
+    /**
+     * Adds an observer of the changes that this node notices anyway. Unlike a watcher, it costs nothing on a stable
+     * ring.
+     */
     public void observe(Consumer<List<NodeInfo>> observer) {
         observers.add(observer);
     }
 
-    /** This node is usually not to be had at these hours. */
+    /** Publishes the hours in which this node is usually busy. */
     public void busyAt(WeeklyHours hours) {
         nodeInfos.busyAt(hours);
     }
@@ -147,7 +152,7 @@ public final class Membership implements NodeDirectory {
                 .toList());
     }
 
-    /** Guests on the way may have hidden our own site's nodes, which know each other without the ring. */
+    /** Guests may have hidden our own site's nodes from the walk, so those known from the ledger's gossip are added. */
     private void describeAll(List<Peer> found) {
         walkDeadline.cancel();
         Map<Id, Peer> byId = new TreeMap<>();
@@ -158,7 +163,7 @@ public final class Membership implements NodeDirectory {
         nodeInfos.gather(ring);
     }
 
-    /** What a node calls its site counts for nothing. */
+    /** A site's name comes from the signed site list, never from what its node claims. */
     private NodeInfo withRegisteredSiteName(NodeInfo node) {
         String name = ledger.sites().name(node.peer().site());
         return name.equals(node.siteName())

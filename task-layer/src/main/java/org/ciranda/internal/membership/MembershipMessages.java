@@ -5,7 +5,7 @@ import org.ciranda.comm.Message;
 import org.ciranda.comm.Request;
 import org.ciranda.internal.protocol.NodeInfo;
 
-/** What is asked about nodes. */
+/** The requests about nodes. */
 interface MembershipMessages {
     record GetNodeInfo() implements Request<NodeInfo>, Message.Urgent {}
 

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.ciranda.internal.protocol.NodeInfo;
 
-/** Knows the grid's nodes: a node through its overlay, a client through some node. */
+/** Lists the grid's nodes. A node uses its overlay, and a client asks a node. */
 public interface NodeDirectory {
-    /** Gives a recent list, in the order of the ids; or else says why there is none. */
+    /** Calls back with a recent list in the order of the ids, or with the reason why there is none. */
     void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed);
 }

@@ -17,17 +17,17 @@ import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.WeeklyHours;
 import org.jspecify.annotations.Nullable;
 
-/** What the nodes say of themselves. Each is asked once, and again when its link has broken or its word is old. */
+/** Caches each node's description of itself. A node is asked again when its link has broken or its answer is old. */
 final class NodeInfoCache {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** A node that takes longer than this to describe itself is left out until it has. */
     private static final Duration GATHER_TIMEOUT = Duration.ofSeconds(2);
 
-    /** The same for one that was too slow last time, so that a frozen node does not delay every job. */
+    /** The same for a node that was too slow last time, so that a frozen node does not delay every job. */
     private static final Duration SLOW_NODE_TIMEOUT = Duration.ofMillis(200);
 
-    /** How long a node's word for its busy hours is good. */
+    /** After this, nodes are asked again for their busy hours. */
     private static final Duration BUSY_HOURS_MAX_AGE = Duration.ofHours(1);
 
     private final Messenger messenger;
@@ -42,8 +42,8 @@ final class NodeInfoCache {
     private long refreshed;
 
     /**
-     * @param gathered runs once for each {@link #gather}, when it waits no longer
-     * @param changed runs when a description comes or goes apart from that
+     * @param gathered runs once for each {@link #gather}, when all have answered or the time is up
+     * @param changed runs when a description is added or removed at any other time
      */
     NodeInfoCache(Messenger messenger, NodeInfo self, Runnable gathered, Runnable changed) {
         this.messenger = messenger;
@@ -75,7 +75,7 @@ final class NodeInfoCache {
         }
     }
 
-    /** Asks for what is missing or old of these nodes, and forgets all others. */
+    /** Asks those of the nodes whose description is missing or old, and forgets all nodes that are not in the list. */
     void gather(List<Peer> nodes) {
         Set<Peer> present = new HashSet<>(nodes);
         described.keySet().retainAll(present);

@@ -12,14 +12,14 @@ import org.ciranda.comm.Peer;
 import org.ciranda.internal.membership.MembershipMessages.GetNodeInfo;
 
 /**
- * What came of dialling an address.
+ * The result of trying to reach an address.
  *
  * @param failure empty if a node answered
  */
 public record ProbeResult(String address, Optional<Peer> answered, String failure) {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** By address and not by peer, or a link that the other side opened would hide its firewall. */
+    /** Probes by address and not by peer. Otherwise a link that the other side opened would hide its firewall. */
     static void probeAll(Messenger messenger, Collection<String> addresses, Consumer<List<ProbeResult>> then) {
         List<ProbeResult> probes = new ArrayList<>();
         Runnable check = () -> {

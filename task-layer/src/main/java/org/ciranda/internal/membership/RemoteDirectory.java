@@ -15,8 +15,8 @@ import org.ciranda.internal.protocol.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's directory. It asks the node that answered last, and failing that every address that it knows. It believes a
- * node of another site only when none of its own answers.
+ * A client's directory. It asks the node that answered last, and if that fails, every address that it knows. It uses
+ * the answer of another site's node only if none of its own site's nodes answers.
  */
 public final class RemoteDirectory implements NodeDirectory {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);

@@ -1,4 +1,4 @@
-/** Who is in the grid. */
+/** Finds out which nodes are in the grid, and what each offers. */
 @NullMarked
 package org.ciranda.internal.membership;
 

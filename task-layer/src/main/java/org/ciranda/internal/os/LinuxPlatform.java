@@ -15,10 +15,12 @@ import java.util.stream.Stream;
  */
 final class LinuxPlatform extends UnixPlatform {
     /**
-     * Leaves a guard behind, which kills the process group once its input closes: that is when the process or its node
-     * dies, however it dies. It first allows a moment for {@link #forks}, which finds more. The scheduler may share the
-     * processor among sessions before it looks at priorities, so the session's is lowered too. The kernel lets users do
-     * that only ten times a second in all, so workers that start together must try again.
+     * Starts a guard process that kills the process group when its input closes, which happens however the worker or
+     * its node dies. The guard first waits a second, so that {@link #forks} can find processes outside the group.
+     *
+     * <p>The scheduler may share the processor among sessions before it looks at priorities, so the script lowers the
+     * session's priority too. The kernel allows that only ten times a second in all, so workers that start together
+     * retry.
      */
     private static final String START_SCRIPT = """
             exec 3<&0 </dev/null
@@ -62,7 +64,7 @@ final class LinuxPlatform extends UnixPlatform {
         return fields.size() > 3 && !fields.get(0).equals("Z") && fields.get(3).equals(session);
     }
 
-    /** Ours, or one that a task has started to clear up after it. */
+    /** Whether it is a worker's guard, or one that a task has started to clean up after itself. */
     private static boolean isGuard(ProcessHandle process) {
         return read(process, "cmdline").contains("\0ciranda-guard\0");
     }

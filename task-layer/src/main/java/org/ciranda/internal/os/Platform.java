@@ -23,10 +23,10 @@ public interface Platform {
     /** Starts a process at the lowest priority, with nothing to read on its standard input. */
     Process startInBackground(ProcessBuilder builder) throws IOException;
 
-    /** A hold that has no processes yet. */
+    /** Creates a suspender that has no processes yet. */
     ProcessSuspender newSuspender() throws IOException;
 
-    /** The live processes that one has started, and that those have, as far as the system can tell. */
+    /** The live descendants of a process, as far as the system can tell. */
     default List<ProcessHandle> forks(ProcessHandle process) {
         return process.descendants().toList();
     }

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Keeps processes paused, by way of a helper that lets them go on when its input closes. So however the node dies, they
- * wake, find it gone, and end. Blocks.
+ * Suspends processes through a helper process, which resumes them when its input closes. So however the node dies, its
+ * workers wake up, notice, and exit. Blocks.
  */
 public final class ProcessSuspender {
     private final Process helper;
@@ -36,7 +36,7 @@ public final class ProcessSuspender {
         }
     }
 
-    /** Returns once they run again, so that this cannot undo a later hold. */
+    /** Returns once the processes run again, so that it cannot undo a later suspension. */
     public void resumeAll() throws IOException {
         helper.getOutputStream().close();
         helper.onExit().join();

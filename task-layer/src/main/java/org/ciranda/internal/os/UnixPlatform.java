@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** macOS, and what {@link LinuxPlatform} has in common with it. */
 class UnixPlatform implements Platform {
-    /** It must outlast its node, also when Ctrl-C reaches both. */
+    /** The helper must outlive its node, even when Ctrl-C reaches both. */
     private static final String SUSPEND_SCRIPT = """
             trap '' HUP INT TERM PIPE
             while read -r pid; do kill -s STOP "$pid"; set -- "$pid" "$@"; echo; done
@@ -54,7 +54,7 @@ class UnixPlatform implements Platform {
         return new ProcessSuspender(new ProcessBuilder("sh", "-c", SUSPEND_SCRIPT, "ciranda-hold"));
     }
 
-    /** The lowest priority gets almost nothing of a busy machine, which tests, for one, cannot wait for. */
+    /** Tests override this, since a process of the lowest priority hardly runs on a busy machine. */
     static String niceness() {
         return Integer.getInteger("ciranda.nice", 19).toString();
     }

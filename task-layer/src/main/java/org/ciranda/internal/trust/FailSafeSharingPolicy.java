@@ -9,7 +9,10 @@ import org.ciranda.task.policy.SharingPolicy;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A sharing policy is the node's and no job's, so one that throws has no job to fail: the node serves the oldest instead. */
+/**
+ * Guards against a sharing policy that throws. The policy belongs to the node, so there is no job to fail. Instead, the
+ * node serves the site that came first.
+ */
 public final class FailSafeSharingPolicy implements SharingPolicy {
     private static final Logger LOG = LoggerFactory.getLogger(FailSafeSharingPolicy.class);
 

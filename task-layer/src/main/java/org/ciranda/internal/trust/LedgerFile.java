@@ -9,7 +9,7 @@ import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.FileFormat;
 import org.ciranda.internal.storage.Storage;
 
-/** A site's {@link LedgerShards} on this node's disk. Our own page is shown to others only as it is stored here. */
+/** Stores a site's {@link LedgerShards} on this node's disk. Other nodes see our own shard only after it is stored. */
 final class LedgerFile {
     private static final String FILE = "book";
     private static final FileFormat FORMAT = new FileFormat("CBOK", 1);
@@ -20,7 +20,7 @@ final class LedgerFile {
     private final Storage storage;
     private final BlockingIo io;
 
-    /** Our page as last given to the disk, which may not have it yet. */
+    /** Our shard as it was last passed to the disk. That write may still be in progress. */
     private LedgerShards.Shard latest;
 
     private LedgerShards.Shard stored;
@@ -44,7 +44,7 @@ final class LedgerFile {
         return stored;
     }
 
-    /** Our own first. */
+    /** Our own shard comes first. */
     List<LedgerShards.Shard> allShards() {
         return withOthers(stored);
     }

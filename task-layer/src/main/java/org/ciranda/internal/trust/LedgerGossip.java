@@ -30,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Spreads a site's {@link LedgerShards} among its own nodes, never through guests. As a by-product each node knows its
- * site's members without asking the ring. A grid of one site has nothing to say, and says nothing.
+ * Spreads a site's {@link LedgerShards} among its own nodes, never through guests. As a by-product, each node knows its
+ * site's members without asking the ring. A grid with only one site does not gossip.
  */
 public final class LedgerGossip {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerGossip.class);
@@ -39,10 +39,10 @@ public final class LedgerGossip {
     private static final Duration MAX_INTERVAL = Duration.ofSeconds(30);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** Every so many rounds, the roster is searched for members that no gossip has named. */
+    /** Every so many rounds, the membership list is searched for members that no gossip has named. */
     private static final int ROUNDS_PER_SEARCH = 20;
 
-    /** Nodes that start together miss each other while their ring settles. */
+    /** Nodes that start together miss each other while their ring stabilizes, so the first rounds all search. */
     private static final int EARLY_SEARCHES = 3;
 
     /** Lists the grid's nodes, now or later. */
@@ -86,7 +86,7 @@ public final class LedgerGossip {
         sites.onChange(this::resetInterval);
     }
 
-    /** Takes up what the node had stored. */
+    /** Loads the site list and the ledger from the node's disk. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
         io.run(
                 () -> {
@@ -110,7 +110,7 @@ public final class LedgerGossip {
         }
     }
 
-    /** The site's other nodes, as far as they answer. */
+    /** The site's other nodes that answer. */
     public Collection<Peer> members() {
         return members.values();
     }
@@ -122,13 +122,13 @@ public final class LedgerGossip {
         }
     }
 
-    /** Our page has changed in a way that can wait a moment. */
+    /** Our shard has changed. The next round stores and spreads it. */
     void ownShardChanged() {
         file.ownChanged();
         resetInterval();
     }
 
-    /** Our page has changed in a way that every member should hear of now. */
+    /** Our shard has changed in a way that cannot wait. Stores it, and sends it to every member. */
     void announce(Runnable stored, Consumer<IOException> failed) {
         file.ownChanged();
         file.save(

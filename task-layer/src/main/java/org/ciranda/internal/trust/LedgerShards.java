@@ -10,7 +10,10 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.jspecify.annotations.Nullable;
 
-/** A site's pooled record: a page from each of its nodes, which only that node writes. Every node folds them in one order. */
+/**
+ * A site's ledger: one shard for each of its nodes, which only that node writes. Every node sums the other nodes'
+ * shards in the order of their ids.
+ */
 public final class LedgerShards {
     public record Shard(Peer author, long version, List<SiteAccount> accounts) {}
 
@@ -24,7 +27,7 @@ public final class LedgerShards {
         this.self = self;
     }
 
-    /** All nodes' accounts of a site together. */
+    /** The sum of all nodes' accounts of a site. */
     SiteAccount total(Id site) {
         SiteAccount rest = othersTotal().getOrDefault(site, SiteAccount.empty(site));
         SiteAccount ours = own.get(site);
@@ -35,7 +38,7 @@ public final class LedgerShards {
         own.put(site, change.apply(own.getOrDefault(site, SiteAccount.empty(site))));
     }
 
-    /** Makes a new version of our page, to be stored before anybody sees it. */
+    /** Makes a new version of our shard. It must be stored before another node sees it. */
     Shard nextVersion() {
         return new Shard(self, ++version, List.copyOf(own.values()));
     }
@@ -44,7 +47,7 @@ public final class LedgerShards {
         return others.values();
     }
 
-    /** Returns whether it was news. */
+    /** Keeps a shard if it is newer than the one we have from its author, and returns whether it was. */
     boolean merge(Shard shard) {
         if (shard.author().id().equals(self.id())) {
             boolean newer = shard.version() > version;

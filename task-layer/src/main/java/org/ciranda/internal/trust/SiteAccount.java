@@ -4,15 +4,16 @@ import org.ciranda.comm.Id;
 import org.ciranda.task.policy.Standing;
 
 /**
- * What one node has itself seen of another site, and what its owner has ruled through it. A <i>stamp</i> is a Lamport
- * time among the site's nodes, 0 for never, so that no clocks need agree.
+ * What one node has observed of another site, and what the node's owner has decided about that site. A <i>stamp</i> is
+ * a Lamport time among the site's nodes, so no clocks need to agree. The stamp 0 means never.
  *
- * @param trusted the stamp of the last ruling to trust it, and so on
- * @param results its results that were cleared since the pardon stamped {@code countedSince}
- * @param passed those of them that were checked
- * @param forgiven the most by which {@code given} has exceeded {@code received}, for the whole site: a gift, which leaves
- *     no debt. Being a maximum, it counts once however many nodes note it
- * @param power its relative power in each job, times that job's tasks, summed; {@code tasks} sums the tasks
+ * @param trusted the stamp of the last decision to trust the site; likewise the next three components
+ * @param results how many of its results were accepted since the pardon with the stamp {@code countedSince}
+ * @param passed how many of those were checked
+ * @param forgiven the most by which {@code given} has exceeded {@code received}, for our whole site. That excess is a
+ *     gift, and leaves no debt. It is a maximum, so it counts once however many nodes record it
+ * @param power the sum over jobs of the site's relative power times the job's tasks
+ * @param tasks the sum of those tasks
  */
 public record SiteAccount(
         Id site,
@@ -48,7 +49,7 @@ public record SiteAccount(
         return plus(new SiteAccount(site, 0, 0, 0, 0, countedSince, 0, 0, 0, 0, 0, power * tasks, tasks));
     }
 
-    /** The latest of the stamps, and the sums; but counts from before a pardon give way to those after it. */
+    /** Takes the later of each stamp, and adds the amounts. Counts from before a pardon are dropped. */
     SiteAccount plus(SiteAccount other) {
         long since = Math.max(countedSince, other.countedSince);
         int ours = countedSince == since ? 1 : 0;
@@ -73,7 +74,7 @@ public record SiteAccount(
         return Math.max(Math.max(trusted, distrusted), Math.max(caught, pardoned));
     }
 
-    /** Of rulings that were made at the same time, the more careful wins. */
+    /** If two decisions have the same stamp, the more cautious one wins. */
     Standing standing() {
         int current = countedSince >= pardoned ? 1 : 0;
         return new Standing(

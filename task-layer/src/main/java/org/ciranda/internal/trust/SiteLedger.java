@@ -70,7 +70,7 @@ public final class SiteLedger implements Ledger {
         return barred;
     }
 
-    /** Hears when either of those changes, until the returned action is run. */
+    /** Runs the watcher when the trusted or the barred sites change, until the returned action is run. */
     public Runnable watch(Runnable watcher) {
         watchers.add(watcher);
         return () -> watchers.remove(watcher);
@@ -103,7 +103,10 @@ public final class SiteLedger implements Ledger {
         write(site, account -> account.withPower(power, tasks));
     }
 
-    /** Nodes that repay the same favor at once overdraw it unawares, so we look before the entry as well as after. */
+    /**
+     * Two nodes may repay the same favor at once without knowing. So the excess is checked before this entry as well as
+     * after.
+     */
     private void recordFavor(Id site, double received, double given) {
         SiteAccount before = shards.total(site);
         double excess = before.given() - before.received() + Math.max(0, given - received);

@@ -7,12 +7,12 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Request;
 import org.ciranda.task.policy.Standing;
 
-/** What is said about sites. */
+/** The messages about sites. */
 public interface SiteMessages {
-    /** To anybody. Each side keeps the newer list. */
+    /** Sent to any node. Each side keeps the newer list. */
     record CompareLists(SiteList list) implements Request<SiteList> {}
 
-    /** Within a site: here is my page, and which versions of the others I have. */
+    /** Sent within a site: the sender's own shard, and the versions that it has of the others. */
     record GossipRequest(LedgerShards.Shard shard, List<ShardVersion> knownVersions, long listVersion)
             implements Request<GossipReply> {}
 

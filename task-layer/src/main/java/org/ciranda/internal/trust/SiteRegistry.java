@@ -28,7 +28,7 @@ public final class SiteRegistry {
     private static final FileFormat FORMAT = new FileFormat("CSIT", 1);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** The list that a node starts with, and the test of whether the grid's key has signed another. */
+    /** The list that a node starts with, and the check that a later list is signed by the grid's key. */
     public record TrustAnchor(SiteList list, Predicate<SiteList> genuine) {}
 
     private final Messenger messenger;
@@ -85,7 +85,7 @@ public final class SiteRegistry {
         return list.sites().size() > 1;
     }
 
-    /** A site that is newer than our list goes by its id, which no name can be mistaken for. */
+    /** A site that is not yet in our list is shown by its id, which cannot be mistaken for a name. */
     public String name(Id site) {
         SiteList.Site known = byId.get(site);
         return known == null ? "#" + site.brief() : known.name();

@@ -18,13 +18,13 @@ public interface AttemptContext {
 
     boolean isCancelled();
 
-    /** Blocks until the keeper has it, or has failed to answer. */
+    /** Blocks until the keeper has stored the checkpoint, or has failed to answer. */
     void checkpoint(Serializable state) throws IOException, InterruptedException;
 
     /** The newest checkpoint of the task, from this attempt or an earlier one. */
     Optional<Object> restore() throws IOException;
 
-    /** Blocks until the job's log has it, and returns its position there. */
+    /** Blocks until the job's log has the chunk, and returns its position there. */
     long attach(AttachmentChunk chunk) throws InterruptedException;
 
     /** Lends the slot out while the task waits for other tasks. */

@@ -21,8 +21,8 @@ import org.ciranda.internal.worker.code.JobClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs attempts one after another on a thread, in a node or in a worker process. Other threads may trim or kill it.
- * Its observer is called under its lock, and so in order; it must only hand over.
+ * Runs attempts one after another on a thread, in a node or in a worker process. Other threads may trim or kill it. It
+ * calls its observer under its lock, which keeps the calls in order, so the observer must not block.
  */
 final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     static final ThreadLocal<@Nullable AttemptContext> CURRENT = new ThreadLocal<>();
@@ -55,7 +55,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
         return System.nanoTime() / 1_000;
     }
 
-    /** That of the attempt that this thread runs, unless its job's code is this program's own. */
+    /** The output capture of this thread's attempt. Empty if the job was submitted from this JVM. */
     static Optional<OutputCapture> currentRemoteCapture() {
         return CURRENT.get() instanceof BatchRunner batch
                         && batch.loaded != null
@@ -163,7 +163,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
         }
     }
 
-    /** The observer must know which attempt runs before it hears from that. */
+    /** The observer must know which attempt is running before it receives a checkpoint or an attachment from it. */
     private void reportRunningAttempt() throws InterruptedException {
         if (killed) {
             throw new InterruptedException("the attempt was cancelled");

@@ -12,7 +12,7 @@ import org.ciranda.internal.worker.WorkerMessages.Load;
 import org.ciranda.internal.worker.code.RefCountedCache;
 import org.jspecify.annotations.Nullable;
 
-/** One job's program, as files that all of a node's worker processes read. Blocks, and is thread-safe. */
+/** One job's code, as files that all of a node's worker processes read. Blocks, and is thread-safe. */
 final class JobFiles {
     private final JobSpec job;
     private final ChunkStore chunks;

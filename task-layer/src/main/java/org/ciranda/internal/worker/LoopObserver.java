@@ -5,7 +5,7 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.internal.protocol.AttachmentChunk;
 
-/** Brings what a run says, on any thread, to its observer on the loop. */
+/** Forwards a run's calls, from any thread, to an observer on the loop. */
 record LoopObserver(Loop loop, TaskRunner.Observer observer) implements TaskRunner.Observer {
     @Override
     public void status(TaskRunner.Status status) {

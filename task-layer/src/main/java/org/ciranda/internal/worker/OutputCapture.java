@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.ciranda.internal.protocol.Limits;
 
-/** What one attempt prints. Of a long one it keeps the start and the end, which say most. Thread-safe. */
+/** Captures what one attempt prints. Of long output it keeps the start and the end. Thread-safe. */
 final class OutputCapture {
     private static final int HALF = Limits.PRINTED_BYTES / 2;
 
@@ -23,8 +23,8 @@ final class OutputCapture {
     private volatile long length;
 
     /**
-     * From now on, copies what goes to {@link System#out} and {@link System#err} into the transcript of the moment.
-     * Only the first call in a JVM counts.
+     * Copies all later output on {@link System#out} and {@link System#err} into the current capture. Only the first
+     * call in a JVM has an effect.
      */
     static synchronized void install(Charset encoding, Supplier<Optional<OutputCapture>> current) {
         if (!installed) {
@@ -35,7 +35,7 @@ final class OutputCapture {
         }
     }
 
-    /** Gives the text, and starts afresh. */
+    /** Returns the captured text, and clears it. */
     String take() {
         return length == 0 ? "" : drain();
     }

@@ -25,7 +25,7 @@ final class TaskInvoker {
         };
     }
 
-    /** An honest result that the submitter's filter would refuse is better left to a trusted node. */
+    /** A result that the submitter's filter would refuse is not sent, so that a trusted node runs the task instead. */
     private static AttemptResult checkedAsGuest(LoadedFunction function, AttemptResult attemptResult) {
         try {
             if (attemptResult.endReason() == EndReason.RESULT) {
@@ -43,7 +43,7 @@ final class TaskInvoker {
         }
     }
 
-    /** Gives a result if they are the same. Either may be a guest's. */
+    /** Ends with {@code RESULT} if the two values agree. Either may come from a guest. */
     private static AttemptResult compare(LoadedFunction function, Bytes a, Bytes b, long started) {
         JobFunction work = function.definition();
         try {

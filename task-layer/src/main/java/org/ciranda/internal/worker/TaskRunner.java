@@ -14,17 +14,17 @@ import org.ciranda.internal.protocol.JobSpec;
  * from within a call.
  */
 public interface TaskRunner {
-    /** Makes ready for a job whose program is in the node's chunk store. */
+    /** Opens a session for a job whose code is in the node's chunk store. */
     Session open(JobSpec job);
 
-    /** Gives back what it keeps for later attempts. Returns whether there was any. */
+    /** Frees the memory that it keeps for later attempts, such as idle workers. Returns whether there was any. */
     default boolean shrink() {
         return false;
     }
 
-    /** A runner that has threads, processes or files to give back. */
+    /** A runner that has threads, processes or files to release. */
     interface Real extends TaskRunner, AutoCloseable {
-        /** Follows the closing of every session. It blocks, so not on the loop. */
+        /** Called after every session is closed. It blocks, so it must not be called on the loop. */
         @Override
         void close();
     }
@@ -34,49 +34,52 @@ public interface TaskRunner {
         /** Runs attempts one after another in one slot. Short ones come many at a time, to share one hand-over. */
         Run start(List<Attempt> batch, Observer observer);
 
-        /** Follows the end, or the killing, of every run. */
+        /** Called after every run has ended or been killed. */
         void close();
     }
 
     /** One batch, running. */
     interface Run {
-        /** The batch is taking long: finish the present attempt, and give up the rest. Answered with a {@link Status}. */
+        /** Makes the run finish its current attempt and skip the rest. The observer then receives a {@link Status}. */
         void trim();
 
-        /** Pauses it with all that it has started, or lets it go on. Returns false if this runner cannot. */
+        /** Pauses or resumes the run and the processes that it started. Returns false if this runner cannot. */
         default boolean pause(boolean paused) {
             return false;
         }
 
-        /** Stops it as well as this runner can. The observer hears no more. */
+        /** Stops the run, as far as this runner can. The observer receives no more calls. */
         void kill();
 
-        /** As {@link #kill}, and gives its memory back too. */
+        /** Like {@link #kill}, and also frees the run's memory. */
         default void evict() {
             kill();
         }
     }
 
-    /** Hears from one run. Checkpoints, pieces and waits come only after the status that a {@link Run#trim} would give. */
+    /**
+     * Receives one run's progress. A {@link Status} names the running attempt before any of the other methods is
+     * called.
+     */
     interface Observer {
         void status(Status status);
 
         /** @param stored lets the task go on */
         void checkpoint(Bytes state, Runnable stored);
 
-        /** @param stored lets the task go on, with the piece's position in the job's log */
+        /** @param stored resumes the task, with the chunk's position in the job's log */
         void attach(AttachmentChunk chunk, LongConsumer stored);
 
-        /** The task waits for other tasks, and can spare its slot; or no longer does. */
+        /** Whether the task is waiting for other tasks, and so can lend its slot. */
         void waiting(boolean waiting);
     }
 
     /**
-     * Where a run stands. The batch's attempts are, in order: those finished, the one running if any, and those given up.
+     * A run's progress. The batch's attempts are, in order: those finished, the one running if any, and those skipped.
      *
-     * @param now microseconds on the clock of these times
-     * @param finished those since the last status
-     * @param runningSince empty if the run is over
+     * @param now the current time in microseconds, on the same clock as the other times here
+     * @param finished the attempts that have finished since the last status
+     * @param runningSince when the running attempt started; empty if the run is over
      */
     record Status(long now, List<AttemptResult> finished, Optional<Long> runningSince) {}
 }

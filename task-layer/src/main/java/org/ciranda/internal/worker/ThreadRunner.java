@@ -19,7 +19,10 @@ import org.ciranda.internal.worker.code.JobClassLoader;
 import org.ciranda.internal.worker.code.RefCountedCache;
 import org.jspecify.annotations.Nullable;
 
-/** Runs attempts in the node's own JVM. A killed one is interrupted and forgotten: its slot gets another thread. */
+/**
+ * Runs attempts in the node's own JVM. A killed attempt's thread is interrupted and abandoned, and its slot gets
+ * another.
+ */
 public final class ThreadRunner implements TaskRunner.Real {
     private final Loop loop;
     private final Executor threads;

@@ -41,7 +41,7 @@ import org.ciranda.internal.worker.code.JobClassLoader;
 import org.ciranda.internal.worker.code.RefCountedCache;
 import org.jspecify.annotations.Nullable;
 
-/** The inside of a worker process: a thread that runs batches, one that hears the node, and one that answers it. */
+/** The main object of a worker process. One thread runs batches, one receives from the node, and one sends to it. */
 public final class Worker {
     private final WorkerLink link;
     private final String invite;
@@ -59,7 +59,7 @@ public final class Worker {
         invite = ((Init) link.receiveFromNode()).invite();
     }
 
-    /** What {@link WorkerRunner} was given for its tasks' nested jobs. */
+    /** The invite with which tasks submit nested jobs. */
     public String invite() {
         return invite;
     }
@@ -103,7 +103,8 @@ public final class Worker {
             batch.kill();
         }
         work.add(() -> {
-            // A process may be an earlier task's, which later ones count on. With a new worker they start it again.
+            // A child process may belong to the killed task or to an earlier one. Exiting ends both, and later tasks
+            // restart theirs.
             if (!Platform.CURRENT.forks(ProcessHandle.current()).isEmpty()) {
                 exit();
             }

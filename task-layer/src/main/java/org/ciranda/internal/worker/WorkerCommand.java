@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 import org.ciranda.internal.worker.code.WorkerClassPath;
 
 /**
- * How to start a worker process: on the node's own Java, and with the node's class path.
+ * How to start a worker process: with the node's own Java and class path.
  *
- * @param main makes a {@link Worker} of its one argument
- * @param heap bytes
+ * @param main a class whose {@code main} method creates a {@link Worker} from its one argument
+ * @param heap the size of the heap in bytes
  */
 public record WorkerCommand(Class<?> main, long heap) {
     private static final long MIN_DEFAULT_HEAP = 256 << 20;
@@ -29,7 +29,7 @@ public record WorkerCommand(Class<?> main, long heap) {
         return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 
-    /** @param folder takes the files that the process needs to start */
+    /** @param folder where to write the files that the process needs to start */
     List<String> commandLine(Path folder, Path scratch, Path socket) throws IOException {
         String classPath = WorkerClassPath.of(main.getClassLoader(), scratch).stream()
                 .map(Path::toString)

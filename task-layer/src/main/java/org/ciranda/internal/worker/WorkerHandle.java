@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  * One worker process, as the loop sees it.
  *
  * <pre>
- * idle      is given a batch: busy    stays so for long: dismissed
+ * idle      is given a batch: busy    stays idle for long: terminating
  * busy      the batch ends: idle      the batch is killed: stopping
- * paused    the batch ends: idle      the batch is killed: dismissed
- * stopping  the task returns: idle    the grace runs out: dismissed
- * any       the process dies: gone
+ * paused    the batch ends: idle      the batch is killed: terminating
+ * stopping  the task returns: idle    it does not in time: terminating
+ * any       the process dies: dead
  * </pre>
  */
 final class WorkerHandle {
@@ -44,7 +44,9 @@ final class WorkerHandle {
         DEAD
     }
 
-    /** Cancelled copies are routine, and a new JVM costs about this much before it is warm. */
+    /**
+     * How long a killed task gets to return. Cancellations are routine, and warming up a new JVM costs about this much.
+     */
     private static final Duration STOP_TIMEOUT = Duration.ofMillis(500);
 
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
@@ -56,7 +58,7 @@ final class WorkerHandle {
     private final ResettableTimer killTimer;
     private final Executor sender;
 
-    /** Not the sender, which may be stuck writing to the paused process. */
+    /** Separate from the sender, which may be blocked writing to the paused process. */
     private final Executor pauser;
 
     /** Used by the sender alone. */
@@ -67,7 +69,7 @@ final class WorkerHandle {
     private boolean connected;
     private boolean paused;
 
-    /** @param changed hears when it becomes idle, dismissed or gone */
+    /** @param changed runs when the worker becomes idle, terminating or dead */
     WorkerHandle(Loop loop, Executor threads, WorkerProcess process, Runnable changed) {
         this.loop = loop;
         this.threads = threads;
@@ -173,7 +175,7 @@ final class WorkerHandle {
                 loop.execute(() -> received(message));
             }
         } catch (IOException | MalformedException e) {
-            // The link has broken; the autopsy says why.
+            // The link has broken. The exit status says why.
         } finally {
             String cause = process.awaitExitCause();
             loop.execute(() -> died(cause));

@@ -14,7 +14,7 @@ import org.ciranda.internal.worker.WorkerMessages.ToWorker;
  * may be a task's thread, because an interrupt closes a channel.
  */
 final class WorkerLink implements Closeable {
-    /** The JDK copies each transfer through native memory of its size, and keeps that. */
+    /** The JDK copies each transfer through a native buffer of the same size, and caches that buffer. */
     private static final int MAX_TRANSFER_BYTES = 256 << 10;
 
     private record ToWorkerFrame(ToWorker message) {}

@@ -6,14 +6,14 @@ import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.JobId;
 
-/** What a node and a worker process tell each other. A worker has one batch at a time, so none is named. */
+/** The messages between a node and a worker process. A worker runs one batch at a time, so batches need no ids. */
 final class WorkerMessages {
     private WorkerMessages() {}
 
     /** From the node. */
     sealed interface ToWorker {}
 
-    /** Comes first. It is here, and not among the arguments, because it is a secret. */
+    /** The first message. The invite is a secret, so it cannot go on the command line. */
     record Init(String invite) implements ToWorker {}
 
     /** Comes before a job's first batch. */
@@ -25,7 +25,7 @@ final class WorkerMessages {
 
     record Trim() implements ToWorker {}
 
-    /** The keeper has the last checkpoint; or the last piece, at this position. */
+    /** The keeper has stored the last checkpoint, or has stored the last attachment chunk at this position. */
     record Stored(long position) implements ToWorker {}
 
     /** Answered with {@link Stopped}, even if the batch had ended. */

@@ -37,7 +37,7 @@ final class WorkerOutput implements Runnable {
         }
     }
 
-    /** Waits for the end, and gives it as one line. */
+    /** Waits until the output ends, and returns its tail as one line. */
     String lastOutput() {
         boolean unused = Uninterruptibles.awaitUninterruptibly(ended, TIMEOUT);
         return tail.strip().replaceAll("\\s+", " ");

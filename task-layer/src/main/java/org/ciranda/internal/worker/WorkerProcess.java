@@ -53,7 +53,7 @@ final class WorkerProcess {
 
     /** Returns once the process has connected. There is no deadline: it has the lowest priority on a machine in use. */
     void start() throws IOException {
-        // Owner-only, and with a path short enough for a socket, which a home's need not be.
+        // Only this user can read it, and its path is short enough for a socket. A home's path may be too long.
         Path folder = Files.createTempDirectory("ciranda");
         try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             Path socket = folder.resolve("link");
@@ -65,7 +65,7 @@ final class WorkerProcess {
         }
     }
 
-    /** Drops the order if the process is dead. */
+    /** Drops the message if the process is dead. */
     void send(ToWorker message) {
         WorkerLink connected = link;
         try {
@@ -81,7 +81,7 @@ final class WorkerProcess {
         return requireNonNull(link).receiveFromWorker();
     }
 
-    /** Clears up after a process whose link has broken, and says what became of it. */
+    /** Cleans up after a process whose link has broken, and says how it ended. */
     String awaitExitCause() {
         Process dead = requireNonNull(process());
         dead.onExit()
@@ -94,7 +94,7 @@ final class WorkerProcess {
                 : "ended with exit status " + status;
     }
 
-    /** Pauses it with its forks, or lets them go on. */
+    /** Pauses or resumes the process and those that it started. */
     synchronized void pause(boolean paused) {
         try {
             if (suspender != null) {

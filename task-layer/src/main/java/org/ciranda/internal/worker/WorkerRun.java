@@ -80,7 +80,9 @@ final class WorkerRun implements TaskRunner.Run {
         observer.status(status);
     }
 
-    /** Blames an attempt only if no other can have been running. Otherwise the queue runs them again, singly. */
+    /**
+     * Blames an attempt only if no other can have been running. Otherwise the executor runs them again, one at a time.
+     */
     Status crashed(String error) {
         return finalStatus(singleAttempt ? 1 : 0, EndReason.CRASHED, error);
     }

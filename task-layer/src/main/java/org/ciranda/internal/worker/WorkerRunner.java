@@ -28,7 +28,10 @@ public final class WorkerRunner implements TaskRunner.Real {
     private final String invite;
     private final RefCountedCache<List<Blob>, List<Path>> jars;
 
-    /** Oldest first, so that the warmest get the work and the rest go idle. Also read by {@link #close}. */
+    /**
+     * Oldest first, so that the warmest JVMs get the work and the rest time out. Also read by {@link #close}, off the
+     * loop.
+     */
     private final List<WorkerHandle> workers = new CopyOnWriteArrayList<>();
 
     private final Queue<WorkerRun> waiting = new ArrayDeque<>();

@@ -1,4 +1,4 @@
-/** Running users' code, away from the loop. */
+/** Runs users' code away from the loop, in threads or in worker processes. */
 @NullMarked
 package org.ciranda.internal.worker;
 

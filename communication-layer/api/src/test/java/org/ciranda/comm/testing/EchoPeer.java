@@ -16,7 +16,7 @@ import org.ciranda.comm.Request;
 import org.ciranda.internal.rpc.Transport;
 import org.ciranda.internal.rpc.TransportMessenger;
 
-/** A peer on some transport that answers a few requests, and notes what it hears. */
+/** A peer for transport tests: it answers a few requests, and records the messages that it receives. */
 public final class EchoPeer {
     public static final Duration TIMEOUT = Duration.ofSeconds(30);
 

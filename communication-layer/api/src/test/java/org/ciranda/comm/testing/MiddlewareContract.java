@@ -36,9 +36,9 @@ import org.ciranda.internal.tls.TlsIdentity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What a real transport adds: TLS over a middleware, on loopback. */
+/** The tests that every middleware must pass: those of any transport, and those of TLS over loopback. */
 public abstract class MiddlewareContract extends TransportContract {
-    /** In milliseconds: less than a handshake is given. */
+    /** Shorter than the time-out of a handshake, so that a close within it has another cause. */
     private static final int CLOSE_TIMEOUT_MILLIS = 8_000;
 
     protected final Credential grid = Credential.newGrid();
@@ -214,7 +214,7 @@ public abstract class MiddlewareContract extends TransportContract {
         }
     }
 
-    /** A pattern for all that a stranger may hear. */
+    /** A regular expression for all that the middleware may send before a handshake. */
     protected String greeting() {
         return "";
     }

@@ -20,7 +20,7 @@ import org.ciranda.internal.tls.Credential;
 import org.ciranda.internal.tls.SecureTransport;
 import org.ciranda.internal.tls.TlsIdentity;
 
-/** Measures {@code jxta} beside {@code tcp}, for {@code docs/reference/performance.md}. They take turns, in one JVM. */
+/** Compares the speed of {@code jxta} and {@code tcp}, for the manual. They run alternately in one JVM. */
 public final class Speed implements AutoCloseable {
     private static final int WARM_UP_ROUNDS = 8;
     private static final int ROUNDS = 9;

@@ -20,7 +20,7 @@ import org.ciranda.comm.testing.EchoPeer.Ping;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** What every transport does, real or simulated. */
+/** The tests that every transport must pass, real or simulated. */
 @Timeout(60)
 public abstract class TransportContract {
     protected abstract EchoPeer node();

@@ -14,15 +14,15 @@ import org.jboss.netty.handler.codec.frame.FrameDecoder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between the socket and JXTA, which buffers or allocates whatever length a stranger claims. It lets through
- * the welcome line, and then only whole frames of a piece's size, whose lengths are true.
+ * Checks incoming bytes before JXTA sees them, since JXTA allocates whatever length a sender claims. It passes the
+ * welcome line, and then only whole frames that are no larger than a segment and whose inner lengths are consistent.
  */
 final class FrameValidator extends FrameDecoder {
     static final String WRONG_PROTOCOL = "it does not speak our protocol";
 
     private static final int MAX_HEADER = 1 << 10;
 
-    /** A piece, and the addresses that JXTA adds. */
+    /** A segment, and the addresses that JXTA adds. */
     private static final int MAX_BODY = Segment.MAX_BYTES + (4 << 10);
 
     private static final int SIGNATURE = "jxmg".length();

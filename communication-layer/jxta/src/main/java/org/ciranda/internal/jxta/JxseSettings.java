@@ -11,11 +11,11 @@ import net.jxta.id.IDFactory;
 import net.jxta.peer.PeerID;
 import net.jxta.peergroup.PeerGroupID;
 
-/** The library's settings, which it has once for the whole JVM. */
+/** Configures JXSE, the JXTA library. Its settings apply to the whole JVM. */
 final class JxseSettings {
     private static final String UNSIGNED = "net.jxta.endpoint.WireFormatMessageFactory.CBJX_DISABLE";
 
-    /** Held, since a logger that is collected forgets its level. */
+    /** Referenced here because a logger that is garbage-collected loses its level. */
     private static final List<Logger> LOGGERS =
             List.of(Logger.getLogger("net.jxta"), Logger.getLogger("org.jboss.netty"));
 
@@ -23,9 +23,9 @@ final class JxseSettings {
 
     /** Called before any other use of the library. */
     static void configure() {
-        // It would print a stack trace for each stranger. A link says for itself why it ended.
+        // It would print a stack trace for every bad connection. A link reports for itself why it ended.
         LOGGERS.stream().filter(logger -> logger.getLevel() == null).forEach(logger -> logger.setLevel(Level.OFF));
-        // Its RSA signature on each message admits anybody's certificate, and so adds nothing to TLS.
+        // Its RSA signature on each message accepts any certificate, and so adds nothing to TLS.
         System.getProperties().putIfAbsent(UNSIGNED, "true");
         checkState(WireFormatMessageFactory.CBJX_DISABLE, "The jxta transport needs -D%s=true", UNSIGNED);
     }

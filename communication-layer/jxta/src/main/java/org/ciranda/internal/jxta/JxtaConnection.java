@@ -32,11 +32,11 @@ import org.jboss.netty.util.Timer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JXTA's side of a link. JXTA's messenger is not safe to share, so it is used on the socket's thread alone, and the
- * {@link JxtaLink} on the loop alone: this class carries the news between the two.
+ * The JXTA side of a link. JXTA's messenger is not thread-safe, so it is used only on the socket's thread, and the
+ * {@link JxtaLink} only on the loop. This class passes calls between the two threads.
  */
 final class JxtaConnection extends SimpleChannelUpstreamHandler {
-    /** With this many pieces waiting for the loop, the socket is not read. */
+    /** The socket is not read while this many segments wait for the loop. */
     private static final int MAX_BACKLOG = 16;
 
     private final Loop loop;
@@ -59,7 +59,7 @@ final class JxtaConnection extends SimpleChannelUpstreamHandler {
         pipeline.addBefore(MessageDispatchHandler.NAME, "link", this);
     }
 
-    /** The system's own words, without the address that Netty adds. */
+    /** The operating system's error message, without the address that Netty adds. */
     static String describe(Throwable failure) {
         Throwable cause = Throwables.getRootCause(failure);
         return cause instanceof IOException && cause.getMessage() != null
@@ -80,7 +80,7 @@ final class JxtaConnection extends SimpleChannelUpstreamHandler {
         });
     }
 
-    /** Goes round JXTA, which would wait for a frozen peer to read all that was sent. */
+    /** Bypasses JXTA, which would wait for a frozen peer to read all that was sent. */
     void close() {
         pipeline.execute(() -> Channels.close(pipeline.getContext("guard"), Channels.future(pipeline.getChannel())));
     }
@@ -134,7 +134,7 @@ final class JxtaConnection extends SimpleChannelUpstreamHandler {
         });
     }
 
-    /** Keeps what arrives for this link, where JXTA would hand it to a pool of threads that loses the order. */
+    /** Delivers messages straight to this link. JXTA would hand them to a thread pool, which loses their order. */
     private final class LinkMessenger extends AsynchronousNettyMessenger {
         private final Channel channel;
 

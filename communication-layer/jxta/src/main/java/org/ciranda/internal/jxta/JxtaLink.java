@@ -7,14 +7,14 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Middleware;
 
 /**
- * Makes an ordered stream of JXTA's messages, which come with no promise: it cuts the bytes into numbered pieces, and
- * ends the link at a gap. Used on the loop alone.
+ * Builds an ordered byte stream on JXTA's messages, which may be lost. It cuts the bytes into numbered segments, and
+ * closes the link if one is missing. Used on the loop alone.
  */
 final class JxtaLink implements Middleware.Link {
-    /** How many pieces may wait for the socket. */
+    /** How many segments may wait for the socket. */
     private static final int WINDOW = 4;
 
-    /** Leaves room for one more TLS record in the same piece. */
+    /** Leaves room for one more TLS record in the same segment. */
     private static final int MAX_UNSENT_BYTES = Segment.MAX_BYTES - (17 << 10);
 
     private final JxtaConnection connection;
@@ -61,7 +61,7 @@ final class JxtaLink implements Middleware.Link {
         ended("we closed it");
     }
 
-    /** Before JXTA's welcome, so that the limits on handshakes also hold for a stranger who never gives one. */
+    /** Called before JXTA's welcome, so that the limits on handshakes also apply to a peer that never sends one. */
     void connected() {
         endpoint.opened(this);
     }
@@ -72,7 +72,7 @@ final class JxtaLink implements Middleware.Link {
         endpoint.writable();
     }
 
-    /** A piece has left JXTA's queue for the socket's. */
+    /** A segment has moved from JXTA's queue to the socket's. */
     void segmentDequeued() {
         dequeued++;
         if (isWritable()) {

@@ -92,7 +92,7 @@ final class JxtaMiddleware implements Middleware {
         });
     }
 
-    /** The loop ends first, so that its last words are sent. */
+    /** The loop stops first, so that its last messages are sent. */
     @Override
     public void close() {
         loopThread.shutdown();

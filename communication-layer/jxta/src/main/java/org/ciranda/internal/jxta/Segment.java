@@ -7,11 +7,11 @@ import net.jxta.endpoint.Message;
 import net.jxta.endpoint.MessageElement;
 import org.ciranda.comm.Bytes;
 
-/** A stretch of a link's bytes, as one JXTA message. Each direction numbers its pieces from 0. */
+/** A part of a link's byte stream, sent as one JXTA message. Each direction numbers its segments from 0. */
 record Segment(long number, Bytes bytes) {
     static final int MAX_BYTES = 64 << 10;
 
-    /** The JXTA service that pieces are addressed to, and the namespace of their elements. It carries the version. */
+    /** The JXTA service that segments are sent to, and the namespace of their elements. It includes the version. */
     static final String SERVICE = "ciranda-1";
 
     static Optional<Segment> fromMessage(Message message) {

@@ -1,6 +1,6 @@
 /**
- * The {@code jxta} transport. It runs JXTA's message transport and starts no peer group, whose services would answer
- * strangers before any handshake, multicast, and keep files.
+ * The {@code jxta} transport. It uses JXTA's message transport alone. It starts no peer group, because a group's
+ * services would answer peers before any handshake, use multicast, and write files.
  */
 @NullMarked
 package org.ciranda.internal.jxta;

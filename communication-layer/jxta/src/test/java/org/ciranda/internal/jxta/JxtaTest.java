@@ -85,7 +85,7 @@ class JxtaTest extends MiddlewareContract {
         }
     }
 
-    /** Speaks JXTA by hand to a bare middleware, which notes what it hears, and answers "echo" in kind. */
+    /** Connects a raw socket to a middleware without TLS, which records what it receives and echoes the text "echo". */
     private Socket welcomedPeer(String ownAddress) throws IOException {
         int port = open().listen(new InetSocketAddress(LOOPBACK, 0), Listener::new);
         Socket socket = new Socket(LOOPBACK, port);

@@ -27,7 +27,7 @@ final class TcpLink extends SimpleChannelInboundHandler<ByteBuf> implements Midd
         this.endpoint = endpoint;
     }
 
-    /** The system's own words, without the address that Netty adds. */
+    /** The operating system's error message, without the address that Netty adds. */
     static String describe(Throwable failure) {
         String message = String.valueOf(Throwables.getRootCause(failure).getMessage());
         return Ascii.toLowerCase(Splitter.on(": ").split(message).iterator().next());
@@ -66,7 +66,7 @@ final class TcpLink extends SimpleChannelInboundHandler<ByteBuf> implements Midd
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (channel.isWritable()) {
-            // Netty says this from within a flush, where the endpoint may be in the middle of writing.
+            // Netty calls this during a flush, when the endpoint may be in the middle of a write.
             context.executor().execute(endpoint::writable);
         }
     }

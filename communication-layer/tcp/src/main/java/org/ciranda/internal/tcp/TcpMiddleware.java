@@ -25,7 +25,7 @@ import org.ciranda.comm.Loop;
 import org.ciranda.comm.Middleware;
 import org.jspecify.annotations.Nullable;
 
-/** TCP links on one Netty thread, which is also the node's loop: a message changes no thread on its way in or out. */
+/** TCP links on one Netty thread. That thread is also the node's loop, so a message never changes threads. */
 final class TcpMiddleware implements Middleware {
     @SuppressWarnings(
             "deprecation") // Its successor is not in Netty 4.1, which Spring Boot 3 puts in our version's place.
@@ -87,7 +87,7 @@ final class TcpMiddleware implements Middleware {
         resolver.shutdownNow();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The listener hears how it went.
+    @SuppressWarnings("FutureReturnValueIgnored") // The listener receives the outcome.
     private void dial(InetSocketAddress target, Endpoint endpoint) {
         if (group.isShuttingDown()) {
             return;

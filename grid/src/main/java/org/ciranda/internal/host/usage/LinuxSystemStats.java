@@ -21,8 +21,8 @@ import oshi.nativefree.SystemInfo;
 import oshi.util.driver.linux.proc.CpuStat;
 
 /**
- * Linux, with no native code. OSHI reads four files for each process, and tells neither its session nor what its ended
- * children used. So processes are read here, from the one file that has it all.
+ * Reads Linux's statistics without native code. OSHI reads four files for each process, and reports neither its session
+ * nor the time of its ended children. So this class reads {@code /proc/PID/stat}, which has everything.
  */
 final class LinuxSystemStats implements SystemStats {
     // The fields of /proc/PID/stat, as proc(5) numbers them.

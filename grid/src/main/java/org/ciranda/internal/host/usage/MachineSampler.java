@@ -14,13 +14,13 @@ import org.ciranda.task.policy.Sample.Program;
 import org.ciranda.task.policy.Sample.Share;
 
 /**
- * Watches the machine that this JVM runs on. The owner's use is the machine's less Ciranda's, so it is right whichever
- * processes were read. Those only give it names: the active ones are read each time, the sleepers in turn, and all of
- * them when much of the load has no name.
+ * Samples the machine that this JVM runs on. The owner's use is the machine's total minus Ciranda's, so it is right
+ * whichever processes were read. Processes are read only to attribute that use to programs: active ones in every
+ * sample, idle ones in rotation, and all of them when much of the load is unexplained.
  */
 public final class MachineSampler implements UsageSampler {
     /** The program that stands for the kernel, for programs too small to list, and for use that no process explains. */
-    public static final String OTHER = "(other)";
+    static final String OTHER = "(other)";
 
     private static final double MIN_LISTED_SHARE = 0.01;
     private static final double MAX_UNEXPLAINED_SHARE = 0.1;
@@ -88,7 +88,7 @@ public final class MachineSampler implements UsageSampler {
         }
         Share whole = new Share(busy, 1 - (double) system.memory().getAvailable() / allBytes);
         Share tasks = byOwner.getOrDefault(ProcessOwner.TASKS, Share.NONE);
-        // Ciranda's other processes may not cause a burst by working, but what they hold is gone all the same.
+        // The processor time of Ciranda's other processes never causes a burst, but their memory counts as the owner's.
         Share owner = minus(
                 whole,
                 tasks.plus(new Share(
@@ -99,7 +99,9 @@ public final class MachineSampler implements UsageSampler {
                 minus(tasks, minus(tasks, whole)));
     }
 
-    /** Makes the programs add up to the owner's use. Shared pages, and ticks that were read late, make them more. */
+    /**
+     * Scales the programs' use down to the owner's total. Shared memory and late readings can make their sum larger.
+     */
     private static List<Program> scaleToOwner(Map<String, Share> programs, Share sum, Share owner) {
         double cpu = sum.cpu() > owner.cpu() ? owner.cpu() / sum.cpu() : 1;
         double memory = sum.memory() > owner.memory() ? owner.memory() / sum.memory() : 1;

@@ -29,7 +29,7 @@ final class NativeSystemStats implements SystemStats {
     public Set<Integer> processes() {
         return ProcessHandle.allProcesses()
                 .map(process -> (int) process.pid())
-                // Windows books idle time to process 0.
+                // Windows charges idle time to process 0.
                 .filter(id -> id > 0)
                 .collect(Collectors.toCollection(TreeSet::new));
     }

@@ -13,7 +13,10 @@ import java.util.function.Predicate;
 import org.ciranda.internal.host.usage.SystemStats.Reading;
 import org.jspecify.annotations.Nullable;
 
-/** The machine's processes, and whom each works for. It reads the new ones, and of the others those it is asked to. */
+/**
+ * The machine's processes, and whom each works for. An update reads all new processes, and the old ones that are asked
+ * for.
+ */
 final class ProcessTable {
     private static final String WORKER = "org.ciranda.WorkerMain";
     private static final String COMMANDS = "org.ciranda.cli.";
@@ -21,7 +24,9 @@ final class ProcessTable {
     private final SystemStats system;
     private final int self;
 
-    /** The oldest first, so that a parent is read before its child can end and be counted in both. */
+    /**
+     * Oldest first, so that a parent is read before its child. A child that ends meanwhile is then not counted twice.
+     */
     private final Map<Integer, TrackedProcess> processes = new LinkedHashMap<>();
 
     ProcessTable(SystemStats system, int self) {
@@ -62,7 +67,7 @@ final class ProcessTable {
         return reading.isPresent();
     }
 
-    /** What a process used after its last reading shows in the ticks of its nearest living ancestor. */
+    /** The system adds an ended process's ticks to its nearest living ancestor, which must not report them again. */
     private void removeEnded(List<TrackedProcess> ended) {
         Map<Integer, TrackedProcess> dead = new LinkedHashMap<>();
         ended.forEach(process -> dead.put(process.id, processes.remove(process.id)));
@@ -84,7 +89,10 @@ final class ProcessTable {
         ancestors.forEach(this::read);
     }
 
-    /** A process keeps its party when its parent ends. One that was an orphan when first seen has its session's. */
+    /**
+     * A process keeps its owner when its parent ends. One that is an orphan when first seen gets its session leader's
+     * owner.
+     */
     private ProcessOwner classify(@Nullable TrackedProcess process, Set<TrackedProcess> unclassified) {
         if (process == null) {
             return ProcessOwner.OWNER;

@@ -9,11 +9,11 @@ import oshi.hardware.CentralProcessor.TickType;
 import oshi.hardware.GlobalMemory;
 import oshi.util.PlatformEnum;
 
-/** What the operating system tells. All times are in one unit, the tick, which is the machine's to choose. */
+/** The operating system's statistics. All times are in ticks, whose length depends on the system. */
 interface SystemStats {
     /** Since the machine started, over all its processors. */
     record Ticks(long busy, long all) {
-        /** Time that a hypervisor took is neither: nobody here could have used it. */
+        /** Time that a hypervisor took is left out of both, since nothing on this machine could have used it. */
         static Ticks of(long[] byType) {
             long all = Arrays.stream(byType).sum() - byType[TickType.STEAL.getIndex()];
             return new Ticks(all - byType[TickType.IDLE.getIndex()] - byType[TickType.IOWAIT.getIndex()], all);
@@ -21,11 +21,11 @@ interface SystemStats {
     }
 
     /**
-     * One look at a process.
+     * One reading of a process.
      *
-     * @param session its leader's id, or 0 where that is not known
-     * @param started tells it from an earlier process of the same id
-     * @param ticks all that it has used, with its children that have ended if the system tells those
+     * @param session its session leader's id, or 0 if that is not known
+     * @param started distinguishes it from an earlier process with the same id
+     * @param ticks its processor time; see {@link #countsEndedChildren}
      */
     record Reading(int parent, int session, long started, String name, long ticks, long bytes) {}
 
@@ -47,6 +47,6 @@ interface SystemStats {
 
     List<String> arguments(int process);
 
-    /** Whether a process's ticks take in those of each child that ends. */
+    /** Whether a process's ticks include those of its children that have ended. */
     boolean countsEndedChildren();
 }

@@ -1,4 +1,4 @@
-/** Watches a real machine: what its owner's programs use, and what Ciranda does. */
+/** Measures a real machine: what its owner's programs use, and what Ciranda uses. */
 @NullMarked
 package org.ciranda.internal.host.usage;
 

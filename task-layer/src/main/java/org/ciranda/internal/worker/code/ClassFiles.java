@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads class files through their loader, which is the only way to those of {@code java Main.java} and JShell. */
+/** Reads class files through their loader, the only way to get those of {@code java Main.java} and JShell. */
 final class ClassFiles {
     private static final Pattern TYPE_IN_DESCRIPTOR = Pattern.compile("L([^;<()\\[]+)[;<]");
     private static final int MAJOR_VERSION_OFFSET = 44;
@@ -29,7 +29,7 @@ final class ClassFiles {
         return file == null ? 0 : ByteBuffer.wrap(file).getShort(6) - MAJOR_VERSION_OFFSET;
     }
 
-    /** A jar of a class, and of all that it leads to in its loader. */
+    /** Makes a jar of a class and of all classes of its loader that it refers to, directly or indirectly. */
     static byte[] reachableFrom(Class<?> root) throws IOException {
         ClassLoader loader = root.getClassLoader();
         Map<String, byte[]> found = new TreeMap<>();
@@ -50,7 +50,7 @@ final class ClassFiles {
         return jar.finish();
     }
 
-    /** Every text in the constant pool that could name a class. Too many does no harm. */
+    /** Every string in the constant pool that could be a class name. False matches do no harm. */
     private static List<String> namesIn(byte[] file) throws IOException {
         List<String> names = new ArrayList<>();
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(file));

@@ -36,7 +36,7 @@ record ClassPathEntry(Path file, String inner) {
         this(file.toAbsolutePath().normalize(), "");
     }
 
-    /** Everything that a loader and its parents see, parents first, as far as they say where it comes from. */
+    /** The entries of a loader and its parents, parents first, as far as the loaders reveal them. */
     static List<ClassPathEntry> of(@Nullable ClassLoader loader) throws IOException {
         Set<ClassPathEntry> sources = new LinkedHashSet<>();
         if (loader == null || loader == ClassLoader.getPlatformClassLoader()) {

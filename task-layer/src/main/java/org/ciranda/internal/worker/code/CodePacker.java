@@ -24,7 +24,7 @@ public final class CodePacker {
 
     private final Map<Class<?>, List<Blob>> byRoot = new WeakHashMap<>();
 
-    /** @param everyNodeHas tests a jar's name */
+    /** @param everyNodeHas tells from a jar's name whether every node has it, so that it need not be sent */
     public CodePacker(ChunkStore chunks, Predicate<String> everyNodeHas) {
         this.chunks = chunks;
         this.everyNodeHas = everyNodeHas;
@@ -35,7 +35,7 @@ public final class CodePacker {
         return ClassFiles.release(root);
     }
 
-    /** What the loader of a class sees. */
+    /** Packs everything on the class path of a class's loader. */
     public synchronized List<Blob> seenBy(Class<?> root) throws IOException {
         List<Blob> known = byRoot.get(root);
         if (known != null) {
@@ -54,7 +54,7 @@ public final class CodePacker {
         return code;
     }
 
-    /** The jars or folders that some classes came from, less their configuration, and others whole. */
+    /** Packs the jars or folders of the given classes without their configuration, and the given paths whole. */
     public synchronized List<Blob> only(List<Class<?>> classes, List<Path> paths) throws IOException {
         List<Blob> code = new ArrayList<>();
         for (Class<?> type : classes) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads one version of a job's code. The job's own classes come before the node's, so that neither the program that
- * embeds the node nor another job can stand in for them. Ciranda's and the logger's are always the node's.
+ * embeds the node nor another job can replace them. Ciranda's classes and the logger's always come from the node.
  */
 public final class JobClassLoader extends URLClassLoader {
     private static final Pattern SHARED =

@@ -13,15 +13,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Things that are costly to make, shared by those who need them at the same time, and kept a little longer in case
- * they are needed again. Thread-safe.
+ * Shares values that are costly to create among their users, and keeps an unused value briefly for reuse. Thread-safe.
  */
 public final class RefCountedCache<K, V> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RefCountedCache.class);
     private static final Duration UNUSED_TIMEOUT = Duration.ofSeconds(20);
     private static final int MAX_UNUSED = 4;
 
-    /** Makes and ends the things. */
+    /** Creates and destroys the values. */
     public interface Lifecycle<K, V> {
         V create(K key) throws IOException;
 

@@ -76,7 +76,8 @@ final class ReproducibleJar {
         Files.walkFileTree(root, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path below, BasicFileAttributes attributes) {
-                // Classes lie only in folders that could be packages, which spares walking a whole home.
+                // Classes can only be in folders whose names are valid packages. This avoids walking a whole home
+                // directory.
                 boolean skip = filter == ShippingFilter.CLASSES
                         && !below.equals(root)
                         && !String.valueOf(below.getFileName()).codePoints().allMatch(Character::isJavaIdentifierPart);
@@ -101,7 +102,7 @@ final class ReproducibleJar {
         return files;
     }
 
-    /** A jar with nothing to leave out travels as it is. */
+    /** A jar with nothing to filter out is sent unchanged. */
     private static byte[] filtered(Path path, ShippingFilter filter) throws IOException {
         checkSize(Files.size(path));
         try (FileSystem jar = FileSystems.newFileSystem(path)) {

@@ -3,7 +3,7 @@ package org.ciranda.internal.worker.code;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Which files of a class-path entry are code. Configuration holds passwords, and stays at home. */
+/** Which files of a class-path entry are sent to nodes. Configuration is not sent, since it may hold passwords. */
 enum ShippingFilter implements Predicate<String> {
     /** What the user has named, or what came here as a job's code. */
     EVERYTHING,

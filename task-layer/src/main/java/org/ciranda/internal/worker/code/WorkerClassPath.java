@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.internal.os.Platform;
 
-/** What a class loader sees, as files that another JVM can start from. */
+/** Turns a class loader's class path into files from which another JVM can start. */
 public final class WorkerClassPath {
     private WorkerClassPath() {}
 
-    /** @param scratch takes a copy of each jar that is nested in another, once */
+    /** @param scratch where jars that are nested in other jars are extracted, once each */
     public static List<Path> of(ClassLoader loader, Path scratch) throws IOException {
         List<Path> files = new ArrayList<>();
         for (ClassPathEntry entry : ClassPathEntry.of(loader)) {
