@@ -82,7 +82,9 @@ public final class TaskLayer {
                 environment.io(),
                 environment.policies(),
                 hostConfig,
-                self.machine().slots());
+                self.machine().slots(),
+                this::courtesyChanged,
+                membership::busyAt);
         ConnectivityCheck.serve(messenger, membership, courtesy::yieldReason);
         scheduler = new SlotScheduler(
                 new SlotScheduler.Services(
@@ -119,9 +121,7 @@ public final class TaskLayer {
 
     /** Takes up what the node knew of its owner and of sites, and the durable jobs that it held when it last ran. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        courtesy.start(
-                membership::busyAt,
-                () -> ledger.ledgerGossip().load(() -> keepers.store().load(loaded, failed), failed));
+        courtesy.start(() -> ledger.ledgerGossip().load(() -> keepers.store().load(loaded, failed), failed));
     }
 
     /** The node is on the ring. */
@@ -192,5 +192,9 @@ public final class TaskLayer {
         ledger.sites().close();
         long now = environment.loop().wallMicros();
         environment.events().publish(Limits.TASK_OVERHEAD, () -> List.of(MembershipEvents.left(now, self)));
+    }
+
+    private void courtesyChanged() {
+        scheduler.changed();
     }
 }

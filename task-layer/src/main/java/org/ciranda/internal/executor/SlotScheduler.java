@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A node's slots, and the jobs that have queues here. It decides whose task runs next. */
+/** Shares a node's slots among the jobs that have attempts here: it decides whose batch runs next. */
 public final class SlotScheduler {
-    /** What the queues need of their node. */
+    /** The parts of a node that its job executors use. */
     public record Services(
             Messenger messenger,
             RandomGenerator random,
@@ -49,7 +49,9 @@ public final class SlotScheduler {
 
     private static final Logger LOG = LoggerFactory.getLogger(SlotScheduler.class);
 
-    /** Within a site. Fewest running first, so that a small job does not wait behind a huge one. */
+    /**
+     * The order of one site's jobs. Fewest running comes first, so that a small job does not wait behind a huge one.
+     */
     private static final Comparator<JobExecutor> JOB_ORDER = Comparator.<JobExecutor>comparingLong(
                     job -> -(long) job.settings().priority())
             .thenComparingLong(job -> job.settings().deadline())
@@ -76,7 +78,6 @@ public final class SlotScheduler {
         this.sharing = sharing;
         Messenger messenger = services.messenger;
         this.dispatch = new CoalescedTask(messenger.loop(), this::dispatch);
-        services.courtesy.onChange(dispatch::request);
         services.ledger
                 .sites()
                 .onChange(() -> jobs.values().stream()
@@ -101,6 +102,11 @@ public final class SlotScheduler {
                     .ifPresent(job -> job.giveToThief(from, steal.copy(), steal.count()));
             reply.send(new Done());
         });
+    }
+
+    /** Has the scheduler decide again what runs, on a later turn of the loop. */
+    public void changed() {
+        dispatch.request();
     }
 
     public boolean isEmpty() {
@@ -147,15 +153,11 @@ public final class SlotScheduler {
         return freeSlots() > 0;
     }
 
-    /** A site's tasks have had a slot for so long. */
+    /** Records that a site's tasks have used a slot for this long. */
     void recordFavor(Id site, long micros) {
         if (!site.equals(ownSite) && micros > 0) {
             sharing.gave(site, (double) micros / 1e6, services.ledger);
         }
-    }
-
-    void changed() {
-        dispatch.request();
     }
 
     void closed(JobId job) {
@@ -244,7 +246,10 @@ public final class SlotScheduler {
         services.courtesy.setActivity(activity, cpu);
     }
 
-    /** Ends idle workers first, and then the attempt that has least to lose. Only the last one left is surely to blame. */
+    /**
+     * Ends idle workers first, and otherwise the attempt that loses the least. An attempt is at fault only if it runs
+     * alone.
+     */
     private void freeMemory(MemoryShortage shortage) {
         if (shortage == MemoryShortage.NONE || services.runner.shrink()) {
             return;
@@ -262,7 +267,7 @@ public final class SlotScheduler {
                 .ifPresent(least -> least.getValue().preemption().freeMemory(least.getKey(), atFault));
     }
 
-    /** Frees a slot of the site that we owe least. A task that runs at most once is spared, since it would be lost for good. */
+    /** Frees a slot of the site that we owe least. It spares at-most-once tasks, which could not be run again. */
     private boolean preempt() {
         Optional<JobExecutor> victim = jobs.values().stream()
                 .filter(job -> !job.site().equals(ownSite)

@@ -19,13 +19,13 @@ import org.ciranda.task.policy.Sample;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches a node's machine, and says when the node is to stand back. The queues act on that. */
+/** Watches a node's machine, and decides when the node yields to its owner. The executor acts on that decision. */
 public final class CourtesyController {
     private static final Logger LOG = LoggerFactory.getLogger(CourtesyController.class);
 
     private static final Duration SAVE_INTERVAL = Duration.ofMinutes(10);
 
-    /** Tasks that needed a whole machine would yield to its clock ticking. */
+    /** If tasks needed the whole processor, the smallest background activity would make them yield. */
     private static final double MAX_CPU_NEED = 0.9;
 
     /** What the node has to do. */
@@ -45,22 +45,31 @@ public final class CourtesyController {
     private final SampleScheduler sampleScheduler;
     private final ResettableTimer saveTimer;
     private final ResettableTimer scheduleTimer;
-    private Runnable onChange = () -> {};
-    private Consumer<WeeklyHours> onBusyHours = week -> {};
+    private final Runnable onChange;
+    private final Consumer<WeeklyHours> onBusyHours;
 
     private double cpuNeed = JobSettings.DEFAULT_CPU;
     private Optional<YieldReason> burst = Optional.empty();
     private MemoryShortage shortage = MemoryShortage.NONE;
     private double excessCpuSeconds;
-
     private boolean overMemoryLimit;
     private boolean paused;
     private boolean outsideLendingHours;
-
     private boolean warned;
 
+    /**
+     * @param onChange runs when the node may have to start or stop yielding
+     * @param onBusyHours receives the hours in which the machine is usually not free, if they can be known
+     */
     public CourtesyController(
-            Loop loop, Storage storage, BlockingIo disk, Policies policies, HostConfig hostConfig, int slots) {
+            Loop loop,
+            Storage storage,
+            BlockingIo io,
+            Policies policies,
+            HostConfig hostConfig,
+            int slots,
+            Runnable onChange,
+            Consumer<WeeklyHours> onBusyHours) {
         this.loop = loop;
         this.hostConfig = hostConfig;
         this.policy = policies.named(CourtesyPolicy.class, hostConfig.courtesy());
@@ -68,15 +77,15 @@ public final class CourtesyController {
                 (double) slots / hostConfig.processors(),
                 hostConfig.limits().maxShare().cpu());
         this.memory = new MemoryPressure(hostConfig.limits().maxShare().memory());
-        this.usageStore = new UsageStore(storage, disk, usage, policy);
+        this.usageStore = new UsageStore(storage, io, usage, policy);
         this.sampleScheduler = new SampleScheduler(loop, hostConfig, this::observe, this::samplingFailed);
         this.saveTimer = new ResettableTimer(loop, this::save);
         this.scheduleTimer = new ResettableTimer(loop, this::checkSchedule);
+        this.onChange = onChange;
+        this.onBusyHours = onBusyHours;
     }
 
-    /** @param habitsChanged hears the hours at which the machine is usually not to be had, if that can be known */
-    public void start(Consumer<WeeklyHours> habitsChanged, Runnable started) {
-        onBusyHours = habitsChanged;
+    public void start(Runnable started) {
         if (hostConfig.limits().hours().isPresent()) {
             checkSchedule();
             publishBusyHours();
@@ -93,17 +102,13 @@ public final class CourtesyController {
         });
     }
 
-    public void onChange(Runnable listener) {
-        onChange = listener;
-    }
-
-    /** @param cpu the most that any job here needs of its slot's processor */
+    /** @param cpu the largest share of a slot's processor that any job here needs */
     public void setActivity(Activity now, double cpu) {
         cpuNeed = cpu;
         sampleScheduler.setActivity(now);
     }
 
-    /** The owner's own word, which comes before any policy's. */
+    /** Pauses or resumes the node at its owner's command, which overrides the policy. */
     public void pause(boolean value) {
         paused = value;
         onChange.run();
@@ -113,7 +118,7 @@ public final class CourtesyController {
         return paused ? Optional.of(YieldReason.PAUSED) : outsideLendingHours ? Optional.of(YieldReason.HOURS) : burst;
     }
 
-    /** Whether the tasks have had more than their share of the processor, and must wait until that has evened out. */
+    /** Whether the tasks have used more processor time than is lent, and must be suspended until that evens out. */
     public boolean isOverCpuLimit() {
         return excessCpuSeconds > 0;
     }
@@ -122,7 +127,7 @@ public final class CourtesyController {
         return overMemoryLimit;
     }
 
-    /** Says so once for each sample, since one attempt is given up at a time. */
+    /** Reports a shortage only once for each sample, so that one attempt is given up at a time. */
     public MemoryShortage takeShortage() {
         MemoryShortage taken = shortage;
         shortage = MemoryShortage.NONE;
@@ -147,7 +152,7 @@ public final class CourtesyController {
         scheduleTimer.close();
     }
 
-    /** Returns whether the node stands back for a burst. */
+    /** Returns whether the node yields to a burst. */
     private boolean observe(Sample sample) {
         Sample.Share need = need(sample, cpuNeed);
         burst = policy.watches() && askPolicy(() -> policy.yields(sample, need))
@@ -158,7 +163,7 @@ public final class CourtesyController {
         overMemoryLimit = shortage == MemoryShortage.LIMIT;
         double lent = hostConfig.limits().maxShare().cpu();
         double seconds = Math.min(2, (double) sample.length().toMillis() / 1e3);
-        // A second's credit, so that tasks which keep to their share on the whole are never stopped.
+        // Up to a second of credit, so that tasks which keep to their share on average are never suspended.
         excessCpuSeconds =
                 lent < 1 ? Math.max(-lent, excessCpuSeconds + (sample.tasks().cpu() - lent) * seconds) : 0;
         onChange.run();
@@ -178,7 +183,7 @@ public final class CourtesyController {
         onChange.run();
     }
 
-    /** On each minute. */
+    /** Runs at the start of each minute. */
     private void checkSchedule() {
         long now = loop.wallMicros();
         outsideLendingHours = !hostConfig.limits().allows(now);
@@ -203,7 +208,7 @@ public final class CourtesyController {
                                         * WeeklyHours.HOUR_MICROS)));
     }
 
-    /** A policy that throws has said no, and never takes its node down. */
+    /** If the policy throws, the answer is no. It must not take its node down. */
     private boolean askPolicy(BooleanSupplier question) {
         try {
             return question.getAsBoolean();
