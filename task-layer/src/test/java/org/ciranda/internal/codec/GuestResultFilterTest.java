@@ -1,4 +1,4 @@
-package org.ciranda;
+package org.ciranda.internal.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,12 +14,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.ciranda.comm.Bytes;
-import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.protocol.Limits;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What may be decoded of an untrusted site's result. */
-class GuestFilterTest {
+class GuestResultFilterTest {
     private record Own(String name, List<LocalDate> days, Map<String, BigDecimal> sums) implements Serializable {}
 
     private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
@@ -31,6 +31,13 @@ class GuestFilterTest {
         assertThat(codec.decodeGuests(encode(own), "org.ciranda.jobs")).isEqualTo(own);
         assertThatThrownBy(() -> codec.decodeGuests(encode(own), "org.example"))
                 .hasMessageContaining(Own.class.getName());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "org.cirandax", "org.apache.ciranda", "io.github.ciranda"})
+    void aJobOfAnotherDomainOwnsNoneOfOurClasses(String origin) {
+        assertThatThrownBy(() -> codec.decodeGuests(encode(new Own("x", List.of(), Map.of())), origin))
+                .hasMessageContaining("neither the job's own class");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package org.ciranda.sim;
+package org.ciranda.internal.mesh;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.ciranda.internal.mesh.MeshProvider;
 import org.ciranda.p2p.Overlay;
+import org.ciranda.p2p.testing.OverlayContract;
+import org.ciranda.p2p.testing.VirtualRing;
+import org.ciranda.p2p.testing.VirtualRing.Node;
 import org.junit.jupiter.api.Test;
 
 class MeshTest extends OverlayContract {
@@ -17,23 +19,23 @@ class MeshTest extends OverlayContract {
 
     @Test
     void everyNodeKnowsEveryOtherAndALookupTakesOneHop() {
-        SimGrid grid = grid(1).settled(1);
-        IntStream.range(1, 50).forEach(i -> grid.start("n" + i));
-        grid.run(ofSeconds(3));
+        VirtualRing ring = stableRing(1, 1);
+        IntStream.range(1, 50).forEach(i -> ring.join("n" + i));
+        ring.run(ofSeconds(3));
 
-        assertThat(grid.ring())
+        assertThat(ring.members())
                 .allSatisfy(node -> assertThat(node.overlay().neighbours()).hasSize(49));
-        assertThat(meanHopsOfRightLookups(grid, 1000))
+        assertThat(ring.checkLookups(1000))
                 .as("none when the asker is the owner")
                 .isBetween(0.95, 1.0);
     }
 
     @Test
-    void nobodyIsEvictedOnHearsay() {
-        SimGrid grid = grid(2).settled(8);
-        List<SimNode> ring = grid.ring();
+    void aNodeIsNotEvictedBecauseAnotherCannotReachIt() {
+        VirtualRing ring = stableRing(2, 8);
+        List<Node> nodes = ring.members();
         List<String> disturbed = new ArrayList<>();
-        ring.subList(2, 8)
+        nodes.subList(2, 8)
                 .forEach(node -> node.overlay().listen(new Overlay.Listener() {
                     @Override
                     public void neighboursChanged() {
@@ -41,24 +43,24 @@ class MeshTest extends OverlayContract {
                     }
                 }));
 
-        grid.network()
-                .cut((from, to) ->
-                        from.equals(ring.get(0).name()) && to.equals(ring.get(1).name()));
-        grid.run(ofSeconds(120));
+        ring.network()
+                .cut((from, to) -> from.equals(nodes.get(0).name())
+                        && to.equals(nodes.get(1).name()));
+        ring.run(ofSeconds(120));
 
-        assertThat(ring.get(0).overlay().neighbours())
-                .doesNotContain(ring.get(1).peer());
+        assertThat(nodes.get(0).overlay().neighbours())
+                .doesNotContain(nodes.get(1).self());
         assertThat(disturbed).isEmpty();
     }
 
     @Test
     void everyoneLearnsOfANodeThatFellSilentWithinHalfAMinute() {
-        SimGrid grid = grid(3).settled(50);
+        VirtualRing ring = stableRing(3, 50);
 
-        grid.node("n7").powerOff();
-        grid.run(ofSeconds(30));
+        ring.node("n7").process().powerOff();
+        ring.run(ofSeconds(30));
 
-        assertThat(grid.ring())
+        assertThat(ring.members())
                 .allSatisfy(node -> assertThat(node.overlay().neighbours()).hasSize(48));
     }
 }
