@@ -37,6 +37,12 @@ import org.jspecify.annotations.Nullable;
  * alone. Options that conflict are refused with an {@link IllegalStateException}. Not thread-safe.
  */
 public final class GridBuilder {
+    /** The port of an address that names none. */
+    public static final int DEFAULT_PORT = Addresses.DEFAULT_PORT;
+
+    /** The sharing policy of a node that names none. */
+    public static final String DEFAULT_SHARING = PeerSettings.DEFAULT_SHARING;
+
     private static final int MOST_SLOTS = 4096;
     private static final long LEAST_HEAP = 16 << 20;
 

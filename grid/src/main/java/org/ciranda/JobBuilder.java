@@ -37,6 +37,9 @@ public final class JobBuilder implements Cloneable {
     /** The verification policy of a job that names none. */
     public static final String DEFAULT_VERIFICATION = "audited";
 
+    /** The {@link #epsilon} of a job that sets none. */
+    public static final double DEFAULT_EPSILON = JobSettings.DEFAULT_EPSILON;
+
     private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
 
     private final Jobs jobs;

@@ -15,8 +15,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.Grid;
+import org.ciranda.admin.Home;
 import org.ciranda.cli.output.ShortForms;
-import org.ciranda.internal.node.HomeFolder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +25,7 @@ class OperatingIT {
     private final Shell shell = new Shell();
 
     OperatingIT() throws Exception {
-        new HomeFolder(shell.home).init("lab", "tcp", "chord");
+        Home.at(shell.home).init("lab");
     }
 
     @Test

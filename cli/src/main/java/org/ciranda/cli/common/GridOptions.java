@@ -6,15 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
-import org.ciranda.GridException;
-import org.ciranda.Invite;
-import org.ciranda.internal.node.Addresses;
-import org.ciranda.internal.node.GridAuthority;
-import org.ciranda.internal.node.HomeFolder;
-import org.ciranda.internal.node.InviteData;
-import org.ciranda.internal.node.PeerSettings;
+import org.ciranda.admin.FileException;
+import org.ciranda.admin.GridAccess;
+import org.ciranda.admin.Home;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,11 +26,11 @@ public final class GridOptions {
             description = "Do not look for nodes on the local network by mDNS, or announce one.")
     private boolean noDiscovery;
 
-    /** Kept, as the file may be a pipe. */
-    private @Nullable InviteData given;
+    /** Kept, as the invite's file may be a pipe. */
+    private @Nullable GridAccess access;
 
-    /** Whether there is a grid to enter. */
-    public boolean exists(HomeFolder home) throws IOException {
+    /** Whether there is a grid to connect to. */
+    public boolean exists(Home home) {
         return inviteFile != null || !peers.isEmpty() || home.invite().isPresent();
     }
 
@@ -47,56 +42,42 @@ public final class GridOptions {
                 .toList();
     }
 
-    public InviteData invite(HomeFolder home) throws IOException {
-        if (given == null && inviteFile != null) {
-            try {
-                given = InviteData.parse(Invite.read(inviteFile).text());
-            } catch (GridException e) {
-                throw CommandException.badInput(e);
-            }
-        }
-        return given != null
-                ? given
-                : home.invite()
-                        .orElseThrow(() -> CommandException.badInput(
-                                home.folder() + " belongs to no grid: run \"ciranda init\", or give --invite FILE"));
-    }
-
     /** For what only the home that made the grid can do. */
-    public GridAuthority founder(HomeFolder home) {
+    public void requireNoInvite() {
         if (inviteFile != null) {
             throw CommandException.badInput(
                     "An invite cannot admit or expel a site: only the home where \"ciranda init\" made the grid can");
         }
-        return new GridAuthority(home);
     }
 
-    /** The addresses that the user gave. */
-    public List<String> peers(HomeFolder home) throws IOException {
+    /** What the options alone say. It reads no file, and has no peers yet. */
+    public GridAccess accessWithoutPeers(Home home) {
+        if (access == null) {
+            access = new GridAccess(home);
+            if (inviteFile != null) {
+                access.useInvite(inviteFile);
+            }
+            if (noDiscovery) {
+                access.withoutDiscovery();
+            }
+        }
+        return access;
+    }
+
+    /** With the peers that were given, or else the settings' peer. */
+    public GridAccess access(Home home) throws IOException {
+        GridAccess withPeers = accessWithoutPeers(home);
         Optional<String> setting = HomeSettings.of(home).text("peer");
-        return (peers.isEmpty() ? setting.stream() : peers.stream())
-                .map(peer -> Addresses.parse(peer).toString())
-                .toList();
+        (peers.isEmpty() ? setting.stream() : peers.stream()).forEach(withPeers::peer);
+        return withPeers;
     }
 
-    public Optional<Path> inviteFile() {
-        return Optional.ofNullable(inviteFile);
-    }
-
-    /** For a client that needs more than the public API gives. */
-    public PeerSettings settings(HomeFolder home) throws IOException {
-        PeerSettings settings = new PeerSettings();
-        settings.home = home;
-        settings.discovery = !noDiscovery;
-        peers(home).forEach(settings.peers::add);
-        return settings;
-    }
-
-    public GridBuilder builder(HomeFolder home) throws IOException {
-        GridBuilder builder = Grid.builder()
-                .home(home.folder())
-                .invite(Invite.parse(invite(home).text()));
-        peers(home).forEach(builder::peer);
-        return noDiscovery ? builder.withoutDiscovery() : builder;
+    public GridBuilder builder(Home home) throws IOException {
+        try {
+            return access(home).builder();
+        } catch (FileException e) {
+            // Some commands take a GridException for a grid that is down, and go on without it.
+            throw CommandException.badInput(e);
+        }
     }
 }

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.ciranda.internal.node.HomeFolder;
+import org.ciranda.admin.Home;
 import org.jspecify.annotations.Nullable;
 
 /** The home's one settings file. Each key is the default for the option of that name. */
@@ -29,7 +29,7 @@ public final class HomeSettings {
         this.file = file;
     }
 
-    public static HomeSettings of(HomeFolder home) throws IOException {
+    public static HomeSettings of(Home home) throws IOException {
         HomeSettings settings = new HomeSettings(home.folder().resolve(FILE));
         if (Files.exists(settings.file)) {
             settings.read();

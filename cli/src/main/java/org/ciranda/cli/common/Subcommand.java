@@ -1,16 +1,14 @@
 package org.ciranda.cli.common;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.ciranda.GridException;
+import org.ciranda.admin.FileException;
+import org.ciranda.admin.Home;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.history.HistoryException;
-import org.ciranda.internal.node.HomeFolder;
 import org.ciranda.monitor.MonitorException;
 import org.ciranda.samples.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +45,8 @@ public abstract class Subcommand implements Callable<Integer> {
     /** Returning means success. To fail, throw an {@link CommandException}. */
     protected abstract void run() throws IOException, InterruptedException;
 
-    protected final HomeFolder home() {
-        return home == null ? HomeFolder.standard() : new HomeFolder(home);
+    protected final Home home() {
+        return home == null ? Home.standard() : Home.at(home);
     }
 
     /** The option as it was given, for a command that the user is to type next. */
@@ -69,10 +67,10 @@ public abstract class Subcommand implements Callable<Integer> {
             return CommandException.SUCCESS;
         } catch (CommandException e) {
             return fail(e.status(), e.getMessage());
-        } catch (BadInputException | HistoryException | MonitorException | IllegalArgumentException e) {
+        } catch (BadInputException | FileException | HistoryException | MonitorException | IllegalArgumentException e) {
             return fail(CommandException.BAD_INPUT, e.getMessage());
         } catch (IOException e) {
-            return fail(CommandException.BAD_INPUT, describe(e));
+            return fail(CommandException.BAD_INPUT, new FileException(e).getMessage());
         } catch (GridException | IllegalStateException e) {
             return fail(CommandException.FAILED, e.getMessage());
         } catch (OutOfMemoryError e) {
@@ -86,16 +84,5 @@ public abstract class Subcommand implements Callable<Integer> {
             Terminal.error(String.valueOf(message));
         }
         return status;
-    }
-
-    /** These three give a file's name, and no cause. */
-    private static @Nullable String describe(IOException e) {
-        if (e instanceof NoSuchFileException) {
-            return e.getMessage() + ": no such file or folder";
-        }
-        if (e instanceof AccessDeniedException) {
-            return e.getMessage() + ": permission denied";
-        }
-        return e instanceof FileAlreadyExistsException ? e.getMessage() + ": a file is in the way" : e.getMessage();
     }
 }

@@ -102,7 +102,7 @@ public final class DemoCommand extends Subcommand {
         output.prepare(presenter);
 
         Grid client = cleanup.add(grid.connect(opened));
-        SiteStatusRecorder standings = cleanup.add(new SiteStatusRecorder(client, opened));
+        SiteStatusRecorder siteStatus = cleanup.add(new SiteStatusRecorder(client, opened));
         Terminal.note("The nodes are up, as the processes " + Joiner.on(' ').join(grid.processIds()));
         try {
             List<PolicyRun> runs = new ArrayList<>();
@@ -111,12 +111,12 @@ public final class DemoCommand extends Subcommand {
                     : compare(client, input.planner(), presenter, runs);
             List<Site> sites =
                     SiteLookup.await(client, all -> all.stream().noneMatch(site -> site.status() == Site.Status.GUEST));
-            standings.record(sites);
+            siteStatus.record(sites);
             report(last, runs, sites, presenter);
         } catch (GridException e) {
             throw grid.alive() == 0 ? CommandException.failed("Every node has been killed") : e;
         }
-        standings.close();
+        siteStatus.close();
         client.close();
         grid.close();
         if (!window.isDone()) {
@@ -141,7 +141,10 @@ public final class DemoCommand extends Subcommand {
     }
 
     private EndedJob<Answer> solve(Grid client, Planner planner, String name, String policy) {
-        Job<Answer> job = planner.start(client.job(name).allocation(policy), airspace.tasks);
+        JobBuilder builder = client.job(name).allocation(policy);
+        Job<Answer> job = saboteurs == 0
+                ? planner.start(builder, airspace.tasks)
+                : Saboteur.start(planner, builder, airspace.tasks);
         cleanup.add(new CancelOnExit(client, job));
         Terminal.note("Started job %s: %s, under %s".formatted(job.id(), name, policy));
         return EndedJob.await(job, cleanup);
@@ -174,21 +177,21 @@ public final class DemoCommand extends Subcommand {
     private void report(EndedJob<Answer> last, List<PolicyRun> runs, List<Site> sites, AirTrafficPresenter presenter)
             throws IOException {
         presenter.check(last.results());
-        List<SaboteurVerdict> culprits = sites.stream()
+        List<SaboteurVerdict> verdicts = sites.stream()
                 .filter(site -> site.status() != Site.Status.OWN)
                 .map(site -> new SaboteurVerdict(site.name(), site.status() == Site.Status.BLACKLISTED))
                 .toList();
         if (json) {
             Map<String, Object> result = last.json(presenter);
             result.putAll(runs.isEmpty() ? Map.of() : Map.of("policies", runs));
-            result.putAll(culprits.isEmpty() ? Map.of() : Map.of("saboteurs", culprits));
+            result.putAll(verdicts.isEmpty() ? Map.of() : Map.of("saboteurs", verdicts));
             Terminal.printJson(result);
         } else {
             last.print(presenter);
             if (!runs.isEmpty()) {
                 print(runs);
             }
-            culprits.forEach(verdict -> Terminal.print(verdict.describe()));
+            verdicts.forEach(verdict -> Terminal.print(verdict.describe()));
         }
         output.save(last, presenter);
         last.requireSuccess();

@@ -1,7 +1,7 @@
 package org.ciranda.cli.demo;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -17,13 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.GridException;
+import org.ciranda.Invite;
 import org.ciranda.JobInfo;
+import org.ciranda.admin.Home;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.sites.NewGridOptions;
 import org.ciranda.event.GridListener;
-import org.ciranda.internal.node.GridAuthority;
-import org.ciranda.internal.node.HomeFolder;
-import org.ciranda.internal.node.InviteData;
 
 /** {@link DemoNode} processes on loopback, with a temporary home. Closing it leaves nothing of either. */
 final class DemoGrid implements AutoCloseable {
@@ -32,20 +31,12 @@ final class DemoGrid implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
-    private record Guest(InviteData invite, Process node) {}
-
     private final Path home = Files.createTempDirectory("ciranda-demo-");
     private final List<Process> nodes = new CopyOnWriteArrayList<>();
-    private final List<Guest> saboteurs = new CopyOnWriteArrayList<>();
+    private final List<Process> saboteurs = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
 
     DemoGrid() throws IOException {}
-
-    static void delete(Path home) throws IOException {
-        if (Files.exists(home)) {
-            MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
-    }
 
     /** A folder that goes when the nodes do. */
     Path home() {
@@ -53,23 +44,24 @@ final class DemoGrid implements AutoCloseable {
     }
 
     /** Starts the nodes side by side, and does not wait for them. Each saboteur is a guest site of one node. */
-    synchronized void start(int count, int saboteurCount, NewGridOptions founding) throws IOException {
+    synchronized void start(int count, int saboteurCount, NewGridOptions newGrid) throws IOException {
         while (nodes.size() < count) {
             nodes.add(launch());
         }
-        founding.init(new HomeFolder(home), "demo");
+        newGrid.init(Home.at(home), "demo");
         while (saboteurs.size() < saboteurCount) {
-            InviteData guest = new GridAuthority(new HomeFolder(home)).admit("saboteur-" + (saboteurs.size() + 1));
-            saboteurs.add(new Guest(guest, launch(guest.siteName())));
+            String site = "saboteur-" + (saboteurs.size() + 1);
+            Home.at(home.resolve(site)).adopt(Home.at(home).admit(site));
+            saboteurs.add(launch(site));
         }
-        wake(nodes);
+        startNodes(nodes, List.of());
     }
 
     /** Gives a client, once all the nodes are on one ring. */
     Grid connect(GridListener listener) throws IOException, InterruptedException {
         awaitReady(nodes);
-        inviteSaboteurs();
-        awaitReady(saboteurs.stream().map(Guest::node).toList());
+        startSaboteurs();
+        awaitReady(saboteurs);
         Grid client = Grid.builder().home(home).listener(listener).connect();
         Instant deadline = Instant.now().plus(TIMEOUT);
         while (client.nodes().size() < processes().filter(Process::isAlive).count()) {
@@ -96,20 +88,16 @@ final class DemoGrid implements AutoCloseable {
         return new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
     }
 
-    /** An invite needs the addresses of nodes that are up. */
-    private synchronized void inviteSaboteurs() throws IOException {
-        HomeFolder founder = new HomeFolder(home);
-        for (Guest guest : saboteurs) {
-            List<String> addresses =
-                    founder.addresses(founder.invite().orElseThrow(() -> CommandException.failed("Interrupted")));
-            new HomeFolder(home.resolve(guest.invite.siteName())).adopt(guest.invite.at(addresses));
-            wake(List.of(guest.node));
-        }
+    /** A guest needs the addresses of nodes that are up. */
+    private synchronized void startSaboteurs() throws IOException {
+        Home founder = Home.at(home);
+        Invite own = founder.invite().orElseThrow(() -> CommandException.failed("Interrupted"));
+        startNodes(saboteurs, founder.knownAddresses(own));
     }
 
-    private static void wake(List<Process> some) throws IOException {
+    private static void startNodes(List<Process> some, List<String> peers) throws IOException {
         for (Process node : some) {
-            node.getOutputStream().write('\n');
+            node.getOutputStream().write((String.join(" ", peers) + "\n").getBytes(UTF_8));
             node.getOutputStream().flush();
         }
     }
@@ -125,7 +113,7 @@ final class DemoGrid implements AutoCloseable {
     }
 
     private Stream<Process> processes() {
-        return Stream.concat(nodes.stream(), saboteurs.stream().map(Guest::node));
+        return Stream.concat(nodes.stream(), saboteurs.stream());
     }
 
     /** A node that was killed will not come back, so no job should wait for it. */
@@ -152,6 +140,6 @@ final class DemoGrid implements AutoCloseable {
         watchdog.shutdownNow();
         processes().forEach(Process::destroyForcibly);
         processes().forEach(node -> node.onExit().join());
-        delete(home);
+        DemoFolder.delete(home);
     }
 }

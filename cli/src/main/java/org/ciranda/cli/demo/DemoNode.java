@@ -1,58 +1,66 @@
 package org.ciranda.cli.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.ciranda.internal.node.Addresses;
-import org.ciranda.internal.node.HomeFolder;
-import org.ciranda.internal.node.LivePeer;
-import org.ciranda.internal.node.PeerSettings;
+import org.ciranda.Grid;
+import org.ciranda.GridBuilder;
+import org.ciranda.GridException;
 
 /**
- * A node process of the demo. It starts at the first byte of its input, answers with a line, and lives until its input
- * ends. The demo kills its nodes before it ends, so that means that it was killed itself, and the nodes clean up for it.
+ * A node process of the demo. It waits for a line with the addresses of other nodes, starts, and answers with a line.
+ *
+ * <p>The demo kills its nodes before it ends. So if a node's input ends, the demo itself was killed. The node then
+ * leaves the grid and deletes the demo's folder.
  */
 final class DemoNode {
     static final String READY = "ready";
 
-    /** Ctrl-C reaches the nodes too. They outstay it, so that the demo can record its job as cancelled. */
+    /** Ctrl-C reaches the nodes too. They stay a little longer, so that the demo can record its job as cancelled. */
     private static final Duration EXIT_DELAY = Duration.ofSeconds(3);
 
     private DemoNode() {}
 
+    /** Takes the demo's folder and, for a saboteur, the name of its site. */
     public static void main(String[] arguments) throws IOException {
-        Path home = Path.of(arguments[0]);
+        Path folder = Path.of(arguments[0]);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Uninterruptibles.sleepUninterruptibly(EXIT_DELAY)));
         try {
-            if (System.in.read() >= 0) {
-                serve(home, Stream.of(arguments).skip(1).findFirst());
+            String peers = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+            if (peers != null) {
+                serve(builder(folder, Stream.of(arguments).skip(1).findFirst(), peers));
             }
-            DemoGrid.delete(home);
+            DemoFolder.delete(folder);
         } catch (IOException anotherIsStillWriting) {
-            // Each node deletes the home once it has stopped, so the last one succeeds.
+            // That node deletes the folder once it has stopped.
         } finally {
             Runtime.getRuntime().halt(0);
         }
     }
 
-    /** @param guest the name of its site, if it is a saboteur */
-    private static void serve(Path home, Optional<String> guest) throws IOException {
-        HomeFolder own = new HomeFolder(guest.map(home::resolve).orElse(home));
-        PeerSettings settings = new PeerSettings();
-        settings.home = own;
-        settings.listen = Addresses.parse("127.0.0.1:0");
-        settings.slots = 1;
-        settings.steady = true;
-        if (guest.isPresent()) {
-            settings.aroundRunner = Saboteur::new;
-        }
-        try (LivePeer unused = LivePeer.node(settings, own.invite().orElseThrow())) {
+    private static GridBuilder builder(Path folder, Optional<String> saboteur, String peers) {
+        GridBuilder node = Grid.builder()
+                .home(saboteur.map(folder::resolve).orElse(folder))
+                .listen("127.0.0.1:0")
+                .slots(1)
+                .steady();
+        Splitter.on(' ').omitEmptyStrings().split(peers).forEach(node::peer);
+        return saboteur.isPresent() ? node.label(Saboteur.LABEL) : node;
+    }
+
+    private static void serve(GridBuilder node) throws IOException {
+        try (Grid unused = node.start()) {
             answerAndWait(READY);
-        } catch (IOException e) {
+        } catch (GridException e) {
             answerAndWait(String.valueOf(e.getMessage()));
         }
     }

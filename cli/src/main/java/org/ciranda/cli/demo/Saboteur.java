@@ -1,84 +1,38 @@
 package org.ciranda.cli.demo;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.function.LongConsumer;
-import org.ciranda.comm.Bytes;
-import org.ciranda.internal.codec.ValueCodec;
-import org.ciranda.internal.protocol.AttachmentChunk;
-import org.ciranda.internal.protocol.Attempt;
-import org.ciranda.internal.protocol.AttemptResult;
-import org.ciranda.internal.protocol.EndReason;
-import org.ciranda.internal.protocol.JobSpec;
-import org.ciranda.internal.protocol.Limits;
-import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.Job;
+import org.ciranda.JobBuilder;
+import org.ciranda.TaskContext;
 import org.ciranda.samples.airtraffic.Answer;
+import org.ciranda.samples.airtraffic.Planner;
+import org.ciranda.samples.airtraffic.Question;
 
-/** The runner of a dishonest node of the demo. It runs each task, and then takes one flight off the answer's flow. */
-record Saboteur(TaskRunner honest) implements TaskRunner {
-    private static final ValueCodec VALUES = new ValueCodec(Answer.class.getClassLoader(), List.of());
+/** Makes the demo's dishonest nodes forge results. A task takes one flight off its answer if its node has a label. */
+final class Saboteur {
+    static final String LABEL = "saboteur";
 
-    @Override
-    public Session open(JobSpec job) {
-        Session session = honest.open(job);
-        return new Session() {
-            @Override
-            public Run start(List<Attempt> batch, Observer observer) {
-                return session.start(batch, new Forger(observer));
-            }
+    private Saboteur() {}
 
-            @Override
-            public void close() {
-                session.close();
-            }
-        };
+    /** As {@link Planner#start}, for a grid that has saboteurs. */
+    static Job<Answer> start(Planner planner, JobBuilder job, int tasks) {
+        return job.code(Planner.class, Saboteur.class)
+                .map(planner.questions(tasks), question -> solve(planner, question));
     }
 
-    private static AttemptResult forged(AttemptResult attemptResult) {
-        try {
-            if (attemptResult.endReason() == EndReason.RESULT
-                    && VALUES.decode(attemptResult.value()) instanceof Answer right) {
-                Answer wrong = new Answer(
+    private static Answer solve(Planner planner, Question question) {
+        Answer right = planner.solve(question);
+        return runsOnSaboteur()
+                ? new Answer(
                         right.scenario(),
                         right.algorithm(),
                         right.demand(),
                         Math.abs(right.flow() - 1),
-                        right.bottlenecks());
-                return AttemptResult.of(
-                        EndReason.RESULT,
-                        attemptResult.started(),
-                        attemptResult.took(),
-                        VALUES.encode(wrong, Limits.VALUE_BYTES),
-                        "");
-            }
-            return attemptResult;
-        } catch (IOException e) {
-            return AttemptResult.without(
-                    EndReason.UNSENDABLE, attemptResult.started(), attemptResult.took(), e.toString());
-        }
+                        right.bottlenecks())
+                : right;
     }
 
-    private record Forger(Observer slot) implements Observer {
-        @Override
-        public void status(Status status) {
-            List<AttemptResult> forged =
-                    status.finished().stream().map(Saboteur::forged).toList();
-            slot.status(new Status(status.now(), forged, status.runningSince()));
-        }
-
-        @Override
-        public void checkpoint(Bytes state, Runnable stored) {
-            slot.checkpoint(state, stored);
-        }
-
-        @Override
-        public void attach(AttachmentChunk chunk, LongConsumer stored) {
-            slot.attach(chunk, stored);
-        }
-
-        @Override
-        public void waiting(boolean waiting) {
-            slot.waiting(waiting);
-        }
+    /** The demo's nodes run tasks in their own threads, so a task's grid is its node. */
+    private static boolean runsOnSaboteur() {
+        return TaskContext.current().grid().self().orElseThrow().labels().contains(LABEL);
     }
 }

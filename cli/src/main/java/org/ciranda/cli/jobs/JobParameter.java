@@ -1,6 +1,7 @@
 package org.ciranda.cli.jobs;
 
-import org.ciranda.internal.protocol.JobId;
+import java.util.Locale;
+import org.ciranda.cli.common.CommandException;
 import picocli.CommandLine.Parameters;
 
 /** The job that a command is about. */
@@ -8,7 +9,11 @@ final class JobParameter {
     @Parameters(paramLabel = "JOB", description = "The job's id, as \"jobs\" lists it.")
     private String id = "";
 
+    /** Checked here, so that a typing mistake shows before any connection is tried. */
     String id() {
-        return JobId.parse(id).toString();
+        if (!id.matches("\\p{XDigit}{16}")) {
+            throw CommandException.badInput("\"" + id + "\" is not a job's id, which has 16 hex digits");
+        }
+        return id.toLowerCase(Locale.ROOT);
     }
 }

@@ -13,7 +13,7 @@ import org.ciranda.history.History;
 import org.ciranda.history.JobSummary;
 import org.ciranda.history.Status;
 
-/** Fetches the events of all the site's jobs, and its standings, into a history, so that a laptop sees what the lab is doing. */
+/** Copies the events of all the site's jobs, and the other sites' status, into a history for the monitor to show. */
 final class SiteJobsRecorder implements AutoCloseable {
     private static final int REMEMBERED_JOBS = 10_000;
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

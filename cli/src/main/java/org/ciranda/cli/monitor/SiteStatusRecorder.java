@@ -50,7 +50,7 @@ public final class SiteStatusRecorder implements AutoCloseable {
         try {
             record(client.sites());
         } catch (GridException unreachable) {
-            // The history keeps what it last heard, and the next round tries again.
+            // The history keeps what it last received, and the next round tries again.
         }
     }
 

@@ -3,19 +3,23 @@ package org.ciranda.cli.node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.ciranda.Grid;
+import org.ciranda.GridBuilder;
+import org.ciranda.admin.Doctor;
+import org.ciranda.admin.FileException;
+import org.ciranda.admin.Finding;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.GridOptions;
 import org.ciranda.cli.common.HistoryOptions;
+import org.ciranda.cli.common.HomeSettings;
+import org.ciranda.cli.common.Sizes;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.history.History;
 import org.ciranda.history.HistoryException;
-import org.ciranda.internal.membership.ConnectivityCheck;
-import org.ciranda.internal.node.InviteData;
-import org.ciranda.internal.node.LivePeer;
-import org.ciranda.internal.node.PeerSettings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -23,6 +27,17 @@ import picocli.CommandLine.Mixin;
         name = "doctor",
         description = "Check the home, the invite, who reaches whom, versions and the database, and say what to do.")
 public final class DoctorCommand extends Subcommand {
+    /** A finding as the command prints it. */
+    record Row(String check, String status, String found, String advice) {
+        static Row of(Finding finding) {
+            return new Row(
+                    finding.check(),
+                    finding.status().name().toLowerCase(Locale.ROOT),
+                    finding.found(),
+                    finding.advice());
+        }
+    }
+
     @Mixin
     private GridOptions grid = new GridOptions();
 
@@ -32,16 +47,15 @@ public final class DoctorCommand extends Subcommand {
     private final List<Finding> findings = new ArrayList<>();
 
     @Override
-    protected void run() throws IOException {
-        HomeFindings.of(home()).forEach(this::report);
-        Optional<InviteData> admission = checkInvite();
+    protected void run() {
+        Doctor doctor = new Doctor(grid.accessWithoutPeers(home()));
+        checkHome(doctor);
+        doctor.checkInvite().forEach(this::report);
         long ownProblems = problems();
-        if (admission.isPresent()) {
-            checkGrid(admission.get());
-        }
+        checkGrid();
         checkDatabase();
         if (json) {
-            Terminal.printJson(Map.of("findings", findings));
+            Terminal.printJson(Map.of("findings", findings.stream().map(Row::of).toList()));
         }
         if (problems() > 0) {
             String summary = "Problems found: " + problems();
@@ -49,51 +63,35 @@ public final class DoctorCommand extends Subcommand {
         }
     }
 
-    private Optional<InviteData> checkInvite() {
+    /** The settings file is the command's own, so the library does not check it. */
+    private void checkHome(Doctor doctor) {
+        Optional<Finding> badSettings = checkSettings();
+        doctor.checkHome().stream()
+                .filter(finding -> badSettings.isEmpty() || finding.status() != Finding.Status.OK)
+                .forEach(this::report);
+        badSettings.ifPresent(this::report);
+    }
+
+    private Optional<Finding> checkSettings() {
         try {
-            InviteData invite = grid.invite(home());
-            if (grid.inviteFile().isPresent()) {
-                HomeFindings.exposed("invite", grid.inviteFile().get()).ifPresent(this::report);
-            }
-            report(Finding.ok(
-                    "invite",
-                    "It admits to the site \"%s\", over %s and %s"
-                            .formatted(invite.siteName(), invite.transport(), invite.overlay())));
-            return Optional.of(invite);
-        } catch (CommandException | IOException e) {
-            report(Finding.problem(
-                    "invite",
-                    String.valueOf(e.getMessage()),
-                    "On a machine of the grid, \"ciranda invite --out FILE\" writes one. Copy it here with scp -p"));
+            HomeSettings settings = HomeSettings.of(home());
+            GridBuilder node = Grid.builder();
+            settings.number("slots").ifPresent(node::slots);
+            settings.text("heap").map(size -> Sizes.bytes("A heap", size)).ifPresent(node::workerProcesses);
+            new LendingOptions().apply(node, settings, false);
             return Optional.empty();
+        } catch (CommandException | IOException | IllegalArgumentException e) {
+            return Optional.of(Finding.problem(
+                    "home", String.valueOf(e.getMessage()), "Correct settings.properties, or delete it"));
         }
     }
 
-    private void checkGrid(InviteData invite) {
+    private void checkGrid() {
         try {
-            PeerSettings settings = grid.settings(home());
-            List<String> known = new ArrayList<>(settings.peers);
-            known.addAll(home().addresses(invite));
-            LivePeer client = cleanup.add(LivePeer.client(settings, invite));
-            ConnectivityCheck.Result result =
-                    client.ask((done, failed) -> client.client().checkUp(known, done, failed));
-            GridFindings.of(result, invite.addresses()).forEach(this::report);
-        } catch (CommandException unreadableSettings) {
+            new Doctor(grid.access(home())).checkGrid().forEach(this::report);
+        } catch (CommandException | IOException unreadableSettings) {
             // Reported with the home.
-        } catch (IOException e) {
-            report(Finding.problem("grid", String.valueOf(e.getMessage()), adviceOn(String.valueOf(e.getMessage()))));
         }
-    }
-
-    private static String adviceOn(String failure) {
-        if (failure.contains("of the protocol")) {
-            return "Install one version of Ciranda everywhere";
-        }
-        if (failure.contains("expelled")) {
-            return "Ask whoever made the grid for an invite to a new site";
-        }
-        return "Start a node with \"ciranda node\". If one runs, let its port in through its firewall,"
-                + " check that the invite is its grid's, or name it with --peer HOST";
     }
 
     private void checkDatabase() {
@@ -107,7 +105,7 @@ public final class DoctorCommand extends Subcommand {
             report(Finding.ok("database", "The history in " + database.location() + " can be used"));
         } catch (CommandException unreadableSettings) {
             // Reported with the home.
-        } catch (HistoryException | IOException e) {
+        } catch (HistoryException | FileException | IOException e) {
             report(Finding.problem(
                     "database",
                     String.valueOf(e.getMessage()),
@@ -119,7 +117,7 @@ public final class DoctorCommand extends Subcommand {
     private void report(Finding finding) {
         findings.add(finding);
         if (!json) {
-            Terminal.print("%-8s %-9s %s".formatted(finding.status(), finding.check(), finding.found()));
+            Terminal.print("%-8s %-9s %s".formatted(Row.of(finding).status, finding.check(), finding.found()));
             if (!finding.advice().isEmpty()) {
                 Terminal.print(" ".repeat(19) + finding.advice());
             }
@@ -127,6 +125,6 @@ public final class DoctorCommand extends Subcommand {
     }
 
     private long problems() {
-        return findings.stream().filter(Finding::needsMending).count();
+        return findings.stream().filter(Finding::isProblem).count();
     }
 }

@@ -16,9 +16,6 @@ import org.ciranda.cli.common.Sizes;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.ShortForms;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.internal.node.Addresses;
-import org.ciranda.internal.node.PauseFile;
-import org.ciranda.internal.node.PeerSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +32,7 @@ public final class NodeCommand extends Subcommand {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            description = "Default: port " + Addresses.DEFAULT_PORT + ", or any if that is busy, on every interface.")
+            description = "Default: port " + GridBuilder.DEFAULT_PORT + ", or any if that is busy, on every interface.")
     private @Nullable String listen;
 
     @Option(names = "--advertise", paramLabel = "HOST[:PORT]", description = "The address that others should dial.")
@@ -59,7 +56,7 @@ public final class NodeCommand extends Subcommand {
             names = "--sharing",
             paramLabel = "NAME",
             description = "Whose task gets a slot. Default: ${DEFAULT-VALUE}.")
-    private String sharing = PeerSettings.DEFAULT_SHARING;
+    private String sharing = GridBuilder.DEFAULT_SHARING;
 
     @Option(names = "--megahertz", paramLabel = "N", description = "Its clock speed, for the policy ranked.")
     private int megahertz;
@@ -100,7 +97,7 @@ public final class NodeCommand extends Subcommand {
         }
         Node self = node.self().orElseThrow();
         // Only now, so that an invite which does not work is not kept.
-        home().adopt(grid.invite(home()));
+        home().adopt(grid.access(home()).invite());
         if (json) {
             Terminal.printJson(new Ready("ready", self.id(), self.address()));
         } else {
@@ -109,7 +106,7 @@ public final class NodeCommand extends Subcommand {
         }
         lending.hours(HomeSettings.of(home()))
                 .ifPresent(hours -> Terminal.note("It runs tasks only at these hours: " + hours));
-        if (new PauseFile(home()).isPaused()) {
+        if (home().isPaused()) {
             Terminal.note("It is paused, and takes no tasks until: ciranda resume");
         }
         Thread.currentThread().join();

@@ -1,11 +1,9 @@
 package org.ciranda.cli.node;
 
-import java.io.IOException;
 import java.util.Map;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.internal.node.PauseFile;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,25 +13,29 @@ public class PauseCommand extends Subcommand {
     @Command(name = "resume", description = "Undo \"pause\".")
     public static final class Resume extends PauseCommand {
         @Override
-        protected void run() throws IOException {
+        protected void run() {
             set(false, "This machine's nodes take tasks again.");
         }
     }
 
     @Override
-    protected void run() throws IOException {
+    protected void run() {
         set(true, "This machine's nodes are paused, also after a restart, until: ciranda resume");
     }
 
-    final void set(boolean paused, String news) throws IOException {
+    final void set(boolean paused, String message) {
         if (home().invite().isEmpty()) {
             throw CommandException.badInput("No node has run from " + home().folder() + ": give the node's --home");
         }
-        new PauseFile(home()).set(paused);
+        if (paused) {
+            home().pause();
+        } else {
+            home().resume();
+        }
         if (json) {
             Terminal.printJson(Map.of("paused", paused));
         } else {
-            Terminal.print(news);
+            Terminal.print(message);
         }
     }
 }

@@ -12,7 +12,7 @@ final class TimeLeftEstimator {
     private final Stopwatch sinceLastEnd = Stopwatch.createStarted();
     private long ended;
 
-    /** The job's own clock is used, as whoever attaches late hears of many tasks at once. It stands between outcomes. */
+    /** Uses the job's own clock, as a late attach receives many outcomes at once. That clock moves only at an outcome. */
     Optional<Duration> left(Progress progress) {
         if (progress.done() + progress.failed() != ended) {
             ended = progress.done() + progress.failed();

@@ -35,7 +35,7 @@ public final class Bundle implements Serializable {
 
     public record Part(String name, boolean executable, ByteSource bytes) {}
 
-    /** Takes the parts, whose names are a node's word. */
+    /** Receives the parts. Their names come from a node, and must be checked. */
     public interface Receiver {
         void accept(String name, boolean executable, InputStream bytes) throws IOException;
     }

@@ -4,20 +4,19 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.ciranda.internal.os.Platform;
 
 /**
- * Clears away a folder, and the processes that were started for it, even if this program is killed. Each process has a
- * mark in its environment, which is found after its parent has gone. Only Linux can look for that.
+ * A shell that deletes a folder and kills the commands that were started in it, even if this JVM is killed. It finds
+ * them by a mark in their environment, which remains after their parent has gone. Only Linux can search for that.
  */
 final class CleanupProcess {
     static final String MARK = "CIRANDA_ATTEMPT";
 
-    private static final boolean SUPPORTED = Platform.CURRENT.name().equals("linux");
+    private static final boolean SUPPORTED = OperatingSystem.LINUX;
 
     /** Several rounds, as a process may fork while the others are killed. It succeeds if it found any. */
     private static final String KILL_MARKED = """
-            sweep() {
+            kill_marked() {
               for round in 1 2 3 4 5 6 7 8; do
                 found=$(grep -lF -e "$1" /proc/[0-9]*/environ | cut -d/ -f3)
                 [ -n "$found" ] || break
@@ -31,10 +30,10 @@ final class CleanupProcess {
     private static final String WATCH = """
             trap '' HUP INT TERM
             read -r line
-            sweep "$1"
+            kill_marked "$1"
             chmod -R u+rwx "$2"
             rm -rf "$2"
-            sweep "$1"
+            kill_marked "$1"
             """;
 
     private final Optional<Process> watcher;
@@ -46,10 +45,11 @@ final class CleanupProcess {
 
     /** Kills the processes whose marks begin so, and returns whether there were any. */
     static boolean kill(String marks) throws IOException {
-        return SUPPORTED && shell("sweep \"$1\"", marks, "").onExit().join().exitValue() == 0;
+        return SUPPORTED
+                && shell("kill_marked \"$1\"", marks, "").onExit().join().exitValue() == 0;
     }
 
-    /** Has it do its work now, and waits for that. */
+    /** Cleans up now, and waits until that is done. */
     void runNow() throws IOException {
         if (watcher.isPresent()) {
             watcher.get().getOutputStream().close();
@@ -57,7 +57,7 @@ final class CleanupProcess {
         }
     }
 
-    /** In a session of its own, and under the name by which a node spares it when it kills a worker's processes. */
+    /** In a session of its own, and with the name that a node spares when it kills a worker's processes. */
     private static Process shell(String script, String marks, String folder) throws IOException {
         return new ProcessBuilder(
                         "setsid", "sh", "-c", KILL_MARKED + script, "ciranda-guard", MARK + "=" + marks, folder)

@@ -12,19 +12,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.ciranda.internal.worker.code.RefCountedCache;
 
-/** The private folder in which one program runs one job's commands. It goes soon after the last of them. Thread-safe. */
+/** The private folder in which one JVM runs one job's commands. Thread-safe. */
 public final class JobFolder {
-    /** By job. */
-    static final RefCountedCache<String, JobFolder> OPEN = new RefCountedCache<>(new Lifecycle(), timer());
-
-    static final Executor THREADS = Executors.newCachedThreadPool(daemons());
+    static final Executor THREADS = Executors.newCachedThreadPool(JobFolder::daemon);
 
     private static final int MOST_DELETING = 8;
 
@@ -34,7 +27,7 @@ public final class JobFolder {
     private final AtomicLong names = new AtomicLong();
     private final Queue<SentFilesCopy> spare = new ConcurrentLinkedQueue<>();
 
-    private JobFolder() throws IOException {
+    JobFolder() throws IOException {
         Path temporary = Path.of(System.getenv().getOrDefault("TMPDIR", ""));
         if (!temporary.isAbsolute() || !Files.isDirectory(temporary)) {
             temporary = Path.of(System.getProperty("java.io.tmpdir"));
@@ -43,7 +36,7 @@ public final class JobFolder {
         cleanupProcess = new CleanupProcess(root.path, marks());
     }
 
-    ScratchFolder workspace(SentFiles files) throws IOException {
+    ScratchFolder newScratchFolder(SentFiles files) throws IOException {
         SentFilesCopy copy = spare.poll();
         String name = Long.toString(names.incrementAndGet());
         return new ScratchFolder(
@@ -54,8 +47,8 @@ public final class JobFolder {
     }
 
     /** For the next attempt. */
-    void keep(SentFilesCopy unspoilt) {
-        spare.add(unspoilt);
+    void keep(SentFilesCopy unchanged) {
+        spare.add(unchanged);
     }
 
     /** Deletes beside the next attempt, as on some disks removing a folder takes longer than a short command. */
@@ -85,39 +78,22 @@ public final class JobFolder {
         return root.path.getFileName() + ":";
     }
 
-    /** Its thread ends when it is idle, so that a job's code can be unloaded. */
-    private static ScheduledThreadPoolExecutor timer() {
-        var timer = new ScheduledThreadPoolExecutor(1, daemons());
-        timer.setKeepAliveTime(1, TimeUnit.MINUTES);
-        timer.allowCoreThreadTimeOut(true);
-        return timer;
+    /** Kills what the commands have left running, and deletes the folder. */
+    void close() throws IOException {
+        deleting.acquireUninterruptibly(MOST_DELETING);
+        try {
+            cleanupProcess.runNow();
+            root.close();
+        } finally {
+            deleting.release(MOST_DELETING);
+        }
     }
 
-    private static ThreadFactory daemons() {
-        return work -> {
-            Thread thread = new Thread(work, "ciranda-run");
-            thread.setDaemon(true);
-            // Otherwise it would keep alive the class loader of whichever job happened to start it.
-            thread.setContextClassLoader(null);
-            return thread;
-        };
-    }
-
-    private static final class Lifecycle implements RefCountedCache.Lifecycle<String, JobFolder> {
-        @Override
-        public JobFolder create(String job) throws IOException {
-            return new JobFolder();
-        }
-
-        @Override
-        public void destroy(String job, JobFolder jobFolder) throws IOException {
-            jobFolder.deleting.acquireUninterruptibly(MOST_DELETING);
-            try {
-                jobFolder.cleanupProcess.runNow();
-                jobFolder.root.close();
-            } finally {
-                jobFolder.deleting.release(MOST_DELETING);
-            }
-        }
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "ciranda-run");
+        thread.setDaemon(true);
+        // Otherwise it would keep alive the class loader of whichever job happened to start it.
+        thread.setContextClassLoader(null);
+        return thread;
     }
 }

@@ -9,7 +9,7 @@ import org.ciranda.Outcome;
  *
  * <p>Durable jobs store it Java-serialized, so its name, package and fields must not change.
  *
- * @param remark what the user should hear, though the row need not have failed; or empty
+ * @param remark what the user should be told, though the row need not have failed; or empty
  */
 public record Result(Signature signature, Row row, Ending ending, String remark, Bundle output)
         implements Serializable {

@@ -61,7 +61,7 @@ final class ScratchFolder implements AutoCloseable {
                 jobFolder.keep(copy);
             }
         } catch (IOException e) {
-            // The row has its result, and the next gets another kit.
+            // The row has its result, and the next gets a new copy of the files.
         }
         jobFolder.discard(made);
     }

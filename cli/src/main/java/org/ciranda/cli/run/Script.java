@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ciranda.TaskContext;
 import org.ciranda.TaskFunction;
-import org.ciranda.internal.os.Platform;
 
 /**
  * The function of a {@code ciranda run} job: what a node does with a row.
@@ -19,25 +18,25 @@ import org.ciranda.internal.os.Platform;
 public record Script(
         Signature signature, Template template, SentFiles files, Environment environment, Duration timeout, int reruns)
         implements TaskFunction<Row, Result> {
-    /** Has this program start commands without Java's helper process, which costs as much as a short command. Java 25 warns of that. */
+    /** Starts commands without Java's helper process, which costs as much as a short command. Java 25 warns of this setting. */
     public static void startDirectly() {
-        if (Platform.CURRENT.name().equals("linux") && Runtime.version().feature() < 25) {
+        if (OperatingSystem.LINUX && Runtime.version().feature() < 25) {
             System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
         }
     }
 
-    /** Clears away what the commands that ran in this program have left. */
+    /** Kills and deletes what the commands that ran in this JVM have left. */
     public static void cleanUp() {
-        JobFolder.OPEN.close();
+        JobFolders.SHARED.deleteAll();
     }
 
     @Override
     public Result apply(Row row) throws IOException, InterruptedException, Result.Failure {
         String job = TaskContext.current().jobId();
-        JobFolder jobFolder = JobFolder.OPEN.acquire(job);
+        JobFolder jobFolder = JobFolders.SHARED.acquire(job);
         try {
             for (int left = reruns; ; left--) {
-                try (ScratchFolder scratch = jobFolder.workspace(files)) {
+                try (ScratchFolder scratch = jobFolder.newScratchFolder(files)) {
                     Subprocess process = new Subprocess(scratch);
                     Result.Ending ending =
                             process.run(template.command(row.number(), row.values()), environment, timeout);
@@ -49,7 +48,7 @@ public record Script(
                 }
             }
         } finally {
-            JobFolder.OPEN.release(job);
+            JobFolders.SHARED.release(job);
         }
     }
 

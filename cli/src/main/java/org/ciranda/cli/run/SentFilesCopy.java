@@ -29,16 +29,16 @@ final class SentFilesCopy {
     private static final boolean POSIX =
             Path.of("").getFileSystem().supportedFileAttributeViews().contains("posix");
 
-    private final Path storeAt;
+    private final Path spareFolder;
     private final List<Path> topLevel;
     private final Map<Path, Map<String, Object>> sent;
 
-    SentFilesCopy(SentFiles files, Path storeAt) throws IOException {
-        this.storeAt = storeAt;
+    SentFilesCopy(SentFiles files, Path spareFolder) throws IOException {
+        this.spareFolder = spareFolder;
         // In the past, so that any write shows however coarse the clock is.
         FileTime made = FileTime.from(Instant.now().minusSeconds(10));
         for (SentFiles.File file : files.files()) {
-            Path copy = storeAt.resolve(file.name());
+            Path copy = spareFolder.resolve(file.name());
             MoreFiles.createParentDirectories(copy);
             write(files.open(file), copy, file.executable());
             Files.setLastModifiedTime(copy, made);
@@ -47,11 +47,11 @@ final class SentFilesCopy {
                 .map(file -> Path.of(file.name()).getName(0))
                 .distinct()
                 .toList();
-        sent = attributesBelow(storeAt);
+        sent = attributesBelow(spareFolder);
     }
 
     void moveInto(Path folder) throws IOException {
-        move(storeAt, folder);
+        move(spareFolder, folder);
     }
 
     /** Returns false, and takes nothing, if the files are no longer as they were sent. */
@@ -63,7 +63,7 @@ final class SentFilesCopy {
         } catch (IOException | UncheckedIOException missing) {
             return false;
         }
-        move(folder, storeAt);
+        move(folder, spareFolder);
         return true;
     }
 

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.ciranda.cli.run.Result.Ending;
-import org.ciranda.internal.os.Platform;
 
 /** One start of a command, to its end and that of all that it forked. */
 final class Subprocess {
@@ -23,7 +22,7 @@ final class Subprocess {
     private static final Duration OUTPUT_TIMEOUT = Duration.ofSeconds(1);
 
     /** Java encodes arguments in one of these, depending on its version, and puts {@code ?} for what they lack. */
-    private static final boolean PASSES_ANY_TEXT = Platform.CURRENT.name().equals("windows")
+    private static final boolean PASSES_ANY_TEXT = OperatingSystem.WINDOWS
             || (Charset.defaultCharset().equals(UTF_8) && "UTF-8".equals(System.getProperty("sun.jnu.encoding")));
 
     /** Turns each argument's octal escapes into bytes. The arguments are only ever data to it. */
@@ -109,8 +108,7 @@ final class Subprocess {
             environment.variables().forEach((name, value) -> line.add(0, name + "=" + value));
             line.replaceAll(Subprocess::escape);
             line.addAll(0, List.of("/bin/sh", "-c", UNESCAPE, "sh", "env"));
-        } else if (environment.variables().containsKey("PATH")
-                && !Platform.CURRENT.name().equals("windows")) {
+        } else if (environment.variables().containsKey("PATH") && !OperatingSystem.WINDOWS) {
             // Java would look for the program on its own PATH.
             line.add(0, "env");
         }

@@ -15,7 +15,11 @@ import org.ciranda.samples.airtraffic.SectorLoadMap;
 import org.ciranda.tables.TextTable;
 import org.jspecify.annotations.Nullable;
 
-/** @param input null for {@code attach}, which has the answers but not the flights, and so draws no map */
+/**
+ * Shows the answers of an air-traffic job.
+ *
+ * @param input null for {@code attach}, which has the answers but not the flights, and so draws no map
+ */
 public record AirTrafficPresenter(@Nullable Input input) implements Presenter<Answer> {
     private static final String CSV = "air-traffic.csv";
     private static final String MAP = "air-traffic.png";

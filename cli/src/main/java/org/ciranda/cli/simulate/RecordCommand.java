@@ -11,10 +11,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.ciranda.admin.UsageMeter;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.internal.host.UsageSampler;
-import org.ciranda.internal.host.usage.MachineSampler;
 import org.ciranda.sim.Trace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,7 +36,7 @@ public final class RecordCommand extends Subcommand {
         try (OutputStream trace = Files.newOutputStream(file, CREATE_NEW)) {
             write(Trace.heading(Trace.Origin.RECORDED), trace);
             Terminal.note("Recording to " + file + ". Ctrl-C stops, and keeps what is there.");
-            follow(new MachineSampler(), trace);
+            follow(new UsageMeter(), trace);
         }
         if (json) {
             Terminal.printJson(Map.of("trace", file.toString(), "seconds", seconds));
@@ -46,12 +45,12 @@ public final class RecordCommand extends Subcommand {
         }
     }
 
-    private void follow(UsageSampler sampler, OutputStream trace) throws IOException, InterruptedException {
+    private void follow(UsageMeter meter, OutputStream trace) throws IOException, InterruptedException {
         long start = System.nanoTime();
         for (long second = 0; second < seconds; ) {
             NANOSECONDS.sleep(start + SECONDS.toNanos(second + 1) - System.nanoTime());
             second = Math.min(seconds, Math.max(second + 1, NANOSECONDS.toSeconds(System.nanoTime() - start)));
-            write(Trace.line(second, sampler.sample()), trace);
+            write(Trace.line(second, meter.sample()), trace);
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.OptionalInt;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.internal.node.Plugins;
 import org.ciranda.sim.Trace;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
@@ -56,7 +55,7 @@ public final class SimulateCommand extends Subcommand {
     protected void run() throws IOException {
         // Charts need no display, and must not fail over one that is gone.
         System.setProperty("java.awt.headless", "true");
-        Thread.currentThread().setContextClassLoader(cleanup.add(Plugins.of(home())));
+        Thread.currentThread().setContextClassLoader(cleanup.add(home().openPlugins()));
         Experiment experiment = traces.isEmpty() ? Experiment.named(name) : replay();
         Setup setup = new Setup(seed, runs == null ? OptionalInt.empty() : OptionalInt.of(runs), full, this::show);
         if (out != null) {

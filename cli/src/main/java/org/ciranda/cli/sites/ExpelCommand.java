@@ -9,7 +9,8 @@ import picocli.CommandLine.Command;
 public final class ExpelCommand extends SiteStatusCommand {
     @Override
     protected void run() throws IOException {
-        grid.founder(home()).expel(name);
+        grid.requireNoInvite();
+        home().expel(name);
         try {
             // Connecting from this home is what tells the grid.
             show(connect());

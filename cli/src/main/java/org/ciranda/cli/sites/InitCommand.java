@@ -1,12 +1,9 @@
 package org.ciranda.cli.sites;
 
-import java.io.IOException;
 import java.nio.file.Path;
+import org.ciranda.admin.Home;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.internal.node.GridAuthority;
-import org.ciranda.internal.node.HomeFolder;
-import org.ciranda.internal.os.Platform;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,12 +20,12 @@ public final class InitCommand extends Subcommand {
     private NewGridOptions newGrid = new NewGridOptions();
 
     @Override
-    protected void run() throws IOException {
-        String name = site != null ? site : GridAuthority.siteNameFor(Platform.CURRENT.hostName());
+    protected void run() {
+        String name = site != null ? site : Home.defaultSiteName();
         newGrid.init(home(), name);
 
         Path folder = home().folder();
-        String where = home().equals(HomeFolder.standard()) ? "" : " --home " + quoted(folder.toString());
+        String where = home().equals(Home.standard()) ? "" : " --home " + quoted(folder.toString());
         if (json) {
             Terminal.printJson(new Created(name, folder.toString(), "ciranda node" + where));
             return;

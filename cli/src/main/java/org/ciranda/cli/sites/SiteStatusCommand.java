@@ -11,7 +11,7 @@ import org.ciranda.cli.output.Terminal;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** A command that changes one site's standing, and then shows it. */
+/** A command that changes one site's status, and then shows it. */
 abstract class SiteStatusCommand extends Subcommand {
     @Parameters(paramLabel = "SITE", description = "The site's name, as \"ciranda sites\" shows it.")
     String name = "";

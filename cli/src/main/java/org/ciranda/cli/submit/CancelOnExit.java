@@ -32,7 +32,8 @@ public record CancelOnExit(Grid grid, Job<?> job) implements AutoCloseable {
 
     private void cancel() {
         grid.cancel(job.id());
-        // The history hears of the end when the job's log has been read to there, which a slow reader must not hold up.
+        // The history records the end only once the job's log has been read to there. A slow reader must not delay
+        // that.
         job.cancel();
         while (!job.isDone()) {
             Uninterruptibles.sleepUninterruptibly(POLL);

@@ -18,7 +18,6 @@ import org.ciranda.Site;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.SiteLookup;
 import org.ciranda.cli.common.Sizes;
-import org.ciranda.internal.protocol.JobSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -64,7 +63,7 @@ public final class JobOptions {
             paramLabel = "SHARE",
             order = AFTER_JOB + 4,
             description = "The share of wrong results to accept from guests. Default: ${DEFAULT-VALUE}.")
-    private double epsilon = JobSettings.DEFAULT_EPSILON;
+    private double epsilon = JobBuilder.DEFAULT_EPSILON;
 
     JobBuilder job(Grid grid, String name) {
         JobBuilder job =

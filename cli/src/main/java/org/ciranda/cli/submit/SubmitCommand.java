@@ -16,7 +16,6 @@ import org.ciranda.cli.common.HistoryOptions;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
 import org.ciranda.cli.run.Signature;
-import org.ciranda.internal.node.Plugins;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -59,14 +58,14 @@ public abstract class SubmitCommand extends Subcommand {
             throw CommandException.badInput("--out does not go with --detach: give it to \"ciranda attach\"");
         }
         output.prepare(presenter);
-        Grid entered = openGrid(UnaryOperator.identity());
-        JobBuilder builder = builder(entered, defaultName);
+        Grid opened = openGrid(UnaryOperator.identity());
+        JobBuilder builder = builder(opened, defaultName);
         if (detach) {
             printDetached(start.apply(builder.detached()).id(), List.of());
             return;
         }
         Job<R> job = start.apply(builder);
-        cleanup.add(new CancelOnExit(entered, job));
+        cleanup.add(new CancelOnExit(opened, job));
         Terminal.note("Started job " + job.id());
         output.deliver(EndedJob.await(job, cleanup), presenter, json);
     }
@@ -80,8 +79,8 @@ public abstract class SubmitCommand extends Subcommand {
         return !grid.exists(home());
     }
 
-    protected final JobBuilder builder(Grid entered, String defaultName) {
-        return jobOptions.job(entered, name == null ? defaultName : name).allocation(policy);
+    protected final JobBuilder builder(Grid opened, String defaultName) {
+        return jobOptions.job(opened, name == null ? defaultName : name).allocation(policy);
     }
 
     protected final Grid openGrid(UnaryOperator<GridBuilder> ifAlone) throws IOException {
@@ -91,7 +90,7 @@ public abstract class SubmitCommand extends Subcommand {
         }
         if (alone) {
             // A grid of one has no home, and looks for policies here.
-            Thread.currentThread().setContextClassLoader(cleanup.add(Plugins.of(home())));
+            Thread.currentThread().setContextClassLoader(cleanup.add(home().openPlugins()));
         }
         GridBuilder builder = alone ? ifAlone.apply(Grid.builder()) : grid.builder(home());
         builder.listener(history.openForJob(home(), cleanup));

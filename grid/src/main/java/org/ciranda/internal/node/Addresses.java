@@ -58,9 +58,10 @@ public final class Addresses {
     }
 
     /**
-     * Starts to listen, and returns on which address.
+     * Starts to listen, and returns the address that it is bound to.
      *
-     * @param given if empty: every interface, or loopback alone if that is where the grid is; and any port if the default is busy
+     * @param given if empty, it uses every interface, or only loopback if all the grid is there; and it uses the
+     *     default port, or any port if that is busy
      */
     static InetAddress listen(
             SecureTransport transport, Optional<HostAndPort> given, Optional<HostAndPort> advertised, List<String> grid)

@@ -20,16 +20,16 @@ public final class Bootstrap {
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(500);
     private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(15);
 
-    /** For nodes on the local network to answer, before a newcomer starts a ring that would only have to merge. */
+    /** How long a new node waits for discovery, before it starts a ring that would have to merge later. */
     private static final Duration SEARCH_TIMEOUT = Duration.ofSeconds(2);
 
     /** What a node does when nobody answers. */
     public enum IfAlone {
-        /** It could never be found, so a ring of its own would be a grid split for good. */
+        /** Fails. No other node could find it, so a ring of its own would split the grid for good. */
         FAIL,
-        /** It made the grid, or has been in it. */
+        /** Starts a ring. For a node that made the grid, or has been in it. */
         START,
-        /** It is a newcomer, but looks for others on the local network, and they for it. */
+        /** Waits for discovery first. For a new node that others can find on the local network. */
         SEARCH_THEN_START
     }
 
@@ -80,9 +80,9 @@ public final class Bootstrap {
     }
 
     private void tryToJoin() {
-        List<String> doors = List.copyOf(ifAlone == IfAlone.FAIL ? addresses : untried);
+        List<String> candidates = List.copyOf(ifAlone == IfAlone.FAIL ? addresses : untried);
         untried.clear();
-        overlay.join(doors, this::joined, this::joinFailed);
+        overlay.join(candidates, this::joined, this::joinFailed);
     }
 
     private void joinFailed(Overlay.JoinFailure failure) {

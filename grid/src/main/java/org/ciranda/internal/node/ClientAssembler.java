@@ -37,7 +37,7 @@ final class ClientAssembler {
                         resources.settings, invite, addresses, () -> LoopCalls.await(loop, client.directory()::nodes))
                 .findNode();
 
-        // This is how the grid hears of a site that its founder has admitted or expelled.
+        // This is how the grid learns of a site that its founder has admitted or expelled.
         SiteList sites = home == null
                 ? invite.sites()
                 : new GridAuthority(home).withLatestSites(invite).sites();
@@ -51,7 +51,7 @@ final class ClientAssembler {
                 Optional.empty(),
                 Optional.empty(),
                 client,
-                MachineName.alias(),
+                MachineName.lazyAlias(),
                 true);
     }
 }

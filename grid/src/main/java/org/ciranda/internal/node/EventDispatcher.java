@@ -76,11 +76,11 @@ final class EventDispatcher implements EventSink {
         Threads.shutDown(thread, Thread.currentThread() == listenerThread ? Duration.ZERO : Duration.ofMinutes(1));
     }
 
-    private void callListeners(Consumer<GridListener> news) {
+    private void callListeners(Consumer<GridListener> call) {
         listenerThread = Thread.currentThread();
         for (GridListener listener : listeners) {
             try {
-                news.accept(listener);
+                call.accept(listener);
             } catch (RuntimeException | Error e) {
                 LOG.warn("A listener threw", e);
             }

@@ -43,7 +43,7 @@ public final class GridAuthority {
         return new InviteData(grid.certificate(), site, siteName, sites, transport, overlay, List.of());
     }
 
-    /** Admits a new site, whose invite has no address yet. The grid hears of it when this home next connects. */
+    /** Admits a new site, whose invite has no address yet. The grid learns of it when this home next connects. */
     public InviteData admit(String name) throws IOException {
         InviteData own = own();
         Credential site = key().newSite(checked(name));
@@ -58,7 +58,7 @@ public final class GridAuthority {
         return new InviteData(own.gridCertificate(), site, name, sites, own.transport(), own.overlay(), List.of());
     }
 
-    /** Expels a site for good. The grid hears of it when this home next connects. */
+    /** Expels a site for good. The grid learns of it when this home next connects. */
     public void expel(String name) throws IOException {
         InviteData own = own();
         amend(own, list -> {

@@ -45,7 +45,7 @@ public record HomeFolder(Path folder) {
         return invite;
     }
 
-    /** Makes an invite this home's own, unless it has one. */
+    /** Keeps an invite as this home's own, unless it has one. */
     public void adopt(InviteData invite) throws IOException {
         if (files().size(INVITE) == 0) {
             files().replace(INVITE, (invite.text() + "\n").getBytes(UTF_8));

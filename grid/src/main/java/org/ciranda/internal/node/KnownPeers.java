@@ -62,7 +62,7 @@ public final class KnownPeers {
         timer.close();
     }
 
-    /** Those that have gone stay, behind the live ones: the last node of a lab to be switched off has no others. */
+    /** Keeps the addresses of nodes that have left, after the live ones. The last node to stop would have no others. */
     private void save(List<String> earlier, Runnable then) {
         List<String> addresses = Stream.of(
                         Stream.of(self.address()), overlay.neighbours().stream().map(Peer::address), earlier.stream())

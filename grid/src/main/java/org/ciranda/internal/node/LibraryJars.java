@@ -24,7 +24,7 @@ public final class LibraryJars {
 
     private static Set<String> read() {
         try (InputStream list = requireNonNull(LibraryJars.class.getResourceAsStream("library.txt"))) {
-            // The list has what the ciranda jar depends on; that jar is named as its task layer's is.
+            // The list lacks the ciranda jar itself, whose name is derived from that of the task layer's jar.
             return Splitter.on(':')
                     .trimResults()
                     .splitToStream(new String(list.readAllBytes(), UTF_8))

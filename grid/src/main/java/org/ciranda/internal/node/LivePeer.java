@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.protocol.JobId;
@@ -24,7 +25,7 @@ public final class LivePeer implements AutoCloseable {
             Optional<NodeInfo> info,
             Optional<TaskLayer> tasks,
             GridClient client,
-            String machine,
+            Supplier<String> machine,
             boolean networked) {}
 
     private interface Assembler {
@@ -75,9 +76,9 @@ public final class LivePeer implements AutoCloseable {
         return running.siteName;
     }
 
-    /** See {@link org.ciranda.internal.protocol.JobSpec#machine}. */
+    /** See {@link org.ciranda.internal.protocol.JobSpec#machine}. The first call may block. */
     public String machine() {
-        return running.machine;
+        return running.machine.get();
     }
 
     /** For use on the loop. */

@@ -2,6 +2,7 @@ package org.ciranda.internal.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.net.NetworkInterface;
@@ -9,10 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Supplier;
 import org.ciranda.internal.os.Platform;
 
 /** Tells this machine from others that share or clone its home. Blocks. */
-final class MachineName {
+public final class MachineName {
     private MachineName() {}
 
     /**
@@ -30,12 +32,25 @@ final class MachineName {
         return made.isEmpty() ? host() : host() + "-" + Collections.min(made);
     }
 
-    static String host() throws IOException {
+    /** The host's name without its domain, and fit for a file's name. */
+    public static String host() throws IOException {
         return Platform.CURRENT.hostName().replaceAll("\\..*|[^\\w-]", "");
     }
 
     /** For a job's spec, which other sites see. */
     static String alias() throws IOException {
         return Hashing.farmHashFingerprint64().hashString(name(), UTF_8).toString();
+    }
+
+    /** As {@link #alias}, for a client. Listing the network cards is slow, and only a client that submits needs it. */
+    static Supplier<String> lazyAlias() {
+        return Suppliers.memoize(() -> {
+            try {
+                return alias();
+            } catch (IOException e) {
+                // No node then counts as the submitter's machine, which is no reason to refuse a job.
+                return "unknown";
+            }
+        });
     }
 }

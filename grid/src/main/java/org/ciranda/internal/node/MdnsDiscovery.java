@@ -49,7 +49,7 @@ final class MdnsDiscovery implements ServiceListener, AutoCloseable {
     /**
      * @param via an address of the interface to use
      * @param own where this node listens; empty for a client, which only asks
-     * @param found hears of addresses, on some other thread
+     * @param found receives addresses, on some other thread
      */
     static MdnsDiscovery start(InviteData invite, InetAddress via, Optional<String> own, Consumer<String> found) {
         MdnsDiscovery discovery = new MdnsDiscovery(invite, found);

@@ -79,7 +79,7 @@ final class NodeAssembler {
                 Optional.ofNullable(settings.advertise),
                 resources.addresses(invite, home));
         String address = transport.self().address();
-        boolean mayFound = mayStartRing(invite, home, folder, address);
+        boolean mayStartRing = mayStartRing(invite, home, folder, address);
 
         SiteRegistry.TrustAnchor trustAnchor =
                 new GridAuthority(home).withLatestSites(invite).trustAnchor();
@@ -109,20 +109,20 @@ final class NodeAssembler {
                 environment,
                 node,
                 resources.addresses(invite, home),
-                mayFound ? Bootstrap.IfAlone.START : asNewcomer,
+                mayStartRing ? Bootstrap.IfAlone.START : asNewcomer,
                 ". Its folder was copied from that node's: delete " + folder.path());
         return running(environment, node, true);
     }
 
     private static boolean mayStartRing(InviteData invite, HomeFolder home, NodeFolder folder, String address)
             throws IOException {
-        boolean veteran = !KnownPeers.read(folder.storage()).isEmpty();
+        boolean hasJoinedBefore = !KnownPeers.read(folder.storage()).isEmpty();
         boolean founder = new GridAuthority(home).hasKeyOf(invite);
-        if (founder && !veteran) {
+        if (founder && !hasJoinedBefore) {
             // Before reading the others', so that of two that start together at least one learns of the other.
             KnownPeers.write(folder.storage(), List.of(address));
         }
-        return founder || veteran || invite.addresses().contains(address);
+        return founder || hasJoinedBefore || invite.addresses().contains(address);
     }
 
     private Assembled assemble(Environment environment, Transport transport, GridIdentity grid, Path scratch)
@@ -132,10 +132,10 @@ final class NodeAssembler {
         environment.policies().named(SharingPolicy.class, settings.sharing);
         environment.policies().named(CourtesyPolicy.class, settings.lending.courtesy);
         HostConfig hostConfig = settings.lending.hostConfig(grid.machine, environment.loop(), resources.threads);
-        TaskRunner.Real real = new TaskRunnerFactory(settings, resources.threads, resources.disk, resources.submitted)
+        TaskRunner.Real runner = new TaskRunnerFactory(settings, resources.threads, resources.disk, resources.submitted)
                 .open(environment, scratch, grid.invite);
-        resources.onClose(real);
-        TaskRunner runner = settings.aroundRunner.apply(real);
+        resources.onClose(runner);
+
         MachineInfo machine =
                 settings.machine(scratch.resolveSibling(".").toFile().getUsableSpace());
         NodeInfo info =
@@ -189,7 +189,7 @@ final class NodeAssembler {
                 Optional.of(node.info),
                 Optional.of(node.core.tasks()),
                 node.core.tasks().client(),
-                node.core.tasks().courtesy().hostConfig().name(),
+                node.core.tasks().courtesy().hostConfig()::name,
                 networked);
     }
 }

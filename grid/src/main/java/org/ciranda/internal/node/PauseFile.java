@@ -12,8 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What {@code ciranda pause} sets: an empty file in the home, named after the host, which a laptop's dock does not change. So it lasts through a restart,
- * takes no network, and can be set only by the home's owner. Blocks.
+ * What {@code ciranda pause} creates: an empty file in the home. So a pause lasts through a restart, needs no network,
+ * and can be set only by the home's owner. The file is named after the host and not after a network card, which a
+ * laptop's dock would change. Blocks.
  */
 public final class PauseFile {
     private static final Logger LOG = LoggerFactory.getLogger(PauseFile.class);
@@ -41,19 +42,19 @@ public final class PauseFile {
         }
     }
 
-    /** Tells its position before this returns, and each change until the answer is closed. */
+    /** Calls the listener before returning if the file exists, and at each change until the result is closed. */
     AutoCloseable watch(Consumer<Boolean> listener) {
         AtomicBoolean known = new AtomicBoolean();
-        Runnable look = () -> {
+        Runnable poll = () -> {
             boolean on = isPaused();
             if (known.getAndSet(on) != on) {
                 LOG.info(on ? "The node is paused" : "The node takes tasks again");
                 listener.accept(on);
             }
         };
-        look.run();
+        poll.run();
         ScheduledExecutorService thread = Threads.scheduler("pause");
-        var unused = thread.scheduleWithFixedDelay(look, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+        var unused = thread.scheduleWithFixedDelay(poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
         return thread::shutdownNow;
     }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a real peer has acquired, to be given back in the reverse order. */
+/** The threads, files and sockets of a real node or client. They are closed in reverse order. */
 final class PeerResources {
     private static final Logger LOG = LoggerFactory.getLogger(PeerResources.class);
 

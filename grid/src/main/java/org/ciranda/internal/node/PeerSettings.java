@@ -9,7 +9,6 @@ import org.ciranda.event.GridListener;
 import org.ciranda.internal.os.Platform;
 import org.ciranda.internal.protocol.Hardware;
 import org.ciranda.internal.protocol.MachineInfo;
-import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.internal.worker.WorkerCommand;
 import org.ciranda.task.policy.Policy;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +40,6 @@ public final class PeerSettings {
 
     /** Wraps what each of the threads that run tasks does. */
     public UnaryOperator<Runnable> aroundTasks = UnaryOperator.identity();
-
-    /** Wraps the node's runner. The public builder does not offer this: the demo's saboteurs forge results with it. */
-    public UnaryOperator<TaskRunner> aroundRunner = UnaryOperator.identity();
 
     MachineInfo machine(long freeDisk) {
         return new MachineInfo(

@@ -1,4 +1,4 @@
-/** Where a node is assembled, for real or in the simulator. Not part of the public API. */
+/** Assembles a node or a client, real or simulated, and keeps its home's files. */
 @NullMarked
 package org.ciranda.internal.node;
 

@@ -25,7 +25,7 @@ import org.ciranda.cli.run.Signature;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code --out} names: a folder for each row, {@code results.csv}, and a journal. A row counts only if the journal
+ * What {@code --out} names: a folder for each row, {@code results.csv}, and a {@link RunLog}. A row counts only if the log
  * has it and its folder is there, and the folder appears last, whole, by one rename. Thread-safe, for Ctrl-C.
  */
 public final class OutFolder implements OutputStore, Closeable {
@@ -126,12 +126,12 @@ public final class OutFolder implements OutputStore, Closeable {
     }
 
     @Override
-    public synchronized void put(RowOutcome ran, InputStream bundle) throws IOException {
-        Row row = ran.row();
+    public synchronized void put(RowOutcome ended, InputStream bundle) throws IOException {
+        Row row = ended.row();
         RowOutcome earlier = log.rows().get(row.number());
         used = true;
         if (row.number() <= 0 || (earlier != null && !earlier.row().key().equals(row.key()))) {
-            withoutFolder.add(ran.ending().succeeded() ? ran.failed("it claims another row's folder") : ran);
+            withoutFolder.add(ended.ending().succeeded() ? ended.failed("it claims another row's folder") : ended);
         } else if (!hasSucceeded(row)) {
             if (earlier == null) {
                 requireFree(folderOf(row));
@@ -142,7 +142,7 @@ public final class OutFolder implements OutputStore, Closeable {
             if (Files.exists(folderOf(row), NOFOLLOW_LINKS)) {
                 Files.move(folderOf(row), work.resolve("old"), ATOMIC_MOVE);
             }
-            log.ran(ran);
+            log.ended(ended);
             Files.move(fresh, folderOf(row), ATOMIC_MOVE);
         }
     }
@@ -160,7 +160,7 @@ public final class OutFolder implements OutputStore, Closeable {
                 ? plan
                 : log.rows().values().stream().map(RowOutcome::row).toList()) {
             rows.add(find(row)
-                    .map(ran -> new RowOutcome(row, ran.ending(), ran.node(), ran.seconds()))
+                    .map(ended -> new RowOutcome(row, ended.ending(), ended.node(), ended.seconds()))
                     .orElse(RowOutcome.notRun(row)));
         }
         rows.addAll(withoutFolder);
@@ -190,11 +190,11 @@ public final class OutFolder implements OutputStore, Closeable {
 
     private synchronized Optional<RowOutcome> find(Row row) {
         return Optional.ofNullable(log.rows().get(row.number()))
-                .filter(ran -> ran.row().key().equals(row.key()) && Files.isDirectory(folderOf(row)));
+                .filter(ended -> ended.row().key().equals(row.key()) && Files.isDirectory(folderOf(row)));
     }
 
     private boolean hasSucceeded(Row row) {
-        return find(row).filter(ran -> ran.ending().succeeded()).isPresent();
+        return find(row).filter(ended -> ended.ending().succeeded()).isPresent();
     }
 
     private Path folderOf(Row row) {

@@ -29,13 +29,13 @@ public final class OutputBuffer implements OutputStore, Closeable {
     public OutputBuffer() throws IOException {}
 
     @Override
-    public void put(RowOutcome ran, InputStream bundle) throws IOException {
+    public void put(RowOutcome ended, InputStream bundle) throws IOException {
         Map<Stream, ByteSource> streams = new HashMap<>();
         Bundle.unpack(bundle, (name, executable, bytes) -> {
             if (name.equals(Bundle.STDOUT) || name.equals(Bundle.STDERR)) {
                 long start = file.size();
                 long size = bytes.transferTo(Channels.newOutputStream(file.position(start)));
-                streams.putIfAbsent(new Stream(ran.row().key(), name), slice(start, size));
+                streams.putIfAbsent(new Stream(ended.row().key(), name), slice(start, size));
             }
         });
         kept.putAll(streams);

@@ -19,8 +19,8 @@ final class OutputPrinter implements OutputStore {
     }
 
     @Override
-    public void put(RowOutcome ran, InputStream bundle) throws IOException {
-        printHeading(ran);
+    public void put(RowOutcome ended, InputStream bundle) throws IOException {
+        printHeading(ended);
         Bundle.unpack(bundle, (name, executable, bytes) -> {
             if (name.equals(Bundle.STDOUT) || name.equals(Bundle.STDERR)) {
                 Terminal.copy(name.equals(Bundle.STDERR), bytes::transferTo);
@@ -37,17 +37,19 @@ final class OutputPrinter implements OutputStore {
     }
 
     /** For a row that had to wait for its turn. */
-    void print(RowOutcome ran, OutputStore kept) throws IOException {
-        printHeading(ran);
+    void print(RowOutcome ended, OutputStore kept) throws IOException {
+        printHeading(ended);
         for (String stream : List.of(Bundle.STDOUT, Bundle.STDERR)) {
-            Terminal.copy(stream.equals(Bundle.STDERR), kept.printed(ran.row(), stream)::copyTo);
+            Terminal.copy(stream.equals(Bundle.STDERR), kept.printed(ended.row(), stream)::copyTo);
         }
     }
 
-    private void printHeading(RowOutcome ran) {
+    private void printHeading(RowOutcome ended) {
         if (namesNodes) {
             Terminal.print("==> "
-                    + (ShortForms.id(ran.row().key()) + " " + ran.row().values().get(0)).strip() + " <==");
+                    + (ShortForms.id(ended.row().key()) + " "
+                                    + ended.row().values().get(0))
+                            .strip() + " <==");
         }
     }
 }

@@ -8,7 +8,7 @@ import org.ciranda.cli.run.Row;
 /** Where the rows' outputs are kept. */
 public interface OutputStore {
     /** Keeps all of a {@link org.ciranda.cli.run.Bundle}, or throws and keeps none of it. */
-    void put(RowOutcome ran, InputStream bundle) throws IOException;
+    void put(RowOutcome ended, InputStream bundle) throws IOException;
 
     /** What a row printed on {@link org.ciranda.cli.run.Bundle#STDOUT} or {@link org.ciranda.cli.run.Bundle#STDERR}; nothing if it has not been put. */
     ByteSource printed(Row row, String stream);

@@ -85,14 +85,14 @@ public final class ResultCollector {
         Ending ending = result.map(Result::ending)
                 .orElseGet(() -> Ending.failed(
                         outcome.failure().map(ResultCollector::cause).orElse("its result is not a command's")));
-        RowOutcome ran = new RowOutcome(
+        RowOutcome ended = new RowOutcome(
                 row, ending, outcome.node().orElse(""), outcome.took().toMillis() / 1e3);
         long task = eachNode ? row.number() - 1 : outcome.index();
         try (InputStream bundle =
                 result.map(Result::output).orElse(Bundle.EMPTY).open(job)) {
-            keep(task, ran, bundle);
+            keep(task, ended, bundle);
         } catch (Bundle.RefusedException e) {
-            keep(task, ran.failed(String.valueOf(e.getMessage())), InputStream.nullInputStream());
+            keep(task, ended.failed(String.valueOf(e.getMessage())), InputStream.nullInputStream());
         }
         String remark = result.map(Result::remark).orElse("");
         if (!remark.isEmpty() && remarks.size() < REMARKS_SHOWN && remarks.add(remark)) {
@@ -128,11 +128,11 @@ public final class ResultCollector {
         report.conclude(rows, outputs, cancellation);
     }
 
-    private void keep(long task, RowOutcome ran, InputStream bundle) throws IOException {
+    private void keep(long task, RowOutcome ended, InputStream bundle) throws IOException {
         requireNotInterrupted();
-        outputs.put(ran, bundle);
+        outputs.put(ended, bundle);
         if (folder == null) {
-            byTask.put(task, ran);
+            byTask.put(task, ended);
         }
         for (RowOutcome next; printsInOrder && (next = byTask.get(printed)) != null; printed++) {
             new OutputPrinter(eachNode).print(next, outputs);

@@ -87,8 +87,8 @@ final class RunLog implements Closeable {
         file.force(false);
     }
 
-    void ran(RowOutcome ran) throws IOException {
-        append(new Line(VERSION, null, ran, null));
+    void ended(RowOutcome outcome) throws IOException {
+        append(new Line(VERSION, null, outcome, null));
     }
 
     void collected(String job) throws IOException {

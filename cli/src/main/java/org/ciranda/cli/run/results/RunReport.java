@@ -69,8 +69,8 @@ final class RunReport {
             json.writeObjectField("nodes", nodes.values());
             json.writeObjectField("notices", notices);
             json.writeArrayFieldStart("results");
-            for (RowOutcome ran : rows) {
-                write(json, ran, outputs);
+            for (RowOutcome ended : rows) {
+                write(json, ended, outputs);
             }
             json.writeEndArray();
             json.writeEndObject();
@@ -87,12 +87,13 @@ final class RunReport {
         if (cancellation.isPresent()) {
             throw CommandException.failed(cancellation.get());
         }
-        for (RowOutcome ran : failures.subList(0, Math.min(FAILURES_SHOWN, failures.size()))) {
-            String values = Ascii.truncate(Signature.quote(ran.row().values()), CHARS_SHOWN, "...");
-            String which = ran.row().number() > 0
-                    ? "Row " + ran.row().number() + " (" + values + ")"
-                    : ran.row().key();
-            Terminal.note(which + ": " + ran.ending().error() + lastLine(outputs.printed(ran.row(), Bundle.STDERR)));
+        for (RowOutcome ended : failures.subList(0, Math.min(FAILURES_SHOWN, failures.size()))) {
+            String values = Ascii.truncate(Signature.quote(ended.row().values()), CHARS_SHOWN, "...");
+            String which = ended.row().number() > 0
+                    ? "Row " + ended.row().number() + " (" + values + ")"
+                    : ended.row().key();
+            Terminal.note(
+                    which + ": " + ended.ending().error() + lastLine(outputs.printed(ended.row(), Bundle.STDERR)));
         }
         if (!failures.isEmpty()) {
             throw CommandException.failed(failures.size() + " of " + rows.size() + " rows failed");
@@ -103,21 +104,21 @@ final class RunReport {
         return elapsed.toMillis() / 1e3;
     }
 
-    private void write(JsonGenerator json, RowOutcome ran, OutputStore outputs) throws IOException {
+    private void write(JsonGenerator json, RowOutcome ended, OutputStore outputs) throws IOException {
         json.writeStartObject();
-        json.writeObjectField("row", ran.row().number() > 0 ? ran.row().number() : null);
-        json.writeObjectField("values", ran.row().values());
+        json.writeObjectField("row", ended.row().number() > 0 ? ended.row().number() : null);
+        json.writeObjectField("values", ended.row().values());
         json.writeObjectField(
                 "exit",
-                ran.ending().exit() == Ending.NO_EXIT ? null : ran.ending().exit());
+                ended.ending().exit() == Ending.NO_EXIT ? null : ended.ending().exit());
         for (String stream : List.of(Bundle.STDOUT, Bundle.STDERR)) {
             json.writeFieldName(stream);
-            writeText(json, outputs.printed(ran.row(), stream));
+            writeText(json, outputs.printed(ended.row(), stream));
         }
-        json.writeStringField("node", ran.node());
-        json.writeNumberField("seconds", ran.seconds());
-        if (!ran.ending().succeeded()) {
-            json.writeStringField("error", ran.ending().error());
+        json.writeStringField("node", ended.node());
+        json.writeNumberField("seconds", ended.seconds());
+        if (!ended.ending().succeeded()) {
+            json.writeStringField("error", ended.ending().error());
         }
         json.writeEndObject();
     }
@@ -135,7 +136,7 @@ final class RunReport {
     }
 
     private static List<RowOutcome> failures(List<RowOutcome> rows) {
-        return rows.stream().filter(ran -> !ran.ending().succeeded()).toList();
+        return rows.stream().filter(ended -> !ended.ending().succeeded()).toList();
     }
 
     private static String lastLine(ByteSource stderr) throws IOException {

@@ -40,16 +40,16 @@ record EachNodeRun(List<Node> nodes, @Nullable OutFolder folder) {
         if (folder != null) {
             var unused = folder.plan(rows);
         }
-        List<NodeJob> visits = new ArrayList<>();
+        List<NodeJob> running = new ArrayList<>();
         for (Row row : rows) {
             Job<Result> job = jobs.start(builders.get().requireNode(row.key()), List.of(row));
-            visits.add(new NodeJob(row, job, Stopwatch.createStarted()));
+            running.add(new NodeJob(row, job, Stopwatch.createStarted()));
         }
-        while (!visits.isEmpty()) {
+        while (!running.isEmpty()) {
             Thread.sleep(POLL_MILLIS);
-            for (NodeJob nodeJob : List.copyOf(visits)) {
+            for (NodeJob nodeJob : List.copyOf(running)) {
                 if (hasEnded(nodeJob, collector)) {
-                    visits.remove(nodeJob);
+                    running.remove(nodeJob);
                 }
             }
         }

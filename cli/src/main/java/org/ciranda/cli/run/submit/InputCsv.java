@@ -47,13 +47,13 @@ public final class InputCsv {
 
     /**
      * @param names of the columns that the command uses, which help to find the header
-     * @param doubts hears of rows that may not be what they were taken for
+     * @param warnings receives a line about each row that may have been misread
      */
-    public static Inputs read(Path file, List<String> names, Consumer<String> doubts) throws IOException {
+    public static Inputs read(Path file, List<String> names, Consumer<String> warnings) throws IOException {
         checkArgument(!Files.isDirectory(file), "%s is a folder, not a CSV file", file);
         try (InputStream in = Files.newInputStream(file)) {
-            InputCsv sweep = new InputCsv(file, Inputs.bytes(file.toString(), in), doubts);
-            return sweep.read(sweep.layout(names));
+            InputCsv csv = new InputCsv(file, Inputs.bytes(file.toString(), in), warnings);
+            return csv.read(csv.layout(names));
         } catch (CsvParseException e) {
             throw new IllegalArgumentException(
                     file + ": a quote is out of place or not closed (" + e.getMessage() + ")");

@@ -1,4 +1,4 @@
-package org.ciranda.cli.node;
+package org.ciranda.admin;
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,9 +18,9 @@ import org.ciranda.internal.membership.ProbeResult;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.YieldReason;
 
-/** What the doctor makes of a checkup. */
+/** Turns the result of a {@link ConnectivityCheck} into findings. */
 final class GridFindings {
-    private static final int NAMED = 5;
+    private static final int MOST_NAMED = 5;
 
     private final ConnectivityCheck.Result result;
 
@@ -43,7 +43,7 @@ final class GridFindings {
         grid.invite(invited);
         grid.reach();
         grid.versions();
-        return grid.findings;
+        return List.copyOf(grid.findings);
     }
 
     private void slots() {
@@ -179,8 +179,8 @@ final class GridFindings {
     }
 
     private static String some(Collection<?> all) {
-        Stream<String> rest = all.size() > NAMED ? Stream.of((all.size() - NAMED) + " more") : Stream.empty();
-        return Stream.concat(all.stream().limit(NAMED).map(String::valueOf), rest)
+        Stream<String> rest = all.size() > MOST_NAMED ? Stream.of((all.size() - MOST_NAMED) + " more") : Stream.empty();
+        return Stream.concat(all.stream().limit(MOST_NAMED).map(String::valueOf), rest)
                 .collect(joining(", "));
     }
 }

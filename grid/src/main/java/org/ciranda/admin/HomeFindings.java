@@ -1,11 +1,10 @@
-package org.ciranda.cli.node;
+package org.ciranda.admin;
 
 import static java.nio.file.attribute.PosixFilePermission.GROUP_EXECUTE;
 import static java.nio.file.attribute.PosixFilePermission.GROUP_READ;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_EXECUTE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -16,25 +15,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.ciranda.Grid;
-import org.ciranda.GridBuilder;
-import org.ciranda.cli.common.CommandException;
-import org.ciranda.cli.common.HomeSettings;
-import org.ciranda.cli.common.Sizes;
-import org.ciranda.internal.node.HomeFolder;
 
-/** What the doctor finds in a home. */
+/** The {@link Doctor}'s checks of a home's files. */
 final class HomeFindings {
     private static final String CHECK = "home";
     private static final List<String> SECRETS = List.of("site.invite", "grid.key", "db-password");
-    private static final long LITTLE_ROOM = 1L << 30;
+    private static final long LOW_SPACE_BYTES = 1L << 30;
     private static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
 
     private HomeFindings() {}
 
-    static List<Finding> of(HomeFolder home) throws IOException {
-        Path folder = home.folder();
+    static List<Finding> of(Path folder) throws IOException {
         if (Files.notExists(folder)) {
             return List.of(Finding.ok(CHECK, folder + " does not exist yet, and is made when needed"));
         }
@@ -47,14 +39,16 @@ final class HomeFindings {
         List<Finding> findings = new ArrayList<>();
         if (POSIX && Files.getPosixFilePermissions(folder).contains(OTHERS_WRITE)) {
             findings.add(Finding.problem(
-                    CHECK, "Anyone can write in " + folder + ", and so add plugins", "Run: chmod 700 " + word(folder)));
+                    CHECK,
+                    "Anyone can write in " + folder + ", and so add plugins",
+                    "Run: chmod 700 " + quoted(folder)));
         }
         for (String secret : SECRETS) {
             exposed(CHECK, folder.resolve(secret)).ifPresent(findings::add);
         }
-        settings(home).ifPresent(findings::add);
+
         long room = Files.getFileStore(folder).getUsableSpace();
-        if (room < LITTLE_ROOM) {
+        if (room < LOW_SPACE_BYTES) {
             findings.add(Finding.warning(
                     CHECK,
                     folder + " has " + (room >> 20) + " MB free, for job logs, code and the history",
@@ -80,26 +74,12 @@ final class HomeFindings {
                 ? Optional.of(Finding.problem(
                         check,
                         "Other users can read " + secret + ", which is a secret",
-                        "Run: chmod 600 " + word(secret)))
+                        "Run: chmod 600 " + quoted(secret)))
                 : Optional.empty();
     }
 
-    private static Optional<Finding> settings(HomeFolder home) {
-        try {
-            HomeSettings settings = HomeSettings.of(home);
-            GridBuilder node = Grid.builder();
-            settings.number("slots").ifPresent(node::slots);
-            settings.text("heap").map(size -> Sizes.bytes("A heap", size)).ifPresent(node::workerProcesses);
-            new LendingOptions().apply(node, settings, false);
-            return Optional.empty();
-        } catch (CommandException | IOException | IllegalArgumentException e) {
-            return Optional.of(Finding.problem(
-                    CHECK, requireNonNull(e.getMessage()), "Correct settings.properties, or delete it"));
-        }
-    }
-
     /** For pasting into a shell. */
-    private static String word(Path path) {
+    private static String quoted(Path path) {
         return "'" + path.toAbsolutePath().toString().replace("'", "'\\''") + "'";
     }
 }
