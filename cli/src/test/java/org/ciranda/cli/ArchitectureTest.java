@@ -3,7 +3,11 @@ package org.ciranda.cli;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -11,16 +15,32 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What each module may use. It is here because this module has all the others on its class path. */
-class LayersTest {
+/** What each package may use and show. It is here because this module has the others on its class path. */
+class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("org.ciranda");
+
+    /** The packages that users may rely on. Adding one here is a promise, and needs a place in the manual. */
+    private static final DescribedPredicate<JavaClass> DOCUMENTED = in(
+                    "admin", "event", "task.policy", "comm", "p2p", "p2p.parts", "history", "monitor", "tables")
+            .or(resideInAnyPackage("org.ciranda"));
+
+    /** Documented too, but it runs the core, and lets tests look inside. */
+    private static final DescribedPredicate<JavaClass> SIMULATOR = in("sim", "sim.experiments", "sim.faults");
+
+    private static final DescribedPredicate<JavaClass> APPLICATIONS = in("cli..", "samples..");
+    private static final DescribedPredicate<JavaClass> INTERNAL = resideInAnyPackage("org.ciranda..internal..");
 
     private static final DescribedPredicate<JavaClass> TRANSPORTS = in("internal.tcp", "internal.jxta");
     private static final DescribedPredicate<JavaClass> COMMUNICATION =
@@ -65,6 +85,8 @@ class LayersTest {
                     "internal.tls", "internal.worker..", "internal.codec", "internal.os")
             .or(describe("are the real loop", type -> type.getName().contains(".ExecutorLoop")));
 
+    private static final Pattern NAMES_INTERNAL = Pattern.compile("org\\.ciranda(\\.\\w+)*\\.internal\\.");
+
     private static final Pattern UNREPEATABLE = Pattern.compile(String.join(
             "|",
             "java\\.lang\\.System\\.(currentTimeMillis|nanoTime|identityHashCode)\\(.*",
@@ -97,6 +119,44 @@ class LayersTest {
     }
 
     @Test
+    void noPackagesDependOnEachOtherInACycle() {
+        slices().matching("org.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void everyPackageIsDocumentedOrSaysThatItIsInternal() {
+        classes()
+                .should(be(DOCUMENTED.or(SIMULATOR).or(APPLICATIONS).or(INTERNAL)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void noSignatureOfTheApiHasAnInternalType() {
+        assertThat(CLASSES.that(DOCUMENTED).stream().flatMap(type -> Signatures.of(type.reflect())))
+                .isNotEmpty()
+                .filteredOn(signature -> NAMES_INTERNAL.matcher(signature).find())
+                .isEmpty();
+    }
+
+    @Test
+    void theCommandAndTheSamplesUseNothingInternal() {
+        noClasses().that(APPLICATIONS).should().dependOnClassesThat(INTERNAL).check(CLASSES);
+    }
+
+    /** The compiler copies constants, which leaves no trace in a class. And the benchmarks are not on the class path. */
+    @ParameterizedTest
+    @ValueSource(strings = {"cli", "sample-apps", "benchmarks"})
+    void anApplicationsSourceNamesNoInternalPackage(String module) throws IOException {
+        try (Stream<Path> files = Files.walk(Shell.CHECKOUT.resolve(module).resolve("src/main/java"))) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(Files.readAllLines(file))
+                            .as("%s", file)
+                            .noneMatch(NAMES_INTERNAL.asPredicate()));
+        }
+    }
+
+    @Test
     void theLibraryBringsNoWindowDatabaseOrCommandLine() {
         noClasses()
                 .that(LIBRARY)
@@ -112,7 +172,7 @@ class LayersTest {
         noClasses()
                 .that(COMMUNICATION.or(P2P).or(CHORD).or(TASKS).or(POLICIES).and(not(REAL_WORLD)))
                 .should()
-                .accessTargetWhere(describe("a seed cannot replay it", LayersTest::isUnrepeatable))
+                .accessTargetWhere(describe("a seed cannot replay it", ArchitectureTest::isUnrepeatable))
                 .check(CLASSES);
     }
 
