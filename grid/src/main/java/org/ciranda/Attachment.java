@@ -23,11 +23,17 @@ import org.jspecify.annotations.Nullable;
 public final class Attachment implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** Of each piece: where it is in the job's log, and its SHA-256. */
+    /** Of each chunk: where it is in the job's log, and its SHA-256. */
     private final long[] positions;
 
     private final byte[][] digests;
     private final long size;
+
+    /** Reads the chunks of one job's attachments. */
+    interface ChunkReader {
+        /** Blocks. Gives other bytes, or none, if there is no such chunk. */
+        byte[] read(long position, Bytes digest) throws IOException;
+    }
 
     private Attachment(long[] positions, byte[][] digests, long size) {
         this.positions = positions;
@@ -70,18 +76,18 @@ public final class Attachment implements Serializable {
         return new Attachment(positions.build().toArray(), digests.toArray(byte[][]::new), size);
     }
 
-    InputStream open(Pieces pieces) throws IOException {
+    InputStream open(ChunkReader chunks) throws IOException {
         return ByteSource.concat(IntStream.range(0, digests.length)
-                        .mapToObj(index -> piece(pieces, positions[index], Bytes.wrap(digests[index])))
+                        .mapToObj(index -> chunk(chunks, positions[index], Bytes.wrap(digests[index])))
                         .toList())
                 .openStream();
     }
 
-    private static ByteSource piece(Pieces pieces, long position, Bytes digest) {
+    private static ByteSource chunk(ChunkReader chunks, long position, Bytes digest) {
         return new ByteSource() {
             @Override
             public InputStream openStream() throws IOException {
-                byte[] bytes = pieces.read(position, digest);
+                byte[] bytes = chunks.read(position, digest);
                 if (!ChunkStore.digest(bytes).equals(digest)) {
                     throw new IOException("the job does not have this attachment");
                 }

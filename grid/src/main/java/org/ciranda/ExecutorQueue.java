@@ -22,7 +22,7 @@ final class ExecutorQueue {
     private static final Duration QUICK = Duration.ofMillis(100);
     private static final Duration RECOUNT = Duration.ofSeconds(1);
 
-    private final Jobs jobs;
+    private final JobLauncher launcher;
     private final ResettableTimer recount;
     private final Set<RemoteTask<?>> waiting = new LinkedHashSet<>();
     private final Set<RemoteTask<?>> sent = new HashSet<>();
@@ -37,9 +37,9 @@ final class ExecutorQueue {
     private boolean counting;
     private boolean shutdown;
 
-    ExecutorQueue(Jobs jobs) {
-        this.jobs = jobs;
-        this.recount = new ResettableTimer(jobs.loop(), this::countSlots);
+    ExecutorQueue(JobLauncher launcher) {
+        this.launcher = launcher;
+        this.recount = new ResettableTimer(launcher.loop(), this::countSlots);
     }
 
     <T extends @Nullable Object> RemoteTask<T> add(RemoteTask<T> remoteTask) {
@@ -50,7 +50,7 @@ final class ExecutorQueue {
             waiting.add(remoteTask);
             if (!counting) {
                 counting = true;
-                jobs.loop().execute(this::countSlots);
+                launcher.loop().execute(this::countSlots);
             }
         }
         remoteTask.onCancel(() -> withdraw(remoteTask));
@@ -156,14 +156,14 @@ final class ExecutorQueue {
     private synchronized void countSlots() {
         counting = !waiting.isEmpty() || !sent.isEmpty();
         if (counting) {
-            jobs.client().directory().nodes(this::counted, reason -> recount.after(RECOUNT));
+            launcher.peer().client().directory().nodes(this::counted, reason -> recount.after(RECOUNT));
         }
     }
 
     private synchronized void counted(List<NodeInfo> nodes) {
         slots = Math.max(
                 1, nodes.stream().mapToInt(node -> node.machine().slots()).sum());
-        jobs.threads().execute(this::send);
+        launcher.threads().execute(this::send);
         recount.after(RECOUNT);
     }
 }

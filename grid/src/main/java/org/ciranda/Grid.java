@@ -50,12 +50,12 @@ public final class Grid implements AutoCloseable {
     private record Origin(Class<?> root, Optional<JobId> parent) {}
 
     private final LivePeer peer;
-    private final Jobs jobs;
+    private final JobLauncher launcher;
     private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
 
     Grid(LivePeer peer, List<JobFunction.CustomCodec> codings) {
         this.peer = peer;
-        this.jobs = new Jobs(peer, codings);
+        this.launcher = new JobLauncher(peer, codings);
     }
 
     /** A grid of this program alone, with a slot for each processor. It opens no port and leaves no file. */
@@ -79,7 +79,7 @@ public final class Grid implements AutoCloseable {
 
     /** Begins a job with settings of its own. */
     public JobBuilder job(String name) {
-        return new JobBuilder(jobs, name);
+        return new JobBuilder(launcher, name);
     }
 
     /** See {@link JobBuilder#map(Iterable, TaskFunction)}. */
@@ -115,7 +115,7 @@ public final class Grid implements AutoCloseable {
      */
     @SuppressWarnings("unchecked") // The caller knows what the job returns.
     public <R extends @Nullable Object> Job<R> attach(String id) {
-        Optional<Job<?>> own = jobs.remembered(JobId.parse(id));
+        Optional<Job<?>> own = launcher.transientJob(JobId.parse(id));
         if (own.isPresent()) {
             return (Job<R>) own.get();
         }
@@ -128,7 +128,7 @@ public final class Grid implements AutoCloseable {
                     "Job " + id
                             + " has ended, and no node that answers has its results: they are kept for a week after they are collected");
         }
-        return new Job<>(jobs.attach(report));
+        return launcher.attach(report);
     }
 
     /** The live nodes, in the order of their ids. */
@@ -207,7 +207,7 @@ public final class Grid implements AutoCloseable {
      */
     public void watch(Set<String> known) {
         Set<JobId> skipped = known.stream().map(JobId::parse).collect(Collectors.toSet());
-        peer.environment().loop().execute(() -> new SiteJobsWatcher(peer.client(), skipped).look());
+        peer.environment().loop().execute(() -> new SiteJobsWatcher(peer.client(), skipped).poll());
     }
 
     /**
@@ -216,12 +216,12 @@ public final class Grid implements AutoCloseable {
      */
     @Override
     public void close() {
-        jobs.close();
+        launcher.close();
         peer.close();
     }
 
     int openJobs() {
-        return jobs.openCount();
+        return launcher.openCount();
     }
 
     NodeLoad workload() {
@@ -253,7 +253,7 @@ public final class Grid implements AutoCloseable {
     }
 
     private <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) {
-        jobs.requireOpen();
+        launcher.requireOpen();
         try {
             return peer.ask(action);
         } catch (IOException e) {

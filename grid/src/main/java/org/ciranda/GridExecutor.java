@@ -32,9 +32,9 @@ public final class GridExecutor extends AbstractExecutorService implements AutoC
     private final TaskEncoder encoder;
     private final ExecutorQueue queue;
 
-    GridExecutor(Jobs jobs, JobBuilder settings) {
-        this.encoder = new TaskEncoder(jobs, settings);
-        this.queue = new ExecutorQueue(jobs);
+    GridExecutor(JobLauncher launcher, JobBuilder settings) {
+        this.encoder = new TaskEncoder(launcher, settings);
+        this.queue = new ExecutorQueue(launcher);
     }
 
     public <T extends @Nullable Object> CompletableFuture<T> submit(Task<T> task) {

@@ -6,7 +6,10 @@ import static com.google.common.base.Preconditions.checkState;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.function.ToDoubleFunction;
+import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.client.JobHandle;
+import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param paced whether to keep only so far ahead of the outcomes, since the inputs may never end
  */
 record InputReader<I extends @Nullable Object>(
-        Arrivals job,
+        JobHandle job,
+        ValueCodec codec,
         Iterable<? extends I> inputs,
         @Nullable ToDoubleFunction<? super I> cost,
-        boolean paced) implements Runnable {
+        boolean paced)
+        implements Runnable {
     private static final int PACE_EVERY = 1024;
 
     @Override
@@ -30,16 +35,19 @@ record InputReader<I extends @Nullable Object>(
         try {
             for (I input : inputs) {
                 if (paced && index % PACE_EVERY == 0) {
-                    job.awaitRoomFor(index);
+                    SlotRelease.await(job.whenOutcomesNear(index));
                 }
                 checkState(index < Limits.TASKS, "a job has at most %s tasks", Limits.TASKS);
-                if (job.feeder.add(job.codec.encode(input, Limits.VALUE_BYTES), estimate(input), eager, added -> {})
-                        < 0) {
+                Bytes encoded = codec.encode(input, Limits.VALUE_BYTES);
+                if (job.inputs().isFull()) {
+                    SlotRelease.await(job.inputs().whenNotFull());
+                }
+                if (job.inputs().add(encoded, estimate(input), eager, added -> {}) < 0) {
                     return;
                 }
                 index++;
             }
-            job.feeder.complete();
+            job.inputs().complete();
         } catch (IOException e) {
             fail("input " + index + " cannot be sent: " + e.getMessage());
         } catch (RuntimeException | Error e) {

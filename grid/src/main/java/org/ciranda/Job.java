@@ -16,7 +16,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.client.JobHandle;
+import org.ciranda.internal.client.OutcomeBatch;
+import org.ciranda.internal.client.ResultBuffer;
+import org.ciranda.internal.protocol.JobStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,26 +38,32 @@ public final class Job<R extends @Nullable Object> {
         STREAMED
     }
 
-    private final Arrivals arrivals;
+    private final JobLauncher launcher;
+    private final JobHandle handle;
+    private final ResultBuffer results;
+    private final OutcomeDecoder decoder;
     private final AtomicReference<Use> use = new AtomicReference<>(Use.NONE);
     private final List<@Nullable Outcome<R>> kept = new ArrayList<>();
     private final Semaphore keeping = new Semaphore(1);
 
-    Job(Arrivals arrivals) {
-        this.arrivals = arrivals;
+    Job(JobLauncher launcher, JobHandle handle, ResultBuffer results, OutcomeDecoder decoder) {
+        this.launcher = launcher;
+        this.handle = handle;
+        this.results = results;
+        this.decoder = decoder;
     }
 
     /** For {@link Grid#attach} and the commands. */
     public String id() {
-        return arrivals.id.toString();
+        return handle.id().toString();
     }
 
     public Progress progress() {
-        return arrivals.progress();
+        return Progress.of(handle.progress());
     }
 
     public boolean isDone() {
-        return arrivals.isOver();
+        return handle.isOver();
     }
 
     /**
@@ -101,7 +112,7 @@ public final class Job<R extends @Nullable Object> {
                 future.completeExceptionally(e);
             }
         };
-        (isDone() ? (Executor) Runnable::run : arrivals.jobs.threads()).execute(complete);
+        (isDone() ? (Executor) Runnable::run : launcher.threads()).execute(complete);
         return future;
     }
 
@@ -113,16 +124,16 @@ public final class Job<R extends @Nullable Object> {
     /** The outcomes as they finish. It ends by throwing if the job was cancelled, or failed as a whole. Closing it early cancels the job, unless that was only attached to. */
     public Stream<Outcome<R>> streamOutcomes() {
         use(Use.STREAMED);
-        arrivals.throttle(true);
+        results.setBounded(true);
         return Streams.stream(new AbstractIterator<Outcome<R>>() {
                     private Iterator<Outcome<R>> page = Collections.emptyIterator();
 
                     @Override
                     protected @Nullable Outcome<R> computeNext() {
                         while (!page.hasNext()) {
-                            Delivery next = arrivals.next();
+                            OutcomeBatch next = nextBatch();
                             if (next == null) {
-                                arrivals.collected();
+                                handle.collected();
                                 requireFinished();
                                 return endOfData();
                             }
@@ -131,7 +142,10 @@ public final class Job<R extends @Nullable Object> {
                         return page.next();
                     }
                 })
-                .onClose(arrivals::abandon);
+                .onClose(() -> {
+                    results.setBounded(false);
+                    handle.abandon();
+                });
     }
 
     /**
@@ -139,20 +153,22 @@ public final class Job<R extends @Nullable Object> {
      * open.
      */
     public InputStream open(Attachment attachment) throws IOException {
-        arrivals.jobs.requireOpen();
-        return attachment.open(arrivals.pieces());
+        launcher.requireOpen();
+        return attachment.open((position, digest) -> launcher.peer()
+                .<Bytes>ask((read, failed) -> handle.readAttachment(position, digest, read, failed))
+                .array());
     }
 
     /** Stops the job, and does not wait for that. Outcomes that it has already stay. */
     public void cancel() {
         if (!isDone()) {
-            arrivals.throttle(false);
-            var unused = arrivals.cancel(JobState.CANCELLED, "its submitter cancelled it");
+            results.setBounded(false);
+            var unused = handle.cancel(JobState.CANCELLED, "its submitter cancelled it");
         }
     }
 
     private List<Outcome<R>> keepAll() {
-        for (Delivery next; (next = arrivals.next()) != null; ) {
+        for (OutcomeBatch next; (next = nextBatch()) != null; ) {
             for (Outcome<R> outcome : decode(next)) {
                 while (kept.size() <= outcome.index()) {
                     kept.add(null);
@@ -160,30 +176,41 @@ public final class Job<R extends @Nullable Object> {
                 kept.set((int) outcome.index(), outcome);
             }
         }
-        Arrivals.End end = arrivals.awaitEnd();
-        arrivals.collected();
+        JobStatus end = awaitEnd();
+        handle.collected();
         if (end.state() == JobState.FAILED) {
-            throw arrivals.exception(end.state(), end.cause());
+            throw OutcomeDecoder.exception(end);
         }
         return IntStream.range(0, (int) end.tasks())
                 .mapToObj(index -> {
                     Outcome<R> outcome = index < kept.size() ? kept.get(index) : null;
-                    return outcome != null ? outcome : Outcome.<R>failed(index, "cancelled: " + end.cause());
+                    return outcome != null ? outcome : Outcome.<R>failed(index, "cancelled: " + end.note());
                 })
                 .toList();
     }
 
     /** Lazily, so that one large result is in memory at a time. */
-    private Iterable<Outcome<R>> decode(Delivery delivery) {
-        return () -> IntStream.range(0, delivery.verdicts().size())
-                .mapToObj(place -> arrivals.<R>decode(delivery, place))
+    private Iterable<Outcome<R>> decode(OutcomeBatch batch) {
+        return () -> IntStream.range(0, batch.outcomes().size())
+                .mapToObj(place -> decoder.<R>decode(batch, place))
                 .iterator();
     }
 
-    private void requireFinished() {
-        Arrivals.End end = arrivals.awaitEnd();
+    /** Waits for the next outcomes. Null after the last. */
+    private @Nullable OutcomeBatch nextBatch() {
+        SlotRelease.await(results.whenReadable());
+        return results.poll();
+    }
+
+    private JobStatus awaitEnd() {
+        SlotRelease.await(results.whenEnded());
+        return results.end().orElseThrow();
+    }
+
+    void requireFinished() {
+        JobStatus end = awaitEnd();
         if (end.state() != JobState.FINISHED) {
-            throw arrivals.exception(end.state(), end.cause());
+            throw OutcomeDecoder.exception(end);
         }
     }
 

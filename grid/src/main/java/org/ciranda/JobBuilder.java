@@ -42,7 +42,7 @@ public final class JobBuilder implements Cloneable {
 
     private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
 
-    private final Jobs jobs;
+    private final JobLauncher launcher;
     private final String name;
     private List<Class<?>> codeOf = new ArrayList<>();
     private List<Path> codeAt = new ArrayList<>();
@@ -63,22 +63,22 @@ public final class JobBuilder implements Cloneable {
     private @Nullable PrintStream printTo;
     private boolean detached;
 
-    JobBuilder(Jobs jobs, String name) {
+    JobBuilder(JobLauncher launcher, String name) {
         checkArgument(name.length() <= Limits.NAME_CHARS, "A job's name has at most %s characters", Limits.NAME_CHARS);
-        this.jobs = jobs;
+        this.launcher = launcher;
         this.name = name;
     }
 
     /** Names the policy that says where tasks go. */
     public JobBuilder allocation(String policy) {
-        jobs.peer().environment().policies().named(AllocationPolicy.class, policy);
+        launcher.peer().environment().policies().named(AllocationPolicy.class, policy);
         allocation = policy;
         return this;
     }
 
     /** Names the policy that says which results are accepted. */
     public JobBuilder verification(String policy) {
-        jobs.peer().environment().policies().named(VerificationPolicy.class, policy);
+        launcher.peer().environment().policies().named(VerificationPolicy.class, policy);
         verification = policy;
         return this;
     }
@@ -189,7 +189,7 @@ public final class JobBuilder implements Cloneable {
 
     /** Makes the job durable even on a node, and has {@link #map} return only once the grid has all its inputs. */
     public JobBuilder detached() {
-        checkState(jobs.peer().isNetworked(), "A job cannot be detached from a grid that is this program alone");
+        checkState(launcher.peer().isNetworked(), "A job cannot be detached from a grid that is this program alone");
         detached = true;
         return this;
     }
@@ -202,7 +202,7 @@ public final class JobBuilder implements Cloneable {
      */
     public <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
             Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
-        return draft(rootOf(function), true).map(inputs, null, function);
+        return prepare(rootOf(function), true).map(inputs, null, function);
     }
 
     /** As {@link #map(Iterable, TaskFunction)}, with an estimate of each task's cost, in any unit, for the allocation policy. */
@@ -210,7 +210,7 @@ public final class JobBuilder implements Cloneable {
             Iterable<? extends I> inputs,
             ToDoubleFunction<? super I> cost,
             TaskFunction<? super I, ? extends R> function) {
-        return draft(rootOf(function), true).map(inputs, cost, function);
+        return prepare(rootOf(function), true).map(inputs, cost, function);
     }
 
     /** Puts a function on the grid, to be called with one input at a time. */
@@ -221,9 +221,9 @@ public final class JobBuilder implements Cloneable {
 
     /** Runs one task as a job of its own. */
     public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
-        Futures job = draft(rootOf(task), false).futures(new Adapters.Calling(), idle -> {});
+        FutureJob job = prepare(rootOf(task), false).futures(new Adapters.Calling(), idle -> {});
         CompletableFuture<R> future = job.submit(task);
-        job.feeder.complete();
+        job.complete();
         return future != null
                 ? future
                 : CompletableFuture.failedFuture(new GridException("The job ended before it had its task"));
@@ -236,7 +236,7 @@ public final class JobBuilder implements Cloneable {
             settings.codeOf = List.copyOf(codeOf);
             settings.codeAt = List.copyOf(codeAt);
             settings.labels = List.copyOf(labels);
-            return new GridExecutor(jobs, settings);
+            return new GridExecutor(launcher, settings);
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
         }
@@ -244,8 +244,8 @@ public final class JobBuilder implements Cloneable {
 
     <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(
             JobFunction.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
-        Draft draft = draft(root, false);
-        return new RemoteFunction<>(idle -> draft.futures(body, idle), onIdle);
+        PreparedJob prepared = prepare(root, false);
+        return new RemoteFunction<>(idle -> prepared.futures(body, idle), onIdle);
     }
 
     /** The class where a function was written, which for a lambda is not its own. */
@@ -253,18 +253,18 @@ public final class JobBuilder implements Cloneable {
         return function.getClass().getNestHost();
     }
 
-    private Draft draft(Class<?> root, boolean repeatableByDefault) {
-        jobs.requireOpen();
+    private PreparedJob prepare(Class<?> root, boolean repeatableByDefault) {
+        launcher.requireOpen();
         checkArgument(
                 retries > 0 || !Boolean.TRUE.equals(repeatable),
                 "A job with no retries runs each task at most once, so it cannot be repeatable");
         try {
-            boolean shipped = jobs.peer().shipsCode();
+            boolean shipped = launcher.peer().shipsCode();
             List<Blob> code = !shipped
                     ? List.of()
                     : codeOf.isEmpty() && codeAt.isEmpty()
-                            ? jobs.packer().seenBy(root)
-                            : jobs.packer().only(codeOf, codeAt);
+                            ? launcher.packer().seenBy(root)
+                            : launcher.packer().only(codeOf, codeAt);
             NodeRequirements requirements =
                     new NodeRequirements(shipped ? CodePacker.release(root) : 0, memory, os, List.copyOf(labels));
             JobSettings settings = new JobSettings(
@@ -279,7 +279,8 @@ public final class JobBuilder implements Cloneable {
                     epsilon,
                     sites,
                     cpu);
-            return new Draft(jobs, name, detached, code, settings, new Adapters.Agreeing(agreement), root, printTo);
+            return new PreparedJob(
+                    launcher, name, detached, code, settings, new Adapters.Agreeing(agreement), root, printTo);
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

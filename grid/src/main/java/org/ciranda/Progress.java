@@ -2,6 +2,8 @@ package org.ciranda;
 
 import java.time.Duration;
 import java.util.List;
+import org.ciranda.internal.client.JobProgress;
+import org.ciranda.internal.protocol.JobStatus;
 
 /**
  * How far a job has come, as its submitter has heard.
@@ -22,4 +24,20 @@ public record Progress(
         List<String> notices) {
     /** One node's part: the tasks whose outcome it gave, and how many of those it had stolen. */
     public record Share(String node, long ran, long stole) {}
+
+    static Progress of(JobProgress progress) {
+        JobStatus status = progress.status();
+        List<Share> nodes = progress.nodes().stream()
+                .map(node -> new Share(node.node().toString(), node.ran(), node.stole()))
+                .toList();
+        return new Progress(
+                status.tasks(),
+                status.complete(),
+                status.done(),
+                status.failed(),
+                progress.elapsed(),
+                status.note(),
+                nodes,
+                progress.notices());
+    }
 }

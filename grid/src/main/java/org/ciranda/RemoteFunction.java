@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * messages. Thread-safe.
  */
 public final class RemoteFunction<I extends @Nullable Object, R extends @Nullable Object> {
-    private final Function<Consumer<Futures>, Futures> opener;
+    private final Function<Consumer<FutureJob>, FutureJob> opener;
     private final Consumer<RemoteFunction<I, R>> onIdle;
-    private volatile @Nullable Futures current;
+    private volatile @Nullable FutureJob current;
 
-    RemoteFunction(Function<Consumer<Futures>, Futures> opener, Consumer<RemoteFunction<I, R>> onIdle) {
+    RemoteFunction(Function<Consumer<FutureJob>, FutureJob> opener, Consumer<RemoteFunction<I, R>> onIdle) {
         this.opener = opener;
         this.onIdle = onIdle;
     }
@@ -24,7 +24,7 @@ public final class RemoteFunction<I extends @Nullable Object, R extends @Nullabl
      * {@link GridException}. Callbacks that are not {@code Async} hold up other futures, and should be brief.
      */
     public CompletableFuture<R> submit(I input) {
-        for (Futures job = current; ; job = after(job)) {
+        for (FutureJob job = current; ; job = after(job)) {
             CompletableFuture<R> future = job == null ? null : job.submit(input);
             if (future != null) {
                 return future;
@@ -32,11 +32,11 @@ public final class RemoteFunction<I extends @Nullable Object, R extends @Nullabl
         }
     }
 
-    private synchronized Futures after(@Nullable Futures closed) {
-        Futures job = current;
+    private synchronized FutureJob after(@Nullable FutureJob closed) {
+        FutureJob job = current;
         if (job == null || job == closed) {
             job = opener.apply(idle -> {
-                idle.feeder.complete();
+                idle.complete();
                 onIdle.accept(this);
             });
             current = job;

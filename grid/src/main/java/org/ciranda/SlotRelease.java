@@ -1,39 +1,36 @@
 package org.ciranda;
 
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.ciranda.internal.worker.AttemptContext;
-import org.jspecify.annotations.Nullable;
 
-/** A wait for other tasks. If it is a task that waits, its slot is lent out meanwhile. */
+/** A wait for other tasks. If it is a task that waits, its slot runs other tasks until this is closed. */
 final class SlotRelease implements AutoCloseable {
     private final Optional<AttemptContext> task = AttemptContext.current();
 
-    /** On a thread that completes futures: how it passes the rest of them on, before it blocks. */
-    static final ThreadLocal<@Nullable Runnable> RELIEF = new ThreadLocal<>();
-
     SlotRelease() {
-        Optional.ofNullable(RELIEF.get()).ifPresent(Runnable::run);
-        task.ifPresent(execution -> execution.waiting(true));
+        FutureCompleter.beforeBlocking();
+        task.ifPresent(attempt -> attempt.waiting(true));
+    }
+
+    /** Blocks until a future that cannot fail is complete. */
+    static void await(CompletableFuture<Void> future) {
+        if (future.isDone()) {
+            return;
+        }
+        try (SlotRelease unused = new SlotRelease()) {
+            future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new GridException("Interrupted while waiting for a job", e);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
     public void close() {
-        task.ifPresent(execution -> execution.waiting(false));
-    }
-
-    /** Waits on a monitor that the caller holds. */
-    static void on(Object monitor, BooleanSupplier condition) {
-        if (condition.getAsBoolean()) {
-            return;
-        }
-        try (SlotRelease unused = new SlotRelease()) {
-            while (!condition.getAsBoolean()) {
-                monitor.wait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new GridException("Interrupted while waiting for a job", e);
-        }
+        task.ifPresent(attempt -> attempt.waiting(false));
     }
 }

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class TaskEncoder {
     private record Route(ValueCodec codec, RemoteFunction<Bytes, @Nullable Object> function) {}
 
-    private final Jobs jobs;
+    private final JobLauncher launcher;
     private final JobBuilder settings;
     private final Map<Class<?>, Route> byRoot = new ConcurrentHashMap<>();
 
-    TaskEncoder(Jobs jobs, JobBuilder settings) {
-        this.jobs = jobs;
+    TaskEncoder(JobLauncher launcher, JobBuilder settings) {
+        this.launcher = launcher;
         this.settings = settings;
     }
 
@@ -58,7 +58,7 @@ final class TaskEncoder {
             throw new RejectedExecutionException("The task cannot be sent: " + whyNot(task));
         }
         try {
-            jobs.requireOpen();
+            launcher.requireOpen();
             Route route = byRoot.computeIfAbsent(root, this::open);
             Bytes bytes = route.codec.encode(sent, Limits.VALUE_BYTES);
             return () -> route.function.submit(bytes);
@@ -73,7 +73,8 @@ final class TaskEncoder {
     }
 
     private Route open(Class<?> root) {
-        return new Route(jobs.values(root.getClassLoader()), settings.open(new Adapters.Calling(), root, idle -> {}));
+        return new Route(
+                launcher.codec(root.getClassLoader()), settings.open(new Adapters.Calling(), root, idle -> {}));
     }
 
     private static String whyNot(Object task) {

@@ -4,53 +4,57 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.client.InputBatcher;
+import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.client.JobReport;
-import org.ciranda.internal.client.Submission;
+import org.ciranda.internal.client.OutcomeBatch;
+import org.ciranda.internal.client.ResultBuffer;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
-/** A simulated job, as one user sees it. It fails at once if that user is handed a second outcome for a task. */
-public final class SimJob implements Submission.Listener {
+/**
+ * A simulated job, and the user who feeds and reads it through the real client. It fails at once if that user is handed a
+ * second outcome for a task.
+ */
+public final class SimJob {
     /** What the user was handed for a task. */
     public record Handed(LogEntry.TaskOutcome outcome, Bytes value) {}
 
-    private static final int FEED = 4096;
-
     private final SimGrid grid;
-    private final SimPeer peer;
     private final JobSpec job;
     private final List<SimTask> tasks;
+    private final ResultBuffer results = new ResultBuffer();
+    private final JobHandle handle;
     private final Map<Long, Handed> handed = new HashMap<>();
     private final long[] handedAt;
-    private final List<String> notices = new ArrayList<>();
     private final long began;
-    private @Nullable Submission submission;
     private @Nullable JobStatus end;
-    private @Nullable Id keeper;
-    private String waiting = "";
-    private boolean uploaded;
     private boolean paused;
+    private boolean awaitingResults;
     private long ended;
 
-    SimJob(SimGrid grid, SimPeer peer, JobSpec job, List<SimTask> tasks) {
+    SimJob(SimGrid grid, JobSpec job, List<SimTask> tasks, Function<ResultBuffer, JobHandle> start) {
         this.grid = grid;
-        this.peer = peer;
         this.job = job;
         this.tasks = tasks;
         this.handedAt = new long[tasks.size()];
         this.began = grid.simulation().now();
+        this.handle = start.apply(results);
+        // As a user who streams the results.
+        results.setBounded(true);
+        takeResults();
     }
 
     public JobSpec spec() {
@@ -67,7 +71,7 @@ public final class SimJob implements Submission.Listener {
 
     /** Whether the keeper has confirmed the last input. */
     public boolean isUploaded() {
-        return uploaded;
+        return handle.inputs().isUploaded();
     }
 
     public boolean isOver() {
@@ -80,11 +84,11 @@ public final class SimJob implements Submission.Listener {
 
     /** Why it makes no progress, as the user was told. */
     public String waiting() {
-        return waiting;
+        return handle.progress().status().note();
     }
 
     public List<String> notices() {
-        return notices;
+        return handle.progress().notices();
     }
 
     /** The tasks that were handed anything but their right result. */
@@ -98,6 +102,7 @@ public final class SimJob implements Submission.Listener {
 
     /** The last keeper that the user has heard of. */
     public SimNode keeper() {
+        Id keeper = handle.progress().keeper().orElseThrow();
         return grid.nodes().stream()
                 .filter(node -> node.id().equals(keeper))
                 .findFirst()
@@ -153,7 +158,7 @@ public final class SimJob implements Submission.Listener {
                 job.id(),
                 handed.size(),
                 tasks.size(),
-                waiting);
+                waiting());
         return this;
     }
 
@@ -172,16 +177,16 @@ public final class SimJob implements Submission.Listener {
     /** Stops or resumes reading results. */
     public void pause(boolean value) {
         paused = value;
-        peer.loop().execute(this::readOn);
+        takeResults();
     }
 
     public void cancel() {
-        peer.loop().execute(() -> submission().cancel(JobState.CANCELLED, "its submitter cancelled it", () -> {}));
+        var unused = handle.cancel(JobState.CANCELLED, "its submitter cancelled it");
     }
 
     /** Says that the user has had all the results. */
     public void collected() {
-        peer.loop().execute(() -> submission().collected());
+        handle.collected();
     }
 
     /** What the site says of the job, to a peer that asks. */
@@ -198,85 +203,58 @@ public final class SimJob implements Submission.Listener {
     /** The same job, as another user sees it who reads it from the start. */
     public SimJob attach(SimPeer other) {
         JobReport report = find(other).orElseThrow(() -> new IllegalStateException("No node knows job " + job.id()));
-        SimJob attached = new SimJob(grid, other, job, tasks);
-        other.loop().execute(() -> {
-            attached.submission = other.client().attach(report, true, attached);
-            attached.readOn();
-        });
-        return attached;
+        return new SimJob(
+                grid, job, tasks, buffer -> other.client().attach(report, JobHandle.Use.ATTACH, buffer, ended -> {}));
     }
 
-    @Override
-    public void entries(List<LogEntry> entries) {
-        for (LogEntry entry : entries) {
-            if (entry instanceof LogEntry.KeeperStarted started) {
-                keeper = started.node();
-            } else if (entry instanceof LogEntry.TaskUpdates updates) {
-                for (int i = 0; i < updates.outcomes().size(); i++) {
-                    LogEntry.TaskOutcome outcome = updates.outcomes().get(i);
-                    Handed earlier = handed.put(
-                            outcome.task(), new Handed(outcome, updates.values().get(i)));
-                    checkState(earlier == null, "Task %s of job %s has a second outcome", outcome.task(), job.id());
-                    handedAt[(int) outcome.task()] = grid.simulation().now();
-                }
-            } else if (entry instanceof LogEntry.Notice notice) {
-                notices.add(notice.text());
-            } else if (entry instanceof LogEntry.JobEnded last) {
-                ended(last.status());
+    /** Adds the inputs from an index on, as fast as the client takes them. */
+    void addInputs(int from, boolean estimates) {
+        InputBatcher inputs = handle.inputs();
+        for (int i = from; i < tasks.size(); i++) {
+            if (inputs.isFull()) {
+                int next = i;
+                when(inputs.whenNotFull(), () -> addInputs(next, estimates));
+                return;
+            }
+            SimTask task = tasks.get(i);
+            if (inputs.add(
+                            Bytes.wrap(Wire.encode(task)),
+                            estimates ? (double) Math.max(1, task.micros()) : null,
+                            false,
+                            index -> {})
+                    < 0) {
+                return;
             }
         }
-        readOn();
+        inputs.complete();
     }
 
-    @Override
-    public void waiting(String reason) {
-        waiting = reason;
-    }
-
-    @Override
-    public void failed(String reason) {
-        ended(JobStatus.of(job, JobState.FAILED, 0, false, 0, 0, reason));
-    }
-
-    void submit(boolean estimates) {
-        submission = peer.client().submit(job, this);
-        readOn();
-        feed(0, estimates);
-    }
-
-    private void feed(int from, boolean estimates) {
-        List<Bytes> inputs = new ArrayList<>();
-        List<Double> costs = new ArrayList<>();
-        long weight = 0;
-        for (int i = from; i < tasks.size() && inputs.size() < FEED && weight < Limits.BATCH_BYTES; i++) {
-            Bytes input = Bytes.wrap(Wire.encode(tasks.get(i)));
-            inputs.add(input);
-            weight += Limits.weigh(input);
-            if (estimates) {
-                costs.add((double) Math.max(1, tasks.get(i).micros()));
+    private void takeResults() {
+        if (paused || end != null) {
+            return;
+        }
+        for (OutcomeBatch batch = results.poll(); batch != null; batch = results.poll()) {
+            for (int i = 0; i < batch.outcomes().size(); i++) {
+                LogEntry.TaskOutcome outcome = batch.outcomes().get(i);
+                Handed earlier = handed.put(
+                        outcome.task(), new Handed(outcome, batch.values().get(i)));
+                checkState(earlier == null, "Task %s of job %s has a second outcome", outcome.task(), job.id());
+                handedAt[(int) outcome.task()] = grid.simulation().now();
             }
         }
-        int next = from + inputs.size();
-        submission().feed(inputs, costs, next == tasks.size(), () -> {
-            uploaded = next == tasks.size();
-            if (!uploaded && end == null) {
-                feed(next, estimates);
-            }
-        });
-    }
-
-    private void readOn() {
-        if (!paused) {
-            submission().readOn();
-        }
-    }
-
-    private void ended(JobStatus status) {
-        end = status;
+        end = results.end().orElse(null);
         ended = grid.simulation().now();
+        if (end == null && !awaitingResults) {
+            awaitingResults = true;
+            when(results.whenReadable(), () -> {
+                awaitingResults = false;
+                takeResults();
+            });
+        }
     }
 
-    private Submission submission() {
-        return requireNonNull(submission);
+    /** The user's thread wakes as an event of its own, so that a broken check ends the simulation and not just a future. */
+    private void when(CompletableFuture<Void> condition, Runnable action) {
+        var unused = condition.thenRun(() -> grid.simulation().after(Duration.ZERO, action));
     }
 }

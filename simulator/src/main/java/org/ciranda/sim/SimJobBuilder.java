@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.ciranda.JobBuilder;
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
@@ -148,8 +149,9 @@ public final class SimJobBuilder {
                 new JobCode(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
                 settings,
                 submitter.name());
-        SimJob simulated = new SimJob(grid, submitter, job, tasks);
-        submitter.loop().execute(() -> simulated.submit(estimates));
+        SimJob simulated = new SimJob(
+                grid, job, tasks, results -> submitter.client().submit(job, JobHandle.Use.MAP, results, ended -> {}));
+        simulated.addInputs(0, estimates);
         return simulated;
     }
 }

@@ -98,17 +98,18 @@ public final class TaskLayer {
                         courtesy),
                 self.machine(),
                 sharing);
-        client = new GridClient(messenger, membership, environment.events(), new GridClient.Transients() {
-            @Override
-            public void open(JobSpec job) {
-                keepers.openTransient(job);
-            }
+        client = new GridClient(
+                messenger, membership, environment.events(), environment.io(), new GridClient.TransientJobs() {
+                    @Override
+                    public void open(JobSpec job) {
+                        keepers.openTransient(job);
+                    }
 
-            @Override
-            public void close(JobId job) {
-                keepers.closeTransient(job);
-            }
-        });
+                    @Override
+                    public void close(JobId job) {
+                        keepers.closeTransient(job);
+                    }
+                });
     }
 
     /** The task layer of a client, which only submits, and serves its programs' chunks. */
@@ -116,7 +117,7 @@ public final class TaskLayer {
         new ChunkFetcher(messenger, environment.chunks(), environment.io());
         RemoteDirectory directory = new RemoteDirectory(
                 messenger, addresses, new MembershipEvents(environment.loop(), environment.events()));
-        return new GridClient(messenger, directory, environment.events(), null);
+        return new GridClient(messenger, directory, environment.events(), environment.io(), null);
     }
 
     /** Takes up what the node knew of its owner and of sites, and the durable jobs that it held when it last ran. */

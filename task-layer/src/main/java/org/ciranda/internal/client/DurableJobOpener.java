@@ -35,7 +35,7 @@ final class DurableJobOpener {
     }
 
     void start() {
-        client.directory.nodes(this::choose, reason -> later(this::start, reason));
+        client.directory().nodes(this::choose, reason -> later(this::start, reason));
     }
 
     /**
@@ -43,8 +43,13 @@ final class DurableJobOpener {
      * failing proves nothing.
      */
     void again() {
-        client.messenger.ask(
-                holders.get(++asked % holders.size()), new OpenJob(job, holders), TIMEOUT, done -> {}, failure -> {});
+        client.messenger()
+                .ask(
+                        holders.get(++asked % holders.size()),
+                        new OpenJob(job, holders),
+                        TIMEOUT,
+                        done -> {},
+                        failure -> {});
     }
 
     private void choose(List<NodeInfo> nodes) {
@@ -60,27 +65,28 @@ final class DurableJobOpener {
     private void ask() {
 
         Peer holder = holders.get(asked % holders.size());
-        client.messenger.ask(
-                holder,
-                new OpenJob(job, holders),
-                TIMEOUT,
-                done -> {
-                    List<Peer> order = new ArrayList<>(holders);
-                    Collections.swap(order, 0, holders.indexOf(holder));
-                    opened.accept(order);
-                },
-                failure -> {
-                    if (++asked % holders.size() == 0) {
-                        later(this::ask, holder.address() + ": " + failure.reason());
-                    } else {
-                        ask();
-                    }
-                });
+        client.messenger()
+                .ask(
+                        holder,
+                        new OpenJob(job, holders),
+                        TIMEOUT,
+                        done -> {
+                            List<Peer> order = new ArrayList<>(holders);
+                            Collections.swap(order, 0, holders.indexOf(holder));
+                            opened.accept(order);
+                        },
+                        failure -> {
+                            if (++asked % holders.size() == 0) {
+                                later(this::ask, holder.address() + ": " + failure.reason());
+                            } else {
+                                ask();
+                            }
+                        });
     }
 
     private void later(Runnable step, String reason) {
         if (++rounds < ROUNDS) {
-            client.messenger.loop().schedule(PAUSE, step);
+            client.messenger().loop().schedule(PAUSE, step);
         } else {
             failed.accept("no node would take it (" + reason + ")");
         }

@@ -26,66 +26,73 @@ import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.ListYields;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.trust.SiteList;
 import org.ciranda.internal.trust.SiteMessages.CompareLists;
 import org.jspecify.annotations.Nullable;
 
-/** Starts jobs, finds those of its site, and follows them. */
+/** A peer's way to start jobs, and to ask its site about jobs and sites. Used on the loop, except where a method says otherwise. */
 public final class GridClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** Time enough for holders that have a majority to choose a keeper. */
-    private static final Duration ELECTION = Duration.ofSeconds(10);
+    private static final Duration ELECTION_TIMEOUT = Duration.ofSeconds(10);
 
     /** How many nodes are given a new list of sites directly. */
-    private static final int FIRST_TO_HEAR = 32;
+    private static final int MAX_TOLD_DIRECTLY = 32;
 
     /** A node's way to keep a job in its own memory. */
-    public interface Transients {
+    public interface TransientJobs {
         void open(JobSpec job);
 
+        /** The submitter has read the job's end. */
         void close(JobId job);
     }
 
-    final Messenger messenger;
-    final NodeDirectory directory;
+    private final Messenger messenger;
+    private final NodeDirectory directory;
     private final EventSink events;
-    private final @Nullable Transients transients;
+    private final BlockingIo io;
+    private final @Nullable TransientJobs transientJobs;
 
-    public GridClient(Messenger messenger, NodeDirectory directory, EventSink events, @Nullable Transients transients) {
+    /** @param transientJobs null for a client, whose jobs are all durable */
+    public GridClient(
+            Messenger messenger,
+            NodeDirectory directory,
+            EventSink events,
+            BlockingIo io,
+            @Nullable TransientJobs transientJobs) {
         this.messenger = messenger;
         this.directory = directory;
         this.events = events;
-        this.transients = transients;
+        this.io = io;
+        this.transientJobs = transientJobs;
     }
 
     public NodeDirectory directory() {
         return directory;
     }
 
-    /** Starts a job whose program is in this peer's chunk store. */
-    public Submission submit(JobSpec job, Submission.Listener listener) {
-        if (job.durable()) {
-            KeeperConnection connection = new KeeperConnection(this, job.id(), listener::waiting);
-            DurableJobOpener opener = new DurableJobOpener(this, job, connection::start, listener::failed);
-            connection.ifNeverKept(opener::again);
-            opener.start();
-            return new Submission(connection, true, events, listener, () -> {}).feeding();
-        }
-        Transients local = requireNonNull(transients, "A client's jobs are durable");
-        local.open(job);
-        KeeperConnection connection = new KeeperConnection(this, job.id(), listener::waiting);
-        connection.start(List.of(messenger.self()));
-        return new Submission(connection, true, events, listener, () -> local.close(job.id()));
+    /**
+     * Starts a job whose code is in this peer's chunk store. May be called from any thread.
+     *
+     * @param onEnd runs just before the receiver is told of the end
+     */
+    public JobHandle submit(JobSpec job, JobHandle.Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+        JobHandle handle =
+                new JobHandle(this, JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, ""), use, receiver, onEnd);
+        messenger.loop().execute(() -> handle.open(job));
+        return handle;
     }
 
-    /** Follows a job from its first entry, with its results or only to see what happens. */
-    public Submission attach(JobReport job, boolean results, Submission.Listener listener) {
-        KeeperConnection connection = new KeeperConnection(this, job.status().id(), listener::waiting);
-        connection.start(job.nodes());
-        return new Submission(connection, results, events, listener, () -> {});
+    /** As {@link #submit}, but follows a job that has been started already, from its first entry. */
+    public JobHandle attach(JobReport job, JobHandle.Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+        JobHandle handle = new JobHandle(this, job.status(), use, receiver, onEnd);
+        messenger.loop().execute(() -> handle.follow(job.nodes()));
+        return handle;
     }
 
     /** Asks every node of the site about one job, or all. The newest come first. */
@@ -106,8 +113,8 @@ public final class GridClient {
         KeeperConnection connection = new KeeperConnection(this, job.status().id(), reason -> {});
         connection.start(job.nodes());
         connection.callOnce(
-                new CancelJob(connection.job, JobState.CANCELLED, "a user cancelled it"),
-                ELECTION,
+                new CancelJob(connection.job(), JobState.CANCELLED, "a user cancelled it"),
+                ELECTION_TIMEOUT,
                 reply -> done.run(),
                 () -> failed.accept("the job has no keeper: " + job.status().note()));
     }
@@ -175,11 +182,30 @@ public final class GridClient {
         directory.nodes(
                 nodes -> ScatterGather.from(
                         messenger,
-                        nodes.stream().map(NodeInfo::peer).limit(FIRST_TO_HEAR).toList(),
+                        nodes.stream()
+                                .map(NodeInfo::peer)
+                                .limit(MAX_TOLD_DIRECTLY)
+                                .toList(),
                         new CompareLists(list),
                         TIMEOUT,
                         answers -> done.run()),
                 failed);
+    }
+
+    Messenger messenger() {
+        return messenger;
+    }
+
+    EventSink events() {
+        return events;
+    }
+
+    BlockingIo io() {
+        return io;
+    }
+
+    TransientJobs transientJobs() {
+        return requireNonNull(transientJobs, "A client's jobs are durable");
     }
 
     private void siteNodes(Consumer<List<Peer>> listed, Consumer<String> failed) {

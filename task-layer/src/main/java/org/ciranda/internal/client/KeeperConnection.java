@@ -19,33 +19,37 @@ import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Gets requests to a job's keeper, whoever that is by now. When one fails it looks for the keeper, and sends it again. */
 final class KeeperConnection {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
-    private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
     /** After so many rounds of asking the holders in vain, and so many again, the whole site is asked. */
-    private static final int ROUNDS_TO_WIDEN = 8;
+    private static final int ROUNDS_TO_ASK_SITE = 8;
 
-    final JobId job;
+    private final JobId job;
     private final GridClient client;
     private final Messenger messenger;
     private final Consumer<String> waiting;
     private final ResettableTimer search;
-    private final List<Runnable> parked = new ArrayList<>();
+    private final List<Runnable> queued = new ArrayList<>();
     private final Set<Peer> asking = new HashSet<>();
     private List<Peer> holders = List.of();
     private @Nullable Peer keeper;
-    private Runnable neverKept = () -> {};
+
+    /** Present from when this connection has had its job opened until a keeper first answers. */
+    private Optional<DurableJobOpener> opener = Optional.empty();
+
     private int rounds;
-    private boolean widening;
+    private boolean askingSite;
     private boolean closed;
 
     KeeperConnection(GridClient client, JobId job, Consumer<String> waiting) {
         this.client = client;
-        this.messenger = client.messenger;
+        this.messenger = client.messenger();
         this.job = job;
         this.waiting = waiting;
         this.search = new ResettableTimer(messenger.loop(), this::search);
@@ -57,13 +61,18 @@ final class KeeperConnection {
         found(likely.get(0));
     }
 
-    Loop loop() {
-        return messenger.loop();
+    /** Has a new durable job opened on its holders, and starts with those. */
+    void open(JobSpec spec, Consumer<String> failed) {
+        opener = Optional.of(new DurableJobOpener(client, spec, this::start, failed));
+        opener.get().start();
     }
 
-    /** Sets what to do if no node knows of the job, and no keeper has ever answered. */
-    void ifNeverKept(Runnable action) {
-        neverKept = action;
+    JobId job() {
+        return job;
+    }
+
+    Loop loop() {
+        return messenger.loop();
     }
 
     boolean isLocal() {
@@ -76,7 +85,7 @@ final class KeeperConnection {
             return;
         }
         if (asked == null) {
-            parked.add(() -> call(request, onReply));
+            queued.add(() -> call(request, onReply));
             return;
         }
         messenger.ask(
@@ -85,7 +94,7 @@ final class KeeperConnection {
                 TIMEOUT,
                 reply -> {
                     rounds = 0;
-                    neverKept = () -> {};
+                    opener = Optional.empty();
                     if (!closed) {
                         onReply.accept(reply);
                     }
@@ -124,7 +133,7 @@ final class KeeperConnection {
     void close() {
         closed = true;
         search.close();
-        parked.clear();
+        queued.clear();
     }
 
     private void search() {
@@ -143,30 +152,32 @@ final class KeeperConnection {
                         failure -> asking.remove(holder));
             }
         }
-        if (rounds % ROUNDS_TO_WIDEN == 0 && !widening) {
-            widening = true;
+        if (rounds % ROUNDS_TO_ASK_SITE == 0 && !askingSite) {
+            askingSite = true;
             client.find(
-                    Optional.of(job), this::widened, reason -> stopWidening("the grid cannot be reached: " + reason));
+                    Optional.of(job),
+                    this::siteAnswered,
+                    reason -> stopAskingSite("the grid cannot be reached: " + reason));
         }
     }
 
-    private void widened(List<JobReport> reports) {
+    private void siteAnswered(List<JobReport> reports) {
         if (reports.isEmpty() && !closed) {
-            neverKept.run();
+            opener.ifPresent(DurableJobOpener::again);
         }
         for (JobReport report : reports) {
             holders = report.holdings().stream().map(HolderStatus::node).toList();
             consider(report.holdings().get(0));
         }
-        stopWidening(reports.stream()
+        stopAskingSite(reports.stream()
                 .filter(report -> report.role() != Role.WITNESS)
                 .map(report -> report.status().note())
                 .findFirst()
                 .orElse("no node that holds it can be reached"));
     }
 
-    private void stopWidening(String why) {
-        widening = false;
+    private void stopAskingSite(String why) {
+        askingSite = false;
         if (keeper == null && !closed) {
             waiting.accept(why);
         }
@@ -184,13 +195,13 @@ final class KeeperConnection {
     private void found(Peer server) {
         keeper = server;
         search.cancel();
-        List<Runnable> calls = List.copyOf(parked);
-        parked.clear();
+        List<Runnable> calls = List.copyOf(queued);
+        queued.clear();
         calls.forEach(Runnable::run);
     }
 
     /** A new job's first keeper is ready within milliseconds; a new keeper for an old one takes a second or two. */
     private Duration pause() {
-        return Comparators.min(Duration.ofMillis(5L << Math.min(rounds, 10)), LONGEST_PAUSE);
+        return Comparators.min(Duration.ofMillis(5L << Math.min(rounds, 10)), MAX_PAUSE);
     }
 }

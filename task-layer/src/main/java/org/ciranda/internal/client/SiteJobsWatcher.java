@@ -1,8 +1,5 @@
 package org.ciranda.internal.client;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,74 +11,61 @@ import java.util.stream.Collectors;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
-import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.JobStatus;
 
-/** Reads the logs of all the site's jobs, and the list of nodes, so that this peer's listeners hear of them. */
+/** Reads the logs of all the site's jobs, and the list of nodes, so that this peer's listeners receive their events. */
 public final class SiteJobsWatcher {
-    private static final Duration PAUSE = Duration.ofSeconds(1);
-
-    private static final int AT_ONCE = 32;
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    private static final int MAX_FOLLOWED = 32;
 
     private final GridClient client;
     private final Set<JobId> known;
-    private final Map<JobId, Submission> following = new HashMap<>();
-    private final ResettableTimer again;
+    private final Map<JobId, JobHandle> following = new HashMap<>();
+    private final ResettableTimer timer;
 
     /** @param known jobs that need not be read */
     public SiteJobsWatcher(GridClient client, Set<JobId> known) {
         this.client = client;
         this.known = new HashSet<>(known);
-        this.again = new ResettableTimer(client.messenger.loop(), this::look);
+        this.timer = new ResettableTimer(client.messenger().loop(), this::poll);
     }
 
-    public void look() {
-        client.find(Optional.empty(), this::found, reason -> again.after(PAUSE));
+    public void poll() {
+        client.find(Optional.empty(), this::found, reason -> timer.after(INTERVAL));
     }
 
     private void found(List<JobReport> jobs) {
-        again.after(PAUSE);
+        timer.after(INTERVAL);
         Set<JobId> listed = jobs.stream().map(job -> job.status().id()).collect(Collectors.toSet());
-        List.copyOf(following.keySet()).stream()
-                .filter(job -> !listed.contains(job))
-                .forEach(this::stop);
+        following.values().stream()
+                .filter(job -> !listed.contains(job.id()))
+                .toList()
+                .forEach(JobHandle::abandon);
         for (JobReport job : jobs) {
             JobId id = job.status().id();
             if (job.role() == Role.SERVER
                     && !known.contains(id)
                     && !following.containsKey(id)
-                    && following.size() < AT_ONCE) {
-                Submission submission = client.attach(job, false, new Reader(id));
-                following.put(id, submission);
-                submission.readOn();
+                    && following.size() < MAX_FOLLOWED) {
+                following.put(id, client.attach(job, JobHandle.Use.WATCH, new Discard(), this::stopped));
             }
         }
     }
 
-    private void stop(JobId job) {
-        requireNonNull(following.remove(job)).close();
+    private void stopped(JobHandle job) {
+        following.remove(job.id());
+        if (job.hasReadEnd()) {
+            known.add(job.id());
+        }
     }
 
-    private final class Reader implements Submission.Listener {
-        private final JobId job;
-
-        Reader(JobId job) {
-            this.job = job;
+    private static final class Discard implements OutcomeReceiver {
+        @Override
+        public boolean receive(List<OutcomeBatch> batches, Runnable readMore) {
+            return true;
         }
 
         @Override
-        public void entries(List<LogEntry> entries) {
-            if (Iterables.getLast(entries) instanceof LogEntry.JobEnded) {
-                known.add(job);
-                stop(job);
-            } else {
-                requireNonNull(following.get(job)).readOn();
-            }
-        }
-
-        @Override
-        public void waiting(String reason) {}
-
-        @Override
-        public void failed(String reason) {}
+        public void ended(JobStatus end) {}
     }
 }

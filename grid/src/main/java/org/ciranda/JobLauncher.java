@@ -1,0 +1,161 @@
+package org.ciranda;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.MapMaker;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.ciranda.comm.Loop;
+import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.client.JobHandle;
+import org.ciranda.internal.client.JobReport;
+import org.ciranda.internal.client.OutcomeReceiver;
+import org.ciranda.internal.client.ResultBuffer;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.node.LibraryJars;
+import org.ciranda.internal.node.LivePeer;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.worker.code.CodePacker;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts jobs for one {@link Grid}, and keeps track of those that have not ended. Thread-safe. */
+final class JobLauncher {
+    private static final Logger LOG = LoggerFactory.getLogger(JobLauncher.class);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
+
+    private final LivePeer peer;
+    private final List<JobFunction.CustomCodec> codecs;
+    private final CodePacker packer;
+    private final Random ids;
+    private final Set<JobHandle> open = ConcurrentHashMap.newKeySet();
+    private final Map<JobId, Job<?>> transients = new MapMaker().weakValues().makeMap();
+    private volatile boolean closed;
+
+    JobLauncher(LivePeer peer, List<JobFunction.CustomCodec> codecs) {
+        this.peer = peer;
+        this.codecs = codecs;
+        // A secure generator is slow to start, and a grid of one has nobody's ids to keep clear of.
+        this.ids = peer.isNetworked() ? new SecureRandom() : new Random();
+        this.packer = new CodePacker(peer.environment().chunks(), jar -> LibraryJars.contains(jar));
+    }
+
+    LivePeer peer() {
+        return peer;
+    }
+
+    Loop loop() {
+        return peer.environment().loop();
+    }
+
+    Executor threads() {
+        return peer.threads();
+    }
+
+    CodePacker packer() {
+        return packer;
+    }
+
+    ValueCodec codec(@Nullable ClassLoader loader) {
+        return new ValueCodec(loader == null ? JobLauncher.class.getClassLoader() : loader, codecs);
+    }
+
+    /** Serializes a job's function, and starts the job. */
+    JobHandle submit(PreparedJob prepared, JobFunction.Body body, JobHandle.Use use, OutcomeReceiver receiver) {
+        requireOpen();
+        ChunkStore chunks = peer.environment().chunks();
+        String origin = prepared.root().getPackageName();
+        Blob function;
+        try {
+            function = chunks.add(prepared.codec()
+                    .encode(new JobFunction(body, codecs, prepared.equivalence(), origin), Limits.CODE_BYTES)
+                    .array());
+        } catch (IOException e) {
+            throw new GridException("The job's function cannot be sent: " + e.getMessage(), e);
+        }
+        JobId id = JobId.random(peer.self().site(), ids);
+        JobSpec job = new JobSpec(
+                id,
+                prepared.name(),
+                peer.self().site(),
+                peer.siteName(),
+                loop().wallMicros(),
+                prepared.isDurable(),
+                new JobCode(prepared.jars(), function, origin),
+                prepared.settings(),
+                peer.machine());
+        peer.submitted().put(id, prepared.root().getClassLoader());
+        return track(peer.client().submit(job, use, receiver, handle -> {
+            open.remove(handle);
+            peer.submitted().remove(id);
+            peer.environment()
+                    .io()
+                    .run(
+                            () -> chunks.unpin(function.chunks()),
+                            () -> {},
+                            e -> LOG.warn("The code cache has failed", e));
+        }));
+    }
+
+    <R extends @Nullable Object> Job<R> attach(JobReport report) {
+        ResultBuffer results = new ResultBuffer();
+        JobHandle handle = track(peer.client().attach(report, JobHandle.Use.ATTACH, results, open::remove));
+        return new Job<>(
+                this,
+                handle,
+                results,
+                new OutcomeDecoder(codec(Thread.currentThread().getContextClassLoader()), null));
+    }
+
+    /** A transient job's results are only here, so attaching to it gives the same object, for as long as that lives. */
+    void rememberTransient(JobId id, Job<?> job) {
+        transients.put(id, job);
+    }
+
+    Optional<Job<?>> transientJob(JobId id) {
+        return Optional.ofNullable(transients.get(id));
+    }
+
+    int openCount() {
+        return open.size();
+    }
+
+    void requireOpen() {
+        checkState(!closed, "The grid is closed");
+    }
+
+    void close() {
+        closed = true;
+        List<JobHandle> handles = List.copyOf(open);
+        CompletableFuture.allOf(handles.stream().map(JobHandle::prepareToClose).toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        handles.forEach(JobHandle::clientClosed);
+    }
+
+    /** The job may have ended, or the grid may have closed, before this adds it. */
+    private JobHandle track(JobHandle handle) {
+        open.add(handle);
+        if (closed || handle.isOver()) {
+            handle.clientClosed();
+            open.remove(handle);
+        }
+        return handle;
+    }
+}

@@ -1,0 +1,75 @@
+package org.ciranda;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.PrintStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import org.ciranda.internal.client.JobHandle;
+import org.ciranda.internal.client.ResultBuffer;
+import org.ciranda.internal.codec.JobFunction;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job whose settings are fixed and whose code is packed, and that is yet to get its function and its id.
+ *
+ * @param root the class where its function was written
+ */
+record PreparedJob(
+        JobLauncher launcher,
+        String name,
+        boolean detached,
+        List<Blob> jars,
+        JobSettings settings,
+        JobFunction.Equivalence equivalence,
+        Class<?> root,
+        @Nullable PrintStream printTo) {
+    boolean isDurable() {
+        return detached || launcher.peer().self().isClient();
+    }
+
+    ValueCodec codec() {
+        return launcher.codec(root.getClassLoader());
+    }
+
+    /** Starts it as a job that takes one input at a time. */
+    FutureJob futures(JobFunction.Body body, Consumer<FutureJob> onIdle) {
+        ValueCodec codec = codec();
+        FutureCompleter completer = new FutureCompleter(launcher.threads(), new OutcomeDecoder(codec, printTo), name);
+        return FutureJob.start(
+                launcher.submit(this, body, JobHandle.Use.FUTURES, completer),
+                completer,
+                codec,
+                launcher.loop(),
+                onIdle);
+    }
+
+    /** Starts it as a job over these inputs. */
+    <I extends @Nullable Object, R extends @Nullable Object> Job<R> map(
+            Iterable<? extends I> inputs,
+            @Nullable ToDoubleFunction<? super I> cost,
+            TaskFunction<? super I, ? extends R> function) {
+        requireNonNull(inputs, "inputs");
+        ValueCodec codec = codec();
+        ResultBuffer results = new ResultBuffer();
+        JobHandle handle = launcher.submit(this, new Adapters.Mapping(function), JobHandle.Use.MAP, results);
+        Job<R> job = new Job<>(launcher, handle, results, new OutcomeDecoder(codec, printTo));
+        boolean uploadFirst = detached || (isDurable() && inputs instanceof Collection);
+        launcher.threads().execute(new InputReader<I>(handle, codec, inputs, cost, !uploadFirst));
+        if (uploadFirst) {
+            SlotRelease.await(handle.inputs().whenUploaded());
+        }
+        if (detached && !handle.inputs().isUploaded()) {
+            job.requireFinished();
+        }
+        if (!isDurable()) {
+            launcher.rememberTransient(handle.id(), job);
+        }
+        return job;
+    }
+}

@@ -1,0 +1,349 @@
+package org.ciranda.internal.client;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.ciranda.comm.Bytes;
+import org.ciranda.comm.CoalescedTask;
+import org.ciranda.comm.Loop;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
+import org.ciranda.event.JobState;
+import org.ciranda.internal.events.LogEvents;
+import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.ClientMessages.AddInputs;
+import org.ciranda.internal.protocol.ClientMessages.CancelJob;
+import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
+import org.ciranda.internal.protocol.ClientMessages.ReadAttachment;
+import org.ciranda.internal.protocol.ClientMessages.ReadLog;
+import org.ciranda.internal.protocol.ClientMessages.ResultsCollected;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.LogEntry;
+
+/**
+ * The submitter's side of one job. It sends the inputs, reads the job's log, and hands the outcomes to a receiver. Both
+ * directions go by request, so neither side can swamp the other. Public methods may be called from any thread.
+ *
+ * <pre>
+ * from        when                                            to
+ * FOLLOWING   the log's last entry is read                    ENDED
+ * FOLLOWING   the job cannot start, or is given up here       GIVEN_UP
+ * GIVEN_UP    (the rest of the log is read and dropped)       GIVEN_UP
+ * </pre>
+ *
+ * The receiver is told of the end exactly once, when the handle leaves FOLLOWING.
+ */
+public final class JobHandle {
+    private static final Duration LISTENERS_PAUSE = Duration.ofMillis(10);
+    private static final Duration ATTACHMENT_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration KEEP_ALIVE_INTERVAL = Duration.ofMinutes(1);
+
+    /** How far inputs that may never end run ahead of the outcomes. */
+    private static final long MAX_INPUTS_AHEAD = 1 << 20;
+
+    /** What the handle is for. */
+    public enum Use {
+        /** Submits a job over some inputs. A durable one goes on without its submitter, once they are all sent. */
+        MAP,
+        /** Submits a job whose outcomes only this program can use. */
+        FUTURES,
+        /** Reads the results of a job that was submitted elsewhere. */
+        ATTACH,
+        /** Reads a job's log for its events alone. */
+        WATCH;
+
+        boolean submits() {
+            return this == MAP || this == FUTURES;
+        }
+    }
+
+    private enum State {
+        FOLLOWING,
+        ENDED,
+        GIVEN_UP
+    }
+
+    private final GridClient client;
+    private final Loop loop;
+    private final JobStatus initial;
+    private final Use use;
+    private final OutcomeReceiver receiver;
+    private final Consumer<JobHandle> onEnd;
+    private final KeeperConnection keeper;
+    private final InputBatcher inputs;
+    private final AttachmentFile attachments = new AttachmentFile();
+    private final CoalescedTask readMore;
+    private final AtomicReference<State> state = new AtomicReference<>(State.FOLLOWING);
+    private final CompletableFuture<Void> over = new CompletableFuture<>();
+
+    // Guarded by this.
+    private final LogFollower follower;
+    private final ConditionWaiters waiters = new ConditionWaiters();
+    private String waiting = "";
+
+    // Used on the loop alone.
+    private final ResettableTimer listenersPause;
+    private long position = 1;
+    private long lastKeepAlive;
+    private boolean reading;
+    private boolean readToEnd;
+
+    /** @param onEnd runs just before the receiver is told of the end */
+    JobHandle(GridClient client, JobStatus initial, Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+        this.client = client;
+        this.loop = client.messenger().loop();
+        this.initial = initial;
+        this.use = use;
+        this.receiver = receiver;
+        this.onEnd = onEnd;
+        this.follower = new LogFollower(initial);
+        this.keeper = new KeeperConnection(client, initial.id(), this::waiting);
+        this.inputs = new InputBatcher(keeper);
+        this.readMore = new CoalescedTask(loop, this::read);
+        this.listenersPause = new ResettableTimer(loop, this::read);
+    }
+
+    public JobId id() {
+        return initial.id();
+    }
+
+    public boolean isDurable() {
+        return initial.durable();
+    }
+
+    public InputBatcher inputs() {
+        return inputs;
+    }
+
+    public boolean isOver() {
+        return state.get() != State.FOLLOWING;
+    }
+
+    public synchronized JobProgress progress() {
+        return follower.progress(isOver() ? "" : waiting);
+    }
+
+    /** How many tasks have an outcome. */
+    public synchronized long outcomes() {
+        return follower.outcomes();
+    }
+
+    /** Completes once the outcomes are close enough behind an input's index, or the job is over. */
+    public synchronized CompletableFuture<Void> whenOutcomesNear(long index) {
+        return waiters.when(() -> isOver() || index - follower.outcomes() < MAX_INPUTS_AHEAD);
+    }
+
+    /** Ends the job for everybody. The future completes once that is safe in its log. */
+    public CompletableFuture<Void> cancel(JobState endState, String cause) {
+        CompletableFuture<Void> confirmed = new CompletableFuture<>();
+        inputs.stop();
+        loop.execute(() -> keeper.call(new CancelJob(id(), endState, cause), done -> confirmed.complete(null)));
+        readMore.request();
+        return confirmed;
+    }
+
+    /** Nobody will take more outcomes. A job that was submitted here is cancelled, and any other goes on. */
+    public void abandon() {
+        if (isOver()) {
+            return;
+        }
+        if (use.submits()) {
+            var unused = cancel(JobState.CANCELLED, "its submitter closed the stream");
+        } else {
+            giveUp(JobState.FAILED, "its stream was closed; the job itself goes on");
+            loop.execute(this::disconnect);
+        }
+    }
+
+    /** A user has had all that was read. If that was the whole job, its holders need not keep it for ever. */
+    public void collected() {
+        loop.execute(() -> {
+            if (readToEnd) {
+                keeper.tell(new ResultsCollected(id()));
+            }
+            disconnect();
+        });
+    }
+
+    /** The client is about to close. The future completes once the keeper has been told what it needs to know. */
+    public CompletableFuture<Void> prepareToClose() {
+        if (use == Use.FUTURES && outcomes() == inputs.count()) {
+            // It has finished, and should not go down in the history as cancelled.
+            inputs.complete();
+            return over;
+        }
+        return outlivesClient()
+                ? CompletableFuture.completedFuture(null)
+                : cancel(JobState.CANCELLED, "its submitter closed the grid");
+    }
+
+    /** The client has closed. */
+    public void clientClosed() {
+        if (outlivesClient()) {
+            giveUp(JobState.FAILED, "this grid was closed; the job itself goes on, and can be attached to");
+        } else {
+            giveUp(JobState.CANCELLED, "its submitter closed the grid");
+        }
+    }
+
+    /** Reads a chunk of an attachment, also after the job's end. If there is no such chunk, it gives other bytes or none. */
+    public void readAttachment(long logPosition, Bytes digest, Consumer<Bytes> read, Consumer<String> failed) {
+        loop.execute(() -> {
+            if (isDurable()) {
+                keeper.callOnce(
+                        new ReadAttachment(id(), logPosition),
+                        ATTACHMENT_TIMEOUT,
+                        chunk -> read.accept(chunk.bytes()),
+                        () -> failed.accept("no node that holds the job answers"));
+            } else {
+                client.io()
+                        .call(() -> attachments.read(digest), read, e -> failed.accept(String.valueOf(e.getMessage())));
+            }
+        });
+    }
+
+    /** Has a new job opened, and follows it. On the loop. */
+    void open(JobSpec job) {
+        if (job.durable()) {
+            keeper.open(job, reason -> giveUp(JobState.FAILED, reason));
+        } else {
+            client.transientJobs().open(job);
+            keeper.start(List.of(client.messenger().self()));
+        }
+        lastKeepAlive = loop.nanos();
+        read();
+        inputs.flush();
+    }
+
+    /** Follows a job that these nodes know, from its first entry. On the loop. */
+    void follow(List<Peer> nodes) {
+        keeper.start(nodes);
+        read();
+    }
+
+    boolean hasReadEnd() {
+        return state.get() == State.ENDED;
+    }
+
+    private boolean outlivesClient() {
+        return !use.submits() || (use == Use.MAP && isDurable() && inputs.isUploaded());
+    }
+
+    private void read() {
+        if (reading || readToEnd) {
+            return;
+        }
+        if (client.events().isBehind()) {
+            listenersPause.within(LISTENERS_PAUSE);
+        } else {
+            reading = true;
+            keeper.call(new ReadLog(id(), position, use != Use.WATCH), this::received);
+        }
+    }
+
+    private void received(LogUpdate update) {
+        position = update.page().next();
+        waiting(update.waiting());
+        keepAlive();
+        List<LogEntry> entries = update.page().entries();
+        List<AttachmentChunk> chunks = isDurable() || use == Use.WATCH
+                ? List.of()
+                : entries.stream()
+                        .filter(LogEntry.Attached.class::isInstance)
+                        .map(entry -> ((LogEntry.Attached) entry).chunk())
+                        .toList();
+        if (chunks.isEmpty()) {
+            deliver(entries);
+            return;
+        }
+        // A transient job's log forgets its attachments, so they are stored here before any result can name them.
+        client.io().run(() -> attachments.append(chunks), () -> deliver(entries), e -> {
+            String cause = "its attachments cannot be stored: " + e.getMessage();
+            var unused = cancel(JobState.FAILED, cause);
+            giveUp(JobState.FAILED, cause);
+            deliver(entries);
+        });
+    }
+
+    private void deliver(List<LogEntry> entries) {
+        reading = false;
+        List<OutcomeBatch> batches = new ArrayList<>();
+        Optional<JobStatus> end = apply(entries, batches);
+        readToEnd = end.isPresent();
+        if (readToEnd && !isDurable() && use.submits()) {
+            client.transientJobs().close(id());
+        }
+        if (isOver() || receiver.receive(batches, readMore::request)) {
+            read();
+        }
+        if (readToEnd && use == Use.FUTURES) {
+            collected();
+        }
+        end.ifPresent(status -> leaveFollowing(State.ENDED, status));
+    }
+
+    /** Collects the outcomes up to the job's end, and returns that if it is among the entries. */
+    private synchronized Optional<JobStatus> apply(List<LogEntry> entries, List<OutcomeBatch> batches) {
+        for (LogEntry entry : entries) {
+            // A keeper on this node has told the listeners already.
+            if (!keeper.isLocal()) {
+                LogEvents.publish(id(), entry, client.events());
+            }
+            follower.apply(entry).ifPresent(batches::add);
+            if (entry instanceof LogEntry.JobEnded end) {
+                return Optional.of(end.status());
+            }
+        }
+        waiters.recheck();
+        return Optional.empty();
+    }
+
+    /** Inputs may be slow to come, and a keeper gives up a job whose submitter seems to have gone. */
+    private void keepAlive() {
+        if (use.submits()
+                && isDurable()
+                && !inputs.isUploaded()
+                && loop.nanos() - lastKeepAlive > KEEP_ALIVE_INTERVAL.toNanos()) {
+            lastKeepAlive = loop.nanos();
+            keeper.call(new AddInputs(id(), 0, List.of(), List.of(), false), done -> {});
+        }
+    }
+
+    private void waiting(String reason) {
+        synchronized (this) {
+            waiting = reason;
+        }
+        receiver.waiting(reason);
+    }
+
+    private void giveUp(JobState endState, String cause) {
+        JobStatus end;
+        synchronized (this) {
+            end = follower.status(endState, cause);
+        }
+        leaveFollowing(State.GIVEN_UP, end);
+    }
+
+    private void leaveFollowing(State next, JobStatus end) {
+        if (state.compareAndSet(State.FOLLOWING, next)) {
+            inputs.stop();
+            onEnd.accept(this);
+            receiver.ended(end);
+            synchronized (this) {
+                waiters.recheck();
+            }
+            over.complete(null);
+        }
+    }
+
+    private void disconnect() {
+        listenersPause.close();
+        keeper.close();
+    }
+}

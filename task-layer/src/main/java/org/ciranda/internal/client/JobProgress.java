@@ -1,0 +1,20 @@
+package org.ciranda.internal.client;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.ciranda.comm.Id;
+import org.ciranda.internal.protocol.JobStatus;
+
+/**
+ * How far a job has come, by the part of its log that has been read.
+ *
+ * @param status its note says why a running job waits
+ * @param keeper the last that the log names
+ * @param nodes those that have given a task its outcome, in the order of their ids
+ */
+public record JobProgress(
+        JobStatus status, Duration elapsed, Optional<Id> keeper, List<NodeShare> nodes, List<String> notices) {
+    /** The tasks whose outcome one node gave, and how many of those it had stolen. */
+    public record NodeShare(Id node, long ran, long stole) {}
+}
