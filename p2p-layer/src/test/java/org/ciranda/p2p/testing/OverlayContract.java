@@ -44,6 +44,7 @@ public abstract class OverlayContract {
         return new VirtualRing(provider, seed, size);
     }
 
+    /** The node n0 stays. A node that was cut off cannot find the others again if all that it knew have gone. */
     @Property(seed = "1", tries = 25)
     public void afterAnyChangesTheRingConvergesAndLookupsAreRight(
             @ForAll long seed,
@@ -51,7 +52,11 @@ public abstract class OverlayContract {
             @ForAll @Size(min = 1, max = 12) List<Change> changes) {
         VirtualRing ring = stableRing(seed, size);
         for (int i = 0; i < changes.size(); i++) {
-            apply(ring.members().size() > 2 ? changes.get(i) : Change.JOIN, ring, "new" + i);
+            if (ring.members().size() > 1) {
+                apply(changes.get(i), ring, "new" + i);
+            } else {
+                ring.join("new" + i);
+            }
             ring.run(ofMillis(ring.random().nextInt(2_000)));
         }
         ring.run(ofSeconds(90));
@@ -236,7 +241,10 @@ public abstract class OverlayContract {
     }
 
     private static void apply(Change change, VirtualRing ring, String newName) {
-        Node node = ring.anyMember();
+        List<Node> candidates = ring.members().stream()
+                .filter(each -> !each.name().equals("n0"))
+                .toList();
+        Node node = candidates.get(ring.random().nextInt(candidates.size()));
         switch (change) {
             case JOIN -> ring.join(newName);
             case LEAVE -> node.leave();

@@ -13,9 +13,9 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.YieldReason;
 
 /**
- * Decides what happens to one job's attempts while their node yields to its owner. Queued attempts go back to the keeper
- * only once another node has room or the yield has lasted, since returning a long queue at every burst would swell the
- * log. For a running attempt, the first line that matches applies:
+ * Decides what happens to one job's attempts while their node yields to its owner. Queued attempts go back to the
+ * keeper only once another node has room or the yield has lasted, since returning a long queue at every burst would
+ * swell the log. For a running attempt, the first line that matches applies:
  *
  * <pre>
  * memory has run out, or it has been paused too long   is given up: moved if it can be, and otherwise lost
