@@ -74,6 +74,8 @@ public final class GridOptions {
 
     public GridBuilder builder(Home home) throws IOException {
         try {
+            // A bad invite is reported before bad settings.
+            var unused = accessWithoutPeers(home).invite();
             return access(home).builder();
         } catch (FileException e) {
             // Some commands take a GridException for a grid that is down, and go on without it.
