@@ -50,7 +50,7 @@ public record Site(
 
     static Site of(Relation relation, Id own) {
         SiteList.Site site = relation.site();
-        Standing standing = relation.standing();
+        Standing standing = relation.account().standing();
         return new Site(
                 site.id().toString(),
                 site.name(),

@@ -6,14 +6,17 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 
 /** The messages between Chord nodes. */
 interface ChordMessages {
+    @Tag(210)
     record GetNeighbours() implements Request<Neighbours>, Message.Urgent {}
 
     record Neighbours(Peer self, Optional<Peer> predecessor, List<Peer> successors) {}
 
     /** One step of a lookup. */
+    @Tag(211)
     record FindSuccessor(Id key) implements Request<NextHops>, Message.Urgent {}
 
     /**
@@ -23,11 +26,14 @@ interface ChordMessages {
     record NextHops(List<Peer> owners, List<Peer> closestPreceding) {}
 
     /** The paper's {@code notify}: the sender may be the receiver's predecessor. */
+    @Tag(212)
     record Notify() implements Message.Urgent {}
 
     /** The receiver's successors have changed, so it should stabilize without waiting for its timer. */
+    @Tag(213)
     record StabilizeNow() implements Message.Urgent {}
 
     /** The sender is leaving. It tells its predecessor and its successor. */
+    @Tag(214)
     record Leave(Optional<Peer> predecessor) implements Message.Urgent {}
 }

@@ -24,7 +24,7 @@ import org.ciranda.internal.storage.Storage;
  */
 public record HomeFolder(Path folder) {
     private static final String INVITE = "site.invite";
-    static final FileFormat KEY_FORMAT = new FileFormat("CKEY", 1);
+    static final FileFormat KEY_FORMAT = new FileFormat("CKEY", 2, 1);
 
     /** {@code CIRANDA_HOME}, or else {@code ~/.ciranda}. */
     public static HomeFolder standard() {

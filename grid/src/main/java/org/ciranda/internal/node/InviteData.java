@@ -21,7 +21,7 @@ import org.ciranda.internal.wire.Wire;
 /**
  * What an invite holds: the site's key, and how to find its grid.
  *
- * <p>As text it is {@code ciranda-invite-1:} and then, in URL-safe Base64, this record and its CRC-32C.
+ * <p>As text it is {@code ciranda-invite-2:} and then, in URL-safe Base64, this record and its CRC-32C.
  */
 public record InviteData(
         Bytes gridCertificate,
@@ -31,7 +31,8 @@ public record InviteData(
         String transport,
         String overlay,
         List<String> addresses) {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+    private static final int LAST_FIXED_VERSION = 1;
     private static final String PREFIX = "ciranda-invite-";
     private static final Pattern TEXT = Pattern.compile(PREFIX + "(\\d{1,9}):([\\w-]*)");
 
@@ -41,7 +42,7 @@ public record InviteData(
         Matcher found = TEXT.matcher(CharMatcher.whitespace().removeFrom(text));
         checkArgument(found.find(), "it is not a Ciranda invite");
         int version = Integer.parseInt(found.group(1));
-        checkArgument(version == VERSION, "it has format version %s, which needs a newer Ciranda", version);
+        checkArgument(version <= VERSION, "it has format version %s, which needs a newer Ciranda", version);
         String code = found.group(2);
         byte[] bytes =
                 code.length() % 4 == 1 ? new byte[0] : Base64.getUrlDecoder().decode(code);
@@ -50,7 +51,9 @@ public record InviteData(
                 body.length > 0 && Arrays.equals(bytes, withChecksum(body)),
                 "it is damaged or cut short; copy it again");
         try {
-            return Wire.decode(body, InviteData.class);
+            return version <= LAST_FIXED_VERSION
+                    ? Wire.decodeFixed(body, InviteData.class)
+                    : Wire.decode(body, InviteData.class);
         } catch (MalformedException e) {
             throw new IllegalArgumentException("it is damaged", e);
         }

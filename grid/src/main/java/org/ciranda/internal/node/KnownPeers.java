@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class KnownPeers {
     private static final Logger LOG = LoggerFactory.getLogger(KnownPeers.class);
     private static final String FILE = "peers";
-    private static final FileFormat FORMAT = new FileFormat("CPER", 1);
+    private static final FileFormat FORMAT = new FileFormat("CPER", 2, 1);
     private static final int MOST_ADDRESSES = 16;
     private static final Duration SAVE_DELAY = Duration.ofSeconds(1);
 

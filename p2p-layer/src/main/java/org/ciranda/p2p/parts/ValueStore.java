@@ -16,6 +16,7 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 import org.ciranda.p2p.Keys;
 
 /** The inserted values that this node holds. It deletes a value only when the next owner has confirmed storing it. */
@@ -27,6 +28,7 @@ public final class ValueStore {
 
     private static final int ITEM_OVERHEAD = 64;
 
+    @Tag(200)
     record StoreValues(List<Item> items) implements Request<Done> {}
 
     record Item(Id key, Bytes value) {}

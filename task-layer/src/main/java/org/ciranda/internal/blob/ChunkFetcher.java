@@ -16,6 +16,7 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.storage.BlockingIo;
 import org.slf4j.Logger;
@@ -27,6 +28,7 @@ public final class ChunkFetcher {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final int MAX_CONCURRENT_FETCHES = 4;
 
+    @Tag(60)
     record FetchChunk(Bytes digest) implements Request<Chunk> {}
 
     record Chunk(Bytes bytes) {}

@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
 /** Stores in a node's folder what it has learned about its owner's use of the machine. */
 final class UsageStore {
     private static final Logger LOG = LoggerFactory.getLogger(UsageStore.class);
-    private static final FileFormat WEEKLY_USAGE = new FileFormat("CHAB", 1);
-    private static final FileFormat LEARNED = new FileFormat("CLRN", 1);
+    private static final FileFormat WEEKLY_USAGE = new FileFormat("CHAB", 2, 1);
+    private static final FileFormat LEARNED = new FileFormat("CLRN", 2, 1);
 
     record Learned(Bytes bytes) {}
 

@@ -32,7 +32,7 @@ final class JobArchive {
     static final String SUFFIX = ".end";
 
     private static final Logger LOG = LoggerFactory.getLogger(JobArchive.class);
-    private static final FileFormat FORMAT = new FileFormat("CEND", 1);
+    private static final FileFormat FORMAT = new FileFormat("CEND", 2, 1);
     private static final Duration RETENTION = Duration.ofDays(7);
     private static final int MAX_OPEN_LOGS = 2;
 

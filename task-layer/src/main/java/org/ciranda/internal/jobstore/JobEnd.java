@@ -3,6 +3,7 @@ package org.ciranda.internal.jobstore;
 import java.util.List;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.Tag;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobStatus;
 
@@ -13,6 +14,7 @@ import org.ciranda.internal.protocol.JobStatus;
  */
 record JobEnd(long position, long term, JobStatus status, List<Peer> holders, boolean collected) {
     /** From one holder to the others. */
+    @Tag(50)
     record Announcement(JobId job, JobEnd end) implements Message {}
 
     JobEnd asCollected() {

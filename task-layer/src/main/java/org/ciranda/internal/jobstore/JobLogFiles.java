@@ -9,18 +9,16 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogPage;
 import org.ciranda.internal.raft.RaftLog;
-import org.ciranda.internal.raft.RaftLogFile;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.FrameFile;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.wire.Wire;
 
 /** Where durable jobs' logs lie on a node's disk, and how their entries become Raft's bytes. */
 final class JobLogFiles {
     static final String FOLDER = "jobs";
-    static final FileFormat FORMAT = new FileFormat("CJOB", 2);
-
-    private record Envelope(LogEntry entry) {}
+    static final FileFormat FORMAT = new FileFormat("CJOB", 3, 2);
 
     private final Storage storage;
     private final Loop loop;
@@ -33,11 +31,11 @@ final class JobLogFiles {
     }
 
     static Bytes encode(LogEntry entry) {
-        return Bytes.wrap(Wire.encode(new Envelope(entry)));
+        return Bytes.wrap(Wire.encode(entry, LogEntry.class));
     }
 
     static LogEntry decode(Bytes payload) {
-        return Wire.decode(payload.array(), Envelope.class).entry;
+        return Wire.decode(payload.array(), LogEntry.class);
     }
 
     /** The job whose log starts with this entry. */
@@ -57,11 +55,12 @@ final class JobLogFiles {
 
     /** The log of a job that has no file here yet. */
     RaftLog create(JobId job, Consumer<IOException> onWriteFailure) {
-        return new RaftLog(new RaftLogFile(storage, name(job), FORMAT), loop, io, onWriteFailure);
+        return new RaftLog(new FrameFile(storage, name(job), FORMAT), loop, io, onWriteFailure);
     }
 
     /** Blocks. */
     RaftLog load(JobId job, Consumer<IOException> onWriteFailure) throws IOException {
+        JobLogMigration.upgrade(storage, name(job));
         return create(job, onWriteFailure).load();
     }
 

@@ -19,6 +19,7 @@ import static org.ciranda.internal.keeper.TaskState.PENDING;
 import static org.ciranda.internal.keeper.TaskState.UNREAD;
 import static org.ciranda.internal.keeper.TaskState.VERIFYING;
 
+import com.google.common.base.Predicates;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -96,7 +97,7 @@ final class TaskTransitions {
 
     private static final Set<TaskState> READ = EnumSet.of(PENDING, LEASED, VERIFYING);
     private static final Set<TaskState> OPEN = EnumSet.complementOf(EnumSet.of(ENDED));
-    private static final Predicate<Facts> OTHERWISE = facts -> true;
+    private static final Predicate<Facts> OTHERWISE = Predicates.alwaysTrue();
 
     private static final List<Row> TABLE = List.of(
             new Row(EnumSet.of(UNREAD), INPUT_READ, Facts::needsNode, Step.AWAIT_NODE),

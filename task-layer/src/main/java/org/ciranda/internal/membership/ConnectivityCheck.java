@@ -13,6 +13,7 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.comm.ScatterGather;
+import org.ciranda.comm.Tag;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.YieldReason;
 
@@ -24,6 +25,7 @@ public final class ConnectivityCheck {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** Asks a node to probe the others. It names no address, so a node probes only those in its own membership list. */
+    @Tag(90)
     public record ProbeRequest() implements Request<NodeReport> {}
 
     /** A node's version, why it is yielding if it is, and the results of its probes. */

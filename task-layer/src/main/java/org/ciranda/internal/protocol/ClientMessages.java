@@ -7,14 +7,17 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 import org.ciranda.event.JobState;
 
 /** What a submitter says to the nodes of its site. Each request may be sent any number of times. */
 public interface ClientMessages {
     /** To one of a new durable job's holders. Each would start the same log from it. */
+    @Tag(20)
     record OpenJob(JobSpec job, List<Peer> holders) implements Request<Done> {}
 
     /** To the keeper: the next inputs. The reply says that they are safe, and that there is room for more. */
+    @Tag(21)
     record AddInputs(JobId job, long first, List<Bytes> values, List<Double> costs, boolean last)
             implements Request<Done> {}
 
@@ -23,28 +26,35 @@ public interface ClientMessages {
      *
      * @param results whether results are wanted, or only what happened
      */
+    @Tag(22)
     record ReadLog(JobId job, long from, boolean results) implements Request<LogUpdate> {}
 
     /** @param waiting why the job is not making progress; empty if it is */
     record LogUpdate(LogPage page, String waiting) {}
 
     /** Reads part of an attachment from a durable job's log. */
+    @Tag(23)
     record ReadAttachment(JobId job, long position) implements Request<AttachmentChunk> {}
 
     /** A user has had all of a durable job's results, so they need not be kept for ever. */
+    @Tag(24)
     record ResultsCollected(JobId job) implements Message {}
 
     /** To the keeper: end the job now. */
+    @Tag(25)
     record CancelJob(JobId job, JobState state, String cause) implements Request<Done> {}
 
+    @Tag(26)
     record CancelTask(JobId job, long task) implements Request<Done> {}
 
     /** What do you know of this job, or of all jobs? */
+    @Tag(27)
     record FindJobs(Optional<JobId> job) implements Request<FoundJobs>, Message.Urgent {}
 
     record FoundJobs(List<HolderStatus> jobs) {}
 
     /** To the keeper: which attempts have been paused or moved of late? */
+    @Tag(28)
     record ListYields(JobId job) implements Request<Yields> {}
 
     record Yields(List<LogEntry.Yielded> latest) {}
@@ -68,5 +78,6 @@ public interface ClientMessages {
     }
 
     /** To a holder that has no majority: go on alone. */
+    @Tag(29)
     record ForceKeeper(JobId job) implements Request<Done> {}
 }

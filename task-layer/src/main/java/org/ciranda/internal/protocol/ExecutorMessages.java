@@ -8,6 +8,7 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 
 /** What a job's keeper and the nodes that run its tasks say to each other. */
 public interface ExecutorMessages {
@@ -24,6 +25,7 @@ public interface ExecutorMessages {
      *
      * @param term rises with each keeper of a durable job
      */
+    @Tag(1)
     record AssignAttempts(JobId job, long term, Optional<JobIntroduction> introduction, List<Attempt> attempts)
             implements Message {}
 
@@ -31,20 +33,26 @@ public interface ExecutorMessages {
     record JobIntroduction(JobSpec job, List<Id> trusted) {}
 
     /** From the keeper: these attempts, by {@link AttemptId#key}, are no longer needed. */
+    @Tag(2)
     record CancelAttempts(JobId job, List<Long> attempts) implements Message {}
 
     /** From the keeper: let a thief have some of your queue. */
+    @Tag(3)
     record StealOrder(JobId job, Peer thief, int count) implements Message {}
 
     /** From the keeper: the job is over. */
+    @Tag(4)
     record CloseJob(JobId job) implements Message {}
 
     /** From a thief. Whatever it gets comes first, as a {@link StolenAttempts}, which counts however late it is. */
+    @Tag(5)
     record StealRequest(JobId job, boolean copy, int count) implements Request<Done> {}
 
+    @Tag(6)
     record StolenAttempts(JobId job, List<Attempt> attempts) implements Message {}
 
     /** From a victim to the keeper: a thief now has these, which may be none. */
+    @Tag(7)
     record StealReport(JobId job, Peer thief, List<AttemptId> attempts) implements Message {}
 
     /**
@@ -54,6 +62,7 @@ public interface ExecutorMessages {
      * @param free whether the node has a slot that no job is using
      * @param yielding present while the node stands back for its owner
      */
+    @Tag(8)
     record LeaseRenewal(
             JobId job,
             long now,
@@ -86,23 +95,28 @@ public interface ExecutorMessages {
     record LeaseAck(boolean over, boolean eligible, int heartbeatMillis, SpareCapacity spareCapacity) {}
 
     /** To the keeper: attempts that have ended. It confirms them once they are safe in the job's log. */
+    @Tag(9)
     record ResultReport(JobId job, long now, List<EndedAttempt> results) implements Request<Done> {}
 
     record EndedAttempt(AttemptId attemptId, AttemptResult result) {}
 
     /** To the keeper of a job whose tasks run at most once: may this attempt start? */
+    @Tag(10)
     record StartRequest(JobId job, AttemptId attemptId) implements Request<StartGrant> {}
 
     record StartGrant(boolean granted) {}
 
     /** To the keeper: the job's allocation policy is not on this node, or has thrown here. */
+    @Tag(11)
     record PolicyError(JobId job, boolean threw, String text) implements Message {}
 
     /** To the keeper: part of an attachment. The reply says where in the job's log it is safe. */
+    @Tag(12)
     record StoreAttachment(JobId job, AttemptId attemptId, AttachmentChunk chunk) implements Request<LogPosition> {}
 
     record LogPosition(long value) {}
 
     /** To the keeper: a checkpoint. */
+    @Tag(13)
     record SaveCheckpoint(JobId job, AttemptId attemptId, Bytes state) implements Request<Done> {}
 }

@@ -26,15 +26,15 @@ public sealed interface LogEntry {
     }
 
     /** The first entry of every log. */
-    @Tag(-1926712183)
+    @Tag(1)
     record JobOpened(JobSpec job) implements LogEntry {}
 
     /** Each keeper's first entry. */
-    @Tag(2334974)
+    @Tag(2)
     record KeeperStarted(long time, Id node) implements LogEntry {}
 
     /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
-    @Tag(-2099999223)
+    @Tag(3)
     record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs)
             implements LogEntry {
         @Override
@@ -49,7 +49,7 @@ public sealed interface LogEntry {
     }
 
     /** What became of attempts and tasks. Each outcome has its value: a result, what was thrown, or nothing. */
-    @Tag(-936434099)
+    @Tag(4)
     record TaskUpdates(long time, List<AttemptUpdate> attempts, List<TaskOutcome> outcomes, List<Bytes> values)
             implements LogEntry {
         @Override
@@ -68,11 +68,11 @@ public sealed interface LogEntry {
     }
 
     /** The one start of a task that runs at most once. */
-    @Tag(1944948379)
+    @Tag(5)
     record StartGranted(AttemptId attemptId, Id node) implements LogEntry {}
 
     /** A task's checkpoint. */
-    @Tag(79658599)
+    @Tag(6)
     record Checkpoint(long task, Bytes state) implements LogEntry {
         @Override
         public long weight() {
@@ -86,7 +86,7 @@ public sealed interface LogEntry {
     }
 
     /** Part of an attachment, which a result names by this entry's position. */
-    @Tag(603382212)
+    @Tag(7)
     record Attached(AttachmentChunk chunk) implements LogEntry {
         @Override
         public long weight() {
@@ -100,7 +100,7 @@ public sealed interface LogEntry {
     }
 
     /** What tasks printed. Their outcomes are in the next entry. */
-    @Tag(1349935084)
+    @Tag(8)
     record Printed(List<Long> tasks, List<String> texts) implements LogEntry {
         @Override
         public long weight() {
@@ -115,15 +115,15 @@ public sealed interface LogEntry {
     }
 
     /** An attempt has given way to its machine's owner, or goes on again. */
-    @Tag(486102220)
+    @Tag(9)
     record Yielded(long time, AttemptId attemptId, Id node, Action action, String reason) implements LogEntry {}
 
     /** Something about the job as a whole that its user should know. */
-    @Tag(-1955822856)
+    @Tag(10)
     record Notice(long time, boolean guestsDismissed, String text) implements LogEntry {}
 
     /** The last entry that counts. */
-    @Tag(67099290)
+    @Tag(11)
     record JobEnded(long time, JobStatus status) implements LogEntry {}
 
     /** An attempt after a change. A time is 0 for what has not happened. */

@@ -6,11 +6,22 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Tag;
+import org.ciranda.internal.storage.FrameFile;
+import org.ciranda.internal.wire.Wire;
 
-/** A record of a {@link RaftLogFile}. */
+/** A record of a log's file. */
 public sealed interface LogRecord {
+    static LogRecord decode(byte[] body) {
+        return Wire.decode(body, LogRecord.class);
+    }
+
+    /** As it lies in the file. */
+    default byte[] toFrame() {
+        return FrameFile.frame(Wire.encode(this, LogRecord.class));
+    }
+
     /** The member's current term, and the candidate that it has voted for in that term. */
-    @Tag(1355436283)
+    @Tag(1)
     record HardState(long term, Optional<Id> votedFor) implements LogRecord {}
 
     /**
@@ -19,6 +30,6 @@ public sealed interface LogRecord {
      * @param index from 1
      * @param members empty, unless this entry changes them
      */
-    @Tag(2368532)
+    @Tag(2)
     record Entry(long index, long term, List<Peer> members, Bytes payload) implements LogRecord {}
 }

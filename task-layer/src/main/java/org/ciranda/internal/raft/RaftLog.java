@@ -15,6 +15,7 @@ import org.ciranda.internal.raft.LogRecord.Entry;
 import org.ciranda.internal.raft.LogRecord.HardState;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.FileFormat;
+import org.ciranda.internal.storage.FrameFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +31,9 @@ public final class RaftLog {
     /** A read takes no further entry once it has this much. */
     private static final int BATCH_BYTES = 1 << 20;
 
-    private record Location(long term, RaftLogFile.Span span) {}
+    private record Location(long term, FrameFile.Span span) {}
 
-    private final RaftLogFile file;
+    private final FrameFile file;
     private final BlockingIo io;
     private final Consumer<IOException> onFailure;
     private final CoalescedTask flush;
@@ -50,7 +51,7 @@ public final class RaftLog {
     private boolean failed;
 
     /** @param onFailure is told if a write fails, after which nothing more is written or confirmed */
-    public RaftLog(RaftLogFile file, Loop loop, BlockingIo io, Consumer<IOException> onFailure) {
+    public RaftLog(FrameFile file, Loop loop, BlockingIo io, Consumer<IOException> onFailure) {
         this.file = file;
         this.io = io;
         this.onFailure = onFailure;
@@ -59,7 +60,7 @@ public final class RaftLog {
 
     /** Reads the file. Blocks, and comes before all else. */
     public RaftLog load() throws IOException {
-        end = Math.max(end, file.scan(this::apply));
+        end = file.scan((body, span) -> apply(LogRecord.decode(body), span));
         written = end;
         return this;
     }
@@ -99,9 +100,9 @@ public final class RaftLog {
     public void read(long from, long to, Consumer<List<Entry>> read, Consumer<IOException> readFailed) {
         boolean cached = cache.containsKey(from);
         long last = cached || cache.isEmpty() ? to : Math.min(to, cache.firstKey() - 1);
-        List<RaftLogFile.Span> spans = new ArrayList<>();
+        List<FrameFile.Span> spans = new ArrayList<>();
         for (long bytes = 0; from + spans.size() <= last && bytes < BATCH_BYTES; ) {
-            RaftLogFile.Span span = location(from + spans.size()).span;
+            FrameFile.Span span = location(from + spans.size()).span;
             spans.add(span);
             bytes += span.length();
         }
@@ -112,8 +113,8 @@ public final class RaftLog {
         io.call(
                 () -> {
                     List<Entry> entries = new ArrayList<>();
-                    for (RaftLogFile.Span span : spans) {
-                        entries.add(file.read(span));
+                    for (FrameFile.Span span : spans) {
+                        entries.add((Entry) LogRecord.decode(file.read(span)));
                     }
                     return entries;
                 },
@@ -131,8 +132,8 @@ public final class RaftLog {
     }
 
     void write(LogRecord record) {
-        byte[] frame = RaftLogFile.frame(record);
-        apply(record, new RaftLogFile.Span(end, frame.length));
+        byte[] frame = record.toFrame();
+        apply(record, new FrameFile.Span(end, frame.length));
         end += frame.length;
         unwritten.add(frame);
         flush.request();
@@ -145,7 +146,7 @@ public final class RaftLog {
         }
     }
 
-    private void apply(LogRecord record, RaftLogFile.Span span) {
+    private void apply(LogRecord record, FrameFile.Span span) {
         if (record instanceof HardState newer) {
             hardState = newer;
         } else if (record instanceof Entry entry) {

@@ -4,20 +4,24 @@ import java.util.List;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Request;
+import org.ciranda.comm.Tag;
 
 /** What the members of a group say to each other. */
 interface RaftMessages {
     /** @param preVote asks whether the member would vote. It changes nothing, so a member that was cut off disturbs nobody */
+    @Tag(40)
     record RequestVote(long group, long term, boolean preVote, long lastIndex, long lastTerm)
             implements Request<VoteReply>, Message.Urgent {}
 
     record VoteReply(long term, boolean granted) {}
 
     /** Says that the leader is alive. Unlike {@link AppendEntries}, it never waits for a disk or behind large entries. */
+    @Tag(41)
     record Heartbeat(long group, long term, Bytes payload) implements Request<HeartbeatAck>, Message.Urgent {}
 
     record HeartbeatAck(long term) {}
 
+    @Tag(42)
     record AppendEntries(long group, long term, long previousIndex, long previousTerm, List<LogRecord.Entry> entries)
             implements Request<AppendReply> {}
 

@@ -84,6 +84,13 @@ public final class DiskStorage implements Storage {
     }
 
     @Override
+    public void move(String from, String to) throws IOException {
+        Path target = root.resolve(to).toAbsolutePath();
+        Files.move(root.resolve(from), target, StandardCopyOption.ATOMIC_MOVE);
+        Platform.CURRENT.syncFolder(requireNonNull(target.getParent()));
+    }
+
+    @Override
     public void delete(String name) throws IOException {
         Files.deleteIfExists(root.resolve(name));
     }

@@ -52,6 +52,15 @@ public class MemoryStorage implements Storage {
     }
 
     @Override
+    public synchronized void move(String from, String to) throws IOException {
+        ByteBuffer file = files.remove(from);
+        if (file == null) {
+            throw new NoSuchFileException(from);
+        }
+        files.put(to, file);
+    }
+
+    @Override
     public synchronized void delete(String name) {
         files.remove(name);
     }

@@ -23,6 +23,9 @@ public interface Storage {
     /** Writes a whole file, or leaves the old one as it was. */
     void replace(String name, byte[] bytes) throws IOException;
 
+    /** Puts one file in the place of another of the same folder, in one step. */
+    void move(String from, String to) throws IOException;
+
     void delete(String name) throws IOException;
 
     default byte[] read(String name) throws IOException {

@@ -12,7 +12,7 @@ import org.ciranda.internal.storage.Storage;
 /** Stores a site's {@link LedgerShards} on this node's disk. Other nodes see our own shard only after it is stored. */
 final class LedgerFile {
     private static final String FILE = "book";
-    private static final FileFormat FORMAT = new FileFormat("CBOK", 1);
+    private static final FileFormat FORMAT = new FileFormat("CBOK", 2, 1);
 
     private record Contents(List<LedgerShards.Shard> shards) {}
 

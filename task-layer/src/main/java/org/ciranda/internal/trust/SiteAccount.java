@@ -75,7 +75,7 @@ public record SiteAccount(
     }
 
     /** If two decisions have the same stamp, the more cautious one wins. */
-    Standing standing() {
+    public Standing standing() {
         int current = countedSince >= pardoned ? 1 : 0;
         return new Standing(
                 trusted > distrusted,

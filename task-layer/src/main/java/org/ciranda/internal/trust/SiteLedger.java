@@ -42,7 +42,7 @@ public final class SiteLedger implements Ledger {
         messenger.serveSite(
                 ListSites.class,
                 (from, request, reply) -> reply.send(new Relations(sites.list().sites().stream()
-                        .map(site -> new Relation(site, standing(site.id())))
+                        .map(site -> new Relation(site, shards.total(site.id())))
                         .toList())));
         messenger.serveSite(SetTrust.class, (from, request, reply) -> setTrust(request, reply));
     }

@@ -23,7 +23,7 @@ public record SiteList(long version, List<Site> sites, Bytes signature) {
     }
 
     public Bytes content() {
-        return Bytes.wrap(Wire.encode(new Content("site list", version, sites)));
+        return Bytes.wrap(Wire.encodeFixed(new Content("site list", version, sites)));
     }
 
     public Optional<Site> named(String name) {

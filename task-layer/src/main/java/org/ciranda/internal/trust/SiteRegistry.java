@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class SiteRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(SiteRegistry.class);
     private static final String FILE = "sites.list";
-    private static final FileFormat FORMAT = new FileFormat("CSIT", 1);
+    private static final FileFormat FORMAT = new FileFormat("CSIT", 2, 1);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** The list that a node starts with, and the check that a later list is signed by the grid's key. */

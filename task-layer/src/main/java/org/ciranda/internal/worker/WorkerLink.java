@@ -17,10 +17,6 @@ final class WorkerLink implements Closeable {
     /** The JDK copies each transfer through a native buffer of the same size, and caches that buffer. */
     private static final int MAX_TRANSFER_BYTES = 256 << 10;
 
-    private record ToWorkerFrame(ToWorker message) {}
-
-    private record FromWorkerFrame(FromWorker message) {}
-
     private final SocketChannel channel;
 
     WorkerLink(SocketChannel channel) {
@@ -28,19 +24,19 @@ final class WorkerLink implements Closeable {
     }
 
     void send(ToWorker message) throws IOException {
-        write(Wire.encode(new ToWorkerFrame(message)));
+        write(Wire.encode(message, ToWorker.class));
     }
 
     void send(FromWorker message) throws IOException {
-        write(Wire.encode(new FromWorkerFrame(message)));
+        write(Wire.encode(message, FromWorker.class));
     }
 
     ToWorker receiveFromNode() throws IOException {
-        return Wire.decode(read(), ToWorkerFrame.class).message;
+        return Wire.decode(read(), ToWorker.class);
     }
 
     FromWorker receiveFromWorker() throws IOException {
-        return Wire.decode(read(), FromWorkerFrame.class).message;
+        return Wire.decode(read(), FromWorker.class);
     }
 
     @Override

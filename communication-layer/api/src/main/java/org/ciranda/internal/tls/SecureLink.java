@@ -17,20 +17,24 @@ import org.ciranda.internal.wire.MalformedException;
 import org.ciranda.internal.wire.Wire;
 import org.ciranda.internal.wire.WireReader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One link's life: connect, TLS handshake, an exchange of greetings, frames, and the end. Nothing is decoded before
  * the handshake ends, and no frame leaves before the other end has proved to be the peer that it is meant for.
  */
 final class SecureLink implements Middleware.Endpoint {
+    private static final Logger LOG = LoggerFactory.getLogger(SecureLink.class);
+
     /** Counted in sweeps rather than time, so that a node that was itself frozen blames nobody. */
     private static final int SILENCE_TICKS = 10;
 
     private static final int IDLE_TICKS = 300;
     private static final byte[] KEEP_ALIVE = new byte[0];
 
-    /** The first frame in each direction. It starts with the version, whatever later versions add. */
-    private record Greeting(int version, String address) {}
+    /** The first frame in each direction. In every version, its first number is the newest version. */
+    private record Greeting(ProtocolVersions versions, String address) {}
 
     private final SecureTransport transport;
     private final @Nullable Peer dialled;
@@ -164,7 +168,10 @@ final class SecureLink implements Middleware.Endpoint {
         if (!greeted && session.isEstablished()) {
             greeted = true;
             FrameQueue first = new FrameQueue();
-            first.add(Wire.encode(new Greeting(Message.VERSION, transport.self().address())), true);
+            first.add(
+                    Wire.encode(new Greeting(
+                            ProtocolVersions.CURRENT, transport.self().address())),
+                    true);
             drain(first, session);
             requireNonNull(link).flush();
         }
@@ -172,11 +179,13 @@ final class SecureLink implements Middleware.Endpoint {
 
     private void identify(ByteBuffer frame) throws IOException {
         greet(requireNonNull(session));
-        int version = new WireReader(frame.duplicate()).read(Integer.class);
-        if (version != Message.VERSION) {
-            throw new IOException("it speaks version " + version + " of the protocol, and we speak " + Message.VERSION);
-        }
-        Peer actual = session.peer(new WireReader(frame).readLast(Greeting.class).address);
+        int newest = new WireReader(frame.duplicate()).read(Integer.class);
+        Greeting greeting = newest < ProtocolVersions.FIRST_WITH_RANGE
+                ? new Greeting(new ProtocolVersions(newest, newest), "")
+                : new WireReader(frame).readLast(Greeting.class);
+        int version = ProtocolVersions.CURRENT.agreeWith(greeting.versions);
+        Peer actual = session.peer(greeting.address);
+        LOG.debug("Speaking version {} with {}", version, actual);
         if (dialled != null && !dialled.matches(actual)) {
             throw new IOException("another node listens there now");
         }

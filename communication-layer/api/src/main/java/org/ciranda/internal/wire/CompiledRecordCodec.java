@@ -3,16 +3,17 @@ package org.ciranda.internal.wire;
 import static java.lang.invoke.MethodType.methodType;
 
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Primitives;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 
-/** A record's form as two method handles, which the JIT turns into the code that one would write by hand. */
+/** A record's binary form as two method handles, which the JIT turns into the code that one would write by hand. */
 record CompiledRecordCodec(MethodHandle writer, MethodHandle reader) implements WireCodec {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
-    static CompiledRecordCodec of(Constructor<?> constructor, Field[] fields, WireCodec[] forms) {
+    static CompiledRecordCodec of(Constructor<?> constructor, Field[] fields, WireCodec[] codecs) {
         try {
             MethodHandle writer = MethodHandles.empty(methodType(void.class, WireWriter.class, Object.class));
             MethodHandle[] readers = new MethodHandle[fields.length];
@@ -20,8 +21,8 @@ record CompiledRecordCodec(MethodHandle writer, MethodHandle reader) implements 
                 Class<?> type = fields[i].getType();
                 MethodHandle getter = LOOKUP.unreflectGetter(fields[i]).asType(methodType(type, Object.class));
                 writer = MethodHandles.foldArguments(
-                        writer, MethodHandles.filterArguments(writerOf(type, forms[i]), 1, getter));
-                readers[i] = readerOf(type, forms[i]);
+                        writer, MethodHandles.filterArguments(writerOf(type, codecs[i]), 1, getter));
+                readers[i] = readerOf(type, codecs[i]);
             }
             // Filters run from left to right, and each gets the one reader.
             MethodHandle reader = MethodHandles.filterArguments(LOOKUP.unreflectConstructor(constructor), 0, readers);
@@ -57,18 +58,26 @@ record CompiledRecordCodec(MethodHandle writer, MethodHandle reader) implements 
         }
     }
 
-    private static MethodHandle writerOf(Class<?> type, WireCodec form) throws ReflectiveOperationException {
-        MethodHandle writer = type == long.class || type == int.class
+    private static boolean isVarint(WireCodec codec) {
+        return codec == ScalarCodec.LONG || codec == ScalarCodec.INT;
+    }
+
+    private static MethodHandle writerOf(Class<?> type, WireCodec codec) throws ReflectiveOperationException {
+        MethodHandle writer = isVarint(codec)
                 ? LOOKUP.findVirtual(WireWriter.class, "varint", methodType(void.class, long.class))
-                : LOOKUP.bind(form, "write", methodType(void.class, WireWriter.class, Object.class));
+                : LOOKUP.bind(codec, "write", methodType(void.class, WireWriter.class, Object.class));
         return writer.asType(methodType(void.class, WireWriter.class, type));
     }
 
-    private static MethodHandle readerOf(Class<?> type, WireCodec form) throws ReflectiveOperationException {
-        if (type == long.class || type == int.class) {
-            return LOOKUP.findVirtual(WireReader.class, type == long.class ? "varint" : "integer", methodType(type));
+    private static MethodHandle readerOf(Class<?> type, WireCodec codec) throws ReflectiveOperationException {
+        if (isVarint(codec)) {
+            return LOOKUP.findVirtual(
+                            WireReader.class,
+                            codec == ScalarCodec.LONG ? "varint" : "integer",
+                            methodType(Primitives.unwrap(type)))
+                    .asType(methodType(type, WireReader.class));
         }
-        return LOOKUP.bind(form, "read", methodType(Object.class, WireReader.class))
+        return LOOKUP.bind(codec, "read", methodType(Object.class, WireReader.class))
                 .asType(methodType(type, WireReader.class));
     }
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
+import org.ciranda.comm.Added;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +19,9 @@ final class RecordCodec implements WireCodec {
 
     private final Constructor<?> constructor;
     private final Field[] fields;
-    private final WireCodec[] forms;
+    private final WireCodec[] codecs;
 
-    // Races are harmless: a use goes uncounted, or the form is compiled twice.
+    // Races are harmless: a use goes uncounted, or the codec is compiled twice.
     private int uses;
     private @Nullable CompiledRecordCodec compiled;
 
@@ -29,11 +30,20 @@ final class RecordCodec implements WireCodec {
         RecordComponent[] components = type.getRecordComponents();
         Class<?>[] types = new Class<?>[components.length];
         fields = new Field[components.length];
-        forms = new WireCodec[components.length];
+        codecs = new WireCodec[components.length];
         try {
+            int lastAdded = 0;
             for (int i = 0; i < components.length; i++) {
                 types[i] = components[i].getType();
-                forms[i] = WireCodec.of(components[i].getGenericType());
+                Added added = components[i].getAnnotation(Added.class);
+                checkArgument(
+                        added == null ? lastAdded == 0 : added.value() > lastAdded,
+                        "The added fields of %s must come last, numbered upwards from 1",
+                        type);
+                lastAdded = added == null ? 0 : added.value();
+                codecs[i] = added == null
+                        ? WireCodec.of(components[i].getGenericType())
+                        : AddedFieldCodec.of(added.value(), components[i]);
                 fields[i] = type.getDeclaredField(components[i].getName());
                 fields[i].setAccessible(true);
             }
@@ -46,29 +56,37 @@ final class RecordCodec implements WireCodec {
 
     @Override
     public void write(WireWriter out, Object value) {
-        CompiledRecordCodec quick = quick();
-        if (quick != null) {
-            quick.write(out, value);
-            return;
+        CompiledRecordCodec compiledCodec = compiledIfHot();
+        if (compiledCodec != null) {
+            compiledCodec.write(out, value);
+        } else {
+            writeReflectively(out, value);
         }
+        out.endRecord();
+    }
+
+    @Override
+    public Object read(WireReader in) {
+        CompiledRecordCodec compiledCodec = compiledIfHot();
+        Object value = compiledCodec != null ? compiledCodec.read(in) : readReflectively(in);
+        in.endRecord();
+        return value;
+    }
+
+    private void writeReflectively(WireWriter out, Object value) {
         try {
-            for (int i = 0; i < forms.length; i++) {
-                forms[i].write(out, fields[i].get(value));
+            for (int i = 0; i < codecs.length; i++) {
+                codecs[i].write(out, fields[i].get(value));
             }
         } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }
 
-    @Override
-    public Object read(WireReader in) {
-        CompiledRecordCodec quick = quick();
-        if (quick != null) {
-            return quick.read(in);
-        }
-        Object[] values = new Object[forms.length];
-        for (int i = 0; i < forms.length; i++) {
-            values[i] = forms[i].read(in);
+    private Object readReflectively(WireReader in) {
+        Object[] values = new Object[codecs.length];
+        for (int i = 0; i < codecs.length; i++) {
+            values[i] = codecs[i].read(in);
         }
         try {
             return constructor.newInstance(values);
@@ -79,9 +97,9 @@ final class RecordCodec implements WireCodec {
         }
     }
 
-    private @Nullable CompiledRecordCodec quick() {
+    private @Nullable CompiledRecordCodec compiledIfHot() {
         if (compiled == null && ++uses > USES_TO_COMPILE) {
-            compiled = CompiledRecordCodec.of(constructor, fields, forms);
+            compiled = CompiledRecordCodec.of(constructor, fields, codecs);
         }
         return compiled;
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 
-/** The forms that all others are made of. */
+/** The values that all others are made of. */
 enum ScalarCodec implements WireCodec {
     BOOLEAN(Boolean.class),
     INT(Integer.class),

@@ -4,12 +4,14 @@ import java.nio.ByteBuffer;
 import org.ciranda.comm.Tag;
 
 /**
- * Gives every record a binary form: its components in order, with no names and no padding.
+ * Gives every record a binary form, for messages and for files. Thread-safe.
  *
- * <p>A component is a boolean, an {@code int} or {@code long} (zig-zag varint), a {@code double}, an {@code Id} (20
- * bytes), a string or {@code Bytes} (length first), an enum (its ordinal), a {@code List} (count first), an {@code
- * Optional}, a record, or a sealed interface of records ({@link #tag} first). The reader names the type, never the
- * bytes, so they cannot make it load a class. Thread-safe.
+ * <p>A record is its original fields in order, with no names. Then comes each {@link org.ciranda.comm.Added} field, as its
+ * number, its length and its value, and last a 0. A reader skips the added fields that it does not know.
+ *
+ * <p>A field is a boolean, an {@code int} or {@code long} (zig-zag varint), a {@code double}, an {@code Id} (20 bytes), a
+ * string or {@code Bytes} (length first), an enum (its ordinal), a {@code List} (count first), an {@code Optional}, a record,
+ * or a sealed interface of records ({@link Tag} first). The reader names the type, so bytes cannot make it load a class.
  */
 public final class Wire {
     private static final ClassValue<Integer> TAGS = new ClassValue<>() {
@@ -26,9 +28,29 @@ public final class Wire {
         return new WireWriter().write(value).toArray();
     }
 
+    /** One of a sealed interface's records, with its tag. */
+    public static <T> byte[] encode(T value, Class<T> sealed) {
+        WireWriter out = new WireWriter();
+        WireCodec.of(sealed).write(out, value);
+        return out.toArray();
+    }
+
     /** @throws MalformedException unless the bytes are exactly one such value */
     public static <T> T decode(byte[] bytes, Class<T> type) {
         return new WireReader(ByteBuffer.wrap(bytes)).readLast(type);
+    }
+
+    /**
+     * The <i>fixed</i> form has each record's original fields alone, with nothing after them. It never changes, so it is what
+     * gets signed. It is also how files were stored before records could grow.
+     */
+    public static byte[] encodeFixed(Record value) {
+        return new WireWriter(false).write(value).toArray();
+    }
+
+    /** See {@link #encodeFixed}. */
+    public static <T> T decodeFixed(byte[] bytes, Class<T> type) {
+        return new WireReader(ByteBuffer.wrap(bytes), false).readLast(type);
     }
 
     /** The number that stands for a record where several may come. See {@link Tag}. */

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** How values of one type are written and read. */
 interface WireCodec {
-    ClassValue<WireCodec> FORMS = new ClassValue<>() {
+    ClassValue<WireCodec> BY_CLASS = new ClassValue<>() {
         @Override
         protected WireCodec computeValue(Class<?> type) {
             if (type.isEnum()) {
@@ -34,7 +34,7 @@ interface WireCodec {
             WireCodec element = of(generic.getActualTypeArguments()[0]);
             return generic.getRawType() == Optional.class ? new OptionalCodec(element) : new ListCodec(element);
         }
-        return FORMS.get((Class<?>) type);
+        return BY_CLASS.get((Class<?>) type);
     }
 
     record EnumCodec(List<?> constants) implements WireCodec {
@@ -96,17 +96,18 @@ interface WireCodec {
     record SealedCodec(Map<Integer, WireCodec> cases) implements WireCodec {
         @Override
         public void write(WireWriter out, Object value) {
-            out.room(Integer.BYTES).putInt(Wire.tag(value.getClass()));
+            out.varint(Wire.tag(value.getClass()));
             out.write(value);
         }
 
         @Override
         public Object read(WireReader in) {
-            WireCodec form = cases.get(in.buffer().getInt());
-            if (form == null) {
-                throw new MalformedException("a tag is unknown");
+            int tag = in.integer();
+            WireCodec codec = cases.get(tag);
+            if (codec == null) {
+                throw new MalformedException("the tag " + tag + " is unknown, and may need a newer Ciranda");
             }
-            return form.read(in);
+            return codec.read(in);
         }
     }
 }

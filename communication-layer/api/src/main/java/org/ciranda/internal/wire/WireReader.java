@@ -10,10 +10,17 @@ public final class WireReader {
     static final int MAX_ELEMENTS = 1 << 20;
 
     private final ByteBuffer buffer;
+    private final boolean extensible;
     private int elements;
 
     public WireReader(ByteBuffer buffer) {
+        this(buffer, true);
+    }
+
+    /** @param extensible whether records have their added fields, and the 0 that ends them */
+    WireReader(ByteBuffer buffer, boolean extensible) {
         this.buffer = buffer;
+        this.extensible = extensible;
     }
 
     public <T> T read(Class<T> type) {
@@ -62,7 +69,7 @@ public final class WireReader {
     }
 
     byte[] bytes() {
-        int length = between(0, buffer.remaining());
+        int length = length();
         if (length == 0) {
             return Bytes.EMPTY.array();
         }
@@ -71,9 +78,55 @@ public final class WireReader {
         return bytes;
     }
 
+    /** Skips the added fields with lower numbers. Returns whether the one with this number is next. */
+    boolean findAddedField(int number) {
+        while (extensible) {
+            int start = buffer.position();
+            int next = between(0, Integer.MAX_VALUE);
+            if (next == number) {
+                return true;
+            } else if (next == 0 || next > number) {
+                buffer.position(start);
+                return false;
+            }
+            skipAddedField();
+        }
+        return false;
+    }
+
+    Object addedField(WireCodec codec) {
+        int length = length();
+        int end = buffer.position() + length;
+        Object value = codec.read(this);
+        if (buffer.position() != end) {
+            throw new MalformedException("an added field is not as long as it says");
+        }
+        return value;
+    }
+
+    /** Skips the added fields that this reader does not know. */
+    void endRecord() {
+        while (extensible && between(0, Integer.MAX_VALUE) != 0) {
+            skipAddedField();
+        }
+    }
+
     int count() {
         int count = between(0, Math.min(buffer.remaining(), MAX_ELEMENTS - elements));
         elements += count;
         return count;
+    }
+
+    private void skipAddedField() {
+        int length = length();
+        buffer.position(buffer.position() + length);
+    }
+
+    private int length() {
+        int length = between(0, Integer.MAX_VALUE);
+        if (length > buffer.remaining()) {
+            throw new MalformedException("a length of " + length + " goes past the end");
+        }
+        return length;
     }
 }

@@ -7,8 +7,18 @@ import java.util.Arrays;
 public final class WireWriter {
     private static final int LONGEST_VARINT = 10;
 
+    private final boolean extensible;
     private byte[] bytes = new byte[128];
     private int size;
+
+    public WireWriter() {
+        this(true);
+    }
+
+    /** @param extensible whether records have their added fields, and the 0 that ends them */
+    WireWriter(boolean extensible) {
+        this.extensible = extensible;
+    }
 
     public WireWriter write(Object value) {
         WireCodec.of(value.getClass()).write(this, value);
@@ -29,6 +39,22 @@ public final class WireWriter {
         }
         out[at] = (byte) rest;
         size = at + 1;
+    }
+
+    void addedField(int number, WireCodec codec, Object value) {
+        if (extensible) {
+            WireWriter field = new WireWriter();
+            codec.write(field, value);
+            varint(number);
+            bytes(field.toArray());
+        }
+    }
+
+    void endRecord() {
+        if (extensible) {
+            makeRoom(1);
+            bytes[size++] = 0;
+        }
     }
 
     void bytes(byte[] content) {

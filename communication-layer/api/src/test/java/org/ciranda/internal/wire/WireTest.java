@@ -59,7 +59,7 @@ class WireTest {
     void theFormIsTheDocumentedOne() {
         assertThat(Bytes.wrap(Wire.encode(new Path(List.of(List.of(1L, -1L, 64L)), Optional.of("é"))))
                         .hex())
-                .isEqualTo("02" + "06" + "02" + "01" + "8001" + "02" + "04c3a9");
+                .isEqualTo("02" + "06" + "02" + "01" + "8001" + "02" + "04c3a9" + "00");
     }
 
     @Property(seed = "1", tries = 50)
