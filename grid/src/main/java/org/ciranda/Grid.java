@@ -51,11 +51,13 @@ public final class Grid implements AutoCloseable {
 
     private final LivePeer peer;
     private final JobLauncher launcher;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
 
     Grid(LivePeer peer, List<JobFunction.CustomCodec> codings) {
         this.peer = peer;
         this.launcher = new JobLauncher(peer, codings);
+        peer.onFailure(this::fail);
     }
 
     /** A grid of this program alone, with a slot for each processor. It opens no port and leaves no file. */
@@ -218,6 +220,15 @@ public final class Grid implements AutoCloseable {
     public void close() {
         launcher.close();
         peer.close();
+        launcher.failure().ifPresentOrElse(closed::completeExceptionally, () -> closed.complete(null));
+    }
+
+    /**
+     * Completes once this grid is closed. An {@link Error} in Ciranda's own thread, such as running out of memory, closes it too:
+     * then this fails with a {@link GridException}, as do the program's jobs and its later calls.
+     */
+    public CompletableFuture<Void> closed() {
+        return closed.copy();
     }
 
     int openJobs() {
@@ -226,6 +237,11 @@ public final class Grid implements AutoCloseable {
 
     NodeLoad workload() {
         return ask((read, failed) -> read.accept(peer.tasks().orElseThrow().workload()));
+    }
+
+    private void fail(Error error) {
+        launcher.fail(new GridException("Ciranda has stopped after an error: " + error, error));
+        close();
     }
 
     private JobReport find(String id) {

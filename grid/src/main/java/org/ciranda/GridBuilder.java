@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * alone. Options that conflict are refused with an {@link IllegalStateException}. Not thread-safe.
  */
 public final class GridBuilder {
+    /** The courtesy policy of {@code ciranda node}, and of a simulated node. An embedded node has {@code none} unless it is given one. */
+    public static final String DESKTOP_COURTESY = "burst";
+
     /** The port of an address that names none. */
     public static final int DEFAULT_PORT = Addresses.DEFAULT_PORT;
 

@@ -47,6 +47,7 @@ final class JobLauncher {
     private final Set<JobHandle> open = ConcurrentHashMap.newKeySet();
     private final Map<JobId, Job<?>> transients = new MapMaker().weakValues().makeMap();
     private volatile boolean closed;
+    private volatile @Nullable GridException failure;
 
     JobLauncher(LivePeer peer, List<JobFunction.CustomCodec> codecs) {
         this.peer = peer;
@@ -132,11 +133,19 @@ final class JobLauncher {
         return Optional.ofNullable(transients.get(id));
     }
 
+    Optional<GridException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
     int openCount() {
         return open.size();
     }
 
     void requireOpen() {
+        GridException failed = failure;
+        if (failed != null) {
+            throw new GridException(String.valueOf(failed.getMessage()), failed.getCause());
+        }
         checkState(!closed, "The grid is closed");
     }
 
@@ -147,6 +156,13 @@ final class JobLauncher {
                 .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         handles.forEach(JobHandle::clientClosed);
+    }
+
+    /** The loop has stopped, so no job can go on here. */
+    void fail(GridException cause) {
+        failure = cause;
+        closed = true;
+        List.copyOf(open).forEach(handle -> handle.clientFailed("this grid stopped after " + cause.getCause()));
     }
 
     /** The job may have ended, or the grid may have closed, before this adds it. */

@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** One task of an executor, and its future. It starts once: on the grid, or in a thread that {@link #run}s it. */
 final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> implements RunnableFuture<T> {
     private final Callable<T> task;
-    private final @Nullable Runnable bare;
+    private final @Nullable Runnable executed;
     private final Supplier<CompletableFuture<@Nullable Object>> sender;
     private final Function<@Nullable Object, T> resultOf;
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<@Nullable Void> interrupted = new CompletableFuture<>();
 
-    /** @param bare what was given to {@code execute}, if that is how it came */
+    /** @param executed what was given to {@code execute}, if that is how it came */
     RemoteTask(
             Callable<T> task,
-            @Nullable Runnable bare,
+            @Nullable Runnable executed,
             Supplier<CompletableFuture<@Nullable Object>> sender,
             Function<@Nullable Object, T> resultOf) {
         this.task = task;
-        this.bare = bare;
+        this.executed = executed;
         this.sender = sender;
         this.resultOf = resultOf;
     }
@@ -54,7 +54,7 @@ final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> impleme
 
     /** The task as its submitter knows it. */
     Runnable asSubmitted() {
-        return bare == null ? this : bare;
+        return executed == null ? this : executed;
     }
 
     /** Stops the task on its node, even if its future was cancelled earlier and it was left to run. */

@@ -32,18 +32,18 @@ final class TaskEncoder {
 
     @SuppressWarnings("unchecked") // It is what the task returned.
     <T extends @Nullable Object> RemoteTask<T> calling(Callable<T> task) {
-        return new RemoteTask<>(task, null, pack(task, task), returned -> (T) returned);
+        return new RemoteTask<>(task, null, encode(task, task), returned -> (T) returned);
     }
 
     <T extends @Nullable Object> RemoteTask<T> running(Runnable task, T result) {
         return new RemoteTask<>(
-                Executors.callable(task, result), null, pack(task, new Adapters.Running(task)), nothing -> result);
+                Executors.callable(task, result), null, encode(task, new Adapters.Running(task)), nothing -> result);
     }
 
     /** For a task whose future nobody has. */
     RemoteTask<Boolean> executing(Runnable task) {
         RemoteTask<Boolean> remoteTask = new RemoteTask<>(
-                Executors.callable(task, true), task, pack(task, new Adapters.Running(task)), nothing -> true);
+                Executors.callable(task, true), task, encode(task, new Adapters.Running(task)), nothing -> true);
         var unused = remoteTask.whenComplete((result, failure) -> {
             if (failure != null && !(failure instanceof CancellationException)) {
                 Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), failure);
@@ -52,7 +52,7 @@ final class TaskEncoder {
         return remoteTask;
     }
 
-    private Supplier<CompletableFuture<@Nullable Object>> pack(Object task, Callable<?> sent) {
+    private Supplier<CompletableFuture<@Nullable Object>> encode(Object task, Callable<?> sent) {
         Class<?> root = JobBuilder.rootOf(task);
         if (task instanceof Future || !(task instanceof Serializable)) {
             throw new RejectedExecutionException("The task cannot be sent: " + whyNot(task));

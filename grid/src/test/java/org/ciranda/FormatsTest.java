@@ -35,7 +35,7 @@ class FormatsTest {
             "internal.node.InviteData",
             "internal.tls.Credential",
             "internal.trust.SiteList",
-            "internal.trust.LedgerFile$Saved",
+            "internal.trust.LedgerFile$Contents",
             "internal.node.KnownPeers$Saved",
             "internal.raft.LogRecord",
             "internal.protocol.LogEntry",

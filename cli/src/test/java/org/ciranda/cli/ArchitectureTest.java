@@ -37,7 +37,7 @@ class ArchitectureTest {
             .or(resideInAnyPackage("org.ciranda"));
 
     /** Documented too, but it runs the core, and lets tests look inside. */
-    private static final DescribedPredicate<JavaClass> SIMULATOR = in("sim", "sim.experiments", "sim.faults");
+    private static final DescribedPredicate<JavaClass> SIMULATOR = in("sim", "sim.experiments");
 
     private static final DescribedPredicate<JavaClass> APPLICATIONS = in("cli..", "samples..");
     private static final DescribedPredicate<JavaClass> INTERNAL = resideInAnyPackage("org.ciranda..internal..");

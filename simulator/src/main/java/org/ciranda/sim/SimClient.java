@@ -12,11 +12,13 @@ public final class SimClient extends SimPeer {
     SimClient(SimGrid grid, String name, String site, List<String> addresses) {
         super(grid, name);
         setSite(site);
-        Life life = boot("");
+        Incarnation incarnation = boot("");
         TransportMessenger messenger = new TransportMessenger(
-                life.loop(), life.transport(), life.environment().random());
-        life.transport().start(messenger);
-        client = TaskLayer.client(life.environment(), messenger, addresses);
+                incarnation.loop(),
+                incarnation.transport(),
+                incarnation.environment().random());
+        incarnation.transport().start(messenger);
+        client = TaskLayer.client(incarnation.environment(), messenger, addresses);
     }
 
     @Override

@@ -1,34 +1,56 @@
 package org.ciranda.sim;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Loop;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.MemoryStorage;
 
-/** A machine's disk. Work takes time, the disk can fill, and a power failure tears the write that is under way. */
+/**
+ * A machine's disk. Work on it takes a latency, and then time for each byte. The disk can fill, a file can be damaged, and a
+ * power failure tears the write that is under way.
+ */
 public final class SimDisk extends MemoryStorage {
+    private static final int BLOCK_BYTES = 512;
+
     private final Simulation simulation;
     private final RandomGenerator random;
     private final Deque<Runnable> queue = new ArrayDeque<>();
+
+    /** What the work in hand will tell its loop, once its bytes have been moved. */
+    private final List<Runnable> completions = new ArrayList<>();
+
     private Duration latency = Duration.ofMillis(2);
+    private long bytesPerSecond = 200_000_000;
+    private long bytesMoved;
+    private boolean busy;
     private boolean full;
     private boolean tearing;
-    private long life;
+
+    /** Counts the machine's processes, so that a dead one's work does not go on. */
+    private long process;
 
     SimDisk(Simulation simulation, RandomGenerator random) {
         this.simulation = simulation;
         this.random = random;
     }
 
-    /** The mean time of one piece of work. */
+    /** The mean time of one piece of work, before its bytes. By default 2 ms. */
     public void latency(Duration mean) {
         latency = mean;
+    }
+
+    /** What it reads or writes in a second. By default 200 MB. */
+    public void bandwidth(long perSecond) {
+        bytesPerSecond = perSecond;
     }
 
     public boolean isFull() {
@@ -39,8 +61,28 @@ public final class SimDisk extends MemoryStorage {
         full = value;
     }
 
+    /** Flips one bit somewhere in a file, as a failing disk does, and tells nobody. Does nothing to an empty file. */
+    public void damage(String name) {
+        try {
+            byte[] bytes = super.read(name, 0, (int) size(name));
+            if (bytes.length > 0) {
+                bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+                super.replace(name, bytes);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public synchronized byte[] read(String name, long offset, int length) throws IOException {
+        bytesMoved += length;
+        return super.read(name, offset, length);
+    }
+
     @Override
     public synchronized void append(String name, long offset, byte[] bytes) throws IOException {
+        bytesMoved += bytes.length;
         if (!full && !tearing) {
             super.append(name, offset, bytes);
             return;
@@ -49,7 +91,7 @@ public final class SimDisk extends MemoryStorage {
         if (tearing && part.length > 0 && random.nextBoolean()) {
             // The file's length may reach the disk before all of its blocks do.
             int hole = random.nextInt(part.length);
-            Arrays.fill(part, hole, Math.min(part.length, hole + 512), (byte) 0);
+            Arrays.fill(part, hole, Math.min(part.length, hole + BLOCK_BYTES), (byte) 0);
         }
         super.append(name, offset, part);
         throw new IOException("No space left on device");
@@ -57,48 +99,69 @@ public final class SimDisk extends MemoryStorage {
 
     @Override
     public synchronized void replace(String name, byte[] bytes) throws IOException {
+        bytesMoved += bytes.length;
         if (full || (tearing && random.nextBoolean())) {
             throw new IOException("No space left on device");
         }
         super.replace(name, bytes);
     }
 
-    BlockingIo offload(Loop loop) {
-        return BlockingIo.to(this::enqueue, loop);
+    BlockingIo io(Loop loop) {
+        return BlockingIo.to(this::enqueue, completion -> completions.add(() -> loop.execute(completion)));
     }
 
-    /** The process dies, with its first piece of work half done and the rest not begun. */
+    /** The process dies, with its next piece of work half done and the rest not begun. */
     void interrupt() {
-        life++;
         tearing = true;
         Optional.ofNullable(queue.poll()).ifPresent(Runnable::run);
         tearing = false;
-        queue.clear();
+        forgetProcess();
     }
 
     /** The process ends in order. */
     void drain() {
-        life++;
         while (!queue.isEmpty()) {
             queue.remove().run();
         }
+        forgetProcess();
+    }
+
+    private void forgetProcess() {
+        process++;
+        busy = false;
+        queue.clear();
+        completions.clear();
     }
 
     private void enqueue(Runnable work) {
         queue.add(work);
-        if (queue.size() == 1) {
-            scheduleNext();
+        if (!busy) {
+            startNext();
         }
     }
 
-    private void scheduleNext() {
-        long scheduledIn = life;
-        simulation.at(simulation.now() + (long) (latency.toNanos() * random.nextDouble(0.5, 1.5)), () -> {
-            if (scheduledIn == life) {
-                queue.remove().run();
-                if (!queue.isEmpty()) {
-                    scheduleNext();
-                }
+    private void startNext() {
+        busy = !queue.isEmpty();
+        if (busy) {
+            after((long) (latency.toNanos() * random.nextDouble(0.5, 1.5)), this::moveBytes);
+        }
+    }
+
+    private void moveBytes() {
+        bytesMoved = 0;
+        queue.remove().run();
+        after(bytesMoved * 1_000_000_000L / bytesPerSecond, () -> {
+            completions.forEach(Runnable::run);
+            completions.clear();
+            startNext();
+        });
+    }
+
+    private void after(long nanos, Runnable step) {
+        long scheduledBy = process;
+        simulation.at(simulation.now() + nanos, () -> {
+            if (scheduledBy == process) {
+                step.run();
             }
         });
     }

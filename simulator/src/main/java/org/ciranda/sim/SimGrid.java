@@ -48,13 +48,14 @@ public final class SimGrid {
 
     private final Simulation simulation;
     private final SimNetwork network;
-    private final Usage usage = new Usage();
+    private final WorkMeter workMeter = new WorkMeter();
     private final Map<String, SimNode> nodes = new LinkedHashMap<>();
     private final RandomGenerator jobIds;
     private Overlay.Provider overlays = new ChordProvider();
     private Supplier<List<Policy>> policies = List::of;
     private SiteList sites = new SiteList(0, List.of(), SIGNATURE);
     private boolean recording;
+    private boolean history = true;
 
     public SimGrid(long seed) {
         simulation = new Simulation(seed);
@@ -120,7 +121,16 @@ public final class SimGrid {
         return this;
     }
 
-    /** Gives every peer a listener. */
+    /**
+     * Makes the nodes that start from now on like a program's embedded nodes, which have no listener unless given one. A node
+     * with a listener keeps a list of all nodes, which takes too long to simulate for many thousands.
+     */
+    public SimGrid withoutHistory() {
+        history = false;
+        return this;
+    }
+
+    /** Gives every peer a listener, and keeps what it receives for {@link SimPeer#events}. */
     public SimGrid recordEvents() {
         recording = true;
         return this;
@@ -154,6 +164,10 @@ public final class SimGrid {
                 .sorted(Comparator.comparing(Peer::id))
                 .toList();
         members.forEach(member -> member.assume(ring));
+        // Each first reads its disk.
+        for (SimNode next : members) {
+            checkState(simulation.runUntil(next::isOnRing, Duration.ofMinutes(1)), "%s does not start", next.name());
+        }
         run(Duration.ofMillis(10));
         return this;
     }
@@ -235,8 +249,12 @@ public final class SimGrid {
         return installed(policies.get());
     }
 
-    Usage usage() {
-        return usage;
+    WorkMeter workMeter() {
+        return workMeter;
+    }
+
+    boolean nodesKeepHistory() {
+        return history;
     }
 
     boolean isRecordingEvents() {

@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SimJob {
     /** What the user was handed for a task. */
-    public record Handed(LogEntry.TaskOutcome outcome, Bytes value) {}
+    public record Delivery(LogEntry.TaskOutcome outcome, Bytes value) {}
 
     private final SimGrid grid;
     private final JobSpec job;
     private final List<SimTask> tasks;
     private final ResultBuffer results = new ResultBuffer();
     private final JobHandle handle;
-    private final Map<Long, Handed> handed = new HashMap<>();
-    private final long[] handedAt;
+    private final Map<Long, Delivery> delivered = new HashMap<>();
+    private final long[] deliveredAt;
     private final long began;
     private @Nullable JobStatus end;
     private boolean paused;
@@ -49,7 +49,7 @@ public final class SimJob {
         this.grid = grid;
         this.job = job;
         this.tasks = tasks;
-        this.handedAt = new long[tasks.size()];
+        this.deliveredAt = new long[tasks.size()];
         this.began = grid.simulation().now();
         this.handle = start.apply(results);
         // As a user who streams the results.
@@ -65,8 +65,8 @@ public final class SimJob {
         return tasks;
     }
 
-    public Map<Long, Handed> handed() {
-        return handed;
+    public Map<Long, Delivery> delivered() {
+        return delivered;
     }
 
     /** Whether the keeper has confirmed the last input. */
@@ -93,7 +93,7 @@ public final class SimJob {
 
     /** The tasks that were handed anything but their right result. */
     public long wrong() {
-        return handed.entrySet().stream()
+        return delivered.entrySet().stream()
                 .filter(each -> !each.getValue()
                         .value
                         .equals(tasks.get(each.getKey().intValue()).expected()))
@@ -116,36 +116,36 @@ public final class SimJob {
 
     /** From the job's submission until the user was handed a task's outcome. */
     public Duration response(int task) {
-        return Duration.ofNanos(handedAt[task] - began);
+        return Duration.ofNanos(deliveredAt[task] - began);
     }
 
     /** All that machines did for it, wasted or not, in time on a machine of speed 1. */
     public Duration work() {
-        return grid.usage().work(job.id());
+        return grid.workMeter().work(job.id());
     }
 
     /** The part of that which one site's machines did. */
     public Duration workAt(String site) {
-        return grid.usage().work(job.id(), site);
+        return grid.workMeter().work(job.id(), site);
     }
 
     /** How often a task really started. */
     public int starts(long task) {
-        return grid.usage().starts(job.id()).count(task);
+        return grid.workMeter().starts(job.id()).count(task);
     }
 
     public int starts() {
-        return grid.usage().starts(job.id()).size();
+        return grid.workMeter().starts(job.id()).size();
     }
 
     /** The tasks whose outcome came from a thief. */
     public long stolen() {
-        return handed.values().stream().filter(each -> each.outcome.stolen()).count();
+        return delivered.values().stream().filter(each -> each.outcome.stolen()).count();
     }
 
     /** The tasks whose outcome came from a node. */
     public long ranOn(SimNode node) {
-        return handed.values().stream()
+        return delivered.values().stream()
                 .filter(each -> each.outcome.node().equals(Optional.of(node.id())))
                 .count();
     }
@@ -156,7 +156,7 @@ public final class SimJob {
                 grid.simulation().runUntil(this::isOver, Duration.ofDays(1)),
                 "Job %s has %s of %s outcomes: %s",
                 job.id(),
-                handed.size(),
+                delivered.size(),
                 tasks.size(),
                 waiting());
         return this;
@@ -165,8 +165,8 @@ public final class SimJob {
     /** Checks that the job has finished, and that every task has the right result. */
     public SimJob verify() {
         checkState(end().state() == JobState.FINISHED, "The job ended as %s", end());
-        checkState(handed.size() == tasks.size(), "%s of %s tasks have an outcome", handed.size(), tasks.size());
-        handed.forEach((index, outcome) -> checkState(
+        checkState(delivered.size() == tasks.size(), "%s of %s tasks have an outcome", delivered.size(), tasks.size());
+        delivered.forEach((index, outcome) -> checkState(
                 outcome.value.equals(tasks.get(index.intValue()).expected()),
                 "Task %s is wrong: %s",
                 index,
@@ -236,10 +236,10 @@ public final class SimJob {
         for (OutcomeBatch batch = results.poll(); batch != null; batch = results.poll()) {
             for (int i = 0; i < batch.outcomes().size(); i++) {
                 LogEntry.TaskOutcome outcome = batch.outcomes().get(i);
-                Handed earlier = handed.put(
-                        outcome.task(), new Handed(outcome, batch.values().get(i)));
+                Delivery earlier = delivered.put(
+                        outcome.task(), new Delivery(outcome, batch.values().get(i)));
                 checkState(earlier == null, "Task %s of job %s has a second outcome", outcome.task(), job.id());
-                handedAt[(int) outcome.task()] = grid.simulation().now();
+                deliveredAt[(int) outcome.task()] = grid.simulation().now();
             }
         }
         end = results.end().orElse(null);

@@ -123,7 +123,7 @@ public final class SimJobBuilder {
         new SplittableRandom(id.value()).nextBytes(code);
         Blob blob;
         try {
-            blob = submitter.life().environment().chunks().add(code);
+            blob = submitter.incarnation().environment().chunks().add(code);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -90,12 +90,12 @@ public final class SimLoop implements Loop {
     }
 
     private final class Pending implements Timer {
-        private final Simulation.Happening happening;
+        private final Simulation.ScheduledAction scheduledAction;
         private boolean set = true;
 
         Pending(Duration delay, Runnable action) {
             timers++;
-            happening = simulation.at(
+            scheduledAction = simulation.at(
                     simulation.now() + delay.toNanos(),
                     () -> execute(() -> {
                         if (set) {
@@ -110,7 +110,7 @@ public final class SimLoop implements Loop {
             if (set) {
                 set = false;
                 timers--;
-                happening.cancel();
+                scheduledAction.cancel();
             }
         }
     }

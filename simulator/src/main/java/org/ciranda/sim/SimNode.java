@@ -9,13 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.ciranda.GridBuilder;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.host.HostConfig;
 import org.ciranda.internal.host.ResourceLimits;
 import org.ciranda.internal.node.Bootstrap;
 import org.ciranda.internal.node.KnownPeers;
-import org.ciranda.internal.node.LendingSettings;
 import org.ciranda.internal.node.NodeCore;
 import org.ciranda.internal.node.PeerSettings;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
@@ -37,10 +37,10 @@ public final class SimNode extends SimPeer {
     private Hardware hardware = Hardware.UNSTATED;
     private String sharing = PeerSettings.DEFAULT_SHARING;
     private Optional<List<String>> serves = Optional.empty();
-    private Conduct conduct = Conduct.HONEST;
-    private String courtesy = LendingSettings.DEFAULT_COURTESY;
+    private NodeBehaviour behaviour = NodeBehaviour.HONEST;
+    private String courtesy = GridBuilder.DESKTOP_COURTESY;
     private ResourceLimits limits = ResourceLimits.WHOLE;
-    private Owner owner = Owner.ABSENT;
+    private MachineOwner owner = MachineOwner.ABSENT;
     private Duration startup = Duration.ZERO;
     private double taskMemory;
     private boolean broken;
@@ -92,7 +92,7 @@ public final class SimNode extends SimPeer {
     }
 
     /** Takes effect at once. */
-    public SimNode owner(Owner who) {
+    public SimNode owner(MachineOwner who) {
         owner = who;
         return this;
     }
@@ -121,8 +121,8 @@ public final class SimNode extends SimPeer {
     }
 
     /** Takes effect at once. */
-    public SimNode conduct(Conduct how) {
-        conduct = how;
+    public SimNode behaviour(NodeBehaviour how) {
+        behaviour = how;
         return this;
     }
 
@@ -141,6 +141,10 @@ public final class SimNode extends SimPeer {
     public SimNode broken(boolean value) {
         broken = value;
         return this;
+    }
+
+    public String courtesy() {
+        return courtesy;
     }
 
     public int slots() {
@@ -228,16 +232,22 @@ public final class SimNode extends SimPeer {
         loop().execute(() -> leaving.leave(() -> die(false)));
     }
 
-    public Conduct conduct() {
-        return conduct;
+    public NodeBehaviour behaviour() {
+        return behaviour;
     }
 
     Duration startup() {
         return startup;
     }
 
-    Owner owner() {
+    MachineOwner owner() {
         return owner;
+    }
+
+    /** {@code ciranda node} always has one: its history. */
+    @Override
+    boolean hasListener() {
+        return grid.nodesKeepHistory() || super.hasListener();
     }
 
     SimRunner runner() {
@@ -245,28 +255,28 @@ public final class SimNode extends SimPeer {
     }
 
     NodeCore assemble() {
-        Life life = boot(address);
+        Incarnation incarnation = boot(address);
         failure = null;
-        runner = new SimRunner(this, life.loop(), grid.usage());
+        runner = new SimRunner(this, incarnation.loop(), grid.workMeter());
         NodeInfo info = new NodeInfo(
                 peer(),
                 site(),
-                life.loop().wallMicros(),
+                incarnation.loop().wallMicros(),
                 new MachineInfo(slots, 17, "linux", 1L << 30, labels, true, hardware, serves));
         // It has a processor for each slot.
         HostConfig hostConfig = new HostConfig(
                 name(),
                 Math.max(1, slots),
-                new SimWatcher(
+                new SimUsageSampler(
                         grid.simulation(),
                         () -> owner,
                         () -> requireNonNull(runner).use(taskMemory)),
-                BlockingIo.to(life.loop(), life.loop()),
+                BlockingIo.to(incarnation.loop(), incarnation.loop()),
                 courtesy,
                 limits);
         core = new NodeCore(
-                life.environment(),
-                life.transport(),
+                incarnation.environment(),
+                incarnation.transport(),
                 grid.overlays(),
                 runner,
                 info,
@@ -277,8 +287,7 @@ public final class SimNode extends SimPeer {
     }
 
     void assume(List<Peer> ring) {
-        core().assume(ring);
-        joined = true;
+        core().assume(ring, () -> joined = true);
     }
 
     @Override

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A machine with a node or a client on it. The machine and its disk outlive the process. */
 public abstract class SimPeer {
     /** One run of the process. */
-    record Life(SimLoop loop, SimTransport transport, Environment environment) {}
+    record Incarnation(SimLoop loop, SimTransport transport, Environment environment) {}
 
     final SimGrid grid;
     private final String name;
@@ -31,7 +31,7 @@ public abstract class SimPeer {
     private String site = SimGrid.HOME;
     private SimDisk disk;
     private Id id;
-    private @Nullable Life life;
+    private @Nullable Incarnation incarnation;
 
     SimPeer(SimGrid grid, String name) {
         this.grid = grid;
@@ -63,15 +63,15 @@ public abstract class SimPeer {
     }
 
     public final boolean isAlive() {
-        return life != null;
+        return incarnation != null;
     }
 
     public final SimLoop loop() {
-        return life().loop;
+        return incarnation().loop;
     }
 
     public final Peer peer() {
-        return life().transport.self();
+        return incarnation().transport.self();
     }
 
     /** For use on its loop. */
@@ -79,13 +79,13 @@ public abstract class SimPeer {
 
     /** As by {@code kill -9}: the system closes its links. */
     public final void kill() {
-        life().transport.close();
+        incarnation().transport.close();
         die(true);
     }
 
     /** The machine falls silent. */
     public final void powerOff() {
-        life().transport.goDark();
+        incarnation().transport.powerOff();
         die(true);
     }
 
@@ -103,7 +103,7 @@ public abstract class SimPeer {
     }
 
     public final void resetLinks() {
-        life().transport.reset();
+        incarnation().transport.reset();
     }
 
     /** Gives a dead machine an empty disk, and so a new key. */
@@ -113,10 +113,9 @@ public abstract class SimPeer {
         disk = new SimDisk(grid.simulation(), new SplittableRandom(random.nextLong()));
     }
 
-    /** Gives a dead machine another's key, as a disk image would. */
-    public final void cloneKeyOf(SimPeer original) {
-        checkState(!isAlive(), "%s is running", name);
-        id = original.id;
+    /** A listener makes a peer do more, whether or not the events are kept. */
+    boolean hasListener() {
+        return grid.isRecordingEvents();
     }
 
     final void setSite(String other) {
@@ -124,12 +123,12 @@ public abstract class SimPeer {
         site = other;
     }
 
-    final Life life() {
-        checkState(life != null, "%s is not running", name);
-        return requireNonNull(life);
+    final Incarnation incarnation() {
+        checkState(incarnation != null, "%s is not running", name);
+        return requireNonNull(incarnation);
     }
 
-    final Life boot(String address) {
+    final Incarnation boot(String address) {
         checkState(!isAlive(), "%s is running", name);
         SimLoop loop = new SimLoop(grid.simulation());
         Environment environment = new Environment(
@@ -137,14 +136,14 @@ public abstract class SimPeer {
                 new SplittableRandom(random.nextLong()),
                 disk,
                 new ChunkStore(disk, Limits.CACHE_BYTES),
-                disk.offload(loop),
+                disk.io(loop),
                 grid.newPolicies(),
                 new Recorder());
-        life = new Life(
+        incarnation = new Incarnation(
                 loop,
                 new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop),
                 environment);
-        return life;
+        return incarnation;
     }
 
     void die(boolean abruptly) {
@@ -154,13 +153,13 @@ public abstract class SimPeer {
         } else {
             disk.drain();
         }
-        life = null;
+        incarnation = null;
     }
 
     private final class Recorder implements EventSink {
         @Override
         public boolean isListening() {
-            return grid.isRecordingEvents();
+            return hasListener();
         }
 
         @Override
@@ -170,7 +169,7 @@ public abstract class SimPeer {
 
         @Override
         public void publish(long weight, Supplier<List<Event>> source) {
-            if (isListening()) {
+            if (grid.isRecordingEvents()) {
                 events.addAll(source.get());
             }
         }

@@ -23,13 +23,13 @@ final class SimRunner implements TaskRunner {
 
     private final SimNode node;
     private final SimLoop loop;
-    private final Usage usage;
+    private final WorkMeter workMeter;
     private final Set<SimRun> runs = new LinkedHashSet<>();
 
-    SimRunner(SimNode node, SimLoop loop, Usage usage) {
+    SimRunner(SimNode node, SimLoop loop, WorkMeter workMeter) {
         this.node = node;
         this.loop = loop;
-        this.usage = usage;
+        this.workMeter = workMeter;
     }
 
     @Override
@@ -118,7 +118,7 @@ final class SimRunner implements TaskRunner {
         public void kill() {
             timer.cancel();
             if (runs.remove(this)) {
-                usage.worked(job, (paused ? pausedAt / 1_000 : micros()) - since - idle, node);
+                workMeter.worked(job, (paused ? pausedAt / 1_000 : micros()) - since - idle, node);
             }
         }
 
@@ -167,7 +167,7 @@ final class SimRunner implements TaskRunner {
                 end();
                 return;
             }
-            usage.started(job, attempt.id().task());
+            workMeter.started(job, attempt.id().task());
             SimTask task = Wire.decode(attempt.input().array(), SimTask.class);
             work(task, attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint()));
         }
@@ -195,7 +195,7 @@ final class SimRunner implements TaskRunner {
 
         private void finish(SimTask task) {
             long took = micros() - since;
-            usage.worked(job, took - idle, node);
+            workMeter.worked(job, took - idle, node);
             if (task.kind() == SimTask.Kind.POISON) {
                 // What the worker had finished and not yet said dies with it.
                 boolean alone = trimmed || (finished.isEmpty() && !batch.hasNext());
@@ -213,8 +213,8 @@ final class SimRunner implements TaskRunner {
                                     since,
                                     took,
                                     node.isBroken() ? "this machine is broken" : "the task threw")
-                            : node.conduct()
-                                    .say(
+                            : node.behaviour()
+                                    .report(
                                             job,
                                             task,
                                             AttemptResult.of(EndReason.RESULT, since, took, task.expected(), "")));

@@ -3,7 +3,6 @@ package org.ciranda.sim;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,15 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's end of the simulated network. Like the real one it keeps order within a lane of a link, and no other. */
 final class SimTransport implements Transport {
-    /** How long a real link takes to give up on an end that says nothing. */
-    private static final Duration SILENCE = Duration.ofSeconds(10);
-
     /** This end of a link. */
     private static final class Link {
         long urgentArrival;
         long ordinaryArrival;
         long busyUntil;
-        boolean doomed;
+        long lastUsed;
+        boolean unanswered;
         boolean broken;
     }
 
@@ -33,8 +30,8 @@ final class SimTransport implements Transport {
     private final SimLoop loop;
     private final Map<SimTransport, Link> links = new LinkedHashMap<>();
     private @Nullable Receiver receiver;
-    private long wireFree;
-    private boolean dark;
+    private long senderFreeAt;
+    private boolean poweredOff;
 
     SimTransport(SimNetwork network, String machine, Peer self, SimLoop loop) {
         this.network = network;
@@ -63,13 +60,13 @@ final class SimTransport implements Transport {
             simulation.at(simulation.now() + 2 * network.delay(machine, machine), () -> lose(to, "connection refused"));
             return;
         }
-        Link link = links.computeIfAbsent(target, unused -> new Link());
+        Link link = use(target);
         long sending = network.carry(frame);
         if (!urgent) {
-            wireFree = Math.max(wireFree, simulation.now()) + sending;
-            link.busyUntil = wireFree - simulation.now() > 100_000_000 ? wireFree : link.busyUntil;
+            senderFreeAt = Math.max(senderFreeAt, simulation.now()) + sending;
+            link.busyUntil = senderFreeAt - simulation.now() > 100_000_000 ? senderFreeAt : link.busyUntil;
         }
-        long arrival = (urgent ? simulation.now() + sending : wireFree) + network.delay(machine, target.machine);
+        long arrival = (urgent ? simulation.now() + sending : senderFreeAt) + network.delay(machine, target.machine);
         if (urgent) {
             arrival = link.urgentArrival = Math.max(arrival, link.urgentArrival);
         } else {
@@ -103,9 +100,9 @@ final class SimTransport implements Transport {
     }
 
     /** The machine is off: nothing answers, not even to refuse. */
-    void goDark() {
+    void powerOff() {
         receiver = null;
-        dark = true;
+        poweredOff = true;
     }
 
     /** Breaks every link, losing what is on its way. */
@@ -114,6 +111,36 @@ final class SimTransport implements Transport {
             breakLink(other, "connection reset");
             other.breakLink(this, "connection reset");
         }
+    }
+
+    /** This end of the link to another, which is opened if there is none. */
+    private Link use(SimTransport other) {
+        Link link = links.get(other);
+        if (link == null) {
+            link = new Link();
+            links.put(other, link);
+            closeWhenIdle(other, link, simulation.now());
+        }
+        link.lastUsed = simulation.now();
+        return link;
+    }
+
+    private void closeWhenIdle(SimTransport other, Link link, long since) {
+        simulation.at(since + IDLE_TIMEOUT.toNanos(), () -> {
+            if (links.get(other) != link || poweredOff) {
+                return;
+            }
+            if (link.lastUsed > since || loop.isFrozen()) {
+                closeWhenIdle(other, link, link.lastUsed > since ? link.lastUsed : simulation.now());
+                return;
+            }
+            breakLink(other, "the link was idle");
+            if (!network.isCut(machine, other.machine)) {
+                simulation.at(
+                        simulation.now() + network.delay(machine, other.machine),
+                        () -> other.breakLink(this, "it closed the link"));
+            }
+        });
     }
 
     private boolean isSendingTo(SimTransport other) {
@@ -125,10 +152,10 @@ final class SimTransport implements Transport {
         if (link.broken) {
             return;
         }
-        if (target.dark || network.isCut(machine, target.machine)) {
-            if (!link.doomed) {
-                link.doomed = true;
-                simulation.after(SILENCE, () -> {
+        if (target.poweredOff || network.isCut(machine, target.machine)) {
+            if (!link.unanswered) {
+                link.unanswered = true;
+                simulation.after(SILENCE_TIMEOUT, () -> {
                     if (!link.broken) {
                         breakLink(target, "it does not answer");
                     }
@@ -137,7 +164,7 @@ final class SimTransport implements Transport {
         } else if (target.receiver == null) {
             breakLink(target, "connection reset");
         } else {
-            target.links.computeIfAbsent(this, unused -> new Link());
+            target.use(this);
             target.loop.execute(() -> target.deliver(self, frame));
         }
     }

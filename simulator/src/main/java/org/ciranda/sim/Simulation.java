@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Virtual time: a heap of events, run in order of time and then of scheduling. */
 public final class Simulation {
     /** Something that is to happen. */
-    static final class Happening implements Comparable<Happening> {
+    static final class ScheduledAction implements Comparable<ScheduledAction> {
         private final long time;
         private final long order;
         private @Nullable Runnable action;
 
-        private Happening(long time, long order, Runnable action) {
+        private ScheduledAction(long time, long order, Runnable action) {
             this.time = time;
             this.order = order;
             this.action = action;
@@ -27,7 +27,7 @@ public final class Simulation {
         }
 
         @Override
-        public int compareTo(Happening other) {
+        public int compareTo(ScheduledAction other) {
             return time != other.time ? Long.compare(time, other.time) : Long.compare(order, other.order);
         }
     }
@@ -35,7 +35,7 @@ public final class Simulation {
     private static final int LEAST_SWEPT = 1024;
 
     private final long seed;
-    private final PriorityQueue<Happening> heap = new PriorityQueue<>();
+    private final PriorityQueue<ScheduledAction> heap = new PriorityQueue<>();
     private int sweepAt = LEAST_SWEPT;
     private long now;
     private long scheduled;
@@ -85,7 +85,7 @@ public final class Simulation {
                 now = end;
                 return false;
             }
-            Happening next = heap.remove();
+            ScheduledAction next = heap.remove();
             if (next.action != null) {
                 now = next.time;
                 next.action.run();
@@ -94,15 +94,15 @@ public final class Simulation {
         return true;
     }
 
-    Happening at(long time, Runnable action) {
-        Happening happening = new Happening(Math.max(now, time), scheduled++, action);
-        heap.add(happening);
+    ScheduledAction at(long time, Runnable action) {
+        ScheduledAction scheduledAction = new ScheduledAction(Math.max(now, time), scheduled++, action);
+        heap.add(scheduledAction);
         if (heap.size() > sweepAt) {
             // Most time-outs are cancelled long before they are due, and would make the heap deep.
             heap.removeIf(each -> each.action == null);
             sweepAt = LEAST_SWEPT + 2 * heap.size();
         }
-        return happening;
+        return scheduledAction;
     }
 
     void record(long fact) {

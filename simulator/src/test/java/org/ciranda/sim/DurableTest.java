@@ -58,7 +58,7 @@ class DurableTest {
         assertThat(job.await().verify().makespan()).isLessThan(usual.plusSeconds(10));
         first.thaw();
         grid.run(ofSeconds(60));
-        assertThat(job.attach(grid.client("other")).await().handed()).isEqualTo(job.handed());
+        assertThat(job.attach(grid.client("other")).await().delivered()).isEqualTo(job.delivered());
         assertThat(grid.ring()).allMatch(SimNode::isIdle);
     }
 
@@ -78,7 +78,7 @@ class DurableTest {
     void afterEveryNodeHasLostPowerTheJobGoesOnWhereItWas() {
         SimJob job = submit(400);
         grid.run(ofSeconds(3));
-        Set<Long> accepted = Set.copyOf(job.handed().keySet());
+        Set<Long> accepted = Set.copyOf(job.delivered().keySet());
         Map<Long, Integer> starts = accepted.stream().collect(Collectors.toMap(task -> task, job::starts));
         List<String> invite = grid.invite();
         grid.ring().forEach(SimNode::powerOff);
@@ -146,13 +146,13 @@ class DurableTest {
         grid.run(ofSeconds(2));
         grid.network().partition(Set.of(job.keeper().name(), laptop.name()));
         grid.run(ofMillis(100));
-        int handed = job.handed().size();
+        int handed = job.delivered().size();
         grid.run(ofSeconds(60));
-        assertThat(job.handed()).hasSize(handed);
+        assertThat(job.delivered()).hasSize(handed);
 
         grid.network().heal();
         job.await().verify();
-        assertThat(job.attach(grid.client("other")).await().handed()).isEqualTo(job.handed());
+        assertThat(job.attach(grid.client("other")).await().delivered()).isEqualTo(job.delivered());
     }
 
     @Test
@@ -187,7 +187,7 @@ class DurableTest {
         SimJob job =
                 grid.job(SimTask.bag(40_000, ofMillis(2))).allocation("hash").submit(laptop);
         grid.simulation().runUntil(job::isUploaded, ofSeconds(10));
-        assertThat(job.handed().size()).isLessThan(10_000);
+        assertThat(job.delivered().size()).isLessThan(10_000);
         job.keeper().kill();
 
         job.await().verify();

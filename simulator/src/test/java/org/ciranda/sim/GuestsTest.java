@@ -60,7 +60,7 @@ class GuestsTest {
     @Test
     void colludingForgersAreCaughtAndStayCaughtWithNewKeysOnEveryNodeAndAfterRestarts() {
         start();
-        nodesOf("a", "b").forEach(node -> node.conduct((job, task, honest) -> Conduct.forged(task, 7, honest)));
+        nodesOf("a", "b").forEach(node -> node.behaviour((job, task, honest) -> NodeBehaviour.forged(task, 7, honest)));
         SimJob job = submit(300).await().verify();
         assertThat(job.notices()).hasSize(2).allMatch(notice -> notice.matches("the site [ab] was caught.*"));
 
@@ -82,11 +82,11 @@ class GuestsTest {
     void aPardonedSiteStartsAgainAsANewcomer() {
         start();
         submit(400).await();
-        nodesOf("a").forEach(node -> node.conduct((job, task, honest) -> Conduct.forged(task, 7, honest)));
+        nodesOf("a").forEach(node -> node.behaviour((job, task, honest) -> NodeBehaviour.forged(task, 7, honest)));
         assertThat(submit(400).await().wrong())
                 .as("a batch that is all wrong is caught whole")
                 .isZero();
-        nodesOf("a").forEach(node -> node.conduct(Conduct.HONEST));
+        nodesOf("a").forEach(node -> node.behaviour(NodeBehaviour.HONEST));
 
         grid.rule(grid.node("n1"), TrustChange.PARDON, "a");
         grid.run(ofSeconds(1));
@@ -114,7 +114,7 @@ class GuestsTest {
     void aForgedFailureFailsNoTask(EndReason endReason) {
         start();
         nodesOf("a", "b")
-                .forEach(node -> node.conduct((job, task, honest) -> AttemptResult.without(endReason, 0, 0, "")));
+                .forEach(node -> node.behaviour((job, task, honest) -> AttemptResult.without(endReason, 0, 0, "")));
 
         submit(200).await().verify();
         assertThat(home.standing("a").blacklisted()).isEqualTo(endReason == EndReason.THREW);
@@ -138,8 +138,8 @@ class GuestsTest {
         start();
         AtomicLong runs = new AtomicLong();
         grid.nodes()
-                .forEach(node ->
-                        node.conduct((job, task, honest) -> Conduct.forged(task, runs.incrementAndGet(), honest)));
+                .forEach(node -> node.behaviour(
+                        (job, task, honest) -> NodeBehaviour.forged(task, runs.incrementAndGet(), honest)));
         SimJob job = submit(200).await();
 
         assertThat(job.end().done()).isEqualTo(200);

@@ -28,7 +28,7 @@ class PolicyTest {
                 grid.job(SimTask.bag(40, ofMillis(100))).verification("three").submit(grid.node("n0"));
         grid.run(ofMillis(150));
         assertThat(job.starts()).isGreaterThan(5);
-        assertThat(job.handed()).isEmpty();
+        assertThat(job.delivered()).isEmpty();
 
         job.await().verify();
         assertThat(voters).hasSize(40).allSatisfy(nodes -> assertThat(nodes).hasSize(3));

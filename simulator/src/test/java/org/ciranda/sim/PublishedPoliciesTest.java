@@ -145,7 +145,7 @@ class PublishedPoliciesTest {
     private String runner(SimJob job, long task) {
         return grid.nodes().stream()
                 .filter(node ->
-                        job.handed().get(task).outcome().node().orElseThrow().equals(node.id()))
+                        job.delivered().get(task).outcome().node().orElseThrow().equals(node.id()))
                 .findFirst()
                 .orElseThrow()
                 .name();

@@ -21,6 +21,7 @@ import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.protocol.AttemptResult;
 import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.NodeRequirements;
 import org.ciranda.internal.wire.Wire;
 import org.ciranda.p2p.Keys;
@@ -49,7 +50,7 @@ class TasksTest {
                 .verify();
 
         assertThat(job.starts()).isEqualTo(200);
-        job.handed().forEach((index, outcome) -> {
+        job.delivered().forEach((index, outcome) -> {
             byte[] input = Wire.encode(job.tasks().get(index.intValue()));
             byte[] content = ByteBuffer.allocate(16 + input.length)
                     .putLong(job.spec().id().value())
@@ -133,7 +134,7 @@ class TasksTest {
         SimJob job =
                 grid.job(SimTask.bag(200, ofMillis(200))).allocation("hash").submit(keeper);
         grid.run(ofSeconds(2));
-        Set<Long> accepted = Set.copyOf(job.handed().keySet());
+        Set<Long> accepted = Set.copyOf(job.delivered().keySet());
         Stream.of("n1", "n2", "n3").forEach(name -> grid.node(name).kill());
 
         job.await().verify();
@@ -227,7 +228,9 @@ class TasksTest {
     @Test
     void aBrokenNodeIsSetAsideAndItsTasksRunElsewhere() {
         SimNode broken = grid.node("n2").broken(true);
-        SimJob job = grid.job(SimTask.bag(25_000, ofMillis(1)))
+        // The keeper's first 16,384 tasks, and the rest of the client's batch, are placed before any has failed.
+        int placedAtOnce = 16_384 + Limits.BATCH_BYTES / Limits.TASK_OVERHEAD;
+        SimJob job = grid.job(SimTask.bag(placedAtOnce + 5_000, ofMillis(1)))
                 .submit(keeper)
                 .await()
                 .verify();
@@ -235,7 +238,7 @@ class TasksTest {
         assertThat(attempts(AttemptState.FAILED))
                 .allMatch(attempt -> attempt.node().equals(broken.id().toString()))
                 .as("it gets nothing of the later tasks")
-                .noneMatch(attempt -> attempt.task() > 21_000);
+                .noneMatch(attempt -> attempt.task() > placedAtOnce);
         assertThat(job.ranOn(broken)).isZero();
     }
 
@@ -255,7 +258,7 @@ class TasksTest {
         SimJob job = grid.job(tasks).repeatable(false).submit(keeper);
         grid.run(ofSeconds(5));
 
-        assertThat(job.handed()).hasSize(9999);
+        assertThat(job.delivered()).hasSize(9999);
         job.await().verify();
     }
 
@@ -369,7 +372,7 @@ class TasksTest {
         SimNode wide = grid.node("wide")
                 .slots(6)
                 .labels("wide")
-                .conduct((job, task, honest) -> AttemptResult.of(
+                .behaviour((job, task, honest) -> AttemptResult.of(
                         EndReason.RESULT, honest.started(), honest.took(), Bytes.wrap(new byte[5 << 20]), ""))
                 .start(grid.invite());
         grid.run(ofSeconds(1));
@@ -377,7 +380,7 @@ class TasksTest {
                 .require(new NodeRequirements(0, 0, "", List.of("wide")))
                 .submit(keeper);
         long before = grid.network().bytes();
-        grid.simulation().runUntil(() -> !job.handed().isEmpty(), ofSeconds(10));
+        grid.simulation().runUntil(() -> !job.delivered().isEmpty(), ofSeconds(10));
 
         assertThat(grid.network().bytes() - before).isLessThan(11 << 20);
         assertThat(job.await().ranOn(wide)).isEqualTo(6);
@@ -414,7 +417,7 @@ class TasksTest {
     }
 
     private static List<String> errors(SimJob job) {
-        return job.handed().values().stream()
+        return job.delivered().values().stream()
                 .map(each -> each.outcome().error())
                 .filter(error -> !error.isEmpty())
                 .toList();

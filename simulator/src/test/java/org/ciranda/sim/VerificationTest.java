@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each published verification policy follows its rule, on two trusted nodes and six guests that are a site each. */
 class VerificationTest {
-    private static final Conduct FORGER = (job, task, honest) -> Conduct.forged(task, 7, honest);
+    private static final NodeBehaviour FORGER = (job, task, honest) -> NodeBehaviour.forged(task, 7, honest);
 
     private final SimGrid grid = new SimGrid(1);
     private final SimNode home = grid.node("n0");
@@ -32,7 +32,7 @@ class VerificationTest {
 
     @Test
     void majorityOutvotesFewerThanMColludersAndBlamesNobody() {
-        guests.subList(0, 2).forEach(node -> node.conduct(FORGER));
+        guests.subList(0, 2).forEach(node -> node.behaviour(FORGER));
 
         assertThat(run("majority:m=2", 200).wrong()).isPositive();
         assertThat(run("majority:m=3", 100).wrong()).isZero();
@@ -44,7 +44,7 @@ class VerificationTest {
         // Told that hardly anybody cheats, it believes a newcomer alone.
         SimJob job = submit("credibility:f=0.001,q=0.2", SimTask.bag(400, ofMillis(100)));
         grid.run(ofSeconds(2));
-        cheater.conduct(FORGER);
+        cheater.behaviour(FORGER);
 
         assertThat(job.await().verify().ranOn(cheater)).isZero();
         assertThat(blacklisted()).containsExactly(cheater);
@@ -53,7 +53,7 @@ class VerificationTest {
 
     @Test
     void credibilityWithoutSpotChecksCatchesByVotesAndCountsThoseWon() {
-        cheater.conduct(FORGER);
+        cheater.behaviour(FORGER);
 
         run("credibility:f=0.2,q=0", 100).verify();
 
@@ -73,7 +73,7 @@ class VerificationTest {
 
     @Test
     void greedyUsesEveryNodeAndSpotChecksHalfOfWhatGuestsRun() {
-        cheater.conduct(FORGER);
+        cheater.behaviour(FORGER);
 
         SimJob job = run("greedy", 200).verify();
 
@@ -85,7 +85,7 @@ class VerificationTest {
     @ParameterizedTest
     @ValueSource(strings = {"majority:m=100", "credibility:f=1,q=0", "restricted:d=6", "greedy"})
     void aJobEndsEvenIfNoGuestCanBeBelieved(String policy) {
-        guests.forEach(node -> node.conduct(FORGER));
+        guests.forEach(node -> node.behaviour(FORGER));
 
         run(policy, 40).verify();
     }

@@ -15,15 +15,15 @@ import picocli.CommandLine.Option;
 /** On what terms a node's machine is lent. Each has a default in the home's settings. */
 final class LendingOptions {
     private static final int AFTER_NODE = 40;
-    private static final String DEFAULT_COURTESY = "burst";
+
     private static final Pattern SHARE = Pattern.compile("(\\d{1,3}(?:[.,]\\d+)?)\\s*(%?)");
 
     @Option(
             names = "--courtesy",
             paramLabel = "NAME",
             order = AFTER_NODE,
-            description =
-                    "How to yield to the machine's owner. Default: " + DEFAULT_COURTESY + "; with --threads, none.")
+            description = "How to yield to the machine's owner. Default: " + GridBuilder.DESKTOP_COURTESY
+                    + "; with --threads, none.")
     private @Nullable String courtesy;
 
     @Option(
@@ -65,7 +65,7 @@ final class LendingOptions {
             throw CommandException.badInput(
                     "Threads cannot be paused or measured: --threads does not go with cpu, memory or courtesy");
         }
-        node.courtesy(policy.orElse(threads ? "none" : DEFAULT_COURTESY));
+        node.courtesy(policy.orElse(threads ? "none" : GridBuilder.DESKTOP_COURTESY));
         share.ifPresent(node::lendCpu);
         bytes.ifPresent(node::lendMemory);
         hours(settings).ifPresent(node::lendHours);

@@ -1,11 +1,15 @@
 package org.ciranda.cli.node;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import org.ciranda.Grid;
 import org.ciranda.GridBuilder;
+import org.ciranda.GridException;
 import org.ciranda.Node;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.GridOptions;
@@ -109,6 +113,12 @@ public final class NodeCommand extends Subcommand {
         if (home().isPaused()) {
             Terminal.note("It is paused, and takes no tasks until: ciranda resume");
         }
+        try {
+            node.closed().get();
+        } catch (ExecutionException e) {
+            throw (GridException) requireNonNull(e.getCause());
+        }
+        // It was closed by Ctrl-C, whose clean-up also ends this program.
         Thread.currentThread().join();
     }
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.ciranda.admin.UsageMeter;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -25,16 +25,16 @@ public final class RecordCommand extends Subcommand {
     private Path file = Path.of("");
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long to record. Default: until Ctrl-C.")
-    private int seconds = Trace.MOST_SECONDS;
+    private int seconds = UsageTrace.MOST_SECONDS;
 
     @Override
     protected void run() throws IOException, InterruptedException {
         checkArgument(
-                seconds >= 1 && seconds <= Trace.MOST_SECONDS,
+                seconds >= 1 && seconds <= UsageTrace.MOST_SECONDS,
                 "--seconds must be from 1 to %s, which is a week",
-                Trace.MOST_SECONDS);
+                UsageTrace.MOST_SECONDS);
         try (OutputStream trace = Files.newOutputStream(file, CREATE_NEW)) {
-            write(Trace.heading(Trace.Origin.RECORDED), trace);
+            write(UsageTrace.heading(UsageTrace.Origin.RECORDED), trace);
             Terminal.note("Recording to " + file + ". Ctrl-C stops, and keeps what is there.");
             follow(new UsageMeter(), trace);
         }
@@ -50,7 +50,7 @@ public final class RecordCommand extends Subcommand {
         for (long second = 0; second < seconds; ) {
             NANOSECONDS.sleep(start + SECONDS.toNanos(second + 1) - System.nanoTime());
             second = Math.min(seconds, Math.max(second + 1, NANOSECONDS.toSeconds(System.nanoTime() - start)));
-            write(Trace.line(second, meter.sample()), trace);
+            write(UsageTrace.line(second, meter.sample()), trace);
         }
     }
 

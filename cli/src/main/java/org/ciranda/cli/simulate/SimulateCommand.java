@@ -15,7 +15,7 @@ import java.util.OptionalInt;
 import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.common.Subcommand;
 import org.ciranda.cli.output.Terminal;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -81,11 +81,11 @@ public final class SimulateCommand extends Subcommand {
         if (!(Experiment.named(name) instanceof TraceExperiment experiment)) {
             throw new IllegalArgumentException("Only the experiment bursts takes --trace");
         }
-        List<Trace> all = new ArrayList<>();
+        List<UsageTrace> all = new ArrayList<>();
         for (Path trace : traces) {
             checkArgument(!Files.isDirectory(trace), "%s is a folder, not a trace", trace);
             try (InputStream file = Files.newInputStream(trace)) {
-                all.add(Trace.read(trace.toString(), file));
+                all.add(UsageTrace.read(trace.toString(), file));
             }
         }
         return experiment.withTraces(all);

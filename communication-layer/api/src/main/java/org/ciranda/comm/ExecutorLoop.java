@@ -52,8 +52,6 @@ public final class ExecutorLoop implements Loop {
     private static void run(Runnable action) {
         try {
             action.run();
-        } catch (OutOfMemoryError e) {
-            LOG.error("The node is out of memory", e);
         } catch (RuntimeException | Error bug) {
             LOG.error("A bug in Ciranda; please report it", bug);
         }

@@ -25,16 +25,19 @@ final class ClientAssembler {
         SecureTransport transport =
                 new SecureTransport(middleware, invite.identity(invite.site().newPeer()));
         TransportMessenger messenger = new TransportMessenger(loop, transport, environment.random());
-        GridClient client = LoopCalls.await(loop, (made, failed) -> {
+        GridClient client = resources.calls.await(loop, (made, failed) -> {
             transport.start(messenger);
             made.accept(TaskLayer.client(environment, messenger, addresses));
         });
-        resources.onClose(() -> LoopCalls.stop(loop, stopped -> {
+        resources.onClose(() -> resources.calls.stop(loop, stopped -> {
             messenger.close();
             stopped.run();
         }));
         new ClientBootstrap(
-                        resources.settings, invite, addresses, () -> LoopCalls.await(loop, client.directory()::nodes))
+                        resources.settings,
+                        invite,
+                        addresses,
+                        () -> resources.calls.await(loop, client.directory()::nodes))
                 .findNode();
 
         // This is how the grid learns of a site that its founder has admitted or expelled.
@@ -42,7 +45,8 @@ final class ClientAssembler {
                 ? invite.sites()
                 : new GridAuthority(home).withLatestSites(invite).sites();
         if (home != null && new GridAuthority(home).hasKeyOf(invite) && sites.version() > 1) {
-            LoopCalls.<Boolean>await(loop, (done, failed) -> client.publish(sites, () -> done.accept(true), failed));
+            resources.calls.<Boolean>await(
+                    loop, (done, failed) -> client.publish(sites, () -> done.accept(true), failed));
         }
         return new LivePeer.Parts(
                 environment,

@@ -112,7 +112,13 @@ public final class LivePeer implements AutoCloseable {
 
     /** Starts something on the loop, and waits for it to give a value or a reason. */
     public <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
-        return LoopCalls.await(environment().loop(), action);
+        return resources.calls.await(environment().loop(), action);
+    }
+
+    /** Runs an action, on a thread of its own, if an {@link Error} stops the loop. The action should close this peer. */
+    public void onFailure(Consumer<Error> action) {
+        Executor ownThread = work -> Threads.named("failure").newThread(work).start();
+        var unused = resources.failStop.failure().thenAcceptAsync(action, ownThread);
     }
 
     @Override

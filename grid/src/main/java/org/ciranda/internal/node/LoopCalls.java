@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -16,28 +17,34 @@ import org.ciranda.comm.Loop;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts something on the loop, and has the calling thread wait for it to call back. */
+/** Starts something on the loop, and has the calling thread wait until it calls back or the loop fails. Thread-safe. */
 final class LoopCalls {
     static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
     private static final Logger LOG = LoggerFactory.getLogger(LoopCalls.class);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    private LoopCalls() {}
+    private final CompletableFuture<Error> loopFailure;
+    private final Set<CompletableFuture<?>> waiting = ConcurrentHashMap.newKeySet();
 
-    static void stop(Loop loop, Consumer<Runnable> action) {
-        CountDownLatch stopped = new CountDownLatch(1);
-        loop.execute(() -> action.accept(stopped::countDown));
-        if (!Uninterruptibles.awaitUninterruptibly(stopped, STOP_TIMEOUT)) {
-            LOG.warn("The node did not stop in time");
+    LoopCalls(CompletableFuture<Error> loopFailure) {
+        this.loopFailure = loopFailure;
+        var unused = loopFailure.thenRun(this::failWaiting);
+    }
+
+    /** Waits also if the thread is interrupted, since it is closing something. */
+    void stop(Loop loop, Consumer<Runnable> action) {
+        try {
+            Uninterruptibles.getUninterruptibly(
+                    this.<Boolean>start(loop, (done, failed) -> action.accept(() -> done.accept(true))), STOP_TIMEOUT);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("The node did not stop in order");
         }
     }
 
-    static <T> T await(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
-        CompletableFuture<T> answer = new CompletableFuture<>();
-        loop.execute(
-                () -> action.accept(answer::complete, reason -> answer.completeExceptionally(new IOException(reason))));
+    <T> T await(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
         try {
-            return answer.get(5, TimeUnit.MINUTES);
+            return start(loop, action).get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
         } catch (TimeoutException e) {
@@ -46,5 +53,22 @@ final class LoopCalls {
             Thread.currentThread().interrupt();
             throw new IOException("Interrupted", e);
         }
+    }
+
+    private <T> CompletableFuture<T> start(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        waiting.add(answer);
+        var unused = answer.whenComplete((value, failure) -> waiting.remove(answer));
+        loop.execute(
+                () -> action.accept(answer::complete, reason -> answer.completeExceptionally(new IOException(reason))));
+        if (loopFailure.isDone()) {
+            failWaiting();
+        }
+        return answer;
+    }
+
+    private void failWaiting() {
+        IOException stopped = new IOException("it stopped after " + loopFailure.join());
+        waiting.forEach(answer -> answer.completeExceptionally(stopped));
     }
 }

@@ -52,8 +52,12 @@ final class NodeAssembler {
     LivePeer.Parts alone() throws IOException {
         ScheduledExecutorService thread = Threads.scheduler("loop");
         resources.onClose(() -> Threads.shutDown(thread, LoopCalls.STOP_TIMEOUT));
-        Environment environment =
-                resources.environment(new ExecutorLoop(thread), new SplittableRandom(), new MemoryStorage(), 0, null);
+        Environment environment = resources.environment(
+                resources.failStop.guard(new ExecutorLoop(thread)),
+                new SplittableRandom(),
+                new MemoryStorage(),
+                0,
+                null);
         Peer self = new Peer(Id.random(environment.random()), Id.random(environment.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
         GridIdentity grid = new GridIdentity(
@@ -140,7 +144,7 @@ final class NodeAssembler {
                 settings.machine(scratch.resolveSibling(".").toFile().getUsableSpace());
         NodeInfo info =
                 new NodeInfo(transport.self(), grid.siteName, environment.loop().wallMicros(), machine);
-        NodeCore core = LoopCalls.await(
+        NodeCore core = resources.calls.await(
                 environment.loop(),
                 (made, failed) -> made.accept(new NodeCore(
                         environment,
@@ -151,7 +155,7 @@ final class NodeAssembler {
                         hostConfig,
                         settings.sharing,
                         grid.trustAnchor)));
-        resources.onClose(() -> LoopCalls.stop(environment.loop(), core::leave));
+        resources.onClose(() -> resources.calls.stop(environment.loop(), core::leave));
         return new Assembled(core, info);
     }
 
@@ -165,7 +169,7 @@ final class NodeAssembler {
         return folder;
     }
 
-    private static void enter(
+    private void enter(
             Environment environment,
             Assembled node,
             List<String> addresses,
@@ -175,7 +179,7 @@ final class NodeAssembler {
         Function<Overlay.JoinFailure, String> explain = failure -> failure.refused()
                 ? "The grid refuses this node: " + failure.reason() + ifRefused
                 : "Cannot join the grid (" + failure.reason() + ")";
-        LoopCalls.<Boolean>await(
+        resources.calls.<Boolean>await(
                 environment.loop(),
                 (done, failed) -> node.core.start(
                         addresses, ifAlone, () -> done.accept(true), failure -> failed.accept(explain.apply(failure))));

@@ -65,12 +65,17 @@ public final class NodeCore {
     }
 
     /** Starts as a member of a ring that has settled. */
-    public void assume(List<Peer> ring) {
+    public void assume(List<Peer> ring, Runnable started) {
         overlay.assume(ring);
         known.start(List.of(), () -> {});
-        tasks.load(tasks::joined, e -> {
-            throw new UncheckedIOException(e);
-        });
+        tasks.load(
+                () -> {
+                    tasks.joined();
+                    started.run();
+                },
+                e -> {
+                    throw new UncheckedIOException(e);
+                });
     }
 
     public Overlay overlay() {

@@ -41,6 +41,9 @@ final class PeerResources {
             Threads.named("task"),
             new ThreadPoolExecutor.DiscardPolicy());
     final Map<JobId, ClassLoader> submitted = new ConcurrentHashMap<>();
+    final FailStop failStop = new FailStop();
+    final LoopCalls calls = new LoopCalls(failStop.failure());
+
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final EventDispatcher events;
 
@@ -80,7 +83,7 @@ final class PeerResources {
                         Middleware.Provider.class, Middleware.Provider::name, invite.transport(), "transport")
                 .open();
         onClose(middleware::close);
-        return middleware;
+        return failStop.guard(middleware);
     }
 
     /** Where the grid may be: what the user gave first. */

@@ -186,10 +186,15 @@ public final class JobHandle {
     /** The client has closed. */
     public void clientClosed() {
         if (outlivesClient()) {
-            giveUp(JobState.FAILED, "this grid was closed; the job itself goes on, and can be attached to");
+            clientFailed("this grid was closed");
         } else {
             giveUp(JobState.CANCELLED, "its submitter closed the grid");
         }
+    }
+
+    /** The client cannot go on. */
+    public void clientFailed(String cause) {
+        giveUp(JobState.FAILED, outlivesClient() ? cause + "; the job itself goes on, and can be attached to" : cause);
     }
 
     /** Reads a chunk of an attachment, also after the job's end. If there is no such chunk, it gives other bytes or none. */

@@ -135,7 +135,7 @@ final class Leases {
         }
         for (Lease lease : expired) {
             if (lease.isLive()) {
-                String cause = "node " + node.id().brief() + " stopped vouching for it";
+                String cause = "node " + node.id().brief() + " stopped renewing its lease";
                 table.end(lease, AttemptState.LOST, clock.now(), cause);
                 lifecycle.leaseExpired(lease, cause);
             }

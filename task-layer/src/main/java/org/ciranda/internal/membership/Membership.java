@@ -107,6 +107,7 @@ public final class Membership implements NodeDirectory {
      */
     public void observe(Consumer<List<NodeInfo>> observer) {
         observers.add(observer);
+        observer.accept(nodes);
     }
 
     /** Publishes the hours in which this node is usually busy. */

@@ -60,7 +60,7 @@ public interface ExecutorMessages {
      *
      * @param now microseconds on the node's clock
      * @param free whether the node has a slot that no job is using
-     * @param yielding present while the node stands back for its owner
+     * @param yielding present while the node yields to its owner
      */
     @Tag(8)
     record LeaseRenewal(

@@ -20,6 +20,11 @@ public class MemoryStorage implements Storage {
                 .toList();
     }
 
+    /** The names of all its files, sorted. */
+    public synchronized List<String> names() {
+        return List.copyOf(files.keySet());
+    }
+
     @Override
     public synchronized long size(String name) {
         return files.getOrDefault(name, ByteBuffer.allocate(0)).position();

@@ -1,6 +1,7 @@
 package org.ciranda.internal.rpc;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import org.ciranda.comm.Peer;
 
 /**
@@ -8,6 +9,12 @@ import org.ciranda.comm.Peer;
  * across reconnects. Used on the loop alone.
  */
 public interface Transport {
+    /** A link that has carried no frame for this long is closed. */
+    Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
+
+    /** A link is closed when its other end has not answered for this long. */
+    Duration SILENCE_TIMEOUT = Duration.ofSeconds(10);
+
     Peer self();
 
     void start(Receiver receiver);

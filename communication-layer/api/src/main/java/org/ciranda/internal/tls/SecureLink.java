@@ -13,6 +13,7 @@ import org.ciranda.comm.Loop;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.rpc.Transport;
 import org.ciranda.internal.wire.MalformedException;
 import org.ciranda.internal.wire.Wire;
 import org.ciranda.internal.wire.WireReader;
@@ -28,9 +29,9 @@ final class SecureLink implements Middleware.Endpoint {
     private static final Logger LOG = LoggerFactory.getLogger(SecureLink.class);
 
     /** Counted in sweeps rather than time, so that a node that was itself frozen blames nobody. */
-    private static final int SILENCE_TICKS = 10;
+    private static final long SILENCE_TICKS = Transport.SILENCE_TIMEOUT.dividedBy(SecureTransport.TICK);
 
-    private static final int IDLE_TICKS = 300;
+    private static final long IDLE_TICKS = Transport.IDLE_TIMEOUT.dividedBy(SecureTransport.TICK);
     private static final byte[] KEEP_ALIVE = new byte[0];
 
     /** The first frame in each direction. In every version, its first number is the newest version. */

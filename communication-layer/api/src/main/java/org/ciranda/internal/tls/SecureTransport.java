@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /** The transport of real peers: a TLS link to each peer, made when first needed, over any middleware. */
 public final class SecureTransport implements Transport {
     private static final Logger LOG = LoggerFactory.getLogger(SecureTransport.class);
-    private static final Duration TICK = Duration.ofSeconds(1);
+    static final Duration TICK = Duration.ofSeconds(1);
 
     /** Beyond this many accepted links that have not finished their handshake, the oldest is closed. */
     private static final int MAX_HANDSHAKES = 256;

@@ -17,6 +17,9 @@ import org.ciranda.sim.experiments.Table;
  * seed.
  */
 final class LargeGridMeasurements {
+    /** With a history every node dials every other, which does not fit in memory for more. */
+    private static final int MAX_NODES_WITH_HISTORY = 1_000;
+
     private LargeGridMeasurements() {}
 
     static void efficiency(Setup setup, Findings findings) {
@@ -79,7 +82,8 @@ final class LargeGridMeasurements {
     }
 
     private static double messagesAMinute(long seed, int size) {
-        SimGrid grid = new SimGrid(seed).settled(size);
+        SimGrid grid = new SimGrid(seed);
+        (size > MAX_NODES_WITH_HISTORY ? grid.withoutHistory() : grid).settled(size);
         grid.run(Duration.ofSeconds(15));
         long before = grid.network().messages();
         grid.run(Duration.ofMinutes(1));

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.ciranda.comm.Bytes;
 import org.ciranda.internal.policies.courtesy.BurstCourtesyPolicy;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Share;
 
@@ -32,8 +32,8 @@ record BurstForecasts(List<Forecast> all) {
     }
 
     /** A single trace is cut in two. */
-    static BurstForecasts of(List<Trace> given, Share need) {
-        List<Trace> traces = given.size() == 1 ? halves(given.get(0)) : given;
+    static BurstForecasts of(List<UsageTrace> given, Share need) {
+        List<UsageTrace> traces = given.size() == 1 ? halves(given.get(0)) : given;
         List<Forecast> all = new ArrayList<>();
         for (int unseen = 0; unseen < traces.size(); unseen++) {
             Bytes learned = Bytes.EMPTY;
@@ -81,7 +81,7 @@ record BurstForecasts(List<Forecast> all) {
      * Asks a new policy about each burst, so that none learns from this trace. Bursts that were not sampled whole are
      * left out.
      */
-    private static List<Forecast> forecastEachBurst(Trace trace, Bytes learned, Share need) {
+    private static List<Forecast> forecastEachBurst(UsageTrace trace, Bytes learned, Share need) {
         List<Forecast> forecasts = new ArrayList<>();
         List<Sample> samples = trace.samples();
         int calm = -1;
@@ -101,7 +101,7 @@ record BurstForecasts(List<Forecast> all) {
         return forecasts;
     }
 
-    static Bytes learn(Bytes learned, Trace trace, Share need) {
+    static Bytes learn(Bytes learned, UsageTrace trace, Share need) {
         BurstCourtesyPolicy policy = policyWith(learned);
         trace.samples().forEach(sample -> policy.yields(sample, need));
         return policy.learned();
@@ -113,9 +113,9 @@ record BurstForecasts(List<Forecast> all) {
         return policy;
     }
 
-    private static List<Trace> halves(Trace trace) {
+    private static List<UsageTrace> halves(UsageTrace trace) {
         return Lists.partition(trace.samples(), (trace.samples().size() + 1) / 2).stream()
-                .map(half -> new Trace(trace.name(), trace.origin(), half))
+                .map(half -> new UsageTrace(trace.name(), trace.origin(), half))
                 .toList();
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.ciranda.internal.experiments.bursts.DesktopOwnersScenario.CourtesyResult;
 import org.ciranda.internal.experiments.bursts.DesktopOwnersScenario.OwnerLoad;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import org.ciranda.sim.experiments.Chart;
 import org.ciranda.sim.experiments.Experiment;
 import org.ciranda.sim.experiments.Findings;
@@ -53,19 +53,19 @@ public final class BurstsExperiment implements TraceExperiment {
         }
     }
 
-    private final List<Trace> userTraces;
+    private final List<UsageTrace> userTraces;
 
     public BurstsExperiment() {
         this(List.of());
     }
 
-    private BurstsExperiment(List<Trace> userTraces) {
+    private BurstsExperiment(List<UsageTrace> userTraces) {
         this.userTraces = userTraces;
     }
 
     /** With the user's traces the experiment only measures, since its checks are about the bundled traces. */
     @Override
-    public Experiment withTraces(List<Trace> traces) {
+    public Experiment withTraces(List<UsageTrace> traces) {
         return new BurstsExperiment(List.copyOf(traces));
     }
 
@@ -81,7 +81,7 @@ public final class BurstsExperiment implements TraceExperiment {
 
     @Override
     public void run(Setup setup, Findings findings) {
-        List<Trace> traces = userTraces.isEmpty() ? bundled("desk") : userTraces;
+        List<UsageTrace> traces = userTraces.isEmpty() ? bundled("desk") : userTraces;
         Table predictions = predictions(findings);
         BurstForecasts forecasts = predict(traces, predictions, findings);
         Map<DesktopOwnersScenario, List<CourtesyResult>> runs = new LinkedHashMap<>(
@@ -109,16 +109,16 @@ public final class BurstsExperiment implements TraceExperiment {
         tabulate(results, findings);
     }
 
-    static List<Trace> bundled(String machine) {
+    static List<UsageTrace> bundled(String machine) {
         return IntStream.rangeClosed(1, BUNDLED_TRACES)
                 .mapToObj(number -> read(machine + "-" + number))
                 .toList();
     }
 
-    private static Trace read(String name) {
+    private static UsageTrace read(String name) {
         try (InputStream file = new GZIPInputStream(Resources.getResource(BurstsExperiment.class, name + ".trace.gz")
                 .openStream())) {
-            return Trace.read(name, file);
+            return UsageTrace.read(name, file);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -157,7 +157,7 @@ public final class BurstsExperiment implements TraceExperiment {
     }
 
     /** Returns the forecasts for tasks that need half of the processor. */
-    private static BurstForecasts predict(List<Trace> traces, Table table, Findings findings) {
+    private static BurstForecasts predict(List<UsageTrace> traces, Table table, Findings findings) {
         BurstForecasts half = BurstForecasts.of(traces, HALF_CPU);
         row(table, 50, "burst", half);
         row(table, 50, "the table alone", half.published());

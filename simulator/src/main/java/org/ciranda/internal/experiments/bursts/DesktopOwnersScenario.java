@@ -12,13 +12,13 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.Event;
 import org.ciranda.internal.protocol.JobSettings;
-import org.ciranda.sim.Owner;
+import org.ciranda.sim.MachineOwner;
 import org.ciranda.sim.Rivalry;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimTask;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Program;
 import org.ciranda.task.policy.Sample.Share;
@@ -40,7 +40,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
     private static final int GENERATED_SECONDS = 12 * 3600;
 
     /** Gives each owner a trace of load. */
-    record OwnerLoad(String name, Function<RandomGenerator, Trace> traces) {
+    record OwnerLoad(String name, Function<RandomGenerator, UsageTrace> traces) {
         /** One program takes the whole processor, and then none of it, for exponential times of these means. */
         static OwnerLoad generated(int burst, int gap) {
             String name = "generated, %s s / %s s".formatted(burst, gap);
@@ -50,14 +50,14 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
                     samples.addAll(constantLoad(0, gap * random.nextExponential()));
                     samples.addAll(constantLoad(1, burst * random.nextExponential()));
                 }
-                return new Trace(name, Trace.Origin.GENERATED, samples);
+                return new UsageTrace(name, UsageTrace.Origin.GENERATED, samples);
             });
         }
 
-        static OwnerLoad replayed(List<Trace> traces) {
-            boolean recorded = traces.stream().allMatch(trace -> trace.origin() == Trace.Origin.RECORDED);
-            Trace.Origin origin = recorded ? Trace.Origin.RECORDED : Trace.Origin.GENERATED;
-            Trace all = new Trace(
+        static OwnerLoad replayed(List<UsageTrace> traces) {
+            boolean recorded = traces.stream().allMatch(trace -> trace.origin() == UsageTrace.Origin.RECORDED);
+            UsageTrace.Origin origin = recorded ? UsageTrace.Origin.RECORDED : UsageTrace.Origin.GENERATED;
+            UsageTrace all = new UsageTrace(
                     "traces",
                     origin,
                     traces.stream().flatMap(trace -> trace.samples().stream()).toList());
@@ -65,7 +65,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
         }
 
         /** Replays a trace in a loop, from a random point. */
-        private Owner owner(RandomGenerator random) {
+        private MachineOwner owner(RandomGenerator random) {
             List<Sample> samples = traces.apply(random).samples();
             int start = random.nextInt(samples.size());
             return second ->
@@ -91,12 +91,12 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
     CourtesyResult run(long seed) {
         SimGrid grid = new SimGrid(seed).recordEvents();
         if (trained) {
-            Trace past = load.traces.apply(grid.simulation().random("the past"));
+            UsageTrace past = load.traces.apply(grid.simulation().random("the past"));
             Bytes learned = BurstForecasts.learn(Bytes.EMPTY, past, new Share(JobSettings.DEFAULT_CPU, 0));
             grid.policies(() -> List.of(BurstForecasts.policyWith(learned)));
         }
         for (int i = 0; i < NODES; i++) {
-            Owner owner = load.owner(grid.simulation().random("owner " + i));
+            MachineOwner owner = load.owner(grid.simulation().random("owner " + i));
             grid.node("n" + i).courtesy(courtesy).startup(MOVE_TIME).owner(owner);
         }
         Rivalry rivalry = new Rivalry(grid.settled(NODES));

@@ -148,7 +148,7 @@ final class FavorsSimulation {
         for (SimulatedSite provider : sites) {
             provider.totals.donated += provider.equals(owner) ? 0 : seconds(job.workAt(provider.name));
         }
-        job.handed().forEach((task, outcome) -> {
+        job.delivered().forEach((task, outcome) -> {
             if (!owner.ids.contains(outcome.outcome().node().orElseThrow())) {
                 owner.totals.consumed += job.tasks().get(task.intValue()).micros() / 1e6;
             }

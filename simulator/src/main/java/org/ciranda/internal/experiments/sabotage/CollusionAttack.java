@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
-import org.ciranda.sim.Conduct;
+import org.ciranda.sim.NodeBehaviour;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 
@@ -69,7 +69,7 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
         RandomGenerator random = guests.random();
         guests.run(policy, EPSILON, GridWithGuests.TASKS);
         for (SimNode node : guests.grid().nodes()) {
-            node.conduct((job, task, honest) -> Conduct.forged(task, random.nextLong(), honest));
+            node.behaviour((job, task, honest) -> NodeBehaviour.forged(task, random.nextLong(), honest));
         }
         // The job finishes on the four trusted nodes alone.
         guests.run(policy, EPSILON, GridWithGuests.TASKS / 10);
@@ -93,10 +93,10 @@ record CollusionAttack(Strategy strategy, double forgedShare) {
         Map<Long, Boolean> forged = new HashMap<>();
         for (SimNode node : guests.grid().nodes()) {
             double share = cheaters.contains(node) ? forgedShare : 0;
-            node.conduct((job, task, honest) -> {
+            node.behaviour((job, task, honest) -> {
                 boolean forges = forged.computeIfAbsent(
                         task.seed(), unused -> guests.random().nextDouble() < share);
-                return forges && share > 0 ? Conduct.forged(task, 1, honest) : honest;
+                return forges && share > 0 ? NodeBehaviour.forged(task, 1, honest) : honest;
             });
         }
     }

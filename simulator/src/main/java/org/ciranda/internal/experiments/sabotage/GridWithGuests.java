@@ -89,10 +89,10 @@ final class GridWithGuests {
                 .submit(home());
         grid.simulation().runUntil(job::isOver, TIMEOUT);
         checkState(
-                job.handed().size() == tasks,
+                job.delivered().size() == tasks,
                 "Under %s, a job stalled at %s results",
                 policy,
-                job.handed().size());
+                job.delivered().size());
         double rounds = Math.ceil((double) tasks / (NODES - cheaters.size()));
         return new VerificationResult(
                 (double) job.wrong() / tasks,

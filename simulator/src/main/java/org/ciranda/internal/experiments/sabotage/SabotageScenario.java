@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.internal.experiments.sabotage.GridWithGuests.VerificationResult;
-import org.ciranda.sim.Conduct;
+import org.ciranda.sim.NodeBehaviour;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 
@@ -37,8 +37,8 @@ record SabotageScenario(double forgedShare, double cheaterShare, double epsilon)
                 .filter(node -> random.nextDouble() < cheaterShare)
                 .toList();
         guests.setCheaters(cheaters);
-        cheaters.forEach(node -> node.conduct((job, task, honest) ->
-                random.nextDouble() < forgedShare ? Conduct.forged(task, random.nextLong(), honest) : honest));
+        cheaters.forEach(node -> node.behaviour((job, task, honest) ->
+                random.nextDouble() < forgedShare ? NodeBehaviour.forged(task, random.nextLong(), honest) : honest));
         return Stream.generate(() -> guests.run(policy, epsilon, GridWithGuests.TASKS))
                 .limit(jobs)
                 .toList();

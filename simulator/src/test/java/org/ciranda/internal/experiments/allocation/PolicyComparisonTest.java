@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
+import java.util.OptionalInt;
 import org.ciranda.internal.experiments.allocation.AllocationScenario.AllocationResult;
 import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
@@ -13,9 +14,10 @@ class PolicyComparisonTest {
     @Test
     void everyPolicyGetsTheSameBagAndNoneBeatsTheBound() {
         PolicyComparison<String> comparison = new PolicyComparison<>(
-                Setup.of(1, 3),
+                // With no fixed number of runs, a close pair plays on until noise cannot decide it.
+                new Setup(1, OptionalInt.empty(), false, (step, done, total) -> {}),
                 "uneven",
-                1,
+                3,
                 List.of("uneven"),
                 row -> AllocationScenario.uneven(AllocationScenario.LAN_LATENCY));
         double bound = comparison.figure("uneven", "hash", AllocationResult::bound);

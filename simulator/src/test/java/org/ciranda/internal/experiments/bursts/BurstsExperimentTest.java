@@ -10,12 +10,12 @@ import java.util.Collections;
 import java.util.List;
 import org.ciranda.internal.experiments.ExperimentMath;
 import org.ciranda.internal.experiments.bursts.BurstForecasts.Forecast;
-import org.ciranda.sim.Owner;
+import org.ciranda.sim.MachineOwner;
 import org.ciranda.sim.Rivalry;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimTask;
-import org.ciranda.sim.Trace;
+import org.ciranda.sim.UsageTrace;
 import org.ciranda.task.policy.Sample;
 import org.ciranda.task.policy.Sample.Share;
 import org.junit.jupiter.api.Test;
@@ -46,7 +46,7 @@ class BurstsExperimentTest {
     @Test
     void aTaskThatDoesNotYieldGetsWhatItsOwnerLeaves() {
         SimGrid grid = new SimGrid(1);
-        grid.node("n0").courtesy("none").owner(Owner.busy("build", second -> second >= 10 && second < 110));
+        grid.node("n0").courtesy("none").owner(MachineOwner.busy("build", second -> second >= 10 && second < 110));
         Rivalry rivalry = new Rivalry(grid.settled(1));
 
         SimJob job = grid.job(SimTask.bag(1, Duration.ofSeconds(60))).submit(grid.client("laptop"));
@@ -58,17 +58,17 @@ class BurstsExperimentTest {
     @Test
     void theBundledTracesAreRecordings() {
         assertThat(Iterables.concat(BurstsExperiment.bundled("desk"), BurstsExperiment.bundled("shared")))
-                .extracting(Trace::origin)
-                .containsOnly(Trace.Origin.RECORDED);
+                .extracting(UsageTrace::origin)
+                .containsOnly(UsageTrace.Origin.RECORDED);
     }
 
-    private static Trace trace(String name, int... bursts) {
+    private static UsageTrace trace(String name, int... bursts) {
         List<Sample> samples = new ArrayList<>(seconds(100, 0));
         for (int burst : bursts) {
             samples.addAll(seconds(burst, 1));
             samples.addAll(seconds(100, 0));
         }
-        return new Trace(name, Trace.Origin.GENERATED, samples);
+        return new UsageTrace(name, UsageTrace.Origin.GENERATED, samples);
     }
 
     private static List<Sample> seconds(int count, double cpu) {

@@ -15,17 +15,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TraceTest {
+class UsageTraceTest {
     @Test
     void readsWhatItWroteWhateverAProgramIsCalled() throws IOException {
         Sample odd =
                 new Sample(Duration.ofSeconds(1), List.of(new Program("g++ =é/%\n", new Share(0.125, 1))), Share.NONE);
         Sample gap = new Sample(Duration.ofSeconds(60), List.of(), Share.NONE);
 
-        Trace trace =
-                read(String.join("\n", Trace.heading(Trace.Origin.GENERATED), Trace.line(1, odd), Trace.line(61, gap)));
+        UsageTrace trace = read(String.join(
+                "\n",
+                UsageTrace.heading(UsageTrace.Origin.GENERATED),
+                UsageTrace.line(1, odd),
+                UsageTrace.line(61, gap)));
 
-        assertThat(trace).isEqualTo(new Trace("t", Trace.Origin.GENERATED, List.of(odd, gap)));
+        assertThat(trace).isEqualTo(new UsageTrace("t", UsageTrace.Origin.GENERATED, List.of(odd, gap)));
     }
 
     @Test
@@ -52,7 +55,7 @@ class TraceTest {
                 .withMessageContaining(message);
     }
 
-    private static Trace read(String text) throws IOException {
-        return Trace.read("t", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    private static UsageTrace read(String text) throws IOException {
+        return UsageTrace.read("t", new ByteArrayInputStream(text.getBytes(UTF_8)));
     }
 }

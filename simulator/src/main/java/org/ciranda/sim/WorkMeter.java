@@ -10,7 +10,7 @@ import java.util.Map;
 import org.ciranda.internal.protocol.JobId;
 
 /** What the machines really did for each job, whatever its keeper believes. */
-final class Usage {
+final class WorkMeter {
     private final Map<JobId, Multiset<Long>> starts = new HashMap<>();
     private final Table<JobId, String, Double> work = HashBasedTable.create();
 

@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,16 +13,16 @@ import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 
 /** Knows which disks may be lost: the promise holds only while a majority of each job's holders keep theirs. */
-final class Majorities {
+final class HolderMajorities {
     private final SimGrid grid;
-    private final List<Errand> errands;
+    private final List<CheckedJob> checkedJobs;
     private final Map<JobId, Set<Id>> everHeld = new HashMap<>();
     private final Map<JobId, Integer> fewest = new HashMap<>();
     private final Set<Id> lost = new HashSet<>();
 
-    Majorities(SimGrid grid, List<Errand> errands) {
+    HolderMajorities(SimGrid grid, List<CheckedJob> checkedJobs) {
         this.grid = grid;
-        this.errands = errands;
+        this.checkedJobs = checkedJobs;
     }
 
     /** Called before every fault, so that no list of holders goes down with a node unseen. */
@@ -61,8 +61,8 @@ final class Majorities {
     }
 
     private List<JobId> durable() {
-        return errands.stream()
-                .map(Errand::spec)
+        return checkedJobs.stream()
+                .map(CheckedJob::spec)
                 .filter(JobSpec::durable)
                 .map(JobSpec::id)
                 .toList();

@@ -1,5 +1,5 @@
 /** Draws a grid, jobs and faults from a seed; breaks things, heals them, and then demands every promise. */
 @NullMarked
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 import org.ciranda.internal.chord.ChordProvider;
 import org.ciranda.internal.mesh.MeshProvider;
 import org.ciranda.p2p.Overlay;
-import org.ciranda.sim.Conduct;
+import org.ciranda.sim.NodeBehaviour;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimNode;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Policy;
 
 /** One seed's story: a grid and its jobs, a storm of faults, the healing, and the checks. */
-public final class Scenario {
+public final class FaultScenario {
     private static final int MOST_NODES = 50;
     private static final List<Overlay.Provider> OVERLAYS = List.of(new ChordProvider(), new MeshProvider());
 
@@ -35,7 +35,7 @@ public final class Scenario {
      * @param broken the promise that was, if any
      * @param story the faults, in order
      */
-    public record Verdict(
+    public record Report(
             long seed,
             String overlay,
             int nodes,
@@ -48,28 +48,30 @@ public final class Scenario {
     private final long seed;
     private final SimGrid grid;
     private final Overlay.Provider overlay;
-    private final Draw world;
-    private final Draw workload;
-    private final List<Errand> errands = new ArrayList<>();
+    private final RandomChoices world;
+    private final RandomChoices workload;
+    private final List<CheckedJob> checkedJobs = new ArrayList<>();
     private final List<String> story = new ArrayList<>();
-    private final Chaos chaos;
+    private final FaultInjector injector;
     private final int count;
     private final String courtesy;
 
-    private Scenario(long seed) {
+    private FaultScenario(long seed, boolean damage) {
         this.seed = seed;
         grid = new SimGrid(seed);
-        overlay = new Draw(grid.simulation().random("overlay")).oneOf(OVERLAYS);
+        overlay = new RandomChoices(grid.simulation().random("overlay")).oneOf(OVERLAYS);
         grid.overlay(overlay);
-        courtesy = new Draw(grid.simulation().random("courtesy")).oneOf(List.of("none", "evict", "burst"));
-        world = new Draw(grid.simulation().random("world"));
-        workload = new Draw(grid.simulation().random("workload"));
+        courtesy = new RandomChoices(grid.simulation().random("courtesy")).oneOf(List.of("none", "evict", "burst"));
+        world = new RandomChoices(grid.simulation().random("world"));
+        workload = new RandomChoices(grid.simulation().random("workload"));
         count = (int) world.scaled(1, MOST_NODES);
-        chaos = new Chaos(grid, count, new Draw(grid.simulation().random("faults")), errands, story);
+        injector = new FaultInjector(
+                grid, count, new RandomChoices(grid.simulation().random("faults")), checkedJobs, story, damage);
     }
 
-    public static Verdict play(long seed) {
-        Scenario scenario = new Scenario(seed);
+    /** @param damage whether files are damaged too */
+    public static Report play(long seed, boolean damage) {
+        FaultScenario scenario = new FaultScenario(seed, damage);
         try {
             scenario.build();
             scenario.storm();
@@ -92,7 +94,7 @@ public final class Scenario {
             SimNode node = grid.node("n" + i).slots((int) world.scaled(1, 4)).speed(1.0 / (double) world.scaled(1, 8));
             // The first machines are those of the invite, and our clients need one of their own site there.
             if (i > 1 && world.chance(guestShare)) {
-                node.site("guest" + world.random().nextInt(3)).conduct(conduct(node.site()));
+                node.site("guest" + world.random().nextInt(3)).behaviour(conduct(node.site()));
             }
             node.courtesy(courtesy).disk().latency(world.micros(100, 50_000));
         }
@@ -100,14 +102,16 @@ public final class Scenario {
             grid.settled(count);
         } else {
             grid.settled(1);
-            chaos.restartAll();
+            injector.restartAll();
             grid.run(world.millis(1, 3_000));
         }
     }
 
     /** One of the guests forges every result, which no audit can miss. */
-    private static Conduct conduct(String site) {
-        return site.equals("guest0") ? (job, task, honest) -> Conduct.forged(task, 1, honest) : Conduct.HONEST;
+    private static NodeBehaviour conduct(String site) {
+        return site.equals("guest0")
+                ? (job, task, honest) -> NodeBehaviour.forged(task, 1, honest)
+                : NodeBehaviour.HONEST;
     }
 
     private void storm() {
@@ -116,39 +120,39 @@ public final class Scenario {
                 .toList();
         int jobs = (int) workload.scaled(1, 4);
         Duration pace = world.millis(20, 5_000);
-        for (long faults = world.scaled(1, 40); faults > 0 || errands.size() < jobs; faults--) {
-            if (errands.isEmpty() || (errands.size() < jobs && workload.chance(0.4))) {
-                errands.add(new Errand(grid, workload, "c" + errands.size(), policies));
+        for (long faults = world.scaled(1, 40); faults > 0 || checkedJobs.size() < jobs; faults--) {
+            if (checkedJobs.isEmpty() || (checkedJobs.size() < jobs && workload.chance(0.4))) {
+                checkedJobs.add(new CheckedJob(grid, workload, "c" + checkedJobs.size(), policies));
             }
             grid.run(Duration.ofNanos((long) (pace.toNanos() * world.random().nextExponential())));
-            chaos.strike(errands.size() == jobs);
+            injector.inject(checkedJobs.size() == jobs);
         }
         grid.run(world.millis(1, 40_000));
-        chaos.heal();
+        injector.heal();
     }
 
     private void check() {
         eventually(() -> {
-            chaos.restartAll();
+            injector.restartAll();
             return grid.nodes().stream().allMatch(SimNode::isOnRing)
                     ? grid.ringFault()
                     : Optional.of("a node cannot join");
         });
-        eventually(() -> errands.stream()
-                .filter(errand -> !errand.isSettled())
+        eventually(() -> checkedJobs.stream()
+                .filter(checked -> !checked.isSettled())
                 .findFirst()
-                .map(errand -> errand + " never ends"));
+                .map(checked -> checked + " never ends"));
         eventually(() -> grid.nodes().stream()
                 .filter(node -> !node.isIdle())
                 .findFirst()
                 .map(node -> node.name() + " is left with a queue, a lease or an open log"));
         // A request that was lost in the storm keeps its node off a roster until its deadline.
         grid.run(Duration.ofSeconds(15));
-        errands.forEach(errand -> errand.check(chaos));
+        checkedJobs.forEach(checked -> checked.check(injector));
         for (SimNode node : grid.nodes()) {
             checkState(
                     grid.nodes().stream()
-                            .allMatch(other -> other.conduct() != Conduct.HONEST
+                            .allMatch(other -> other.behaviour() != NodeBehaviour.HONEST
                                     || !node.standing(other.site()).blacklisted()),
                     "%s has blacklisted an honest site",
                     node.name());
@@ -156,7 +160,7 @@ public final class Scenario {
                     grid.simulation()
                             .runUntil(
                                     () -> node.loop().timers()
-                                            <= IDLE_TIMERS + (courtesy.equals("none") ? 0 : WATCHING_TIMERS),
+                                            <= IDLE_TIMERS + (node.courtesy().equals("none") ? 0 : WATCHING_TIMERS),
                                     Duration.ofMinutes(1)),
                     "%s is left with a timer",
                     node.name());
@@ -171,12 +175,12 @@ public final class Scenario {
         }
     }
 
-    private Verdict verdict(Optional<String> broken) {
-        return new Verdict(
+    private Report verdict(Optional<String> broken) {
+        return new Report(
                 seed,
                 overlay.name(),
                 grid.nodes().size(),
-                errands.size(),
+                checkedJobs.size(),
                 grid.simulation().elapsed(),
                 grid.network().messages(),
                 broken,

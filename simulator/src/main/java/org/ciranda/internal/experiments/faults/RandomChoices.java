@@ -1,11 +1,11 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** The dice of a scenario. */
-record Draw(RandomGenerator random) {
+record RandomChoices(RandomGenerator random) {
     boolean chance(double share) {
         return random.nextDouble() < share;
     }

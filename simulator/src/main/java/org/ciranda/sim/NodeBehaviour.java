@@ -6,10 +6,10 @@ import org.ciranda.internal.protocol.JobId;
 
 /** What a machine says when it has run a task. */
 @FunctionalInterface
-public interface Conduct {
-    Conduct HONEST = (job, task, honest) -> honest;
+public interface NodeBehaviour {
+    NodeBehaviour HONEST = (job, task, honest) -> honest;
 
-    AttemptResult say(JobId job, SimTask task, AttemptResult honest);
+    AttemptResult report(JobId job, SimTask task, AttemptResult honest);
 
     /** A wrong result. Those who forge one task with the same secret agree with each other. */
     static AttemptResult forged(SimTask task, long secret, AttemptResult honest) {

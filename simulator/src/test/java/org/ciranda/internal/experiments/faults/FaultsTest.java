@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +19,6 @@ class FaultsTest {
 
     @Test
     void aSeedReplays() {
-        assertThat(Scenario.play(121)).isEqualTo(Scenario.play(121));
+        assertThat(FaultScenario.play(121, false)).isEqualTo(FaultScenario.play(121, false));
     }
 }

@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.ciranda.sim.Owner;
+import org.ciranda.sim.MachineOwner;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimLoop;
@@ -15,7 +15,7 @@ import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimPeer;
 
 /** Strikes a grid with faults, and heals it again. Each scenario has only some kinds, so that none hides the others. */
-final class Chaos {
+final class FaultInjector {
     private enum Fault {
         KILL,
         POWER_OFF,
@@ -33,28 +33,37 @@ final class Chaos {
         FULL_DISK,
         LOSE_CLIENT,
         BURST,
-        PAUSE
+        PAUSE,
+        DAMAGE
     }
 
     private final SimGrid grid;
-    private final Draw draw;
-    private final List<Errand> errands;
+    private final RandomChoices choices;
+    private final List<CheckedJob> checkedJobs;
     private final List<Fault> faults = new ArrayList<>();
-    private final Set<Fault> struck = EnumSet.noneOf(Fault.class);
+    private final Set<Fault> injected = EnumSet.noneOf(Fault.class);
     private final List<String> story;
-    private final Majorities majorities;
+    private final HolderMajorities majorities;
     private final int firstNodes;
     private boolean healed;
 
-    Chaos(SimGrid grid, int firstNodes, Draw draw, List<Errand> errands, List<String> story) {
+    FaultInjector(
+            SimGrid grid,
+            int firstNodes,
+            RandomChoices choices,
+            List<CheckedJob> checkedJobs,
+            List<String> story,
+            boolean damage) {
         this.grid = grid;
         this.firstNodes = firstNodes;
-        this.draw = draw;
-        this.errands = errands;
+        this.choices = choices;
+        this.checkedJobs = checkedJobs;
         this.story = story;
-        this.majorities = new Majorities(grid, errands);
-        double share = draw.random().nextDouble(0.1, 0.8);
-        Stream.of(Fault.values()).filter(fault -> draw.chance(share)).forEach(faults::add);
+        this.majorities = new HolderMajorities(grid, checkedJobs);
+        double share = choices.random().nextDouble(0.1, 0.8);
+        Stream.of(Fault.values())
+                .filter(fault -> fault == Fault.DAMAGE ? damage : choices.chance(share))
+                .forEach(faults::add);
     }
 
     /** Names machines whether they are up or not. */
@@ -62,16 +71,16 @@ final class Chaos {
         return grid.nodes().stream().map(SimNode::address).limit(8).toList();
     }
 
-    boolean hasStruck() {
-        return !struck.isEmpty();
+    boolean hasInjected() {
+        return !injected.isEmpty();
     }
 
     boolean hasFilledADisk() {
-        return struck.contains(Fault.FULL_DISK);
+        return injected.contains(Fault.FULL_DISK);
     }
 
     /** @param allSubmitted a later job might choose a lost disk as a holder */
-    void strike(boolean allSubmitted) {
+    void inject(boolean allSubmitted) {
         List<SimNode> awake =
                 grid.ring().stream().filter(node -> !node.loop().isFrozen()).toList();
         if (faults.isEmpty() || awake.isEmpty()) {
@@ -80,18 +89,18 @@ final class Chaos {
         majorities.observe();
         // Most nodes of a large grid hold nothing, and harming them proves little.
         List<SimNode> holders = awake.stream().filter(majorities::isHolder).toList();
-        SimNode node = draw.oneOf(!holders.isEmpty() && draw.chance(0.6) ? holders : awake);
-        Fault fault = draw.oneOf(faults);
+        SimNode node = choices.oneOf(!holders.isEmpty() && choices.chance(0.6) ? holders : awake);
+        Fault fault = choices.oneOf(faults);
         boolean survivable = switch (fault) {
-            case LOSE_DISK -> allSubmitted && majorities.canSpare(node);
+            case LOSE_DISK, DAMAGE -> allSubmitted && majorities.canSpare(node);
             // Every invite must keep an address that is right.
-            case MOVE -> firstNodes > 1 && !struck.contains(fault);
+            case MOVE -> firstNodes > 1 && !injected.contains(fault);
             default -> true;
         };
         if (survivable) {
-            struck.add(fault);
+            injected.add(fault);
             tell(fault + " " + node.name());
-            strike(fault, node);
+            inject(fault, node);
         }
     }
 
@@ -102,7 +111,7 @@ final class Chaos {
         grid.network().jitter(0.2);
         for (SimNode node : grid.nodes()) {
             node.disk().setFull(false);
-            resume(node.owner(Owner.ABSENT));
+            resume(node.owner(MachineOwner.ABSENT));
             if (node.isAlive()) {
                 node.thaw();
             }
@@ -115,7 +124,7 @@ final class Chaos {
         grid.nodes().forEach(this::restart);
     }
 
-    private void strike(Fault fault, SimNode node) {
+    private void inject(Fault fault, SimNode node) {
         switch (fault) {
             case KILL -> down(node, node::kill);
             case POWER_OFF -> down(node, node::powerOff);
@@ -125,8 +134,19 @@ final class Chaos {
                     majorities.lose(node);
                     node.wipe();
                 });
+            case DAMAGE ->
+                down(node, () -> {
+                    node.powerOff();
+                    majorities.lose(node);
+                    List<String> files = node.disk().names();
+                    if (!files.isEmpty()) {
+                        String file = choices.oneOf(files);
+                        tell("  in " + file);
+                        node.disk().damage(file);
+                    }
+                });
             case BLACKOUT ->
-                grid.ring().stream().filter(each -> draw.chance(0.8)).forEach(each -> down(each, each::powerOff));
+                grid.ring().stream().filter(each -> choices.chance(0.8)).forEach(each -> down(each, each::powerOff));
             case LEAVE -> down(node, node::leave);
             case JOIN -> restart(grid.node("n" + grid.nodes().size()));
             case MOVE ->
@@ -157,25 +177,26 @@ final class Chaos {
             }
             case RESET -> node.resetLinks();
             case DELAY -> {
-                grid.network().jitter((double) draw.scaled(10, 3_000));
+                grid.network().jitter((double) choices.scaled(10, 3_000));
                 later("end the delay", () -> grid.network().jitter(0.2));
             }
-            case CLOCK_JUMP -> node.jumpClock(draw.millis(1, 100_000_000_000L).multipliedBy(draw.chance(0.5) ? 1 : -1));
+            case CLOCK_JUMP ->
+                node.jumpClock(choices.millis(1, 100_000_000_000L).multipliedBy(choices.chance(0.5) ? 1 : -1));
             case FULL_DISK -> {
                 node.disk().setFull(true);
                 later("free the disk of " + node.name(), () -> node.disk().setFull(false));
             }
             case BURST -> {
-                node.owner(Owner.busy("build", second -> true));
-                later("end the burst on " + node.name(), () -> node.owner(Owner.ABSENT));
+                node.owner(MachineOwner.busy("build", second -> true));
+                later("end the burst on " + node.name(), () -> node.owner(MachineOwner.ABSENT));
             }
             case PAUSE -> {
                 node.pause(true);
                 later("resume " + node.name(), () -> resume(node));
             }
             case LOSE_CLIENT ->
-                errands.stream()
-                        .map(Errand::user)
+                checkedJobs.stream()
+                        .map(CheckedJob::user)
                         .filter(user -> user instanceof SimClient && user.isAlive())
                         .findFirst()
                         .ifPresent(SimPeer::powerOff);
@@ -183,10 +204,10 @@ final class Chaos {
     }
 
     private Set<String> someMachines(SimNode among) {
-        double share = draw.random().nextDouble();
+        double share = choices.random().nextDouble();
         Set<String> side = new TreeSet<>(Set.of(among.name()));
-        Stream.concat(grid.nodes().stream(), errands.stream().map(Errand::user))
-                .filter(peer -> draw.chance(share))
+        Stream.concat(grid.nodes().stream(), checkedJobs.stream().map(CheckedJob::user))
+                .filter(peer -> choices.chance(share))
                 .forEach(peer -> side.add(peer.name()));
         return side;
     }
@@ -210,7 +231,7 @@ final class Chaos {
     }
 
     private void later(String what, Runnable repair) {
-        grid.simulation().after(draw.millis(20, 60_000), () -> {
+        grid.simulation().after(choices.millis(20, 60_000), () -> {
             if (!healed) {
                 tell(what);
                 repair.run();

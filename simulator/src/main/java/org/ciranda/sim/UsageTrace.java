@@ -33,7 +33,7 @@ import org.ciranda.task.policy.Sample.Share;
  * 2 firefox=2/12 xz=97.5/1.1 (other)=0.5/4.1
  * </pre>
  */
-public record Trace(String name, Origin origin, List<Sample> samples) {
+public record UsageTrace(String name, Origin origin, List<Sample> samples) {
     /** A week. */
     public static final int MOST_SECONDS = 7 * 24 * 3600;
 
@@ -72,7 +72,7 @@ public record Trace(String name, Origin origin, List<Sample> samples) {
      *
      * @throws IllegalArgumentException that names the line at fault
      */
-    public static Trace read(String name, InputStream file) throws IOException {
+    public static UsageTrace read(String name, InputStream file) throws IOException {
         BufferedReader lines = new BufferedReader(new InputStreamReader(file, UTF_8));
         Origin origin = null;
         List<Sample> samples = new ArrayList<>();
@@ -99,7 +99,7 @@ public record Trace(String name, Origin origin, List<Sample> samples) {
         if (origin == null || samples.isEmpty()) {
             throw new IllegalArgumentException(name + " has no samples");
         }
-        return new Trace(name, origin, List.copyOf(samples));
+        return new UsageTrace(name, origin, List.copyOf(samples));
     }
 
     private static Origin origin(String line) {
@@ -118,7 +118,7 @@ public record Trace(String name, Origin origin, List<Sample> samples) {
         checkArgument(second <= MOST_SECONDS, "a trace may last a week at most");
         return new Sample(
                 Duration.ofSeconds(second - previous),
-                words.stream().skip(1).map(Trace::program).toList(),
+                words.stream().skip(1).map(UsageTrace::program).toList(),
                 Share.NONE);
     }
 

@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import java.util.List;
 import java.util.TreeMap;
@@ -9,8 +9,8 @@ import org.ciranda.sim.experiments.Findings;
 import org.ciranda.sim.experiments.Setup;
 import org.ciranda.sim.experiments.Table;
 
-/** {@code ciranda simulate faults}: plays a {@link Scenario} for each seed. */
-public final class FaultsExperiment implements Experiment {
+/** {@code ciranda simulate faults}: plays a {@link FaultScenario} for each seed. */
+public class FaultsExperiment implements Experiment {
     private static final int SHOWN = 5;
 
     @Override
@@ -25,10 +25,10 @@ public final class FaultsExperiment implements Experiment {
 
     @Override
     public void run(Setup setup, Findings findings) {
-        List<Scenario.Verdict> verdicts = setup.each("seeds", setup.seeds(setup.full() ? 10_000 : 500), Scenario::play);
-        List<Scenario.Verdict> broken = verdicts.stream()
-                .filter(verdict -> verdict.broken().isPresent())
-                .toList();
+        List<FaultScenario.Report> verdicts = setup.each(
+                "seeds", setup.seeds(setup.full() ? 10_000 : 500), seed -> FaultScenario.play(seed, damagesFiles()));
+        List<FaultScenario.Report> broken =
+                verdicts.stream().filter(report -> report.broken().isPresent()).toList();
         Table played = findings.table("faults", "What was played")
                 .column("overlay")
                 .column("seeds")
@@ -38,15 +38,15 @@ public final class FaultsExperiment implements Experiment {
                 .column("messages")
                 .column("virtual hours", 1);
         verdicts.stream()
-                .collect(Collectors.groupingBy(Scenario.Verdict::overlay, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(FaultScenario.Report::overlay, TreeMap::new, Collectors.toList()))
                 .forEach((overlay, its) -> played.row(
                         overlay,
                         its.size(),
-                        sum(its, Scenario.Verdict::nodes),
-                        sum(its, Scenario.Verdict::jobs),
-                        sum(its, verdict -> verdict.story().size()),
-                        sum(its, Scenario.Verdict::messages),
-                        sum(its, verdict -> verdict.elapsed().toSeconds()) / 3600.0));
+                        sum(its, FaultScenario.Report::nodes),
+                        sum(its, FaultScenario.Report::jobs),
+                        sum(its, report -> report.story().size()),
+                        sum(its, FaultScenario.Report::messages),
+                        sum(its, report -> report.elapsed().toSeconds()) / 3600.0));
         if (verdicts.size() == 1) {
             Table story = findings.table("story", "Its story").column("event");
             verdicts.get(0).story().forEach(story::row);
@@ -58,11 +58,15 @@ public final class FaultsExperiment implements Experiment {
                 verdicts.size());
         broken.stream()
                 .limit(SHOWN)
-                .forEach(verdict -> findings.check(
-                        false, "%s%n        Replay it: %s", verdict.broken().orElseThrow(), replay(verdict.seed())));
+                .forEach(report -> findings.check(
+                        false, "%s%n        Replay it: %s", report.broken().orElseThrow(), replay(report.seed())));
     }
 
-    private static long sum(List<Scenario.Verdict> verdicts, ToLongFunction<Scenario.Verdict> figure) {
+    boolean damagesFiles() {
+        return false;
+    }
+
+    private static long sum(List<FaultScenario.Report> verdicts, ToLongFunction<FaultScenario.Report> figure) {
         return verdicts.stream().mapToLong(figure).sum();
     }
 }

@@ -1,4 +1,4 @@
-package org.ciranda.sim.faults;
+package org.ciranda.internal.experiments.faults;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -17,7 +17,7 @@ import org.ciranda.sim.SimPeer;
 import org.ciranda.sim.SimTask;
 
 /** One job of a scenario: what is drawn for it, and what its user must get. */
-final class Errand {
+final class CheckedJob {
     /** More than any scenario has faults, so that no sound task may fail. */
     private static final int ENDLESS_RETRIES = 1_000;
 
@@ -27,27 +27,27 @@ final class Errand {
     private final SimJob job;
     private boolean cancelled;
 
-    Errand(SimGrid grid, Draw draw, String name, List<String> policies) {
+    CheckedJob(SimGrid grid, RandomChoices choices, String name, List<String> policies) {
         this.grid = grid;
         List<SimNode> own = grid.ring().stream()
                 .filter(node -> node.site().equals(SimGrid.HOME))
                 .toList();
-        boolean fromClient = draw.chance(0.55) || own.isEmpty();
-        user = fromClient ? grid.client(name, Chaos.invite(grid)) : draw.oneOf(own);
+        boolean fromClient = choices.chance(0.55) || own.isEmpty();
+        user = fromClient ? grid.client(name, FaultInjector.invite(grid)) : choices.oneOf(own);
         life = user.loop();
-        int retries = draw.oneOf(List.of(0, JobSettings.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
-        SimJobBuilder builder = grid.job(drawTasks(draw, retries))
-                .allocation(draw.oneOf(policies))
-                .repeatable(draw.chance(0.6))
+        int retries = choices.oneOf(List.of(0, JobSettings.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
+        SimJobBuilder builder = grid.job(drawTasks(choices, retries))
+                .allocation(choices.oneOf(policies))
+                .repeatable(choices.chance(0.6))
                 .retries(retries)
-                .priority(draw.random().nextInt(2))
-                .code(draw.chance(0.4) && !user.disk().isFull() ? 10_000 : 0);
-        if (draw.chance(0.3)) {
+                .priority(choices.random().nextInt(2))
+                .code(choices.chance(0.4) && !user.disk().isFull() ? 10_000 : 0);
+        if (choices.chance(0.3)) {
             builder.withEstimates();
         }
-        job = (draw.chance(0.2) ? builder.detached() : builder).submit(user);
-        if (draw.chance(0.08)) {
-            grid.simulation().after(draw.millis(1, 20_000), () -> {
+        job = (choices.chance(0.2) ? builder.detached() : builder).submit(user);
+        if (choices.chance(0.08)) {
+            grid.simulation().after(choices.millis(1, 20_000), () -> {
                 if (hasUser()) {
                     cancelled = true;
                     job.cancel();
@@ -70,21 +70,21 @@ final class Errand {
     }
 
     /** Checks what its user was handed and, for a durable job, that another user is handed the same. */
-    void check(Chaos chaos) {
-        checkOutcomes(job, chaos);
+    void check(FaultInjector injector) {
+        checkOutcomes(job, injector);
         if (job.isOver()) {
-            checkEnd(job, chaos);
+            checkEnd(job, injector);
         }
-        if (!job.spec().durable() || (job.handed().isEmpty() && !job.isUploaded())) {
+        if (!job.spec().durable() || (job.delivered().isEmpty() && !job.isUploaded())) {
             return;
         }
         SimJob later = job.attach(grid.client("auditor of " + job.spec().id()));
         require(grid.simulation().runUntil(later::isOver, Duration.ofMinutes(1)), "its log cannot be read to the end");
-        checkOutcomes(later, chaos);
-        checkEnd(later, chaos);
-        job.handed()
-                .forEach((task, handed) ->
-                        require(handed.equals(later.handed().get(task)), "task " + task + " has changed its outcome"));
+        checkOutcomes(later, injector);
+        checkEnd(later, injector);
+        job.delivered()
+                .forEach((task, handed) -> require(
+                        handed.equals(later.delivered().get(task)), "task " + task + " has changed its outcome"));
     }
 
     @Override
@@ -99,21 +99,21 @@ final class Errand {
                         settings.allocation(),
                         settings.repeatable() ? "" : "not ",
                         settings.retries(),
-                        job.handed().size(),
+                        job.delivered().size(),
                         job.waiting().isEmpty() ? "" : "; " + job.waiting());
     }
 
-    private static List<SimTask> drawTasks(Draw draw, int retries) {
-        long longest = draw.scaled(100, 20_000_000);
-        int count = (int) draw.scaled(1, Math.min(400, Math.max(10, 200_000_000 / longest)));
-        boolean troubled = retries < ENDLESS_RETRIES && draw.chance(0.3);
+    private static List<SimTask> drawTasks(RandomChoices choices, int retries) {
+        long longest = choices.scaled(100, 20_000_000);
+        int count = (int) choices.scaled(1, Math.min(400, Math.max(10, 200_000_000 / longest)));
+        boolean troubled = retries < ENDLESS_RETRIES && choices.chance(0.3);
         List<SimTask> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            SimTask task = new SimTask(draw.random().nextLong(), draw.micros(longest / 20, longest));
-            if (troubled && draw.chance(0.1)) {
-                task = task.of(draw.oneOf(List.of(SimTask.Kind.THROWS, SimTask.Kind.POISON)));
+            SimTask task = new SimTask(choices.random().nextLong(), choices.micros(longest / 20, longest));
+            if (troubled && choices.chance(0.1)) {
+                task = task.of(choices.oneOf(List.of(SimTask.Kind.THROWS, SimTask.Kind.POISON)));
             }
-            tasks.add(draw.chance(0.1) ? task.checkpointing(Duration.ofMillis(700)) : task);
+            tasks.add(choices.chance(0.1) ? task.checkpointing(Duration.ofMillis(700)) : task);
         }
         return tasks;
     }
@@ -122,15 +122,15 @@ final class Errand {
         return user.isAlive() && user.loop() == life;
     }
 
-    private void checkOutcomes(SimJob view, Chaos chaos) {
-        view.handed().forEach((index, handed) -> {
+    private void checkOutcomes(SimJob view, FaultInjector injector) {
+        view.delivered().forEach((index, handed) -> {
             SimTask task = view.tasks().get(index.intValue());
             String error = handed.outcome().error();
             boolean right = error.isEmpty()
                     ? task.kind() == SimTask.Kind.SOUND
                             && handed.value().equals(task.expected())
                             && view.starts(index) > 0
-                    : isExcused(task, view.starts(index), error, chaos);
+                    : isExcused(task, view.starts(index), error, injector);
             require(
                     right,
                     "task %d, which started %d times, has the wrong outcome %s"
@@ -141,32 +141,32 @@ final class Errand {
         }
     }
 
-    private boolean isExcused(SimTask task, int starts, String error, Chaos chaos) {
+    private boolean isExcused(SimTask task, int starts, String error, FaultInjector injector) {
         JobSettings settings = job.spec().settings();
         if (error.equals("the task threw")) {
             return task.kind() == SimTask.Kind.THROWS;
         } else if (error.endsWith("its worker process died")) {
             return task.kind() == SimTask.Kind.POISON;
         } else if (error.endsWith("No space left on device")) {
-            return chaos.hasFilledADisk();
+            return injector.hasFilledADisk();
         } else if (error.startsWith("outcome unknown")) {
-            return settings.atMostOnce() && chaos.hasStruck();
+            return settings.atMostOnce() && injector.hasInjected();
         }
         // A try is also spent on a node that could not get the code, and so started nothing.
         return error.startsWith("gave up")
-                && chaos.hasStruck()
-                && (starts > settings.retries() || chaos.hasFilledADisk());
+                && injector.hasInjected()
+                && (starts > settings.retries() || injector.hasFilledADisk());
     }
 
-    private void checkEnd(SimJob view, Chaos chaos) {
+    private void checkEnd(SimJob view, FaultInjector injector) {
         JobStatus end = view.end();
         boolean right = switch (end.state()) {
             case FINISHED ->
-                view.handed().size() == view.tasks().size()
+                view.delivered().size() == view.tasks().size()
                         && end.done() + end.failed() == view.tasks().size();
             case CANCELLED -> cancelled;
             case FAILED ->
-                chaos.hasStruck()
+                injector.hasInjected()
                         && !job.isUploaded()
                         && (end.note().startsWith("no node would take it")
                                 || end.note().startsWith("its site has no node")

@@ -1,0 +1,36 @@
+package org.ciranda.internal.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+
+class FileFormatTest {
+    private static final FileFormat FORMAT = new FileFormat("TEST", 2, 1);
+
+    record Contents(long number, String text) {}
+
+    @Test
+    void everyFlippedBitIsNoticed() throws IOException {
+        byte[] file = FORMAT.encode(new Contents(7, "seven"));
+        assertThat(FORMAT.decode(file, "file", Contents.class)).isEqualTo(new Contents(7, "seven"));
+
+        for (int bit = 0; bit < file.length * Byte.SIZE; bit++) {
+            byte[] damaged = file.clone();
+            damaged[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+            assertThatThrownBy(() -> FORMAT.decode(damaged, "file", Contents.class))
+                    .as("bit %d", bit)
+                    .isInstanceOf(IOException.class)
+                    .hasMessageStartingWith("file ");
+        }
+    }
+
+    @Test
+    void aFileOfTheFixedVersionIsRead() throws IOException {
+        byte[] file = HexFormat.of().parseHex("54455354" + "00000001" + "0e" + "0261");
+
+        assertThat(FORMAT.decode(file, "file", Contents.class)).isEqualTo(new Contents(7, "a"));
+    }
+}
