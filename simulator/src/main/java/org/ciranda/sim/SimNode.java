@@ -40,7 +40,7 @@ public final class SimNode extends SimPeer {
     private NodeBehaviour behaviour = NodeBehaviour.HONEST;
     private String courtesy = GridBuilder.DESKTOP_COURTESY;
     private ResourceLimits limits = ResourceLimits.WHOLE;
-    private MachineOwner owner = MachineOwner.ABSENT;
+    private Owner owner = Owner.ABSENT;
     private Duration startup = Duration.ZERO;
     private double taskMemory;
     private boolean broken;
@@ -92,7 +92,7 @@ public final class SimNode extends SimPeer {
     }
 
     /** Takes effect at once. */
-    public SimNode owner(MachineOwner who) {
+    public SimNode owner(Owner who) {
         owner = who;
         return this;
     }
@@ -240,7 +240,7 @@ public final class SimNode extends SimPeer {
         return startup;
     }
 
-    MachineOwner owner() {
+    Owner owner() {
         return owner;
     }
 

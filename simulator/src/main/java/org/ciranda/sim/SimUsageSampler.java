@@ -7,14 +7,14 @@ import java.util.function.Supplier;
 import org.ciranda.internal.host.UsageSampler;
 import org.ciranda.task.policy.Sample;
 
-/** Shows a node what its machine's {@link MachineOwner} has done in the whole seconds since it last looked. */
+/** Shows a node what its machine's {@link Owner} has done in the whole seconds since it last looked. */
 final class SimUsageSampler implements UsageSampler {
     private final Simulation simulation;
-    private final Supplier<MachineOwner> owner;
+    private final Supplier<Owner> owner;
     private final Supplier<Sample.Share> tasks;
     private long looked;
 
-    SimUsageSampler(Simulation simulation, Supplier<MachineOwner> owner, Supplier<Sample.Share> tasks) {
+    SimUsageSampler(Simulation simulation, Supplier<Owner> owner, Supplier<Sample.Share> tasks) {
         this.simulation = simulation;
         this.owner = owner;
         this.tasks = tasks;

@@ -49,8 +49,8 @@ class CourtesyTest {
     @Test
     void aMoveStartsFromTheCheckpointAndCostsNoTry() {
         desks("evict", 2);
-        grid.node("n0").owner(MachineOwner.busy("build", second -> second % 300 >= 130 && second % 300 < 140));
-        grid.node("n1").owner(MachineOwner.busy("build", second -> second % 300 >= 280));
+        grid.node("n0").owner(Owner.busy("build", second -> second % 300 >= 130 && second % 300 < 140));
+        grid.node("n1").owner(Owner.busy("build", second -> second % 300 >= 280));
         SimJob job = grid.job(List.of(SAVING)).repeatable(false).retries(1).submit(grid.client("laptop"));
 
         job.await().verify();
@@ -185,7 +185,7 @@ class CourtesyTest {
     @Test
     void aJobStartedOnTheMachineIsNotDisturbedByTheStartOfABurst() {
         SimJob job = desks("evict", 1).submit(grid.node("n0"));
-        grid.node("n0").owner(MachineOwner.busy("build", second -> second % 100 > 80));
+        grid.node("n0").owner(Owner.busy("build", second -> second % 100 > 80));
 
         assertThat(job.await().verify().starts()).isEqualTo(1);
         assertThat(actions(job)).isEmpty();
@@ -302,7 +302,7 @@ class CourtesyTest {
     void longTasksPreferNodesThatAreUsuallyFreeAndThatIsRemembered() {
         desks("evict", 4);
         for (String name : List.of("n0", "n1")) {
-            grid.node(name).owner(MachineOwner.busy("work", second -> second / 3_600 % 24 == 1));
+            grid.node(name).owner(Owner.busy("work", second -> second / 3_600 % 24 == 1));
         }
         grid.run(Duration.ofMinutes(130));
         for (SimNode node : grid.nodes()) {
@@ -313,8 +313,8 @@ class CourtesyTest {
         }
         // To a quarter of an hour before the same time next week.
         grid.nodes()
-                .forEach(node -> node.owner(MachineOwner.ABSENT)
-                        .jumpClock(Duration.ofDays(7).minusMinutes(86)));
+                .forEach(node ->
+                        node.owner(Owner.ABSENT).jumpClock(Duration.ofDays(7).minusMinutes(86)));
 
         for (int round = 0; round < 5; round++) {
             SimJob job = grid.job(SimTask.bag(2, Duration.ofSeconds(5)))
@@ -347,7 +347,7 @@ class CourtesyTest {
     }
 
     private static void busy(SimNode node, long from, long to) {
-        node.owner(MachineOwner.busy("build", second -> second >= from && second < to));
+        node.owner(Owner.busy("build", second -> second >= from && second < to));
     }
 
     private static String error(SimJob job) {

@@ -12,7 +12,7 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.Event;
 import org.ciranda.internal.protocol.JobSettings;
-import org.ciranda.sim.MachineOwner;
+import org.ciranda.sim.Owner;
 import org.ciranda.sim.Rivalry;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
@@ -65,7 +65,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
         }
 
         /** Replays a trace in a loop, from a random point. */
-        private MachineOwner owner(RandomGenerator random) {
+        private Owner owner(RandomGenerator random) {
             List<Sample> samples = traces.apply(random).samples();
             int start = random.nextInt(samples.size());
             return second ->
@@ -96,7 +96,7 @@ record DesktopOwnersScenario(OwnerLoad load, int checkpoint, String courtesy, bo
             grid.policies(() -> List.of(BurstForecasts.policyWith(learned)));
         }
         for (int i = 0; i < NODES; i++) {
-            MachineOwner owner = load.owner(grid.simulation().random("owner " + i));
+            Owner owner = load.owner(grid.simulation().random("owner " + i));
             grid.node("n" + i).courtesy(courtesy).startup(MOVE_TIME).owner(owner);
         }
         Rivalry rivalry = new Rivalry(grid.settled(NODES));

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.ciranda.sim.MachineOwner;
+import org.ciranda.sim.Owner;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimLoop;
@@ -111,7 +111,7 @@ final class FaultInjector {
         grid.network().jitter(0.2);
         for (SimNode node : grid.nodes()) {
             node.disk().setFull(false);
-            resume(node.owner(MachineOwner.ABSENT));
+            resume(node.owner(Owner.ABSENT));
             if (node.isAlive()) {
                 node.thaw();
             }
@@ -187,8 +187,8 @@ final class FaultInjector {
                 later("free the disk of " + node.name(), () -> node.disk().setFull(false));
             }
             case BURST -> {
-                node.owner(MachineOwner.busy("build", second -> true));
-                later("end the burst on " + node.name(), () -> node.owner(MachineOwner.ABSENT));
+                node.owner(Owner.busy("build", second -> true));
+                later("end the burst on " + node.name(), () -> node.owner(Owner.ABSENT));
             }
             case PAUSE -> {
                 node.pause(true);

@@ -10,7 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import org.ciranda.internal.experiments.ExperimentMath;
 import org.ciranda.internal.experiments.bursts.BurstForecasts.Forecast;
-import org.ciranda.sim.MachineOwner;
+import org.ciranda.sim.Owner;
 import org.ciranda.sim.Rivalry;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
@@ -46,7 +46,7 @@ class BurstsExperimentTest {
     @Test
     void aTaskThatDoesNotYieldGetsWhatItsOwnerLeaves() {
         SimGrid grid = new SimGrid(1);
-        grid.node("n0").courtesy("none").owner(MachineOwner.busy("build", second -> second >= 10 && second < 110));
+        grid.node("n0").courtesy("none").owner(Owner.busy("build", second -> second >= 10 && second < 110));
         Rivalry rivalry = new Rivalry(grid.settled(1));
 
         SimJob job = grid.job(SimTask.bag(1, Duration.ofSeconds(60))).submit(grid.client("laptop"));
