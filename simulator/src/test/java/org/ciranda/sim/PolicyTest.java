@@ -99,7 +99,7 @@ class PolicyTest {
         @Override
         public Allocator allocator(Board board) {
             return () -> board.nodes().stream()
-                    .filter(node -> node.info().address().equals("n1"))
+                    .filter(node -> node.info().peer().address().equals("n1"))
                     .forEach(node -> board.waiting().forEach(task -> board.place(task, node)));
         }
 

@@ -35,9 +35,4 @@ public record NodeInfo(Peer peer, String siteName, long since, MachineInfo machi
     public Id site() {
         return peer.site();
     }
-
-    @Override
-    public String address() {
-        return peer.address();
-    }
 }

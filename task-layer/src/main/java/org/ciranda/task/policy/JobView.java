@@ -2,6 +2,12 @@ package org.ciranda.task.policy;
 
 /** The settings of a job, as its submitter chose them. */
 public interface JobView {
+    /** The name of its allocation policy, with any parameters. */
+    String allocation();
+
+    /** The name of its verification policy, with any parameters. */
+    String verification();
+
     /** Whether a task may be copied on purpose, and tried on another node when it throws. */
     boolean repeatable();
 

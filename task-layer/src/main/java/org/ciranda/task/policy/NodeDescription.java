@@ -1,6 +1,7 @@
 package org.ciranda.task.policy;
 
 import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
 
 /** Who a node is, and what it says that it offers. Its id and its site are proved by its certificate. */
 public interface NodeDescription {
@@ -10,8 +11,8 @@ public interface NodeDescription {
 
     String siteName();
 
-    /** {@code HOST:PORT}; in the simulator, the machine's name. */
-    String address();
+    /** Its id and its site, with its address. */
+    Peer peer();
 
     /** When it started, in microseconds since 1970 by its own clock. */
     long since();
