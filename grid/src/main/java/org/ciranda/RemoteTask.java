@@ -17,7 +17,7 @@ final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> impleme
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<@Nullable Void> interrupted = new CompletableFuture<>();
 
-    /** @param executed what was given to {@code execute}, if that is how it came */
+    /** @param executed what was given to {@code Executor.execute}, if that is how it came */
     RemoteTask(
             Callable<T> task,
             @Nullable Runnable executed,

@@ -202,7 +202,7 @@ class NetworkedGridTest {
                 .containsExactly(address);
         assertThatThrownBy(() -> Invite.parse(invite.substring(0, 500)))
                 .hasMessage("The invite cannot be used: it is damaged or cut short; copy it again");
-        assertThatThrownBy(() -> Invite.parse(invite.replace("-1:", "-2:")))
+        assertThatThrownBy(() -> Invite.parse(invite.replaceFirst("-\\d+:", "-999:")))
                 .hasMessageContaining("needs a newer Ciranda");
         node.close();
         assertThatThrownBy(() -> Grid.connect(Invite.parse(invite)))

@@ -52,7 +52,7 @@ class AdaptiveTest {
 
     @Test
     void equalTasksOnEqualNodesAreNotMovedAgainAndAgain() {
-        SimGrid grid = new SimGrid(1).recordEvents().settled(10);
+        SimGrid grid = new SimGrid(2).recordEvents().settled(10);
         SimJob job = grid.job(SimTask.bag(1000, ofSeconds(1)))
                 .submit(grid.node("n0"))
                 .await()
