@@ -127,8 +127,7 @@ public final class Grid implements AutoCloseable {
         }
         if (report.role() == Role.WITNESS) {
             throw new GridException(
-                    "Job " + id
-                            + " has ended, and no node that answers has its results: they are kept for a week after they are collected");
+                    "Job " + id + " has ended, and no node that answers has its results: " + report.whyNoResults());
         }
         return launcher.attach(report);
     }
@@ -188,6 +187,20 @@ public final class Grid implements AutoCloseable {
         if (report.status().state() == JobState.RUNNING) {
             this.<Boolean>ask((done, failed) -> peer.client().cancel(report, () -> done.accept(true), failed));
         }
+    }
+
+    /**
+     * Deletes a job's inputs, results and attachments from its holders, and takes it off the list of {@link #jobs}. The history keeps
+     * it. A holder that is off keeps its copy, and lists the job again when it is back.
+     *
+     * @throws GridException if the job is running. One that is {@linkplain JobInfo#stranded stranded} cannot be cancelled, so it can be forgotten
+     */
+    public void forget(String id) {
+        JobReport report = find(id);
+        if (report.status().state() == JobState.RUNNING && !report.lacksMajority()) {
+            throw new GridException("Job " + id + " is running: cancel it first");
+        }
+        this.<Boolean>ask((done, failed) -> peer.client().forget(report, () -> done.accept(true), failed));
     }
 
     /**

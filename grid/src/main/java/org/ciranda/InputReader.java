@@ -25,17 +25,19 @@ record InputReader<I extends @Nullable Object>(
         @Nullable ToDoubleFunction<? super I> cost,
         boolean paced)
         implements Runnable {
-    private static final int PACE_EVERY = 1024;
 
     @Override
     public void run() {
         long index = 0;
+        long bytes = 0;
+        long bytesWhenPaced = 0;
         // Any other iterable may block before its next input, and those read so far should not wait for that.
         boolean eager = !(inputs instanceof Collection);
         try {
             for (I input : inputs) {
-                if (paced && index % PACE_EVERY == 0) {
-                    SlotRelease.await(job.whenOutcomesNear(index));
+                if (paced && bytes - bytesWhenPaced >= Limits.BATCH_BYTES) {
+                    bytesWhenPaced = bytes;
+                    SlotRelease.await(job.whenOutcomesNear(index, bytes));
                 }
                 checkState(index < Limits.TASKS, "a job has at most %s tasks", Limits.TASKS);
                 Bytes encoded = codec.encode(input, Limits.VALUE_BYTES);
@@ -46,6 +48,7 @@ record InputReader<I extends @Nullable Object>(
                     return;
                 }
                 index++;
+                bytes += Limits.weigh(encoded);
             }
             job.inputs().complete();
         } catch (IOException e) {

@@ -94,8 +94,8 @@ class ImpostorTest {
         assertThat(Stream.<Request<?>>of(
                         new FindJobs(Optional.empty()),
                         new ConnectivityCheck.ProbeRequest(),
-                        new ReadLog(id, 1, true),
-                        new ReadLog(id, 1, false),
+                        new ReadLog(id, 1, 0, true),
+                        new ReadLog(id, 1, 0, false),
                         new CancelJob(id, JobState.CANCELLED, ""),
                         new CancelTask(id, anothers.task()),
                         new AddInputs(id, 2, List.of(Bytes.EMPTY), List.of(), true),

@@ -4,6 +4,7 @@ import org.ciranda.cli.common.CommandException;
 import org.ciranda.cli.demo.DemoCommand;
 import org.ciranda.cli.jobs.AttachCommand;
 import org.ciranda.cli.jobs.CancelCommand;
+import org.ciranda.cli.jobs.ForgetCommand;
 import org.ciranda.cli.jobs.JobsCommand;
 import org.ciranda.cli.jobs.PruneCommand;
 import org.ciranda.cli.jobs.StatusCommand;
@@ -59,6 +60,7 @@ import picocli.CommandLine.ParameterException;
             StatusCommand.class,
             AttachCommand.class,
             CancelCommand.class,
+            ForgetCommand.class,
             MonitorCommand.class,
             PruneCommand.class,
             PoliciesCommand.class,

@@ -8,8 +8,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.MemoryStorage;
@@ -21,12 +24,17 @@ import org.ciranda.internal.storage.MemoryStorage;
 public final class SimDisk extends MemoryStorage {
     private static final int BLOCK_BYTES = 512;
 
+    private record Overwritten(long offset, Bytes before) {}
+
     private final Simulation simulation;
     private final RandomGenerator random;
     private final Deque<Runnable> queue = new ArrayDeque<>();
 
     /** What the work in hand will tell its loop, once its bytes have been moved. */
     private final List<Runnable> completions = new ArrayList<>();
+
+    /** For each file, how to undo what has been overwritten in it since it was last synced. */
+    private final Map<String, Overwritten> unsynced = new TreeMap<>();
 
     private Duration latency = Duration.ofMillis(2);
     private long bytesPerSecond = 200_000_000;
@@ -85,6 +93,7 @@ public final class SimDisk extends MemoryStorage {
         bytesMoved += bytes.length;
         if (!full && !tearing) {
             super.append(name, offset, bytes);
+            unsynced.remove(name);
             return;
         }
         byte[] part = Arrays.copyOf(bytes, random.nextInt(bytes.length + 1));
@@ -104,6 +113,30 @@ public final class SimDisk extends MemoryStorage {
             throw new IOException("No space left on device");
         }
         super.replace(name, bytes);
+        unsynced.remove(name);
+    }
+
+    @Override
+    public synchronized void overwrite(String name, long offset, byte[] bytes) throws IOException {
+        unsynced.putIfAbsent(name, new Overwritten(offset, Bytes.wrap(super.read(name, offset, bytes.length))));
+        super.overwrite(name, offset, bytes);
+    }
+
+    /** Follows {@link #interrupt} when the machine dies too. What was not synced may be lost. */
+    void losePower() {
+        try {
+            for (Map.Entry<String, Overwritten> file : unsynced.entrySet()) {
+                if (size(file.getKey()) > 0 && random.nextBoolean()) {
+                    super.overwrite(
+                            file.getKey(),
+                            file.getValue().offset,
+                            file.getValue().before.array());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        unsynced.clear();
     }
 
     BlockingIo io(Loop loop) {

@@ -206,8 +206,10 @@ public final class SimNode extends SimPeer {
 
     /** @param founder whether the grid was made on this machine, so that it may start alone */
     public SimNode start(List<String> invite, boolean founder) {
+        boolean hasJoinedBefore;
         List<String> known;
         try {
+            hasJoinedBefore = KnownPeers.exists(disk());
             known = KnownPeers.read(disk());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -216,7 +218,7 @@ public final class SimNode extends SimPeer {
         NodeCore starting = assemble();
         loop().execute(() -> starting.start(
                 addresses,
-                founder || !known.isEmpty() ? Bootstrap.IfAlone.START : Bootstrap.IfAlone.FAIL,
+                founder || hasJoinedBefore ? Bootstrap.IfAlone.START : Bootstrap.IfAlone.FAIL,
                 () -> joined = true,
                 problem -> {
                     failure = problem;

@@ -87,6 +87,7 @@ public abstract class SimPeer {
     public final void powerOff() {
         incarnation().transport.powerOff();
         die(true);
+        disk.losePower();
     }
 
     /** As by {@code SIGSTOP}. */

@@ -132,7 +132,8 @@ class DurableTest {
         grid.run(ofSeconds(60));
 
         assertThat(job.isOver()).isFalse();
-        assertThat(job.waiting()).isEqualTo("only 2 of its 5 holders can be reached, and it needs 3");
+        assertThat(job.waiting())
+                .isEqualTo("only 2 of its 5 holders can be reached, and it needs 3; its counts may be behind");
 
         JobReport report = job.find(laptop).orElseThrow();
         assertThat(grid.<String>ask(laptop, said -> laptop.client().force(report, () -> said.accept(""), said)))

@@ -36,9 +36,16 @@ public final class KnownPeers {
         this.timer = new ResettableTimer(environment.loop(), () -> save(saved, () -> {}));
     }
 
-    /** Empty if the node has never been on a ring. Blocks. */
+    /** Whether the node has been on a ring, even if the addresses can no longer be read. Blocks. */
+    public static boolean exists(Storage storage) throws IOException {
+        return storage.size(FILE) > 0 || storage.size(FILE + FileFormat.SET_ASIDE_SUFFIX) > 0;
+    }
+
+    /** Blocks. */
     public static List<String> read(Storage storage) throws IOException {
-        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Saved.class).addresses;
+        return FORMAT.readOrSetAside(storage, FILE, Saved.class, "The grid is looked for at the invite's addresses")
+                .map(Saved::addresses)
+                .orElse(List.of());
     }
 
     static void write(Storage storage, List<String> addresses) throws IOException {

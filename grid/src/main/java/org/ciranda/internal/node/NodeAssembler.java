@@ -120,7 +120,7 @@ final class NodeAssembler {
 
     private static boolean mayStartRing(InviteData invite, HomeFolder home, NodeFolder folder, String address)
             throws IOException {
-        boolean hasJoinedBefore = !KnownPeers.read(folder.storage()).isEmpty();
+        boolean hasJoinedBefore = KnownPeers.exists(folder.storage());
         boolean founder = new GridAuthority(home).hasKeyOf(invite);
         if (founder && !hasJoinedBefore) {
             // Before reading the others', so that of two that start together at least one learns of the other.

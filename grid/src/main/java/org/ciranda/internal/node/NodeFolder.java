@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.ciranda.internal.os.Platform;
@@ -75,10 +76,14 @@ final class NodeFolder implements AutoCloseable {
     }
 
     Credential credential(InviteData invite) throws IOException {
-        if (storage.size(KEY) == 0) {
-            storage.replace(KEY, HomeFolder.KEY_FORMAT.encode(invite.site().newPeer()));
+        Optional<Credential> stored =
+                HomeFolder.KEY_FORMAT.readOrSetAside(storage, KEY, Credential.class, "The node joins with a new id");
+        if (stored.isPresent()) {
+            return stored.get();
         }
-        return HomeFolder.KEY_FORMAT.decode(storage.read(KEY), path.resolve(KEY).toString(), Credential.class);
+        Credential made = invite.site().newPeer();
+        storage.replace(KEY, HomeFolder.KEY_FORMAT.encode(made));
+        return made;
     }
 
     @Override

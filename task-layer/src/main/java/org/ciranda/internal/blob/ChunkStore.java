@@ -8,9 +8,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.ciranda.comm.Bytes;
 import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.storage.Storage;
@@ -28,6 +31,10 @@ public final class ChunkStore {
     private final long capacity;
     private final Map<String, Long> sizes = new LinkedHashMap<>(16, 0.75f, true);
     private final Multiset<String> pins = HashMultiset.create();
+
+    /** Chunks that an earlier process stored, and that this one has not yet checked. */
+    private final Set<String> unchecked = new HashSet<>();
+
     private boolean listed;
 
     public ChunkStore(Storage storage, long capacity) {
@@ -103,7 +110,13 @@ public final class ChunkStore {
             for (String name : storage.list(FOLDER)) {
                 sizes.put(name, storage.size(FOLDER + "/" + name));
             }
+            unchecked.addAll(sizes.keySet());
             listed = true;
+        }
+        for (Bytes digest : digests) {
+            if (unchecked.remove(digest.hex())) {
+                var unused = readIfWhole(digest);
+            }
         }
         return digests.stream()
                 .filter(digest -> sizes.get(digest.hex()) == null)
@@ -111,15 +124,20 @@ public final class ChunkStore {
     }
 
     synchronized byte[] get(Bytes digest) throws IOException {
+        return readIfWhole(digest).orElseThrow(() -> new IOException("a cached chunk of the job's code was damaged"));
+    }
+
+    /** A chunk that is damaged or has been deleted is forgotten, so that it is fetched again. */
+    private Optional<byte[]> readIfWhole(Bytes digest) throws IOException {
         String name = FOLDER + "/" + digest.hex();
-        // A deleted chunk is treated like a damaged one, so that it is fetched again.
+
         byte[] chunk = storage.size(name) == 0 ? new byte[0] : storage.read(name);
         if (!digest(chunk).equals(digest)) {
             sizes.remove(digest.hex());
             storage.delete(name);
-            throw new IOException("a cached chunk of the job's code was damaged");
+            return Optional.empty();
         }
-        return chunk;
+        return Optional.of(chunk);
     }
 
     synchronized void put(Bytes digest, byte[] chunk) throws IOException {

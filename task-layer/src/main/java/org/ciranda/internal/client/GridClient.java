@@ -22,6 +22,7 @@ import org.ciranda.internal.membership.NodeDirectory;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
+import org.ciranda.internal.protocol.ClientMessages.ForgetJob;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.ListYields;
 import org.ciranda.internal.protocol.JobId;
@@ -110,13 +111,25 @@ public final class GridClient {
 
     /** Cancels a job, unless it stays without a keeper for long. */
     public void cancel(JobReport job, Runnable done, Consumer<String> failed) {
-        KeeperConnection connection = new KeeperConnection(this, job.status().id(), reason -> {});
+        KeeperConnection connection = new KeeperConnection(this, job.status().id(), reason -> {}, reason -> {});
         connection.start(job.nodes());
         connection.callOnce(
                 new CancelJob(connection.job(), JobState.CANCELLED, "a user cancelled it"),
                 ELECTION_TIMEOUT,
                 reply -> done.run(),
                 () -> failed.accept("the job has no keeper: " + job.status().note()));
+    }
+
+    /** Has every node that knows a job delete it. */
+    public void forget(JobReport job, Runnable done, Consumer<String> failed) {
+        ScatterGather.from(messenger, job.nodes(), new ForgetJob(job.status().id()), TIMEOUT, answers -> {
+            if (answers.size() == job.nodes().size()) {
+                done.run();
+            } else {
+                failed.accept("only %d of the %d nodes that have the job answered"
+                        .formatted(answers.size(), job.nodes().size()));
+            }
+        });
     }
 
     /** A running job's latest pauses and moves; none if it has no keeper that answers. */

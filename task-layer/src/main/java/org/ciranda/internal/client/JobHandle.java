@@ -45,7 +45,7 @@ public final class JobHandle {
     private static final Duration KEEP_ALIVE_INTERVAL = Duration.ofMinutes(1);
 
     /** How far inputs that may never end run ahead of the outcomes. */
-    private static final long MAX_INPUTS_AHEAD = 1 << 20;
+    private static final long MAX_BYTES_AHEAD = 128 << 20;
 
     /** What the handle is for. */
     public enum Use {
@@ -90,6 +90,7 @@ public final class JobHandle {
     // Used on the loop alone.
     private final ResettableTimer listenersPause;
     private long position = 1;
+    private long previousTerm;
     private long lastKeepAlive;
     private boolean reading;
     private boolean readToEnd;
@@ -103,7 +104,8 @@ public final class JobHandle {
         this.receiver = receiver;
         this.onEnd = onEnd;
         this.follower = new LogFollower(initial);
-        this.keeper = new KeeperConnection(client, initial.id(), this::waiting);
+        this.keeper =
+                new KeeperConnection(client, initial.id(), this::waiting, reason -> giveUp(JobState.FAILED, reason));
         this.inputs = new InputBatcher(keeper);
         this.readMore = new CoalescedTask(loop, this::read);
         this.listenersPause = new ResettableTimer(loop, this::read);
@@ -134,9 +136,10 @@ public final class JobHandle {
         return follower.outcomes();
     }
 
-    /** Completes once the outcomes are close enough behind an input's index, or the job is over. */
-    public synchronized CompletableFuture<Void> whenOutcomesNear(long index) {
-        return waiters.when(() -> isOver() || index - follower.outcomes() < MAX_INPUTS_AHEAD);
+    /** Completes once the outcomes are close enough behind so many inputs, of so many bytes together, or the job is over. */
+    public synchronized CompletableFuture<Void> whenOutcomesNear(long count, long bytes) {
+        double meanBytes = (double) bytes / (double) count;
+        return waiters.when(() -> isOver() || (double) (count - follower.outcomes()) * meanBytes < MAX_BYTES_AHEAD);
     }
 
     /** Ends the job for everybody. The future completes once that is safe in its log. */
@@ -216,7 +219,7 @@ public final class JobHandle {
     /** Has a new job opened, and follows it. On the loop. */
     void open(JobSpec job) {
         if (job.durable()) {
-            keeper.open(job, reason -> giveUp(JobState.FAILED, reason));
+            keeper.open(job);
         } else {
             client.transientJobs().open(job);
             keeper.start(List.of(client.messenger().self()));
@@ -248,12 +251,18 @@ public final class JobHandle {
             listenersPause.within(LISTENERS_PAUSE);
         } else {
             reading = true;
-            keeper.call(new ReadLog(id(), position, use != Use.WATCH), this::received);
+            keeper.call(new ReadLog(id(), position, previousTerm, use != Use.WATCH), this::received);
         }
     }
 
     private void received(LogUpdate update) {
         position = update.page().next();
+        previousTerm = update.page().lastTerm();
+        if (update.rewritten() && use.submits() && !inputs.isUploaded()) {
+            var unused = cancel(
+                    JobState.FAILED,
+                    "it was resumed by force while its inputs were being sent, and may have lost some");
+        }
         waiting(update.waiting());
         keepAlive();
         List<LogEntry> entries = update.page().entries();

@@ -66,8 +66,9 @@ public record JobReport(List<HolderStatus> holdings) {
 
     private long answering() {
         return holders().stream()
-                .filter(holder ->
-                        holdings.stream().anyMatch(each -> each.node().id().equals(holder.id())))
+                .filter(holder -> holdings.stream()
+                        .anyMatch(each -> each.node().id().equals(holder.id())
+                                && each.problem().isEmpty()))
                 .count();
     }
 
@@ -75,15 +76,32 @@ public record JobReport(List<HolderStatus> holdings) {
         return holders().size() / 2 + 1;
     }
 
-    private String whyStranded() {
-        Optional<String> trouble = holdings.stream()
-                .filter(each -> each.length() == 0)
-                .map(each -> each.status().note())
+    /** Why a job that has ended has no results on the nodes that answered. */
+    public String whyNoResults() {
+        return problem().orElse("they are kept for a week after they are collected");
+    }
+
+    /** Whether every holder has answered, and none has the results. */
+    boolean resultsAreGone() {
+        return role() == Role.WITNESS
+                && holders().stream()
+                        .allMatch(holder -> holdings.stream()
+                                .anyMatch(each -> each.node().id().equals(holder.id()) && each.role() == Role.WITNESS));
+    }
+
+    private Optional<String> problem() {
+        return holdings.stream()
+                .map(HolderStatus::problem)
+                .filter(problem -> !problem.isEmpty())
                 .findFirst();
-        return trouble.orElse(
-                !lacksMajority()
-                        ? "its holders are choosing a keeper"
-                        : "only %d of its %d holders can be reached, and it needs %d"
-                                .formatted(answering(), holders().size(), needed()));
+    }
+
+    private String whyStranded() {
+        return problem()
+                .orElse(
+                        !lacksMajority()
+                                ? "its holders are choosing a keeper"
+                                : "only %d of its %d holders can be reached, and it needs %d; its counts may be behind"
+                                        .formatted(answering(), holders().size(), needed()));
     }
 }

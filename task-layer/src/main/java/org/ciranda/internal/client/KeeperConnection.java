@@ -34,6 +34,7 @@ final class KeeperConnection {
     private final GridClient client;
     private final Messenger messenger;
     private final Consumer<String> waiting;
+    private final Consumer<String> failed;
     private final ResettableTimer search;
     private final List<Runnable> queued = new ArrayList<>();
     private final Set<Peer> asking = new HashSet<>();
@@ -47,7 +48,9 @@ final class KeeperConnection {
     private boolean askingSite;
     private boolean closed;
 
-    KeeperConnection(GridClient client, JobId job, Consumer<String> waiting) {
+    /** @param failed is told if the job cannot be started, or its results are gone for good */
+    KeeperConnection(GridClient client, JobId job, Consumer<String> waiting, Consumer<String> failed) {
+        this.failed = failed;
         this.client = client;
         this.messenger = client.messenger();
         this.job = job;
@@ -62,7 +65,7 @@ final class KeeperConnection {
     }
 
     /** Has a new durable job opened on its holders, and starts with those. */
-    void open(JobSpec spec, Consumer<String> failed) {
+    void open(JobSpec spec) {
         opener = Optional.of(new DurableJobOpener(client, spec, this::start, failed));
         opener.get().start();
     }
@@ -110,7 +113,7 @@ final class KeeperConnection {
 
     /** As {@link #call}, but it gives up after a while, and works after {@link #close} too. */
     <R extends Record> void callOnce(Request<R> request, Duration timeout, Consumer<R> onReply, Runnable late) {
-        KeeperConnection own = new KeeperConnection(client, job, reason -> {});
+        KeeperConnection own = new KeeperConnection(client, job, reason -> {}, reason -> {});
         Loop.Timer deadline = loop().schedule(timeout, () -> {
             own.close();
             late.run();
@@ -166,6 +169,10 @@ final class KeeperConnection {
             opener.ifPresent(DurableJobOpener::again);
         }
         for (JobReport report : reports) {
+            if (report.resultsAreGone() && !closed) {
+                close();
+                failed.accept("no holder has its results: " + report.whyNoResults());
+            }
             holders = report.holdings().stream().map(HolderStatus::node).toList();
             consider(report.holdings().get(0));
         }

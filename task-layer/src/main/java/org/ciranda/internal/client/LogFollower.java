@@ -2,12 +2,14 @@ package org.ciranda.internal.client;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.protocol.JobStatus;
@@ -23,9 +25,11 @@ final class LogFollower {
     private final JobStatus initial;
     private final Map<Id, Counts> byNode = new HashMap<>();
     private final List<String> notices = new ArrayList<>();
+    private final BitSet ended = new BitSet();
     private Map<Long, String> printed = Map.of();
     private Optional<Id> keeper = Optional.empty();
     private String origin = "";
+    private boolean rereading;
     private long tasks;
     private boolean complete;
     private long done;
@@ -76,9 +80,10 @@ final class LogFollower {
         printed = Map.of();
         if (entry instanceof LogEntry.TaskUpdates updates) {
             latest = updates.time();
-            updates.outcomes().forEach(this::count);
-            if (!updates.outcomes().isEmpty()) {
-                return Optional.of(new OutcomeBatch(updates.outcomes(), updates.values(), printedJustBefore, origin));
+            LogEntry.TaskUpdates fresh = withoutRepeats(updates);
+            fresh.outcomes().forEach(this::count);
+            if (!fresh.outcomes().isEmpty()) {
+                return Optional.of(new OutcomeBatch(fresh.outcomes(), fresh.values(), printedJustBefore, origin));
             }
         } else if (entry instanceof LogEntry.Printed texts) {
             printed = IntStream.range(0, texts.tasks().size())
@@ -88,6 +93,8 @@ final class LogFollower {
             tasks = inputs.first() + inputs.count();
             complete = inputs.last();
         } else if (entry instanceof LogEntry.JobOpened opened) {
+            rereading = began != 0;
+            notices.clear();
             origin = opened.job().code().origin();
         } else if (entry instanceof LogEntry.KeeperStarted started) {
             began = began == 0 ? started.time() : began;
@@ -100,7 +107,27 @@ final class LogFollower {
         return Optional.empty();
     }
 
+    /** A log that was resumed by force is read again. A task keeps the outcome that this reader had first. */
+    private LogEntry.TaskUpdates withoutRepeats(LogEntry.TaskUpdates updates) {
+        if (!rereading) {
+            return updates;
+        }
+        List<LogEntry.TaskOutcome> outcomes = new ArrayList<>();
+        List<Bytes> values = new ArrayList<>();
+        for (int i = 0; i < updates.outcomes().size(); i++) {
+            if (!ended.get((int) updates.outcomes().get(i).task())) {
+                outcomes.add(updates.outcomes().get(i));
+                values.add(
+                        updates.values().isEmpty()
+                                ? Bytes.EMPTY
+                                : updates.values().get(i));
+            }
+        }
+        return new LogEntry.TaskUpdates(updates.time(), updates.attempts(), outcomes, values);
+    }
+
     private void count(LogEntry.TaskOutcome outcome) {
+        ended.set((int) outcome.task());
         if (outcome.error().isEmpty()) {
             done++;
         } else {

@@ -61,9 +61,7 @@ final class UsageStore {
         Consumer<Exception> unread =
                 e -> LOG.warn("The node's file {} is ignored until it is deleted: {}", name, e.getMessage());
         io.<Optional<T>>call(
-                () -> storage.size(name) == 0
-                        ? Optional.empty()
-                        : Optional.of(format.decode(storage.read(name), name, type)),
+                () -> format.readOrSetAside(storage, name, type, "The node learns its owner's habits afresh"),
                 saved -> {
                     try {
                         saved.ifPresent(restore);

@@ -2,15 +2,18 @@ package org.ciranda.internal.jobstore;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
+import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.OpenJob;
@@ -30,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A running durable job on one of its holders. It joins the job's Raft group to the node's keepers and code cache. */
 final class HeldJob implements RaftApplication {
+    private static final Duration CODE_RETRY_DELAY = Duration.ofSeconds(2);
+
+    /** How many of the nodes that are likely to be holders are asked whether the job has ended. */
+    private static final int MAX_ASKED = 16;
+
     private final JobStore.Services services;
     private final JobStore.Keepers keepers;
     private final JobId id;
@@ -37,11 +45,13 @@ final class HeldJob implements RaftApplication {
     private final Consumer<JobEnd> ended;
     private final Consumer<String> failed;
     private final RaftNode raft;
+    private final ResettableTimer codeCheck;
     private final List<Reply<Done>> openers = new ArrayList<>();
     private @Nullable ReplicatedLog keepersLog;
     private @Nullable JobStatus lastStatus;
     private @Nullable JobCode pinned;
     private Runnable unwatchMembership = () -> {};
+    private boolean counting;
     private boolean closed;
 
     /** @param failed is told if this node's keeper cannot read the log */
@@ -60,6 +70,10 @@ final class HeldJob implements RaftApplication {
         this.failed = failed;
         spec().ifPresent(job -> pin(job.code()));
         this.raft = new RaftNode(new RaftGroup(id.value(), log, services.messenger(), this), services.random());
+        this.codeCheck = new ResettableTimer(services.messenger().loop(), this::fetchLostCode);
+        if (pinned != null) {
+            fetchLostCode();
+        }
     }
 
     RaftNode raft() {
@@ -75,20 +89,31 @@ final class HeldJob implements RaftApplication {
         return log.firstEntry().map(JobLogFiles::spec);
     }
 
+    /** Whether this node has nothing of the job, and has lost nothing either. */
+    boolean isEmpty() {
+        return log.lastIndex() == 0 && raft.mayVote();
+    }
+
     Optional<HolderStatus> holderStatus() {
-        return log.lastIndex() == 0
+        Peer self = services.messenger().self();
+        return isEmpty()
                 ? Optional.empty()
                 : Optional.of(new HolderStatus(
-                        services.messenger().self(),
+                        self,
                         raft.hasLeader() ? Role.FOLLOWER : Role.STRANDED,
                         status(),
                         log.members(),
                         log.lastTerm(),
-                        log.lastIndex()));
+                        log.lastIndex(),
+                        raft.mayVote() ? "" : JobLogFiles.damagedOn(self)));
     }
 
     /** Starts the log as every holder would from this request, and replies once that is on the disk. */
     void open(Peer submitter, OpenJob request, Reply<Done> reply) {
+        if (!raft.mayVote()) {
+            reply.refuse(JobLogFiles.damagedOn(services.messenger().self()));
+            return;
+        }
         Bytes firstEntry = JobLogFiles.encode(new LogEntry.JobOpened(request.job()));
         prepare(
                 firstEntry,
@@ -105,7 +130,12 @@ final class HeldJob implements RaftApplication {
     }
 
     /** Goes on as the only holder. */
-    void force() {
+    void force(Reply<Done> reply) {
+        if (log.lastIndex() == 0) {
+            reply.refuse("nothing of its log is left");
+            return;
+        }
+        reply.send(new Done());
         raft.forceLeadership(JobLogFiles.encode(
                 new LogEntry.KeeperStarted(now(), services.messenger().self().id())));
     }
@@ -119,6 +149,7 @@ final class HeldJob implements RaftApplication {
     void close() {
         closed = true;
         raft.close();
+        codeCheck.close();
         if (pinned != null) {
             services.fetcher().unpin(pinned);
         }
@@ -130,8 +161,15 @@ final class HeldJob implements RaftApplication {
     }
 
     @Override
-    public void refreshAddresses() {
+    public void leaderMissing() {
         services.membership().refresh();
+        if (!raft.mayVote()) {
+            askWhetherEnded();
+        }
+        if (lastStatus == null && !counting) {
+            counting = true;
+            count(new JobReplay(), 1);
+        }
     }
 
     /** A holder has the job's code before its first entry, so that it can keep the job when all others are gone. */
@@ -198,7 +236,59 @@ final class HeldJob implements RaftApplication {
     private JobStatus status() {
         return lastStatus != null
                 ? lastStatus
-                : JobStatus.of(spec().orElseThrow(), JobState.RUNNING, 0, false, 0, 0, "");
+                : spec().map(job -> JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, ""))
+                        .orElseGet(() -> JobStatus.unknown(id));
+    }
+
+    /** With no keeper to say how far the job has come, this holder counts what its own log has. */
+    private void count(JobReplay replay, long position) {
+        if (closed || lastStatus != null || log.lastIndex() == 0) {
+            return;
+        } else if (position > log.lastIndex()) {
+            lastStatus = JobStatus.of(
+                    replay.job(),
+                    JobState.RUNNING,
+                    replay.tasks(),
+                    replay.isComplete(),
+                    replay.done(),
+                    replay.failed(),
+                    "");
+            return;
+        }
+        JobLogFiles.readPage(
+                log,
+                position,
+                log.lastIndex(),
+                page -> {
+                    replay.apply(page);
+                    count(replay, page.next());
+                },
+                unread -> {});
+    }
+
+    /** Other holders learn of the end when they stand for election. One that may not do that has to ask. */
+    private void askWhetherEnded() {
+        Id site = services.messenger().self().site();
+        services.membership()
+                .nodes(nodes -> Stream.concat(
+                                log.members().stream().map(this::locate),
+                                HolderSelection.candidates(id, site, nodes).stream()
+                                        .limit(MAX_ASKED))
+                        .distinct()
+                        .forEach(node -> services.messenger().tell(node, new JobEnd.Query(id))));
+    }
+
+    /** Chunks may have been damaged while the node was down, and the other holders have them. */
+    private void fetchLostCode() {
+        Id self = services.messenger().self().id();
+        List<Peer> others = log.members().stream()
+                .filter(member -> !member.id().equals(self))
+                .map(this::locate)
+                .toList();
+        if (!others.isEmpty()) {
+            services.fetcher()
+                    .obtain(requireNonNull(pinned), others, () -> {}, failure -> codeCheck.after(CODE_RETRY_DELAY));
+        }
     }
 
     private void noteKeepersStatus() {

@@ -1,9 +1,11 @@
 package org.ciranda.internal.jobstore;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
+import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.LogEntry;
@@ -38,6 +40,10 @@ final class JobLogFiles {
         return Wire.decode(payload.array(), LogEntry.class);
     }
 
+    static String damagedOn(Peer node) {
+        return "its log is damaged on node " + node.id().brief();
+    }
+
     /** The job whose log starts with this entry. */
     static JobSpec spec(Bytes firstEntry) {
         return ((LogEntry.JobOpened) decode(firstEntry)).job();
@@ -49,7 +55,9 @@ final class JobLogFiles {
                 from,
                 to,
                 entries -> read.accept(new LogPage(
-                        entries.stream().map(entry -> decode(entry.payload())).toList(), from + entries.size())),
+                        entries.stream().map(entry -> decode(entry.payload())).toList(),
+                        from + entries.size(),
+                        Iterables.getLast(entries).term())),
                 e -> failed.accept(String.valueOf(e.getMessage())));
     }
 
@@ -58,10 +66,17 @@ final class JobLogFiles {
         return new RaftLog(new FrameFile(storage, name(job), FORMAT), loop, io, onWriteFailure);
     }
 
-    /** Blocks. */
+    /** The log of a job that has or should have a file here. Blocks. */
     RaftLog load(JobId job, Consumer<IOException> onWriteFailure) throws IOException {
         JobLogMigration.upgrade(storage, name(job));
         return create(job, onWriteFailure).load();
+    }
+
+    /** As {@link #load}, but of a job whose first write may have failed. Blocks. */
+    RaftLog loadIfPresent(JobId job, Consumer<IOException> onWriteFailure) throws IOException {
+        return storage.size(name(job)) == 0 && storage.size(JobArchive.name(job)) == 0
+                ? create(job, onWriteFailure)
+                : load(job, onWriteFailure);
     }
 
     /** Blocks. */

@@ -46,7 +46,7 @@ final class JobLogMigration {
 
     private final FrameFile target;
     private final List<byte[]> unwritten = new ArrayList<>();
-    private long written = FileFormat.HEADER_BYTES;
+    private long written = FrameFile.START;
     private long unwrittenBytes;
 
     private JobLogMigration(FrameFile target) {
@@ -56,22 +56,32 @@ final class JobLogMigration {
     /** Does nothing to a file of today's version, or to one that is not there. */
     static void upgrade(Storage storage, String name) throws IOException {
         FrameFile old = new FrameFile(storage, name, JobLogFiles.FORMAT);
-        int version = old.version().orElse(JobLogFiles.FORMAT.version());
+        int version = old.version();
         if (version < VERSION) {
             throw new IOException(name + " has format version " + version + ", which is older than any release's");
         } else if (version > VERSION) {
             return;
         }
         String upgraded = name + ".new";
-        JobLogMigration migration = new JobLogMigration(new FrameFile(storage, upgraded, JobLogFiles.FORMAT));
-        long end = old.scan(
-                (body, span) -> migration.add(upgrade(decode(body, RECORDS)).toFrame()));
-        // What follows the last whole frame is not read, but nor is it for a migration to destroy.
-        for (long size = storage.size(name); end < size; end += WRITE_BYTES) {
-            migration.add(storage.read(name, end, (int) Math.min(WRITE_BYTES, size - end)));
+        try {
+            JobLogMigration migration = new JobLogMigration(new FrameFile(storage, upgraded, JobLogFiles.FORMAT));
+            long end = old.scanFrom(
+                    FileFormat.HEADER_BYTES,
+                    (body, span) -> migration.add(upgrade(decode(body, RECORDS)).toFrame()));
+            long size = storage.size(name);
+            // A bad frame with more after it is no torn append. Kept as it is, it makes the new file a damaged one too.
+            boolean damaged = old.spanAt(end, size)
+                    .filter(bad -> bad.offset() + bad.length() < size)
+                    .isPresent();
+            for (; damaged && end < size; end += WRITE_BYTES) {
+                migration.add(storage.read(name, end, (int) Math.min(WRITE_BYTES, size - end)));
+            }
+            migration.flush();
+            storage.move(upgraded, name);
+        } finally {
+            // On a full disk, half a copy would keep it full.
+            storage.delete(upgraded);
         }
-        migration.flush();
-        storage.move(upgraded, name);
     }
 
     private static LogRecord upgrade(LogRecord record) {

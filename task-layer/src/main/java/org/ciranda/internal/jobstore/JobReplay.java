@@ -22,6 +22,7 @@ import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.LogPage;
 import org.jspecify.annotations.Nullable;
 
 /** A job as its earlier keepers left it, built up from its log. It does not change once {@link LogReplayer} hands it over. */
@@ -134,7 +135,14 @@ public final class JobReplay {
         return List.copyOf(yields);
     }
 
-    void apply(long position, LogEntry entry) {
+    void apply(LogPage page) {
+        long position = page.next() - page.entries().size();
+        for (LogEntry entry : page.entries()) {
+            apply(position++, entry);
+        }
+    }
+
+    private void apply(long position, LogEntry entry) {
         if (entry instanceof LogEntry.JobOpened opened) {
             job = opened.job();
         } else if (entry instanceof LogEntry.KeeperStarted) {

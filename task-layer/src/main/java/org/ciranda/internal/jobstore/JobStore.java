@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.ciranda.comm.Done;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.event.JobState;
 import org.ciranda.internal.blob.ChunkFetcher;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
@@ -28,6 +28,7 @@ import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.raft.RaftRouter;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.Storage;
+import org.ciranda.internal.wire.MalformedException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,6 +63,9 @@ public final class JobStore {
     /** Why a job's log cannot be used just now, and what this node last knew of the job. */
     private record DiskFailure(String reason, Optional<HolderStatus> holderStatus) {}
 
+    /** The logs of the running jobs, and why the others cannot be read. */
+    private record LoadedLogs(Map<JobId, RaftLog> whole, Map<JobId, String> unreadable) {}
+
     private final Services services;
     private final Messenger messenger;
     private final Keepers keepers;
@@ -95,14 +99,16 @@ public final class JobStore {
                 OpenJob.class,
                 (from, open, reply) -> route(from, open.job().id(), reply, job -> job.open(from, open, reply)));
         messenger.serveSite(
-                ForceKeeper.class,
-                (from, force, reply) -> route(from, force.job(), reply, job -> {
-                    job.force();
-                    reply.send(new Done());
-                }));
+                ForceKeeper.class, (from, force, reply) -> route(from, force.job(), reply, job -> job.force(reply)));
         messenger.on(JobEnd.Announcement.class, (from, announcement) -> {
             if (ready && messenger.isOfOwnSite(from) && !unusable.containsKey(announcement.job())) {
                 archive(announcement.job(), announcement.end());
+            }
+        });
+        messenger.on(JobEnd.Query.class, (from, query) -> {
+            if (ready && messenger.isOfOwnSite(from)) {
+                archive.end(query.job())
+                        .ifPresent(end -> messenger.tell(from, new JobEnd.Announcement(query.job(), end)));
             }
         });
         messenger.onLoss(peer -> running.values().forEach(job -> job.raft().linkLost(peer)));
@@ -113,7 +119,12 @@ public final class JobStore {
         services.io.call(
                 this::readAll,
                 logs -> {
-                    logs.forEach(this::hold);
+                    logs.whole.forEach(this::hold);
+                    logs.unreadable.forEach((job, cause) -> markUnusable(
+                            job,
+                            cause,
+                            Optional.of(new HolderStatus(
+                                    messenger.self(), Role.STRANDED, JobStatus.unknown(job), List.of(), 0, 0, ""))));
                     ready = true;
                     applyRetention();
                     loaded.run();
@@ -127,12 +138,12 @@ public final class JobStore {
 
     /** Whether every job here has ended. */
     public boolean isIdle() {
-        return unusable.isEmpty()
-                && running.values().stream().allMatch(job -> job.log().lastIndex() == 0);
+        return unusable.isEmpty() && running.values().stream().allMatch(HeldJob::isEmpty);
     }
 
     public Stream<JobId> jobs() {
-        return Stream.of(running.keySet(), unusable.keySet(), archive.jobs()).flatMap(Set::stream);
+        return Stream.of(running.keySet().stream(), unusable.keySet().stream(), archive.jobs())
+                .flatMap(ids -> ids);
     }
 
     public Optional<HolderStatus> holderStatus(JobId job) {
@@ -159,6 +170,23 @@ public final class JobStore {
         });
     }
 
+    /** Deletes a job's log, here and on the holders that can be reached. Only the fact that it ended stays. */
+    public void forget(JobId job) {
+        archive.end(job)
+                .or(() -> holderStatus(job)
+                        .map(held -> new JobEnd(
+                                0,
+                                0,
+                                held.status().endedAs(JobState.CANCELLED, "a user had it forgotten"),
+                                held.holders(),
+                                true,
+                                true)))
+                .ifPresent(end -> {
+                    unusable.remove(job);
+                    archiveEverywhere(job, end.asForgotten());
+                });
+    }
+
     public void close() {
         closed = true;
         retention.close();
@@ -180,6 +208,8 @@ public final class JobStore {
             if (held != null) {
                 held.close();
             }
+        } else if (end.forgotten()) {
+            archive.forget(job);
         } else if (end.collected()) {
             archive.collected(job);
         }
@@ -187,17 +217,22 @@ public final class JobStore {
     }
 
     /** Blocks. */
-    private Map<JobId, RaftLog> readAll() throws IOException {
-        Map<JobId, RaftLog> logs = new LinkedHashMap<>();
-        // Sorted, so a job's .end comes before its .log.
-        for (String name : services.storage.list(JobLogFiles.FOLDER)) {
-            if (name.matches("\\p{XDigit}{16}\\.(end|log)")) {
-                JobId job = JobId.parse(name.substring(0, name.indexOf('.')));
-                if (name.endsWith(JobArchive.SUFFIX)) {
-                    archive.load(job);
-                } else if (!hasEnded(job)) {
-                    logs.put(job, files.load(job, onWriteFailure(job)));
+    private LoadedLogs readAll() throws IOException {
+        LoadedLogs logs = new LoadedLogs(new LinkedHashMap<>(), new LinkedHashMap<>());
+        List<String> names = services.storage.list(JobLogFiles.FOLDER);
+        List<JobId> jobs = names.stream()
+                .filter(name -> name.matches("\\p{XDigit}{16}\\.(end|log)"))
+                .map(name -> JobId.parse(name.substring(0, name.indexOf('.'))))
+                .distinct()
+                .toList();
+        for (JobId job : jobs) {
+            try {
+                // A job whose end cannot be read counts as running, until its log or another holder says otherwise.
+                if (!archive.load(job)) {
+                    logs.whole.put(job, files.load(job, onWriteFailure(job)));
                 }
+            } catch (IOException | MalformedException e) {
+                logs.unreadable.put(job, String.valueOf(e.getMessage()));
             }
         }
         return logs;
@@ -220,6 +255,11 @@ public final class JobStore {
     private HeldJob hold(JobId job, RaftLog log) {
         HeldJob held =
                 new HeldJob(services, keepers, job, log, end -> archiveEverywhere(job, end), cause -> fail(job, cause));
+        if (log.isDamaged()) {
+            LOG.warn(
+                    "Job {}: this node's log of it is damaged. It gets the rest from the job's keeper, if there is one",
+                    job);
+        }
         if (closed) {
             held.close();
         } else {
@@ -236,30 +276,29 @@ public final class JobStore {
     private void fail(JobId job, String cause) {
         HeldJob held = running.remove(job);
         if (held != null) {
-            String reason = "node " + messenger.self().id().brief() + " cannot use its disk: " + cause;
-            LOG.warn("Job {}: {}", job, reason);
             // The code must stay in the cache meanwhile.
             held.spec().ifPresent(spec -> services.fetcher.pin(spec.code()));
-            unusable.put(
-                    job,
-                    new DiskFailure(
-                            reason,
-                            held.holderStatus()
-                                    .map(last -> new HolderStatus(
-                                            last.node(),
-                                            Role.STRANDED,
-                                            last.status().noting(reason),
-                                            last.holders(),
-                                            0,
-                                            0))));
-            held.fail(reason);
-            reloader.within(RELOAD_DELAY);
+            held.fail(markUnusable(job, cause, held.holderStatus()));
         }
+    }
+
+    /** Returns the reason, as users are told it. */
+    private String markUnusable(JobId job, String cause, Optional<HolderStatus> last) {
+        String reason = "node " + messenger.self().id().brief() + " cannot use its disk: " + cause;
+        LOG.warn("Job {}: {}", job, reason);
+        unusable.put(
+                job,
+                new DiskFailure(
+                        reason,
+                        last.map(held -> new HolderStatus(
+                                held.node(), Role.STRANDED, held.status(), held.holders(), 0, 0, reason))));
+        reloader.within(RELOAD_DELAY);
+        return reason;
     }
 
     private void reload(JobId job) {
         services.io.call(
-                () -> files.load(job, onWriteFailure(job)),
+                () -> files.loadIfPresent(job, onWriteFailure(job)),
                 log -> {
                     if (unusable.remove(job) != null) {
                         hold(job, log).spec().ifPresent(spec -> services.fetcher.unpin(spec.code()));

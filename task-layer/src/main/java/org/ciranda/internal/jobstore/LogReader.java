@@ -13,6 +13,11 @@ public interface LogReader {
         return false;
     }
 
+    /** Says whether the entry at a position is still the one of that term. Only resuming a job by force can change it. */
+    default void check(long position, long term, Consumer<Boolean> same, Consumer<String> failed) {
+        same.accept(true);
+    }
+
     /** Reads about one batch, from a position that is committed. */
     void read(long from, Consumer<LogPage> read, Consumer<String> failed);
 }

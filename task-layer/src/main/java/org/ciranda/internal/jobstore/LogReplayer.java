@@ -41,12 +41,9 @@ public final class LogReplayer {
     }
 
     private void apply(LogPage page) {
-        long position = page.next() - page.entries().size();
-        for (LogEntry entry : page.entries()) {
-            replay.apply(position++, entry);
-            // The last keeper may have died before its listeners received these.
-            LogEvents.publish(replay.job().id(), entry, events);
-        }
+        replay.apply(page);
+        // The last keeper may have died before its listeners received these.
+        page.entries().forEach(entry -> LogEvents.publish(replay.job().id(), entry, events));
         if (page.next() > lastPosition) {
             finished.accept(replay);
         } else {

@@ -29,13 +29,17 @@ public final class LogSubscriptions {
     }
 
     public void read(ReadLog request, LogReader log, Supplier<String> note, Reply<LogUpdate> reply) {
-        Waiter waiter = new Waiter(request, log, note, reply);
-        if (request.from() <= log.committed()) {
-            waiter.answer();
-        } else {
-            waiting.computeIfAbsent(request.job(), job -> new ArrayList<>()).add(waiter);
-            waiter.timer = loop.schedule(POLL_TIMEOUT, () -> wake(request.job()));
-        }
+        log.check(
+                Math.max(0, request.from() - 1),
+                request.previousTerm(),
+                same -> {
+                    if (same) {
+                        answerOrWait(new Waiter(request, log, note, reply));
+                    } else {
+                        reply.send(new LogUpdate(new LogPage(List.of(), 1, 0), "", true));
+                    }
+                },
+                reply::refuse);
     }
 
     /** Gives no bytes if there is no attachment at that position. */
@@ -59,6 +63,16 @@ public final class LogSubscriptions {
         }
     }
 
+    private void answerOrWait(Waiter waiter) {
+        ReadLog request = waiter.request;
+        if (request.from() <= waiter.log.committed()) {
+            waiter.answer();
+        } else {
+            waiting.computeIfAbsent(request.job(), job -> new ArrayList<>()).add(waiter);
+            waiter.timer = loop.schedule(POLL_TIMEOUT, () -> wake(request.job()));
+        }
+    }
+
     private static final class Waiter {
         final ReadLog request;
         final LogReader log;
@@ -76,7 +90,8 @@ public final class LogSubscriptions {
         void answer() {
             timer.cancel();
             if (request.from() > log.committed()) {
-                reply.send(new LogUpdate(new LogPage(List.of(), request.from()), note.get()));
+                reply.send(new LogUpdate(
+                        new LogPage(List.of(), request.from(), request.previousTerm()), note.get(), false));
             } else {
                 log.read(Math.max(1, request.from()), this::send, reply::refuse);
             }
@@ -91,7 +106,7 @@ public final class LogSubscriptions {
             List<LogEntry> entries = page.entries().stream()
                     .map(entry -> isWanted(entry) ? entry : entry.withoutValues())
                     .toList();
-            reply.send(new LogUpdate(new LogPage(entries, page.next()), ""));
+            reply.send(new LogUpdate(new LogPage(entries, page.next(), page.lastTerm()), "", false));
         }
     }
 }

@@ -84,7 +84,7 @@ public final class MemoryLog implements JobLog {
             page.add(at(next).entry);
             weight += at(next).weight;
         }
-        read.accept(new LogPage(page, next));
+        read.accept(new LogPage(page, next, 0));
     }
 
     @Override

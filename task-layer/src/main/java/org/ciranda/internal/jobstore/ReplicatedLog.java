@@ -42,6 +42,11 @@ final class ReplicatedLog implements JobLog {
     }
 
     @Override
+    public void check(long position, long term, Consumer<Boolean> same, Consumer<String> failed) {
+        same.accept(log.has(position, term));
+    }
+
+    @Override
     public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
         JobLogFiles.readPage(
                 log,
@@ -57,7 +62,7 @@ final class ReplicatedLog implements JobLog {
 
     @Override
     public void ended(long position, JobStatus status) {
-        end = new JobEnd(position, log.termAt(position), status, log.members(), false);
         leader.finish(position);
+        end = new JobEnd(position, log.termAt(position), status, leader.replicas(), false, false);
     }
 }

@@ -25,6 +25,7 @@ import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.CancelTask;
 import org.ciranda.internal.protocol.ClientMessages.FindJobs;
+import org.ciranda.internal.protocol.ClientMessages.ForgetJob;
 import org.ciranda.internal.protocol.ClientMessages.FoundJobs;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.ListYields;
@@ -121,7 +122,8 @@ public final class KeeperService implements JobStore.Keepers {
                         status,
                         held.map(HolderStatus::holders).orElse(List.of()),
                         held.map(HolderStatus::term).orElse(0L),
-                        held.map(HolderStatus::length).orElse(0L)))
+                        held.map(HolderStatus::length).orElse(0L),
+                        ""))
                 .or(() -> held);
     }
 
@@ -226,6 +228,11 @@ public final class KeeperService implements JobStore.Keepers {
                 ListYields.class,
                 (from, request, reply) ->
                         withKeeper(request.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
+        serveSite(ForgetJob.class, (from, request, reply) -> {
+            endedTransients.remove(request.job());
+            store.forget(request.job());
+            reply.send(new Done());
+        });
         serveSite(FindJobs.class, (from, request, reply) -> reply.send(find(request)));
         messenger.on(ResultsCollected.class, (from, collected) -> {
             if (store.isReady() && messenger.isOfOwnSite(from)) {

@@ -24,13 +24,17 @@ public interface ClientMessages {
     /**
      * Reads the log. With nothing new, the reply waits a while for something.
      *
+     * @param previousTerm the {@link LogPage#lastTerm} of what the reader has had so far
      * @param results whether results are wanted, or only what happened
      */
     @Tag(22)
-    record ReadLog(JobId job, long from, boolean results) implements Request<LogUpdate> {}
+    record ReadLog(JobId job, long from, long previousTerm, boolean results) implements Request<LogUpdate> {}
 
-    /** @param waiting why the job is not making progress; empty if it is */
-    record LogUpdate(LogPage page, String waiting) {}
+    /**
+     * @param waiting why the job is not making progress; empty if it is
+     * @param rewritten whether the log no longer has what the reader has had, since the job was resumed by force
+     */
+    record LogUpdate(LogPage page, String waiting, boolean rewritten) {}
 
     /** Reads part of an attachment from a durable job's log. */
     @Tag(23)
@@ -63,8 +67,10 @@ public interface ClientMessages {
      * What one node has of a job.
      *
      * @param term that of its last entry; with {@code length}, this says whose log is the most complete
+     * @param problem why the node cannot use or serve its copy; empty if it can
      */
-    record HolderStatus(Peer node, Role role, JobStatus status, List<Peer> holders, long term, long length) {}
+    record HolderStatus(
+            Peer node, Role role, JobStatus status, List<Peer> holders, long term, long length, String problem) {}
 
     /** In rising order of what a node can do for a submitter. */
     enum Role {
@@ -80,4 +86,8 @@ public interface ClientMessages {
     /** To a holder that has no majority: go on alone. */
     @Tag(29)
     record ForceKeeper(JobId job) implements Request<Done> {}
+
+    /** To every node that has anything of a job: delete it. A job that has not ended ends there. */
+    @Tag(30)
+    record ForgetJob(JobId job) implements Request<Done> {}
 }

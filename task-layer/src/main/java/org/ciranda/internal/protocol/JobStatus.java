@@ -36,6 +36,15 @@ public record JobStatus(
                 note);
     }
 
+    /** Of a durable job of which nothing but its id can be read. */
+    public static JobStatus unknown(JobId id) {
+        return new JobStatus(id, "", "", 0, true, JobState.RUNNING, 0, false, 0, 0, "");
+    }
+
+    public JobStatus endedAs(JobState end, String cause) {
+        return new JobStatus(id, name, allocation, created, durable, end, tasks, complete, done, failed, cause);
+    }
+
     public JobStatus noting(String other) {
         return new JobStatus(id, name, allocation, created, durable, state, tasks, complete, done, failed, other);
     }

@@ -6,5 +6,6 @@ import java.util.List;
  * Some committed entries, in order.
  *
  * @param next the position to read on from
+ * @param lastTerm the term of the entry before that
  */
-public record LogPage(List<LogEntry> entries, long next) {}
+public record LogPage(List<LogEntry> entries, long next, long lastTerm) {}

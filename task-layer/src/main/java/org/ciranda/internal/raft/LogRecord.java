@@ -2,6 +2,7 @@ package org.ciranda.internal.raft;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
@@ -20,9 +21,22 @@ public sealed interface LogRecord {
         return FrameFile.frame(Wire.encode(this, LogRecord.class));
     }
 
-    /** The member's current term, and the candidate that it has voted for in that term. */
+    /**
+     * The member's current term, and the candidate that it has voted for in that term.
+     *
+     * @param recoveredTerm with {@code recoveredIndex}, names an entry that a member must have again, after damage to its log, before it
+     *     takes part in elections. Both are 0 if it has had no damage
+     */
     @Tag(1)
-    record HardState(long term, Optional<Id> votedFor) implements LogRecord {}
+    record HardState(
+            long term,
+            Optional<Id> votedFor,
+            @Added(1) long recoveredTerm,
+            @Added(2) long recoveredIndex) implements LogRecord {
+        HardState with(long newTerm, Optional<Id> vote) {
+            return new HardState(newTerm, vote, recoveredTerm, recoveredIndex);
+        }
+    }
 
     /**
      * One entry of the log. It replaces whatever the file had at this index and after it.

@@ -10,6 +10,9 @@ import org.ciranda.comm.Peer;
 /**
  * Chooses the next change of a group's members. A group has an odd number of members, up to five. A member that has long
  * been silent is replaced. Its replacement is a learner at first, and becomes a member once it has caught up.
+ *
+ * <p>With only two nodes, one is the member and the other stays a learner. Two members would both be needed for a majority.
+ * A learner holds nothing up, and has a copy to go on from by force.
  */
 public final class MembershipPlanner {
     private static final int MAX_MEMBERS = 5;
@@ -68,7 +71,9 @@ public final class MembershipPlanner {
                 .filter(node -> members.stream().noneMatch(member -> member.id().equals(node.id())))
                 .toList();
         int live = (int) members.stream().filter(member -> !isGone(member)).count();
-        if (spares.isEmpty() || live >= groupSize(live + spares.size())) {
+        int available = live + spares.size();
+        boolean complete = live >= groupSize(available);
+        if (spares.isEmpty() || (complete && available != 2)) {
             return new Plan(members, Optional.empty());
         }
         Peer learner = spares.stream()
@@ -76,7 +81,10 @@ public final class MembershipPlanner {
                 .findFirst()
                 .orElse(spares.get(0));
         Follower progress = followers.get(learner.id());
-        return progress != null && progress.matchIndex() >= commitIndex - MAX_LAG && progress.matchIndex() > 0
+        return !complete
+                        && progress != null
+                        && progress.matchIndex() >= commitIndex - MAX_LAG
+                        && progress.matchIndex() > 0
                 ? new Plan(Stream.concat(members.stream(), Stream.of(learner)).toList(), Optional.empty())
                 : new Plan(members, Optional.of(learner));
     }

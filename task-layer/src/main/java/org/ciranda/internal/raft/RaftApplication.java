@@ -9,8 +9,8 @@ public interface RaftApplication {
     /** A member's present address. A node keeps its id when it comes back at another one. */
     Peer locate(Peer member);
 
-    /** Nobody leads, so the addresses that {@link #locate} gives may be out of date. */
-    void refreshAddresses();
+    /** No leader has been heard for a while. The addresses that {@link #locate} gives may be out of date. */
+    void leaderMissing();
 
     /** Makes ready to store a log that starts with this entry, and then calls one of the two callbacks. */
     void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused);

@@ -81,16 +81,31 @@ public final class RaftLeader {
         candidates = nodes;
     }
 
+    /** The members, and any learner. */
+    public List<Peer> replicas() {
+        return Stream.concat(
+                        Stream.concat(log.members().stream(), Stream.of(group.self())),
+                        followers.values().stream().map(Replicator::follower))
+                .collect(Collectors.toMap(Peer::id, peer -> peer, (first, same) -> first, LinkedHashMap::new))
+                .values()
+                .stream()
+                .toList();
+    }
+
     /** The committed entry at this index is the last that matters. {@link RaftApplication#finished} follows. */
     public void finish(long index) {
         finalIndex = OptionalLong.of(index);
+        // A short log may end before the first tick has given its only member a learner.
+        if (log.members().size() == 1) {
+            planner.plan(log.members(), candidates, commitIndex).learner().ifPresent(this::addFollower);
+        }
         replicate.request();
     }
 
     /** Returns false if no majority has answered for so long that this member must step down. */
     boolean tick() {
         Bytes payload = group.application().heartbeatPayload();
-        followers.values().forEach(follower -> follower.tick(payload));
+        followers.values().forEach(follower -> follower.tick(payload, commitIndex));
         finishTicks += finalIndex.isPresent() ? 1 : 0;
         if (majority(follower -> -follower.silentTicks(), 0) < -QUORUM_TICKS) {
             return false;
@@ -173,7 +188,24 @@ public final class RaftLeader {
 
     private void addFollower(Peer peer) {
         if (!peer.id().equals(group.self().id())) {
-            followers.computeIfAbsent(peer.id(), unused -> new Replicator(group, peer, termSeen, this::advance));
+            followers.computeIfAbsent(peer.id(), unused -> new Replicator(group, peer, new ReplicatorEvents()));
+        }
+    }
+
+    private final class ReplicatorEvents implements Replicator.Leader {
+        @Override
+        public void termSeen(long seen) {
+            termSeen.accept(seen);
+        }
+
+        @Override
+        public void advance() {
+            RaftLeader.this.advance();
+        }
+
+        @Override
+        public long appendEmpty() {
+            return append(group.application().emptyEntry());
         }
     }
 }

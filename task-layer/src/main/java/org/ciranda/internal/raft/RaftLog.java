@@ -14,7 +14,6 @@ import org.ciranda.comm.Peer;
 import org.ciranda.internal.raft.LogRecord.Entry;
 import org.ciranda.internal.raft.LogRecord.HardState;
 import org.ciranda.internal.storage.BlockingIo;
-import org.ciranda.internal.storage.FileFormat;
 import org.ciranda.internal.storage.FrameFile;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +41,16 @@ public final class RaftLog {
     private final NavigableMap<Long, Entry> cache = new TreeMap<>();
     private final List<byte[]> unwritten = new ArrayList<>();
     private final List<Runnable> waiters = new ArrayList<>();
-    private HardState hardState = new HardState(0, Optional.empty());
+    private HardState hardState = new HardState(0, Optional.empty(), 0, 0);
     private @Nullable Bytes firstEntry;
     private long cachedBytes;
-    private long written = FileFormat.HEADER_BYTES;
-    private long end = FileFormat.HEADER_BYTES;
+    private long written = FrameFile.START;
+    private long end = FrameFile.START;
     private boolean writing;
     private boolean failed;
+    private boolean damaged;
 
-    /** @param onFailure is told if a write fails, after which nothing more is written or confirmed */
+    /** @param onFailure is told if a read or a write fails. After a write, nothing more is written or confirmed */
     public RaftLog(FrameFile file, Loop loop, BlockingIo io, Consumer<IOException> onFailure) {
         this.file = file;
         this.io = io;
@@ -60,9 +60,16 @@ public final class RaftLog {
 
     /** Reads the file. Blocks, and comes before all else. */
     public RaftLog load() throws IOException {
-        end = file.scan((body, span) -> apply(LogRecord.decode(body), span));
+        FrameFile.Scan scan = file.scan((body, span) -> apply(LogRecord.decode(body), span));
+        end = scan.end();
         written = end;
+        damaged = scan.damaged();
         return this;
+    }
+
+    /** Whether records that had been on the disk are missing. The log then has those before the first that is. */
+    public boolean isDamaged() {
+        return damaged;
     }
 
     public Optional<Bytes> firstEntry() {
@@ -119,11 +126,25 @@ public final class RaftLog {
                     return entries;
                 },
                 read,
-                readFailed);
+                e -> {
+                    onFailure.accept(e);
+                    readFailed.accept(e);
+                });
     }
 
     HardState hardState() {
         return hardState;
+    }
+
+    /** Goes on after the last whole record, with this state in place of the one that may be lost. */
+    void recover(HardState state) {
+        damaged = false;
+        write(state);
+    }
+
+    /** Whether this log has an entry, or has later ones that could have replaced it. */
+    boolean isAtLeast(long term, long index) {
+        return lastTerm() != term ? lastTerm() > term : lastIndex() >= index;
     }
 
     /** The index of the last entry that changed the members. */

@@ -1,6 +1,7 @@
 package org.ciranda.internal.raft;
 
 import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Request;
@@ -17,9 +18,14 @@ interface RaftMessages {
 
     /** Says that the leader is alive. Unlike {@link AppendEntries}, it never waits for a disk or behind large entries. */
     @Tag(41)
-    record Heartbeat(long group, long term, Bytes payload) implements Request<HeartbeatAck>, Message.Urgent {}
+    record Heartbeat(long group, long term, Bytes payload, Optional<Recovery> recovery)
+            implements Request<HeartbeatAck>, Message.Urgent {}
 
-    record HeartbeatAck(long term) {}
+    /** @param damageId 0, unless the member's log is damaged. Then it is a random number that names this damage */
+    record HeartbeatAck(long term, long damageId) {}
+
+    /** The leader has committed the entry at this index since it was told of this damage, and without that member. */
+    record Recovery(long damageId, long index) {}
 
     @Tag(42)
     record AppendEntries(long group, long term, long previousIndex, long previousTerm, List<LogRecord.Entry> entries)

@@ -18,7 +18,13 @@ import org.ciranda.internal.raft.RaftMessages.RequestVote;
 import org.ciranda.internal.raft.RaftMessages.VoteReply;
 import org.jspecify.annotations.Nullable;
 
-/** One member of one group. It follows a leader, votes for one, or stands for election when there is none. */
+/**
+ * One member of one group. It follows a leader, votes for one, or stands for election when there is none.
+ *
+ * <p>A member whose log is damaged has forgotten entries that it confirmed, and perhaps votes. So it acts as if it were down, and
+ * only tells the leader of the damage. The leader then commits an entry without it, which shows that no newer leader exists, and
+ * lets it recover. It takes entries again at once, but takes part in elections only when it has that entry.
+ */
 public final class RaftNode {
     private static final Duration TICK = Duration.ofMillis(250);
 
@@ -35,6 +41,7 @@ public final class RaftNode {
     private final RaftLog log;
     private final RandomGenerator random;
     private final ResettableTimer ticker;
+    private final long damageId;
     private @Nullable RaftLeader leadership;
     private @Nullable Election election;
     private @Nullable Peer leader;
@@ -46,6 +53,7 @@ public final class RaftNode {
         this.group = group;
         this.log = group.log();
         this.random = random;
+        this.damageId = log.isDamaged() ? random.nextLong() | 1 : 0;
         this.ticker = new ResettableTimer(group.messenger().loop(), this::tick);
         resetElectionTimer();
     }
@@ -60,7 +68,7 @@ public final class RaftNode {
      * asked to do this, provided that all get the same arguments.
      */
     public void bootstrap(List<Peer> members, Bytes firstEntry) {
-        if (log.lastIndex() == 0) {
+        if (log.lastIndex() == 0 && mayVote()) {
             log.write(new Entry(1, 0, members, firstEntry));
             resetElectionTimer();
             campaign(false);
@@ -71,11 +79,18 @@ public final class RaftNode {
     public void forceLeadership(Bytes entry) {
         if (leadership == null && log.lastIndex() > 0) {
             Peer self = group.self();
-            termSeen(group.term() + FORCED_TERMS);
-            log.write(new HardState(group.term(), Optional.of(self.id())));
+            stepDown();
+            log.recover(new HardState(group.term() + FORCED_TERMS, Optional.of(self.id()), 0, 0));
             log.write(new Entry(log.lastIndex() + 1, group.term(), List.of(self), entry));
             becomeLeader();
         }
+    }
+
+    /** False from damage to its log until it has recovered. */
+    public boolean mayVote() {
+        return !log.isDamaged()
+                && log.isAtLeast(
+                        log.hardState().recoveredTerm(), log.hardState().recoveredIndex());
     }
 
     /** A broken link to the leader brings the next election forward. */
@@ -93,12 +108,12 @@ public final class RaftNode {
     }
 
     void requestVote(Peer candidate, RequestVote request, Reply<VoteReply> reply) {
-        boolean led = heardFromLeaderWithin(LEADER_LEASE_TICKS);
+        boolean abstains = heardFromLeaderWithin(LEADER_LEASE_TICKS) || !mayVote();
         boolean upToDate = request.lastTerm() != log.lastTerm()
                 ? request.lastTerm() > log.lastTerm()
                 : request.lastIndex() >= log.lastIndex();
-        if (request.preVote() || led) {
-            reply.send(new VoteReply(group.term(), !led && upToDate && request.term() > group.term()));
+        if (request.preVote() || abstains) {
+            reply.send(new VoteReply(group.term(), !abstains && upToDate && request.term() > group.term()));
             return;
         }
         termSeen(request.term());
@@ -106,7 +121,7 @@ public final class RaftNode {
                 && request.term() == group.term()
                 && log.hardState().votedFor().orElse(candidate.id()).equals(candidate.id());
         if (granted) {
-            log.write(new HardState(group.term(), Optional.of(candidate.id())));
+            log.write(log.hardState().with(group.term(), Optional.of(candidate.id())));
             resetElectionTimer();
         }
         VoteReply vote = new VoteReply(group.term(), granted);
@@ -114,14 +129,20 @@ public final class RaftNode {
     }
 
     void heartbeat(Peer from, Heartbeat heartbeat, Reply<HeartbeatAck> reply) {
-        if (follow(from, heartbeat.term())) {
+        heartbeat
+                .recovery()
+                .filter(recovery -> log.isDamaged() && recovery.damageId() == damageId)
+                .ifPresent(recovery -> recover(heartbeat.term(), recovery.index()));
+        if (!log.isDamaged() && follow(from, heartbeat.term())) {
             group.application().heartbeatReceived(heartbeat.payload());
         }
-        reply.send(new HeartbeatAck(group.term()));
+        reply.send(new HeartbeatAck(group.term(), log.isDamaged() ? damageId : 0));
     }
 
     void appendEntries(Peer from, AppendEntries request, Reply<AppendReply> reply) {
-        if (request.previousIndex() == 0 && log.lastIndex() == 0) {
+        if (log.isDamaged()) {
+            reply.refuse("its log is damaged");
+        } else if (request.previousIndex() == 0 && log.lastIndex() == 0) {
             group.application()
                     .prepare(
                             request.entries().get(0).payload(),
@@ -173,7 +194,7 @@ public final class RaftNode {
 
     private void termSeen(long term) {
         if (term > group.term() && !closed) {
-            log.write(new HardState(term, Optional.empty()));
+            log.write(log.hardState().with(term, Optional.empty()));
             stepDown();
         }
     }
@@ -193,7 +214,8 @@ public final class RaftNode {
     private void campaign(boolean preVote) {
         cancelElection();
         if (!preVote) {
-            log.write(new HardState(group.term() + 1, Optional.of(group.self().id())));
+            log.write(log.hardState()
+                    .with(group.term() + 1, Optional.of(group.self().id())));
         }
         leader = null;
         election = new Election(group, preVote, this::termSeen, preVote ? () -> campaign(false) : this::becomeLeader);
@@ -215,9 +237,17 @@ public final class RaftNode {
             }
         } else if (--ticksToElection <= 0) {
             resetElectionTimer();
-            group.application().refreshAddresses();
-            campaign(true);
+            group.application().leaderMissing();
+            if (mayVote()) {
+                campaign(true);
+            }
         }
+    }
+
+    /** Whom it voted for in this term may be lost, so it votes for nobody else in it. */
+    private void recover(long leaderTerm, long index) {
+        log.recover(new HardState(
+                Math.max(leaderTerm, group.term()), Optional.of(group.self().id()), leaderTerm, index));
     }
 
     private boolean heardFromLeaderWithin(int ticks) {
@@ -226,7 +256,7 @@ public final class RaftNode {
 
     private void resetElectionTimer() {
         ticksToElection = ELECTION_TICKS + random.nextInt(ELECTION_TICKS);
-        if (log.lastIndex() > 0 && !ticker.isSet()) {
+        if ((log.lastIndex() > 0 || !mayVote()) && !ticker.isSet()) {
             // Out of step with the other members.
             ticker.after(Duration.ofNanos(random.nextLong(TICK.toNanos())));
         }

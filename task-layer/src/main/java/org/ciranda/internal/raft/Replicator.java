@@ -1,36 +1,55 @@
 package org.ciranda.internal.raft;
 
 import java.time.Duration;
-import java.util.function.LongConsumer;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.raft.RaftMessages.AppendEntries;
 import org.ciranda.internal.raft.RaftMessages.AppendReply;
 import org.ciranda.internal.raft.RaftMessages.Heartbeat;
+import org.ciranda.internal.raft.RaftMessages.HeartbeatAck;
+import org.ciranda.internal.raft.RaftMessages.Recovery;
 
 /** The leader's link to one follower. It sends the entries that the follower lacks, one batch at a time. */
 final class Replicator implements MembershipPlanner.Follower {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
+    /** What a replicator needs of its leader. */
+    interface Leader {
+        void termSeen(long term);
+
+        /** A follower has more of the log. */
+        void advance();
+
+        /** Returns the entry's index. */
+        long appendEmpty();
+    }
+
     private final RaftGroup group;
     private final Peer follower;
     private final long term;
-    private final LongConsumer termSeen;
-    private final Runnable advanced;
+    private final Leader leader;
     private long nextIndex;
     private long matchIndex;
+
+    /** Present from when the follower reports damage until it has recovered. */
+    private Optional<Recovery> recovery = Optional.empty();
+
     private int silentTicks;
     private boolean sending;
     private boolean backingOff;
     private boolean closed;
 
-    Replicator(RaftGroup group, Peer follower, LongConsumer termSeen, Runnable advanced) {
+    Replicator(RaftGroup group, Peer follower, Leader leader) {
         this.group = group;
         this.follower = follower;
         this.term = group.term();
-        this.termSeen = termSeen;
-        this.advanced = advanced;
+        this.leader = leader;
         this.nextIndex = group.log().lastIndex();
+    }
+
+    Peer follower() {
+        return follower;
     }
 
     @Override
@@ -43,25 +62,18 @@ final class Replicator implements MembershipPlanner.Follower {
         return silentTicks;
     }
 
-    void tick(Bytes heartbeatPayload) {
+    void tick(Bytes heartbeatPayload, long commitIndex) {
         silentTicks++;
         backingOff = false;
-        group.messenger()
-                .ask(
-                        address(),
-                        new Heartbeat(group.id(), term, heartbeatPayload),
-                        TIMEOUT,
-                        ack -> {
-                            silentTicks = 0;
-                            termSeen.accept(ack.term());
-                        },
-                        failure -> {});
+        Heartbeat heartbeat =
+                new Heartbeat(group.id(), term, heartbeatPayload, recovery.filter(due -> due.index() <= commitIndex));
+        group.messenger().ask(address(), heartbeat, TIMEOUT, this::acknowledged, failure -> {});
         send();
     }
 
     void send() {
         RaftLog log = group.log();
-        if (!sending && !backingOff && !closed && nextIndex <= log.lastIndex()) {
+        if (!sending && !backingOff && !closed && recovery.isEmpty() && nextIndex <= log.lastIndex()) {
             sending = true;
             long previousIndex = nextIndex - 1;
             long previousTerm = log.termAt(previousIndex);
@@ -81,13 +93,26 @@ final class Replicator implements MembershipPlanner.Follower {
         closed = true;
     }
 
+    /** A damaged follower counts as silent, since it is no part of any majority. */
+    private void acknowledged(HeartbeatAck ack) {
+        leader.termSeen(ack.term());
+        if (ack.damageId() == 0) {
+            silentTicks = 0;
+            recovery = Optional.empty();
+        } else if (!closed
+                && recovery.filter(known -> known.damageId() == ack.damageId()).isEmpty()) {
+            matchIndex = 0;
+            recovery = Optional.of(new Recovery(ack.damageId(), leader.appendEmpty()));
+        }
+    }
+
     private void answered(AppendReply reply) {
         sending = false;
-        termSeen.accept(reply.term());
+        leader.termSeen(reply.term());
         if (!closed) {
             nextIndex = reply.lastIndex() + 1;
             matchIndex = reply.success() ? reply.lastIndex() : Math.min(matchIndex, reply.lastIndex());
-            advanced.run();
+            leader.advance();
             send();
         }
     }

@@ -66,6 +66,13 @@ public final class DiskStorage implements Storage {
     }
 
     @Override
+    public void overwrite(String name, long offset, byte[] bytes) throws IOException {
+        try (FileChannel file = FileChannel.open(root.resolve(name), StandardOpenOption.WRITE)) {
+            writeAll(file, offset, bytes);
+        }
+    }
+
+    @Override
     public void replace(String name, byte[] bytes) throws IOException {
         Path target = root.resolve(name).toAbsolutePath();
         Path folder = requireNonNull(target.getParent());
@@ -98,10 +105,14 @@ public final class DiskStorage implements Storage {
     private static void write(Path path, long offset, byte[] bytes) throws IOException {
         try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
             file.truncate(offset);
-            for (int done = 0; done < bytes.length; ) {
-                done += file.write(ByteBuffer.wrap(bytes, done, Math.min(SLICE, bytes.length - done)), offset + done);
-            }
+            writeAll(file, offset, bytes);
             file.force(false);
+        }
+    }
+
+    private static void writeAll(FileChannel file, long offset, byte[] bytes) throws IOException {
+        for (int done = 0; done < bytes.length; ) {
+            done += file.write(ByteBuffer.wrap(bytes, done, Math.min(SLICE, bytes.length - done)), offset + done);
         }
     }
 }

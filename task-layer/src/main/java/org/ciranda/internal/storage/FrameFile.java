@@ -1,23 +1,34 @@
 package org.ciranda.internal.storage;
 
+import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.zip.CRC32C;
 import org.ciranda.comm.Message;
 
 /**
- * An append-only file: a {@link FileFormat} header, then frames of a length, a CRC-32C and a body. The file ends at the first
- * frame that is not whole, since an append that was cut short was never confirmed to anybody. Blocks.
+ * An append-only file of frames, each a length, a CRC-32C and a body. Blocks.
+ *
+ * <p>The file's head says how far the file has been synced. That tells the two kinds of bad frame apart. Beyond that point a
+ * bad frame is an append that a crash cut short, which was never confirmed to anybody. Before it, a bad frame is damage.
  */
 public final class FrameFile {
+    /** Where the first frame lies: after the format's header, the synced length, and a checksum of both. */
+    public static final int START = FileFormat.HEADER_BYTES + Long.BYTES + Integer.BYTES;
+
     private static final int FRAME_HEADER = 2 * Integer.BYTES;
 
     /** Where a frame lies. */
     public record Span(long offset, int length) {}
+
+    /**
+     * @param end where the whole frames end, and the next one goes
+     * @param damaged whether frames that had been synced are missing from there on
+     */
+    public record Scan(long end, boolean damaged) {}
 
     /** Is shown each frame's body. */
     @FunctionalInterface
@@ -43,50 +54,85 @@ public final class FrameFile {
                 .array();
     }
 
-    /** Empty if the file has no header yet. */
-    public OptionalInt version() throws IOException {
-        return storage.size(name) < FileFormat.HEADER_BYTES
-                ? OptionalInt.empty()
-                : OptionalInt.of(format.check(storage.read(name, 0, FileFormat.HEADER_BYTES), name));
+    /** That of its format, unless the file's head plainly says that it is older. */
+    public int version() throws IOException {
+        byte[] head = readHead();
+        try {
+            return format.bodyIfWhole(head).isPresent() ? format.version() : format.versionOf(head, name);
+        } catch (DamagedFileException e) {
+            return format.version();
+        }
     }
 
-    /** Visits every whole frame, and returns the offset for the next one. */
-    public long scan(Visitor visitor) throws IOException {
-        long size = version().isPresent() ? storage.size(name) : 0;
-        long offset = FileFormat.HEADER_BYTES;
-        while (offset + FRAME_HEADER <= size) {
-            int length =
-                    ByteBuffer.wrap(storage.read(name, offset, FRAME_HEADER)).getInt();
-            if (length <= 0 || length > Math.min(Message.MAX_BYTES, size - offset - FRAME_HEADER)) {
-                break;
-            }
-            Span span = new Span(offset, FRAME_HEADER + length);
-            Optional<byte[]> body = bodyIfWhole(span);
+    /** Visits the whole frames, up to the first that is not. Those are all on the disk when this returns. A file that is not there is damaged. */
+    public Scan scan(Visitor visitor) throws IOException {
+        long size = storage.size(name);
+        Optional<Long> synced =
+                format.bodyIfWhole(readHead()).map(body -> ByteBuffer.wrap(body).getLong());
+        long end = scanFrom(START, visitor);
+        if (synced.isEmpty()) {
+            return new Scan(end, end != size);
+        } else if (end > synced.get()) {
+            // The last process died between writing these frames and noting that they were synced.
+            write(end, List.of());
+        }
+        return new Scan(end, end < synced.get());
+    }
+
+    /** Visits the whole frames from an offset on, whatever the head says, and returns where they end. */
+    public long scanFrom(long start, Visitor visitor) throws IOException {
+        long size = storage.size(name);
+        long offset = start;
+        for (Optional<Span> span = spanAt(offset, size); span.isPresent(); span = spanAt(offset, size)) {
+            Optional<byte[]> body = bodyIfWhole(span.get());
             if (body.isEmpty()) {
                 break;
             }
-            visitor.visit(body.get(), span);
-            offset += span.length;
+            visitor.visit(body.get(), span.get());
+            offset += span.get().length;
         }
         return offset;
     }
 
-    public byte[] read(Span span) throws IOException {
-        return bodyIfWhole(span).orElseThrow(() -> new IOException(name + " is damaged"));
+    /** The frame at an offset, by its length alone. Empty if that cannot be a frame's in a file of this size. */
+    public Optional<Span> spanAt(long offset, long size) throws IOException {
+        int length = offset + FRAME_HEADER > size
+                ? 0
+                : ByteBuffer.wrap(storage.read(name, offset, FRAME_HEADER)).getInt();
+        boolean fits = length > 0 && length <= Math.min(Message.MAX_BYTES, size - offset - FRAME_HEADER);
+        return fits ? Optional.of(new Span(offset, FRAME_HEADER + length)) : Optional.empty();
     }
 
-    /** Writes frames at an offset, in place of all that follows it. Those at the very start get the header before them. */
+    public byte[] read(Span span) throws IOException {
+        return bodyIfWhole(span).orElseThrow(() -> new DamagedFileException(name, null));
+    }
+
+    /** Writes frames at an offset, in place of all that follows it. The first ones of a file are written whole or not at all. */
     public void write(long offset, List<byte[]> frames) throws IOException {
-        if (offset == FileFormat.HEADER_BYTES) {
-            storage.replace(name, format.header());
+        byte[] bytes = com.google.common.primitives.Bytes.concat(frames.toArray(byte[][]::new));
+        byte[] head = format.withHeaderAndChecksum(Longs.toByteArray(offset + bytes.length));
+        if (offset == START) {
+            storage.replace(name, com.google.common.primitives.Bytes.concat(head, bytes));
+        } else {
+            storage.append(name, offset, bytes);
+            // Not synced, or every append would wait for the disk twice. A head that is out of date only claims too
+            // little.
+            storage.overwrite(name, 0, head);
         }
-        storage.append(name, offset, com.google.common.primitives.Bytes.concat(frames.toArray(byte[][]::new)));
+    }
+
+    private byte[] readHead() throws IOException {
+        long size = storage.size(name);
+        return size == 0 ? new byte[0] : storage.read(name, 0, (int) Math.min(size, START));
     }
 
     private Optional<byte[]> bodyIfWhole(Span span) throws IOException {
         byte[] frame = storage.read(name, span.offset, span.length);
         byte[] body = Arrays.copyOfRange(frame, FRAME_HEADER, frame.length);
-        return ByteBuffer.wrap(frame).getInt(Integer.BYTES) == checksum(body) ? Optional.of(body) : Optional.empty();
+        ByteBuffer header = ByteBuffer.wrap(frame);
+        return header.getInt() == body.length && header.getInt() == checksum(body)
+                ? Optional.of(body)
+                : Optional.empty();
     }
 
     private static int checksum(byte[] body) {

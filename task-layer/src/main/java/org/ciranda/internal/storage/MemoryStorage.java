@@ -1,5 +1,7 @@
 package org.ciranda.internal.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -49,6 +51,14 @@ public class MemoryStorage implements Storage {
             file = ByteBuffer.allocate(Math.max(size, 2 * file.capacity())).put(file.flip());
         }
         files.put(name, file.position((int) offset).put(bytes));
+    }
+
+    @Override
+    public synchronized void overwrite(String name, long offset, byte[] bytes) throws IOException {
+        if (offset + bytes.length > size(name)) {
+            throw new NoSuchFileException(name);
+        }
+        requireNonNull(files.get(name)).put((int) offset, bytes);
     }
 
     @Override

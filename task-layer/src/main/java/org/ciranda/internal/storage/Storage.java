@@ -20,6 +20,9 @@ public interface Storage {
     /** Cuts a file to {@code offset} bytes, and writes after them. */
     void append(String name, long offset, byte[] bytes) throws IOException;
 
+    /** Changes a few bytes in place, without waiting for the disk. A power failure may undo this, whole, until the next append. */
+    void overwrite(String name, long offset, byte[] bytes) throws IOException;
+
     /** Writes a whole file, or leaves the old one as it was. */
     void replace(String name, byte[] bytes) throws IOException;
 

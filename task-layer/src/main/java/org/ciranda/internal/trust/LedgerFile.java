@@ -37,7 +37,13 @@ final class LedgerFile {
 
     /** Blocks. */
     List<LedgerShards.Shard> read() throws IOException {
-        return storage.size(FILE) == 0 ? List.of() : FORMAT.decode(storage.read(FILE), FILE, Contents.class).shards;
+        return FORMAT.readOrSetAside(
+                        storage,
+                        FILE,
+                        Contents.class,
+                        "Trust, the blacklist and favors are taken from the site's other nodes. If it has none, they start afresh")
+                .map(Contents::shards)
+                .orElse(List.of());
     }
 
     LedgerShards.Shard ownShard() {

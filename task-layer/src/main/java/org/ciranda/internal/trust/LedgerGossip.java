@@ -90,7 +90,7 @@ public final class LedgerGossip {
     public void load(Runnable loaded, Consumer<IOException> failed) {
         io.run(
                 () -> {
-                    Optional<SiteList> list = SiteRegistry.read(storage);
+                    Optional<SiteList> list = SiteRegistry.readCopy(storage);
                     List<LedgerShards.Shard> saved = file.read();
                     messenger.loop().execute(() -> {
                         list.ifPresent(sites::offer);

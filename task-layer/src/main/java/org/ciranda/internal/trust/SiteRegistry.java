@@ -72,6 +72,12 @@ public final class SiteRegistry {
                 : Optional.of(FORMAT.decode(storage.read(FILE), FILE, SiteList.class));
     }
 
+    /** As {@link #read}, of a node's copy, which any other node can replace. */
+    static Optional<SiteList> readCopy(Storage storage) throws IOException {
+        return FORMAT.readOrSetAside(
+                storage, FILE, SiteList.class, "The list of sites is taken from the invite and from other nodes");
+    }
+
     /** Blocks. */
     public static void write(Storage storage, SiteList list) throws IOException {
         storage.replace(FILE, FORMAT.encode(list));

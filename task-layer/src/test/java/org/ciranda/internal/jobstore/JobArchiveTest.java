@@ -64,7 +64,7 @@ class JobArchiveTest {
         });
         RaftLogs.append(log, 1, List.of(SELF), JobLogFiles.encode(new LogEntry.JobOpened(job)));
         JobStatus status = JobStatus.of(job, JobState.FINISHED, 0, true, 0, 0, "");
-        archive.add(id, new JobEnd(1, 1, status, List.of(SELF), false), log);
+        archive.add(id, new JobEnd(1, 1, status, List.of(SELF), false, false), log);
     }
 
     /** A loop on which no time passes. */

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.testing.VirtualNetwork;
@@ -58,6 +59,26 @@ final class RaftCluster {
     /** What the node has not written yet is lost. */
     void crash(String name) {
         Optional.ofNullable(running.remove(name)).ifPresent(member -> member.peer.crash());
+    }
+
+    /** Flips a bit in a node's log, and restarts the node. */
+    void damage(String name, RandomGenerator random) {
+        crash(name);
+        MemoryStorage disk = disks.get(name);
+        try {
+            if (disk.size("log") > 0) {
+                long offset = random.nextLong(disk.size("log"));
+                disk.overwrite("log", offset, new byte[] {(byte) (disk.read("log", offset, 1)[0] ^ 1)});
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        start(name);
+    }
+
+    /** Whether every node is running, and none has damage to recover from. */
+    boolean isHealthy() {
+        return running.size() == names.size() && running.values().stream().allMatch(member -> member.node.mayVote());
     }
 
     Member member(String name) {
@@ -115,7 +136,9 @@ final class RaftCluster {
                         throw new UncheckedIOException(e);
                     });
             try {
-                log.load();
+                if (disk.size("log") > 0) {
+                    log.load();
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -179,7 +202,7 @@ final class RaftCluster {
         }
 
         @Override
-        public void refreshAddresses() {}
+        public void leaderMissing() {}
 
         @Override
         public void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused) {

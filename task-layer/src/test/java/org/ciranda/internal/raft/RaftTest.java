@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -14,7 +15,7 @@ class RaftTest {
     private static final String[] FIVE = {"a", "b", "c", "d", "e"};
 
     @Property(seed = "1", tries = 150)
-    void throughCrashesPartitionsAndLossNoCommittedEntryChangesAndTheGroupGoesOn(@ForAll long seed) {
+    void throughCrashesPartitionsLossAndDamageNoCommittedEntryChangesAndTheGroupGoesOn(@ForAll long seed) {
         String[] names = seed % 2 == 0 ? FIVE : new String[] {"a", "b", "c"};
         RaftCluster cluster = new RaftCluster(seed, 3, names);
         cluster.commit("before");
@@ -25,12 +26,17 @@ class RaftTest {
             String victim = random.nextBoolean()
                     ? cluster.leader().map(leader -> leader.name).orElse("a")
                     : names[random.nextInt(names.length)];
-            switch (random.nextInt(8)) {
+            switch (random.nextInt(9)) {
                 case 0 -> cluster.crash(victim);
                 case 1 -> cluster.network.partition(List.of(victim, names[random.nextInt(names.length)]));
                 case 2 -> cluster.network.cut((from, to) -> from.equals(victim));
                 case 3 -> cluster.network.heal();
                 case 4 -> cluster.startAll();
+                case 5 -> {
+                    if (cluster.isHealthy() && cluster.member(victim).members().size() > 2) {
+                        cluster.damage(victim, random);
+                    }
+                }
                 default -> {
                     for (String name : names) {
                         // Also through a leader that has been replaced and does not know it yet.
@@ -137,6 +143,55 @@ class RaftTest {
         cluster.commit("two");
 
         assertThat(cluster.awaitLeader().members()).contains("c");
+    }
+
+    @Test
+    void aDamagedLogIsMendedFromTheLeadersAndThenCountsAgain() {
+        RaftCluster cluster = new RaftCluster(1, 3, "a", "b", "c");
+        cluster.commit("one");
+
+        cluster.damage("c", new SplittableRandom(1));
+        assertThat(cluster.member("c").log.isDamaged()).isTrue();
+        cluster.network.runUntil(cluster::isHealthy, ofSeconds(5));
+        cluster.crash("a");
+        cluster.commit("two");
+
+        assertThat(cluster.committed()).containsExactly("first", "one", "two");
+    }
+
+    /** With a vote from the member that has forgotten it, the one that never had the entry would be elected. */
+    @Test
+    void aMemberThatHasLostACommittedEntryHelpsElectNobody() {
+        RaftCluster cluster = new RaftCluster(1, 3, "a", "b", "c");
+        cluster.commit("one");
+        cluster.network.partition(List.of("c"));
+        cluster.commit("two");
+
+        cluster.crash("a");
+        cluster.damage("b", new SplittableRandom(1));
+        cluster.network.heal();
+        cluster.network.run(ofSeconds(30));
+        assertThat(cluster.leader()).isEmpty();
+
+        cluster.start("a");
+        cluster.commit("three");
+        assertThat(cluster.committed()).containsExactly("first", "one", "two", "three");
+    }
+
+    @Test
+    void ofTwoNodesOneIsALearnerThatHoldsNothingUpAndHasACopy() {
+        RaftCluster cluster = new RaftCluster(1, 1, "a", "b");
+        cluster.crash("b");
+        cluster.commit("one");
+        cluster.start("b");
+        cluster.commit("two");
+        assertThat(cluster.awaitLeader().members()).containsExactly("a");
+
+        cluster.crash("a");
+        cluster.force("b");
+        cluster.commit("three");
+
+        assertThat(cluster.committed()).containsExactly("first", "one", "two", "three");
     }
 
     @Test

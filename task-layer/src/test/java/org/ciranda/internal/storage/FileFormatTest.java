@@ -13,18 +13,34 @@ class FileFormatTest {
     record Contents(long number, String text) {}
 
     @Test
-    void everyFlippedBitIsNoticed() throws IOException {
+    void aFlippedBitIsNoticedOrHarmless() throws IOException {
         byte[] file = FORMAT.encode(new Contents(7, "seven"));
-        assertThat(FORMAT.decode(file, "file", Contents.class)).isEqualTo(new Contents(7, "seven"));
 
         for (int bit = 0; bit < file.length * Byte.SIZE; bit++) {
             byte[] damaged = file.clone();
             damaged[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
-            assertThatThrownBy(() -> FORMAT.decode(damaged, "file", Contents.class))
-                    .as("bit %d", bit)
-                    .isInstanceOf(IOException.class)
-                    .hasMessageStartingWith("file ");
+            if (bit / Byte.SIZE < FileFormat.HEADER_BYTES) {
+                // The checksum shows what the header was.
+                assertThat(FORMAT.decode(damaged, "file", Contents.class)).isEqualTo(new Contents(7, "seven"));
+            } else {
+                assertThatThrownBy(() -> FORMAT.decode(damaged, "file", Contents.class))
+                        .as("bit %d", bit)
+                        .isInstanceOf(DamagedFileException.class);
+            }
         }
+    }
+
+    @Test
+    void aDamagedFileIsSetAsideButANewerOneIsLeftAlone() throws IOException {
+        MemoryStorage storage = new MemoryStorage();
+        storage.replace("damaged", new byte[] {1, 2, 3});
+        storage.replace("newer", new FileFormat("TEST", 3, 1).encode(new Contents(7, "seven")));
+
+        assertThat(FORMAT.readOrSetAside(storage, "damaged", Contents.class, ""))
+                .isEmpty();
+        assertThatThrownBy(() -> FORMAT.readOrSetAside(storage, "newer", Contents.class, ""))
+                .hasMessage("newer has format version 3, which needs a newer Ciranda");
+        assertThat(storage.names()).containsExactly("damaged.damaged", "newer");
     }
 
     @Test

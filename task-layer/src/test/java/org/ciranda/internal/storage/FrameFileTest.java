@@ -20,12 +20,11 @@ class FrameFileTest {
             throws IOException {
         MemoryStorage storage = new MemoryStorage();
         FrameFile file = new FrameFile(storage, "file", FORMAT);
-        file.write(
-                FileFormat.HEADER_BYTES, bodies.stream().map(FrameFile::frame).toList());
-        long size = FileFormat.HEADER_BYTES + Math.floorMod(cut, storage.size("file") - FileFormat.HEADER_BYTES + 1);
+        file.write(FrameFile.START, bodies.stream().map(FrameFile::frame).toList());
+        long size = FrameFile.START + Math.floorMod(cut, storage.size("file") - FrameFile.START + 1);
         storage.append("file", size, new byte[0]);
         List<byte[]> expected = new ArrayList<>();
-        long end = FileFormat.HEADER_BYTES;
+        long end = FrameFile.START;
         for (byte[] body : bodies) {
             end += FrameFile.frame(body).length;
             if (end <= size) {
@@ -34,7 +33,7 @@ class FrameFileTest {
         }
         expected.add(new byte[] {42});
 
-        file.write(file.scan((body, span) -> {}), List.of(FrameFile.frame(new byte[] {42})));
+        file.write(file.scan((body, span) -> {}).end(), List.of(FrameFile.frame(new byte[] {42})));
 
         List<byte[]> read = new ArrayList<>();
         file.scan((body, span) -> read.add(file.read(span)));
@@ -44,9 +43,71 @@ class FrameFileTest {
     @Test
     void aFileOfANewerVersionIsRefusedByName() throws IOException {
         MemoryStorage storage = new MemoryStorage();
-        new FrameFile(storage, "file", new FileFormat("TEST", 3, 0)).write(FileFormat.HEADER_BYTES, List.of());
+        new FrameFile(storage, "file", new FileFormat("TEST", 3, 0)).write(FrameFile.START, List.of());
 
-        assertThatThrownBy(() -> new FrameFile(storage, "file", FORMAT).scan((body, span) -> {}))
+        assertThatThrownBy(() -> new FrameFile(storage, "file", FORMAT).version())
                 .hasMessage("file has format version 3, which needs a newer Ciranda");
+    }
+
+    @Test
+    void aFlippedBitIsNeverTakenForAShorterFile() throws IOException {
+        MemoryStorage storage = new MemoryStorage();
+        FrameFile file = threeFrames(storage);
+        byte[] whole = storage.read("file");
+
+        for (int bit = 0; bit < whole.length * Byte.SIZE; bit++) {
+            byte[] bytes = whole.clone();
+            bytes[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+            storage.replace("file", bytes);
+            List<byte[]> read = new ArrayList<>();
+
+            FrameFile.Scan scan = file.scan((body, span) -> read.add(body));
+
+            assertThat(file.version()).as("bit %d", bit).isEqualTo(FORMAT.version());
+            assertThat(scan.damaged()).as("bit %d", bit).isEqualTo(read.size() < 3);
+        }
+    }
+
+    @Test
+    void aFileThatHasLostItsEndOrIsGoneIsDamaged() throws IOException {
+        MemoryStorage storage = new MemoryStorage();
+        FrameFile file = threeFrames(storage);
+
+        storage.append("file", storage.size("file") - FrameFile.frame(new byte[] {3}).length, new byte[0]);
+        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+
+        storage.delete("file");
+        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+    }
+
+    @Test
+    void aTornAppendIsNoDamageEvenWithWholeFramesAfterItsHole() throws IOException {
+        MemoryStorage storage = new MemoryStorage();
+        FrameFile file = threeFrames(storage);
+        long synced = storage.size("file");
+
+        storage.append("file", synced, new byte[20]);
+        storage.append("file", synced + 20, FrameFile.frame(new byte[] {5}));
+
+        assertThat(file.scan((body, span) -> {})).isEqualTo(new FrameFile.Scan(synced, false));
+    }
+
+    @Test
+    void framesThatWereReadAfterACrashCountAsSyncedFromThenOn() throws IOException {
+        MemoryStorage storage = new MemoryStorage();
+        FrameFile file = threeFrames(storage);
+        storage.append("file", storage.size("file"), FrameFile.frame(new byte[] {4}));
+        assertThat(file.scan((body, span) -> {}).damaged()).isFalse();
+
+        storage.overwrite("file", storage.size("file") - 1, new byte[] {9});
+
+        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+    }
+
+    private static FrameFile threeFrames(Storage storage) throws IOException {
+        FrameFile file = new FrameFile(storage, "file", FORMAT);
+        file.write(FrameFile.START, List.of(FrameFile.frame(new byte[] {1})));
+        file.write(storage.size("file"), List.of(FrameFile.frame(new byte[] {2, 2}), FrameFile.frame(new byte[] {3})));
+        return file;
     }
 }

@@ -48,12 +48,7 @@ final class FaultInjector {
     private boolean healed;
 
     FaultInjector(
-            SimGrid grid,
-            int firstNodes,
-            RandomChoices choices,
-            List<CheckedJob> checkedJobs,
-            List<String> story,
-            boolean damage) {
+            SimGrid grid, int firstNodes, RandomChoices choices, List<CheckedJob> checkedJobs, List<String> story) {
         this.grid = grid;
         this.firstNodes = firstNodes;
         this.choices = choices;
@@ -61,9 +56,7 @@ final class FaultInjector {
         this.story = story;
         this.majorities = new HolderMajorities(grid, checkedJobs);
         double share = choices.random().nextDouble(0.1, 0.8);
-        Stream.of(Fault.values())
-                .filter(fault -> fault == Fault.DAMAGE ? damage : choices.chance(share))
-                .forEach(faults::add);
+        Stream.of(Fault.values()).filter(fault -> choices.chance(share)).forEach(faults::add);
     }
 
     /** Names machines whether they are up or not. */
@@ -134,17 +127,21 @@ final class FaultInjector {
                     majorities.lose(node);
                     node.wipe();
                 });
-            case DAMAGE ->
-                down(node, () -> {
-                    node.powerOff();
-                    majorities.lose(node);
-                    List<String> files = node.disk().names();
-                    if (!files.isEmpty()) {
-                        String file = choices.oneOf(files);
-                        tell("  in " + file);
-                        node.disk().damage(file);
-                    }
-                });
+            case DAMAGE -> {
+                majorities.lose(node);
+                if (choices.chance(0.5)) {
+                    down(node, node::kill);
+                }
+                List<String> files = node.disk().names();
+                // Most of what is worth damaging is in a job's files.
+                List<String> ofJobs =
+                        files.stream().filter(file -> file.startsWith("jobs/")).toList();
+                if (!files.isEmpty()) {
+                    String file = choices.oneOf(ofJobs.isEmpty() || choices.chance(0.3) ? files : ofJobs);
+                    tell("  in " + file);
+                    node.disk().damage(file);
+                }
+            }
             case BLACKOUT ->
                 grid.ring().stream().filter(each -> choices.chance(0.8)).forEach(each -> down(each, each::powerOff));
             case LEAVE -> down(node, node::leave);

@@ -56,7 +56,7 @@ public final class FaultScenario {
     private final int count;
     private final String courtesy;
 
-    private FaultScenario(long seed, boolean damage) {
+    private FaultScenario(long seed) {
         this.seed = seed;
         grid = new SimGrid(seed);
         overlay = new RandomChoices(grid.simulation().random("overlay")).oneOf(OVERLAYS);
@@ -66,12 +66,11 @@ public final class FaultScenario {
         workload = new RandomChoices(grid.simulation().random("workload"));
         count = (int) world.scaled(1, MOST_NODES);
         injector = new FaultInjector(
-                grid, count, new RandomChoices(grid.simulation().random("faults")), checkedJobs, story, damage);
+                grid, count, new RandomChoices(grid.simulation().random("faults")), checkedJobs, story);
     }
 
-    /** @param damage whether files are damaged too */
-    public static Report play(long seed, boolean damage) {
-        FaultScenario scenario = new FaultScenario(seed, damage);
+    public static Report play(long seed) {
+        FaultScenario scenario = new FaultScenario(seed);
         try {
             scenario.build();
             scenario.storm();

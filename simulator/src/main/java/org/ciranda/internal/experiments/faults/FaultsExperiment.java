@@ -10,7 +10,7 @@ import org.ciranda.sim.experiments.Setup;
 import org.ciranda.sim.experiments.Table;
 
 /** {@code ciranda simulate faults}: plays a {@link FaultScenario} for each seed. */
-public class FaultsExperiment implements Experiment {
+public final class FaultsExperiment implements Experiment {
     private static final int SHOWN = 5;
 
     @Override
@@ -20,13 +20,13 @@ public class FaultsExperiment implements Experiment {
 
     @Override
     public String description() {
-        return "crashes, partitions and torn writes at random; then every promise is checked";
+        return "crashes, partitions, torn writes and damaged files at random; then every promise is checked";
     }
 
     @Override
     public void run(Setup setup, Findings findings) {
-        List<FaultScenario.Report> verdicts = setup.each(
-                "seeds", setup.seeds(setup.full() ? 10_000 : 500), seed -> FaultScenario.play(seed, damagesFiles()));
+        List<FaultScenario.Report> verdicts =
+                setup.each("seeds", setup.seeds(setup.full() ? 10_000 : 500), FaultScenario::play);
         List<FaultScenario.Report> broken =
                 verdicts.stream().filter(report -> report.broken().isPresent()).toList();
         Table played = findings.table("faults", "What was played")
@@ -60,10 +60,6 @@ public class FaultsExperiment implements Experiment {
                 .limit(SHOWN)
                 .forEach(report -> findings.check(
                         false, "%s%n        Replay it: %s", report.broken().orElseThrow(), replay(report.seed())));
-    }
-
-    boolean damagesFiles() {
-        return false;
     }
 
     private static long sum(List<FaultScenario.Report> verdicts, ToLongFunction<FaultScenario.Report> figure) {

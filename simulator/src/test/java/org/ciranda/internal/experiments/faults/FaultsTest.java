@@ -19,6 +19,6 @@ class FaultsTest {
 
     @Test
     void aSeedReplays() {
-        assertThat(FaultScenario.play(121, false)).isEqualTo(FaultScenario.play(121, false));
+        assertThat(FaultScenario.play(121)).isEqualTo(FaultScenario.play(121));
     }
 }
