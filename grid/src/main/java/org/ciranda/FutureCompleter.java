@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 final class FutureCompleter implements OutcomeReceiver {
     private static final Logger LOG = LoggerFactory.getLogger(FutureCompleter.class);
 
-    /** Pages whose futures are being completed at once. Several, so that a callback that blocks holds up few others. */
+    /** How many pages of the log have their futures completed at once. Several, so that a callback that blocks holds up few others. */
     private static final int MAX_PAGES = 8;
 
     /** On a thread that completes futures: passes the rest of them to another thread. */
@@ -67,7 +67,7 @@ final class FutureCompleter implements OutcomeReceiver {
         return room;
     }
 
-    /** Whoever holds a future has no job to ask. */
+    /** A future cannot tell its holder why it waits, so this is logged once. */
     @Override
     public void waiting(String reason) {
         if (!reason.isEmpty() && !pending.isEmpty() && !warned) {
@@ -124,7 +124,7 @@ final class FutureCompleter implements OutcomeReceiver {
                         () -> future.complete(outcome.result()));
     }
 
-    /** A future would take the one for its own cancellation, and unwrap the other. */
+    /** A future gives these two exceptions a meaning of its own, so one that a task threw is wrapped. */
     private static Throwable thrown(TaskFailedException failed) {
         Throwable cause = failed.getCause() == null ? failed : failed.getCause();
         return cause instanceof CancellationException || cause instanceof CompletionException

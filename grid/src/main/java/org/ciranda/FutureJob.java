@@ -1,6 +1,5 @@
 package org.ciranda;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -9,8 +8,6 @@ import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.client.InputBatcher;
 import org.ciranda.internal.client.JobHandle;
-import org.ciranda.internal.codec.ValueCodec;
-import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** A job that takes its inputs one at a time, and gives a future for each. Thread-safe. */
@@ -19,45 +16,38 @@ final class FutureJob {
 
     private final JobHandle handle;
     private final FutureCompleter completer;
-    private final ValueCodec codec;
+
     private final Consumer<FutureJob> onIdle;
     private final ResettableTimer idleCheck;
     private long lastActivity;
 
-    private FutureJob(
-            JobHandle handle, FutureCompleter completer, ValueCodec codec, Loop loop, Consumer<FutureJob> onIdle) {
+    private FutureJob(JobHandle handle, FutureCompleter completer, Loop loop, Consumer<FutureJob> onIdle) {
         this.handle = handle;
         this.completer = completer;
-        this.codec = codec;
+
         this.onIdle = onIdle;
         this.idleCheck = new ResettableTimer(loop, this::checkIdle);
     }
 
     /** @param onIdle is told, on the loop, once the job has had nothing to do for a while */
-    static FutureJob start(
-            JobHandle handle, FutureCompleter completer, ValueCodec codec, Loop loop, Consumer<FutureJob> onIdle) {
-        FutureJob job = new FutureJob(handle, completer, codec, loop, onIdle);
+    static FutureJob start(JobHandle handle, FutureCompleter completer, Loop loop, Consumer<FutureJob> onIdle) {
+        FutureJob job = new FutureJob(handle, completer, loop, onIdle);
         loop.execute(() -> job.idleCheck.after(IDLE_TIMEOUT));
         return job;
     }
 
-    /** Null if the job takes no more. An input of {@link Bytes} has been encoded already. */
+    /** Null if the job takes no more. */
     @SuppressWarnings("unchecked") // It is what the job's function returns.
-    <R extends @Nullable Object> @Nullable CompletableFuture<R> submit(@Nullable Object input) {
+    <R extends @Nullable Object> @Nullable CompletableFuture<R> submit(Bytes input) {
         GridFuture<@Nullable Object> future = new GridFuture<>();
         InputBatcher inputs = handle.inputs();
-        try {
-            Bytes encoded = input instanceof Bytes bytes ? bytes : codec.encode(input, Limits.VALUE_BYTES);
-            // A callback must not wait for room: completing futures is what makes it.
-            if (inputs.isFull() && !FutureCompleter.isCompleting()) {
-                SlotRelease.await(inputs.whenNotFull());
-            }
-            long index = inputs.add(encoded, null, true, task -> completer.expect(task, future));
-            future.onCancel(() -> inputs.cancel(index));
-            return index < 0 ? null : (CompletableFuture<R>) future;
-        } catch (IOException e) {
-            return CompletableFuture.failedFuture(new GridException("The task cannot be sent: " + e.getMessage(), e));
+        // A callback must not wait for room: completing futures is what makes it.
+        if (inputs.isFull() && !FutureCompleter.isCompleting()) {
+            SlotRelease.await(inputs.whenNotFull());
         }
+        long index = inputs.add(input, null, true, task -> completer.expect(task, future));
+        future.onCancel(() -> inputs.cancel(index));
+        return index < 0 ? null : (CompletableFuture<R>) future;
     }
 
     /** Takes no more inputs, so that the job ends with its last task. */

@@ -54,9 +54,9 @@ public final class Grid implements AutoCloseable {
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
 
-    Grid(LivePeer peer, List<JobFunction.CustomCodec> codings) {
+    Grid(LivePeer peer, List<JobFunction.CustomCodec> codecs) {
         this.peer = peer;
-        this.launcher = new JobLauncher(peer, codings);
+        this.launcher = new JobLauncher(peer, codecs);
         peer.onFailure(this::fail);
     }
 
@@ -125,7 +125,7 @@ public final class Grid implements AutoCloseable {
         if (!report.status().durable()) {
             throw new GridException("Job " + id + " is transient: only the program that submitted it has its results");
         }
-        if (report.role() == Role.WITNESS) {
+        if (report.role() == Role.KNOWS_END) {
             throw new GridException(
                     "Job " + id + " has ended, and no node that answers has its results: " + report.whyNoResults());
         }

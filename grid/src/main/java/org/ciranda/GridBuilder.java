@@ -58,7 +58,7 @@ public final class GridBuilder {
     }
 
     private final PeerSettings settings = new PeerSettings();
-    private final List<JobFunction.CustomCodec> codings = new ArrayList<>();
+    private final List<JobFunction.CustomCodec> codecs = new ArrayList<>();
     private final Set<String> forNodes = new LinkedHashSet<>();
     private final Set<String> forNetworks = new LinkedHashSet<>();
     private @Nullable InviteData invite;
@@ -237,7 +237,7 @@ public final class GridBuilder {
 
     /** Sends values of a class, which then need not be {@code Serializable}, through a codec. */
     public <T> GridBuilder codec(Class<T> type, Codec<T> codec) {
-        codings.add(new Adapters.Coded<>(type, codec));
+        codecs.add(new Adapters.Coded<>(type, codec));
         return this;
     }
 
@@ -285,7 +285,7 @@ public final class GridBuilder {
         checkState(!used, "A builder makes one grid");
         used = true;
         try {
-            return new Grid(peer.get(), List.copyOf(codings));
+            return new Grid(peer.get(), List.copyOf(codecs));
         } catch (FileSystemException e) {
             throw new GridException(
                     "The home cannot be used: " + e.getMessage() + " ("

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * once.
  */
 public final class Job<R extends @Nullable Object> {
-    private enum Use {
+    private enum ResultMode {
         NONE,
         KEPT,
         STREAMED
@@ -42,7 +42,7 @@ public final class Job<R extends @Nullable Object> {
     private final JobHandle handle;
     private final ResultBuffer results;
     private final OutcomeDecoder decoder;
-    private final AtomicReference<Use> use = new AtomicReference<>(Use.NONE);
+    private final AtomicReference<ResultMode> use = new AtomicReference<>(ResultMode.NONE);
     private final List<@Nullable Outcome<R>> kept = new ArrayList<>();
     private final Semaphore keeping = new Semaphore(1);
 
@@ -86,7 +86,7 @@ public final class Job<R extends @Nullable Object> {
      * @throws GridException if the job failed as a whole, or this thread is interrupted
      */
     public List<Outcome<R>> outcomes() {
-        use(Use.KEPT);
+        use(ResultMode.KEPT);
         try {
             keeping.acquire();
         } catch (InterruptedException e) {
@@ -102,7 +102,7 @@ public final class Job<R extends @Nullable Object> {
 
     /** As {@link #await}, without blocking. Cancelling the future cancels the job. */
     public CompletableFuture<List<R>> future() {
-        use(Use.KEPT);
+        use(ResultMode.KEPT);
         GridFuture<List<R>> future = new GridFuture<>();
         future.onCancel(this::cancel);
         Runnable complete = () -> {
@@ -123,7 +123,7 @@ public final class Job<R extends @Nullable Object> {
 
     /** The outcomes as they finish. It ends by throwing if the job was cancelled, or failed as a whole. Closing it early cancels the job, unless that was only attached to. */
     public Stream<Outcome<R>> streamOutcomes() {
-        use(Use.STREAMED);
+        use(ResultMode.STREAMED);
         results.setBounded(true);
         return Streams.stream(new AbstractIterator<Outcome<R>>() {
                     private Iterator<Outcome<R>> page = Collections.emptyIterator();
@@ -214,11 +214,11 @@ public final class Job<R extends @Nullable Object> {
         }
     }
 
-    private void use(Use wanted) {
-        Use before = use.compareAndExchange(Use.NONE, wanted);
-        checkState(before != Use.STREAMED, "The results of job %s have been streamed, which keeps none", id());
+    private void use(ResultMode wanted) {
+        ResultMode before = use.compareAndExchange(ResultMode.NONE, wanted);
+        checkState(before != ResultMode.STREAMED, "The results of job %s have been streamed, which keeps none", id());
         checkState(
-                before == Use.NONE || before == wanted,
+                before == ResultMode.NONE || before == wanted,
                 "The results of job %s are being kept: stream the list instead",
                 id());
     }

@@ -221,12 +221,15 @@ public final class JobBuilder implements Cloneable {
 
     /** Runs one task as a job of its own. */
     public <R extends @Nullable Object> CompletableFuture<R> submit(Task<R> task) {
-        FutureJob job = prepare(rootOf(task), false).futures(new Adapters.Calling(), idle -> {});
-        CompletableFuture<R> future = job.submit(task);
-        job.complete();
-        return future != null
-                ? future
-                : CompletableFuture.failedFuture(new GridException("The job ended before it had its task"));
+        PreparedJob prepared = prepare(rootOf(task), false);
+        return RemoteFunction.encodeAndSubmit(prepared.codec(), task, encoded -> {
+            FutureJob job = prepared.futures(new Adapters.Calling(), idle -> {});
+            CompletableFuture<R> future = job.submit(encoded);
+            job.complete();
+            return future != null
+                    ? future
+                    : CompletableFuture.failedFuture(new GridException("The job ended before it had its task"));
+        });
     }
 
     /** A new executor, whose tasks have these settings as they are now. */
@@ -245,7 +248,7 @@ public final class JobBuilder implements Cloneable {
     <I extends @Nullable Object, R extends @Nullable Object> RemoteFunction<I, R> open(
             JobFunction.Body body, Class<?> root, Consumer<RemoteFunction<I, R>> onIdle) {
         PreparedJob prepared = prepare(root, false);
-        return new RemoteFunction<>(idle -> prepared.futures(body, idle), onIdle);
+        return new RemoteFunction<>(prepared.codec(), idle -> prepared.futures(body, idle), onIdle);
     }
 
     /** The class where a function was written, which for a lambda is not its own. */

@@ -51,6 +51,6 @@ public record JobInfo(
                 report.keeper().map(keeper -> keeper.id().toString()),
                 report.holders().stream().map(holder -> holder.id().toString()).toList(),
                 report.lacksMajority(),
-                job.durable() && report.role() != Role.WITNESS);
+                job.durable() && report.role() != Role.KNOWS_END);
     }
 }

@@ -78,7 +78,7 @@ final class JobLauncher {
     }
 
     /** Serializes a job's function, and starts the job. */
-    JobHandle submit(PreparedJob prepared, JobFunction.Body body, JobHandle.Use use, OutcomeReceiver receiver) {
+    JobHandle submit(PreparedJob prepared, JobFunction.Body body, JobHandle.Purpose purpose, OutcomeReceiver receiver) {
         requireOpen();
         ChunkStore chunks = peer.environment().chunks();
         String origin = prepared.root().getPackageName();
@@ -102,7 +102,7 @@ final class JobLauncher {
                 prepared.settings(),
                 peer.machine());
         peer.submitted().put(id, prepared.root().getClassLoader());
-        return track(peer.client().submit(job, use, receiver, handle -> {
+        return track(peer.client().submit(job, purpose, receiver, handle -> {
             open.remove(handle);
             peer.submitted().remove(id);
             peer.environment()
@@ -116,7 +116,7 @@ final class JobLauncher {
 
     <R extends @Nullable Object> Job<R> attach(JobReport report) {
         ResultBuffer results = new ResultBuffer();
-        JobHandle handle = track(peer.client().attach(report, JobHandle.Use.ATTACH, results, open::remove));
+        JobHandle handle = track(peer.client().attach(report, JobHandle.Purpose.ATTACH, results, open::remove));
         return new Job<>(
                 this,
                 handle,

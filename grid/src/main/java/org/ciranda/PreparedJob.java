@@ -39,14 +39,9 @@ record PreparedJob(
 
     /** Starts it as a job that takes one input at a time. */
     FutureJob futures(JobFunction.Body body, Consumer<FutureJob> onIdle) {
-        ValueCodec codec = codec();
-        FutureCompleter completer = new FutureCompleter(launcher.threads(), new OutcomeDecoder(codec, printTo), name);
+        FutureCompleter completer = new FutureCompleter(launcher.threads(), new OutcomeDecoder(codec(), printTo), name);
         return FutureJob.start(
-                launcher.submit(this, body, JobHandle.Use.FUTURES, completer),
-                completer,
-                codec,
-                launcher.loop(),
-                onIdle);
+                launcher.submit(this, body, JobHandle.Purpose.FUTURES, completer), completer, launcher.loop(), onIdle);
     }
 
     /** Starts it as a job over these inputs. */
@@ -57,7 +52,7 @@ record PreparedJob(
         requireNonNull(inputs, "inputs");
         ValueCodec codec = codec();
         ResultBuffer results = new ResultBuffer();
-        JobHandle handle = launcher.submit(this, new Adapters.Mapping(function), JobHandle.Use.MAP, results);
+        JobHandle handle = launcher.submit(this, new Adapters.Mapping(function), JobHandle.Purpose.MAP, results);
         Job<R> job = new Job<>(launcher, handle, results, new OutcomeDecoder(codec, printTo));
         boolean uploadFirst = detached || (isDurable() && inputs instanceof Collection);
         launcher.threads().execute(new InputReader<I>(handle, codec, inputs, cost, !uploadFirst));

@@ -1,8 +1,12 @@
 package org.ciranda;
 
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  * messages. Thread-safe.
  */
 public final class RemoteFunction<I extends @Nullable Object, R extends @Nullable Object> {
+    private final ValueCodec codec;
     private final Function<Consumer<FutureJob>, FutureJob> opener;
     private final Consumer<RemoteFunction<I, R>> onIdle;
     private volatile @Nullable FutureJob current;
 
-    RemoteFunction(Function<Consumer<FutureJob>, FutureJob> opener, Consumer<RemoteFunction<I, R>> onIdle) {
+    RemoteFunction(
+            ValueCodec codec, Function<Consumer<FutureJob>, FutureJob> opener, Consumer<RemoteFunction<I, R>> onIdle) {
+        this.codec = codec;
         this.opener = opener;
         this.onIdle = onIdle;
     }
@@ -24,6 +31,20 @@ public final class RemoteFunction<I extends @Nullable Object, R extends @Nullabl
      * {@link GridException}. Callbacks that are not {@code Async} hold up other futures, and should be brief.
      */
     public CompletableFuture<R> submit(I input) {
+        return encodeAndSubmit(codec, input, this::submitEncoded);
+    }
+
+    /** An input is encoded before its job is opened, since a job that has to wait long for its first input closes as idle. */
+    static <R extends @Nullable Object> CompletableFuture<R> encodeAndSubmit(
+            ValueCodec codec, @Nullable Object input, Function<Bytes, CompletableFuture<R>> submit) {
+        try {
+            return submit.apply(codec.encode(input, Limits.VALUE_BYTES));
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(new GridException("The task cannot be sent: " + e.getMessage(), e));
+        }
+    }
+
+    CompletableFuture<R> submitEncoded(Bytes input) {
         for (FutureJob job = current; ; job = after(job)) {
             CompletableFuture<R> future = job == null ? null : job.submit(input);
             if (future != null) {

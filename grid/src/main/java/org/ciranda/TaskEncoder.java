@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes an executor's tasks ready to travel. Those written in one class share a job, and so its code. Thread-safe. */
 final class TaskEncoder {
-    private record Route(ValueCodec codec, RemoteFunction<Bytes, @Nullable Object> function) {}
+    private record Route(ValueCodec codec, RemoteFunction<Callable<?>, @Nullable Object> function) {}
 
     private final JobLauncher launcher;
     private final JobBuilder settings;
@@ -61,7 +61,7 @@ final class TaskEncoder {
             launcher.requireOpen();
             Route route = byRoot.computeIfAbsent(root, this::open);
             Bytes bytes = route.codec.encode(sent, Limits.VALUE_BYTES);
-            return () -> route.function.submit(bytes);
+            return () -> route.function.submitEncoded(bytes);
         } catch (IOException e) {
             String advice = e.getCause() instanceof NotSerializableException
                     ? ". Make it so, or keep it out of the task: a lambda that uses a field takes its whole object along"

@@ -204,7 +204,10 @@ public final class SimJob {
     public SimJob attach(SimPeer other) {
         JobReport report = find(other).orElseThrow(() -> new IllegalStateException("No node knows job " + job.id()));
         return new SimJob(
-                grid, job, tasks, buffer -> other.client().attach(report, JobHandle.Use.ATTACH, buffer, ended -> {}));
+                grid,
+                job,
+                tasks,
+                buffer -> other.client().attach(report, JobHandle.Purpose.ATTACH, buffer, ended -> {}));
     }
 
     /** Adds the inputs from an index on, as fast as the client takes them. */

@@ -150,7 +150,10 @@ public final class SimJobBuilder {
                 settings,
                 submitter.name());
         SimJob simulated = new SimJob(
-                grid, job, tasks, results -> submitter.client().submit(job, JobHandle.Use.MAP, results, ended -> {}));
+                grid,
+                job,
+                tasks,
+                results -> submitter.client().submit(job, JobHandle.Purpose.MAP, results, ended -> {}));
         simulated.addInputs(0, estimates);
         return simulated;
     }

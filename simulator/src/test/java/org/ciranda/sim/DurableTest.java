@@ -30,7 +30,7 @@ class DurableTest {
 
         assertThat(job.find(laptop).orElseThrow().holdings())
                 .hasSize(5)
-                .allMatch(holderStatus -> holderStatus.role() == Role.SERVER);
+                .allMatch(holderStatus -> holderStatus.role() == Role.SERVES_LOG);
         assertThat(grid.ring()).allMatch(SimNode::isIdle);
         assertThat(timers()).isEqualTo(idle);
     }
@@ -203,11 +203,11 @@ class DurableTest {
 
         grid.ring().forEach(node -> node.jumpClock(Duration.ofDays(6)));
         grid.run(Duration.ofMinutes(61));
-        assertThat(collected.find(laptop).orElseThrow().role()).isEqualTo(Role.SERVER);
+        assertThat(collected.find(laptop).orElseThrow().role()).isEqualTo(Role.SERVES_LOG);
 
         grid.ring().forEach(node -> node.jumpClock(Duration.ofDays(400)));
         grid.run(Duration.ofMinutes(61));
-        assertThat(collected.find(laptop).orElseThrow().role()).isEqualTo(Role.WITNESS);
+        assertThat(collected.find(laptop).orElseThrow().role()).isEqualTo(Role.KNOWS_END);
         forgotten.attach(grid.client("other")).await().verify();
     }
 

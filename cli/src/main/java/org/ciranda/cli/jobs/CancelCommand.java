@@ -21,7 +21,7 @@ public final class CancelCommand extends Subcommand {
         String id = job.id();
         Grid client = cleanup.add(grid.builder(home()).connect());
         client.cancel(id);
-        JobRow row = JobRow.of(client.status(id));
+        JobListing row = JobListing.of(client.status(id));
         if (json) {
             Terminal.printJson(row);
         } else {

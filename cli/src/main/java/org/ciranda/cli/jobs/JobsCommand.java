@@ -29,7 +29,7 @@ public final class JobsCommand extends Subcommand {
 
     @Override
     protected void run() throws IOException {
-        List<JobRow> jobs = fromHistory || !grid.exists(home()) ? recorded() : live();
+        List<JobListing> jobs = fromHistory || !grid.exists(home()) ? recorded() : live();
         if (json) {
             Terminal.printJson(Map.of("jobs", jobs));
         } else if (jobs.isEmpty()) {
@@ -37,7 +37,7 @@ public final class JobsCommand extends Subcommand {
         } else {
             TextTable table =
                     new TextTable("job", "started", "state", "tasks", "done", "failed", "policy", "name", "note");
-            for (JobRow j : jobs) {
+            for (JobListing j : jobs) {
                 table.add(
                         j.job(),
                         j.started(),
@@ -53,11 +53,11 @@ public final class JobsCommand extends Subcommand {
         }
     }
 
-    private List<JobRow> live() throws IOException {
+    private List<JobListing> live() throws IOException {
         try (Grid client = grid.builder(home()).connect()) {
-            return client.jobs().stream().map(JobRow::of).toList();
+            return client.jobs().stream().map(JobListing::of).toList();
         } catch (GridException e) {
-            List<JobRow> recorded = recorded();
+            List<JobListing> recorded = recorded();
             if (recorded.isEmpty()) {
                 throw e;
             }
@@ -66,10 +66,10 @@ public final class JobsCommand extends Subcommand {
         }
     }
 
-    private List<JobRow> recorded() throws IOException {
+    private List<JobListing> recorded() throws IOException {
         return history.exists(home())
                 ? history.openToRead(home(), cleanup).jobs(MOST).stream()
-                        .map(JobRow::of)
+                        .map(JobListing::of)
                         .toList()
                 : List.of();
     }

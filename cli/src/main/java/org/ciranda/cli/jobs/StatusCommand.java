@@ -31,7 +31,7 @@ public final class StatusCommand extends Subcommand {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("EEE HH:mm:ss", Locale.ENGLISH).withZone(ZoneId.systemDefault());
 
-    record Report(@JsonUnwrapped JobRow row, List<YieldSummary> yields) {}
+    record Report(@JsonUnwrapped JobListing row, List<YieldSummary> yields) {}
 
     @Mixin
     private JobParameter job = new JobParameter();
@@ -52,7 +52,7 @@ public final class StatusCommand extends Subcommand {
             Terminal.printJson(report);
             return;
         }
-        JobRow row = report.row;
+        JobListing row = report.row;
         print("job", row.job());
         print("name", row.name());
         print("state", row.state());
@@ -81,7 +81,7 @@ public final class StatusCommand extends Subcommand {
         try (Grid client = grid.builder(home()).connect()) {
             JobInfo info = client.status(id);
             return new Report(
-                    JobRow.of(info),
+                    JobListing.of(info),
                     info.keeper().isPresent()
                             ? client.yields(id).stream().map(YieldSummary::of).toList()
                             : recordedYields(id));
@@ -97,7 +97,7 @@ public final class StatusCommand extends Subcommand {
             return Optional.empty();
         }
         History past = history.openToRead(home(), cleanup);
-        return past.job(id).map(job -> new Report(JobRow.of(job), past.yields(id, YIELDS)));
+        return past.job(id).map(job -> new Report(JobListing.of(job), past.yields(id, YIELDS)));
     }
 
     /** The grid has answered, so a database that does not is no reason to fail. */

@@ -16,7 +16,7 @@ public final class ResettableTimer {
         this.action = action;
     }
 
-    /** Rings after the delay, instead of whenever it was going to. */
+    /** Fires after the delay, instead of whenever it was going to. */
     public void after(Duration delay) {
         cancel();
         if (!closed) {
@@ -25,7 +25,7 @@ public final class ResettableTimer {
         }
     }
 
-    /** Rings after the delay, or sooner if it was going to. */
+    /** Fires after the delay, or sooner if it was going to. */
     public void within(Duration delay) {
         if (pending == null || due - loop.nanos() > delay.toNanos()) {
             after(delay);
@@ -43,7 +43,7 @@ public final class ResettableTimer {
         }
     }
 
-    /** Never rings again, whatever late replies ask of it. */
+    /** Never fires again, whatever late replies ask of it. */
     public void close() {
         cancel();
         closed = true;

@@ -14,22 +14,29 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.ciranda.comm.Loop;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts something on the loop, and has the calling thread wait until it calls back or the loop fails. Thread-safe. */
+/** Starts something on the loop, and has the calling thread wait until it calls back or the loop ends. Thread-safe. */
 final class LoopCalls {
     static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
     private static final Logger LOG = LoggerFactory.getLogger(LoopCalls.class);
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    private final CompletableFuture<Error> loopFailure;
     private final Set<CompletableFuture<?>> waiting = ConcurrentHashMap.newKeySet();
 
+    private volatile @Nullable String whyEnded;
+
     LoopCalls(CompletableFuture<Error> loopFailure) {
-        this.loopFailure = loopFailure;
-        var unused = loopFailure.thenRun(this::failWaiting);
+        var unused = loopFailure.thenAccept(error -> loopEnded("it stopped after " + error));
+    }
+
+    /** The loop will answer nobody any more. */
+    void loopEnded(String why) {
+        whyEnded = whyEnded == null ? why : whyEnded;
+        failWaiting();
     }
 
     /** Waits also if the thread is interrupted, since it is closing something. */
@@ -62,14 +69,14 @@ final class LoopCalls {
         var unused = answer.whenComplete((value, failure) -> waiting.remove(answer));
         loop.execute(
                 () -> action.accept(answer::complete, reason -> answer.completeExceptionally(new IOException(reason))));
-        if (loopFailure.isDone()) {
+        if (whyEnded != null) {
             failWaiting();
         }
         return answer;
     }
 
     private void failWaiting() {
-        IOException stopped = new IOException("it stopped after " + loopFailure.join());
+        IOException stopped = new IOException(whyEnded);
         waiting.forEach(answer -> answer.completeExceptionally(stopped));
     }
 }

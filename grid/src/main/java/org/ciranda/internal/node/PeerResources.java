@@ -52,6 +52,7 @@ final class PeerResources {
         this.events = new EventDispatcher(settings.listeners);
         onClose(events::close);
         onClose(threads::shutdown);
+        onClose(() -> calls.loopEnded("it was closed"));
         onClose(() -> Threads.shutDown(disk, LoopCalls.STOP_TIMEOUT));
     }
 

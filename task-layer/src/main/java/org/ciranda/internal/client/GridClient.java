@@ -82,16 +82,18 @@ public final class GridClient {
      *
      * @param onEnd runs just before the receiver is told of the end
      */
-    public JobHandle submit(JobSpec job, JobHandle.Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+    public JobHandle submit(
+            JobSpec job, JobHandle.Purpose purpose, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
         JobHandle handle =
-                new JobHandle(this, JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, ""), use, receiver, onEnd);
+                new JobHandle(this, JobStatus.of(job, JobState.RUNNING, 0, false, 0, 0, ""), purpose, receiver, onEnd);
         messenger.loop().execute(() -> handle.open(job));
         return handle;
     }
 
     /** As {@link #submit}, but follows a job that has been started already, from its first entry. */
-    public JobHandle attach(JobReport job, JobHandle.Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
-        JobHandle handle = new JobHandle(this, job.status(), use, receiver, onEnd);
+    public JobHandle attach(
+            JobReport job, JobHandle.Purpose purpose, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+        JobHandle handle = new JobHandle(this, job.status(), purpose, receiver, onEnd);
         messenger.loop().execute(() -> handle.follow(job.nodes()));
         return handle;
     }

@@ -48,7 +48,7 @@ public final class JobHandle {
     private static final long MAX_BYTES_AHEAD = 128 << 20;
 
     /** What the handle is for. */
-    public enum Use {
+    public enum Purpose {
         /** Submits a job over some inputs. A durable one goes on without its submitter, once they are all sent. */
         MAP,
         /** Submits a job whose outcomes only this program can use. */
@@ -72,7 +72,7 @@ public final class JobHandle {
     private final GridClient client;
     private final Loop loop;
     private final JobStatus initial;
-    private final Use use;
+    private final Purpose purpose;
     private final OutcomeReceiver receiver;
     private final Consumer<JobHandle> onEnd;
     private final KeeperConnection keeper;
@@ -96,11 +96,16 @@ public final class JobHandle {
     private boolean readToEnd;
 
     /** @param onEnd runs just before the receiver is told of the end */
-    JobHandle(GridClient client, JobStatus initial, Use use, OutcomeReceiver receiver, Consumer<JobHandle> onEnd) {
+    JobHandle(
+            GridClient client,
+            JobStatus initial,
+            Purpose purpose,
+            OutcomeReceiver receiver,
+            Consumer<JobHandle> onEnd) {
         this.client = client;
         this.loop = client.messenger().loop();
         this.initial = initial;
-        this.use = use;
+        this.purpose = purpose;
         this.receiver = receiver;
         this.onEnd = onEnd;
         this.follower = new LogFollower(initial);
@@ -156,7 +161,7 @@ public final class JobHandle {
         if (isOver()) {
             return;
         }
-        if (use.submits()) {
+        if (purpose.submits()) {
             var unused = cancel(JobState.CANCELLED, "its submitter closed the stream");
         } else {
             giveUp(JobState.FAILED, "its stream was closed; the job itself goes on");
@@ -176,7 +181,7 @@ public final class JobHandle {
 
     /** The client is about to close. The future completes once the keeper has been told what it needs to know. */
     public CompletableFuture<Void> prepareToClose() {
-        if (use == Use.FUTURES && outcomes() == inputs.count()) {
+        if (purpose == Purpose.FUTURES && outcomes() == inputs.count()) {
             // It has finished, and should not go down in the history as cancelled.
             inputs.complete();
             return over;
@@ -200,7 +205,7 @@ public final class JobHandle {
         giveUp(JobState.FAILED, outlivesClient() ? cause + "; the job itself goes on, and can be attached to" : cause);
     }
 
-    /** Reads a chunk of an attachment, also after the job's end. If there is no such chunk, it gives other bytes or none. */
+    /** Reads a chunk of an attachment, also after the job's end. The caller must check the bytes against the digest. */
     public void readAttachment(long logPosition, Bytes digest, Consumer<Bytes> read, Consumer<String> failed) {
         loop.execute(() -> {
             if (isDurable()) {
@@ -240,7 +245,7 @@ public final class JobHandle {
     }
 
     private boolean outlivesClient() {
-        return !use.submits() || (use == Use.MAP && isDurable() && inputs.isUploaded());
+        return !purpose.submits() || (purpose == Purpose.MAP && isDurable() && inputs.isUploaded());
     }
 
     private void read() {
@@ -251,14 +256,14 @@ public final class JobHandle {
             listenersPause.within(LISTENERS_PAUSE);
         } else {
             reading = true;
-            keeper.call(new ReadLog(id(), position, previousTerm, use != Use.WATCH), this::received);
+            keeper.call(new ReadLog(id(), position, previousTerm, purpose != Purpose.WATCH), this::received);
         }
     }
 
     private void received(LogUpdate update) {
         position = update.page().next();
         previousTerm = update.page().lastTerm();
-        if (update.rewritten() && use.submits() && !inputs.isUploaded()) {
+        if (update.rewritten() && purpose.submits() && !inputs.isUploaded()) {
             var unused = cancel(
                     JobState.FAILED,
                     "it was resumed by force while its inputs were being sent, and may have lost some");
@@ -266,7 +271,7 @@ public final class JobHandle {
         waiting(update.waiting());
         keepAlive();
         List<LogEntry> entries = update.page().entries();
-        List<AttachmentChunk> chunks = isDurable() || use == Use.WATCH
+        List<AttachmentChunk> chunks = isDurable() || purpose == Purpose.WATCH
                 ? List.of()
                 : entries.stream()
                         .filter(LogEntry.Attached.class::isInstance)
@@ -290,13 +295,13 @@ public final class JobHandle {
         List<OutcomeBatch> batches = new ArrayList<>();
         Optional<JobStatus> end = apply(entries, batches);
         readToEnd = end.isPresent();
-        if (readToEnd && !isDurable() && use.submits()) {
+        if (readToEnd && !isDurable() && purpose.submits()) {
             client.transientJobs().close(id());
         }
         if (isOver() || receiver.receive(batches, readMore::request)) {
             read();
         }
-        if (readToEnd && use == Use.FUTURES) {
+        if (readToEnd && purpose == Purpose.FUTURES) {
             collected();
         }
         end.ifPresent(status -> leaveFollowing(State.ENDED, status));
@@ -320,7 +325,7 @@ public final class JobHandle {
 
     /** Inputs may be slow to come, and a keeper gives up a job whose submitter seems to have gone. */
     private void keepAlive() {
-        if (use.submits()
+        if (purpose.submits()
                 && isDurable()
                 && !inputs.isUploaded()
                 && loop.nanos() - lastKeepAlive > KEEP_ALIVE_INTERVAL.toNanos()) {

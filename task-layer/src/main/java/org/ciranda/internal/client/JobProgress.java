@@ -7,7 +7,7 @@ import org.ciranda.comm.Id;
 import org.ciranda.internal.protocol.JobStatus;
 
 /**
- * How far a job has come, by the part of its log that has been read.
+ * What a submitter has learned from the part of a job's log that it has read.
  *
  * @param status its note says why a running job waits
  * @param keeper the last that the log names

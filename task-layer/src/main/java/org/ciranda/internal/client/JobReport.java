@@ -52,16 +52,16 @@ public record JobReport(List<HolderStatus> holdings) {
     public Optional<Peer> keeper() {
         HolderStatus best = holdings.get(0);
         return Optional.of(best.node())
-                .filter(node -> best.role() == Role.SERVER && best.status().state() == JobState.RUNNING);
+                .filter(node -> best.role() == Role.SERVES_LOG && best.status().state() == JobState.RUNNING);
     }
 
     public JobStatus status() {
         JobStatus status = holdings.get(0).status();
-        return role() == Role.STRANDED ? status.noting(whyStranded()) : status;
+        return role() == Role.LEADERLESS ? status.noting(whyStranded()) : status;
     }
 
     public boolean lacksMajority() {
-        return role() == Role.STRANDED && answering() < needed();
+        return role() == Role.LEADERLESS && answering() < needed();
     }
 
     private long answering() {
@@ -83,10 +83,11 @@ public record JobReport(List<HolderStatus> holdings) {
 
     /** Whether every holder has answered, and none has the results. */
     boolean resultsAreGone() {
-        return role() == Role.WITNESS
+        return role() == Role.KNOWS_END
                 && holders().stream()
                         .allMatch(holder -> holdings.stream()
-                                .anyMatch(each -> each.node().id().equals(holder.id()) && each.role() == Role.WITNESS));
+                                .anyMatch(
+                                        each -> each.node().id().equals(holder.id()) && each.role() == Role.KNOWS_END));
     }
 
     private Optional<String> problem() {

@@ -27,7 +27,7 @@ final class KeeperConnection {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
-    /** After so many rounds of asking the holders in vain, and so many again, the whole site is asked. */
+    /** Each time the holders have been asked this often in vain, the whole site is asked. */
     private static final int ROUNDS_TO_ASK_SITE = 8;
 
     private final JobId job;
@@ -177,7 +177,7 @@ final class KeeperConnection {
             consider(report.holdings().get(0));
         }
         stopAskingSite(reports.stream()
-                .filter(report -> report.role() != Role.WITNESS)
+                .filter(report -> report.role() != Role.KNOWS_END)
                 .map(report -> report.status().note())
                 .findFirst()
                 .orElse("no node that holds it can be reached"));
@@ -191,7 +191,7 @@ final class KeeperConnection {
     }
 
     private void consider(HolderStatus holderStatus) {
-        if (holderStatus.role() == Role.SERVER && keeper == null) {
+        if (holderStatus.role() == Role.SERVES_LOG && keeper == null) {
             holders = Stream.concat(Stream.of(holderStatus.node()), holderStatus.holders().stream())
                     .distinct()
                     .toList();

@@ -43,11 +43,11 @@ public final class SiteJobsWatcher {
                 .forEach(JobHandle::abandon);
         for (JobReport job : jobs) {
             JobId id = job.status().id();
-            if (job.role() == Role.SERVER
+            if (job.role() == Role.SERVES_LOG
                     && !known.contains(id)
                     && !following.containsKey(id)
                     && following.size() < MAX_FOLLOWED) {
-                following.put(id, client.attach(job, JobHandle.Use.WATCH, new Discard(), this::stopped));
+                following.put(id, client.attach(job, JobHandle.Purpose.WATCH, new Discard(), this::stopped));
             }
         }
     }

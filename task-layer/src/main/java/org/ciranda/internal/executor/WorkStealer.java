@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.os.FatalErrors;
 import org.ciranda.internal.protocol.ExecutorMessages.PolicyError;
 import org.ciranda.internal.protocol.ExecutorMessages.StealRequest;
 import org.ciranda.internal.protocol.JobSpec;
@@ -78,7 +79,8 @@ final class WorkStealer {
                         .named(AllocationPolicy.class, job.settings().allocation());
             }
             return policy.whenIdle(misses);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             services.messenger()
                     .tell(
                             reporter.keeper(),

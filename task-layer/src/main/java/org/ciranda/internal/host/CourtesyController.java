@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.os.FatalErrors;
 import org.ciranda.internal.protocol.JobSettings;
 import org.ciranda.internal.protocol.WeeklyHours;
 import org.ciranda.internal.protocol.YieldReason;
@@ -212,7 +213,8 @@ public final class CourtesyController {
     private boolean askPolicy(BooleanSupplier question) {
         try {
             return question.getAsBoolean();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             warnOnce("The courtesy policy " + policy.name() + " has failed", e);
             return false;
         }

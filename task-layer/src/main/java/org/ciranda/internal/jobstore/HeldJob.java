@@ -100,7 +100,7 @@ final class HeldJob implements RaftApplication {
                 ? Optional.empty()
                 : Optional.of(new HolderStatus(
                         self,
-                        raft.hasLeader() ? Role.FOLLOWER : Role.STRANDED,
+                        raft.hasLeader() ? Role.FOLLOWER : Role.LEADERLESS,
                         status(),
                         log.members(),
                         log.lastTerm(),
@@ -168,7 +168,7 @@ final class HeldJob implements RaftApplication {
         }
         if (lastStatus == null && !counting) {
             counting = true;
-            count(new JobReplay(), 1);
+            count(new RecoveredJob(), 1);
         }
     }
 
@@ -241,7 +241,7 @@ final class HeldJob implements RaftApplication {
     }
 
     /** With no keeper to say how far the job has come, this holder counts what its own log has. */
-    private void count(JobReplay replay, long position) {
+    private void count(RecoveredJob replay, long position) {
         if (closed || lastStatus != null || log.lastIndex() == 0) {
             return;
         } else if (position > log.lastIndex()) {

@@ -20,7 +20,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.DamagedFileException;
@@ -99,7 +99,7 @@ final class JobArchive {
                     : damaged.contains(job) ? JobLogFiles.damagedOn(self) : "";
             return new HolderStatus(
                     self,
-                    archived.whole && problem.isEmpty() ? Role.SERVER : Role.WITNESS,
+                    archived.whole && problem.isEmpty() ? Role.SERVES_LOG : Role.KNOWS_END,
                     end.status(),
                     end.holders(),
                     end.term(),
@@ -168,7 +168,7 @@ final class JobArchive {
                     }
 
                     @Override
-                    public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
+                    public void read(long from, Consumer<LogEntryPage> read, Consumer<String> failed) {
                         open(
                                 job,
                                 archived.end,

@@ -9,7 +9,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.FileFormat;
@@ -50,11 +50,11 @@ final class JobLogFiles {
     }
 
     /** Reads about one batch of the entries from one position to another. */
-    static void readPage(RaftLog log, long from, long to, Consumer<LogPage> read, Consumer<String> failed) {
+    static void readPage(RaftLog log, long from, long to, Consumer<LogEntryPage> read, Consumer<String> failed) {
         log.read(
                 from,
                 to,
-                entries -> read.accept(new LogPage(
+                entries -> read.accept(new LogEntryPage(
                         entries.stream().map(entry -> decode(entry.payload())).toList(),
                         from + entries.size(),
                         Iterables.getLast(entries).term())),

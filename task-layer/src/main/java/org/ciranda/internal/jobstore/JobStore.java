@@ -124,7 +124,7 @@ public final class JobStore {
                             job,
                             cause,
                             Optional.of(new HolderStatus(
-                                    messenger.self(), Role.STRANDED, JobStatus.unknown(job), List.of(), 0, 0, ""))));
+                                    messenger.self(), Role.LEADERLESS, JobStatus.unknown(job), List.of(), 0, 0, ""))));
                     ready = true;
                     applyRetention();
                     loaded.run();
@@ -291,7 +291,7 @@ public final class JobStore {
                 new DiskFailure(
                         reason,
                         last.map(held -> new HolderStatus(
-                                held.node(), Role.STRANDED, held.status(), held.holders(), 0, 0, reason))));
+                                held.node(), Role.LEADERLESS, held.status(), held.holders(), 0, 0, reason))));
         reloader.within(RELOAD_DELAY);
         return reason;
     }

@@ -1,7 +1,7 @@
 package org.ciranda.internal.jobstore;
 
 import java.util.function.Consumer;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 
 /** The committed part of a job's log, which never changes. The first entry is at position 1. */
 public interface LogReader {
@@ -19,5 +19,5 @@ public interface LogReader {
     }
 
     /** Reads about one batch, from a position that is committed. */
-    void read(long from, Consumer<LogPage> read, Consumer<String> failed);
+    void read(long from, Consumer<LogEntryPage> read, Consumer<String> failed);
 }

@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.events.LogEvents;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 
 /**
  * Reads a job's log for a new keeper. It first appends an entry that names the keeper. Once that is committed, so is all
@@ -13,9 +13,9 @@ import org.ciranda.internal.protocol.LogPage;
 public final class LogReplayer {
     private final JobLog log;
     private final EventSink events;
-    private final Consumer<JobReplay> finished;
+    private final Consumer<RecoveredJob> finished;
     private final Consumer<String> failed;
-    private final JobReplay replay = new JobReplay();
+    private final RecoveredJob replay = new RecoveredJob();
     private final long lastPosition;
     private boolean reading;
 
@@ -23,7 +23,7 @@ public final class LogReplayer {
             JobLog log,
             LogEntry.KeeperStarted started,
             EventSink events,
-            Consumer<JobReplay> finished,
+            Consumer<RecoveredJob> finished,
             Consumer<String> failed) {
         this.log = log;
         this.events = events;
@@ -40,7 +40,7 @@ public final class LogReplayer {
         }
     }
 
-    private void apply(LogPage page) {
+    private void apply(LogEntryPage page) {
         replay.apply(page);
         // The last keeper may have died before its listeners received these.
         page.entries().forEach(entry -> LogEvents.publish(replay.job().id(), entry, events));

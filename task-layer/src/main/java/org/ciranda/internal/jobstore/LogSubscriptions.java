@@ -14,7 +14,7 @@ import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
 import org.ciranda.internal.protocol.ClientMessages.ReadLog;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 
 /** Serves those who read jobs' logs. A reader that has had everything waits here for more. */
 public final class LogSubscriptions {
@@ -36,7 +36,7 @@ public final class LogSubscriptions {
                     if (same) {
                         answerOrWait(new Waiter(request, log, note, reply));
                     } else {
-                        reply.send(new LogUpdate(new LogPage(List.of(), 1, 0), "", true));
+                        reply.send(new LogUpdate(new LogEntryPage(List.of(), 1, 0), "", true));
                     }
                 },
                 reply::refuse);
@@ -91,22 +91,22 @@ public final class LogSubscriptions {
             timer.cancel();
             if (request.from() > log.committed()) {
                 reply.send(new LogUpdate(
-                        new LogPage(List.of(), request.from(), request.previousTerm()), note.get(), false));
+                        new LogEntryPage(List.of(), request.from(), request.previousTerm()), note.get(), false));
             } else {
                 log.read(Math.max(1, request.from()), this::send, reply::refuse);
             }
         }
 
-        /** Attachments stay in a log that lasts, until they are asked for: those of an attempt that lost never are. */
+        /** A durable log's attachments are left out. The reader asks for those that a result names, and never for a failed attempt's. */
         private boolean isWanted(LogEntry entry) {
             return request.results() && entry.isOutput() && (log.forgets() || !(entry instanceof LogEntry.Attached));
         }
 
-        private void send(LogPage page) {
+        private void send(LogEntryPage page) {
             List<LogEntry> entries = page.entries().stream()
                     .map(entry -> isWanted(entry) ? entry : entry.withoutValues())
                     .toList();
-            reply.send(new LogUpdate(new LogPage(entries, page.next(), page.lastTerm()), "", false));
+            reply.send(new LogUpdate(new LogEntryPage(entries, page.next(), page.lastTerm()), "", false));
         }
     }
 }

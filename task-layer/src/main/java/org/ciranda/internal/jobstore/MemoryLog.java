@@ -12,7 +12,7 @@ import org.ciranda.comm.Loop;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 
 /**
  * A transient job's log. An entry is committed at once, unless the submitter is far behind: that holds back the
@@ -76,7 +76,7 @@ public final class MemoryLog implements JobLog {
     }
 
     @Override
-    public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
+    public void read(long from, Consumer<LogEntryPage> read, Consumer<String> failed) {
         List<LogEntry> page = new ArrayList<>();
         long next = from;
         for (long weight = 0; next <= committed && weight < Limits.BATCH_BYTES; next++) {
@@ -84,7 +84,7 @@ public final class MemoryLog implements JobLog {
             page.add(at(next).entry);
             weight += at(next).weight;
         }
-        read.accept(new LogPage(page, next, 0));
+        read.accept(new LogEntryPage(page, next, 0));
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Consumer;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.raft.RaftLeader;
 import org.ciranda.internal.raft.RaftLog;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ final class ReplicatedLog implements JobLog {
     }
 
     @Override
-    public void read(long from, Consumer<LogPage> read, Consumer<String> failed) {
+    public void read(long from, Consumer<LogEntryPage> read, Consumer<String> failed) {
         JobLogFiles.readPage(
                 log,
                 from,

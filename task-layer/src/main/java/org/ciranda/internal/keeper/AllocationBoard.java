@@ -11,7 +11,7 @@ import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
 import org.ciranda.task.policy.Board;
-import org.ciranda.task.policy.JobView;
+import org.ciranda.task.policy.JobSettingsView;
 import org.ciranda.task.policy.NodeView;
 import org.ciranda.task.policy.TaskView;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +23,14 @@ final class AllocationBoard implements Board {
 
     private final JobContext context;
     private final JobNodes nodes;
-    private final Leases leases;
+    private final LeaseProtocol leases;
     private final PendingTasks pending;
     private final IntSupplier share;
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
     private @Nullable MessageDigest digest;
 
     /** @param share how many pending tasks the policy may place now */
-    AllocationBoard(JobContext context, Leases leases, PendingTasks pending, IntSupplier share) {
+    AllocationBoard(JobContext context, LeaseProtocol leases, PendingTasks pending, IntSupplier share) {
         this.context = context;
         this.nodes = context.nodes();
         this.leases = leases;
@@ -39,7 +39,7 @@ final class AllocationBoard implements Board {
     }
 
     @Override
-    public JobView terms() {
+    public JobSettingsView terms() {
         return context.job().settings();
     }
 

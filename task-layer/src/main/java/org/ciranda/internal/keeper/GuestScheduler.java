@@ -37,7 +37,7 @@ final class GuestScheduler {
     private final JobNodes nodes;
     private final KeeperClock clock;
     private final RandomGenerator random;
-    private final Leases leases;
+    private final LeaseProtocol leases;
     private final PendingTasks pending;
     private final TaskLifecycle lifecycle;
     private final Verification verification;
@@ -52,7 +52,7 @@ final class GuestScheduler {
 
     GuestScheduler(
             JobContext context,
-            Leases leases,
+            LeaseProtocol leases,
             PendingTasks pending,
             TaskLifecycle lifecycle,
             Verification verification,

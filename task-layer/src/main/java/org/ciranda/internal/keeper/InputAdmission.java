@@ -5,8 +5,8 @@ import java.util.Deque;
 import java.util.function.Consumer;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Reply;
-import org.ciranda.internal.jobstore.JobReplay;
 import org.ciranda.internal.jobstore.LogReader;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +21,11 @@ final class InputAdmission {
     private final LogReader log;
     private final OpenTasks tasks;
     private final TaskLifecycle lifecycle;
-    private final Deque<JobReplay.InputBatch> unread;
+    private final Deque<RecoveredJob.InputBatch> unread;
     private @Nullable Reply<Done> waitingSubmitter;
     private boolean reading;
 
-    InputAdmission(JobContext context, LogReader log, OpenTasks tasks, TaskLifecycle lifecycle, JobReplay past) {
+    InputAdmission(JobContext context, LogReader log, OpenTasks tasks, TaskLifecycle lifecycle, RecoveredJob past) {
         this.context = context;
         this.log = log;
         this.tasks = tasks;
@@ -56,7 +56,7 @@ final class InputAdmission {
             if (!context.job().durable() || (unread.isEmpty() && hasRoom())) {
                 tasks.admit(inputs, lifecycle::inputRead);
             } else {
-                unread.add(new JobReplay.InputBatch(position, first, inputs.count()));
+                unread.add(new RecoveredJob.InputBatch(position, first, inputs.count()));
             }
         }
         waitingSubmitter = reply;

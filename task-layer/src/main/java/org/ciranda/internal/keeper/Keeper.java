@@ -15,8 +15,9 @@ import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.jobstore.JobLog;
-import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.membership.Membership;
+import org.ciranda.internal.os.FatalErrors;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.CancelTask;
@@ -71,14 +72,14 @@ public final class Keeper {
     private final List<Runnable> subscriptions = new ArrayList<>();
 
     /** Null once the job has ended, or this node has stopped keeping it. */
-    private @Nullable JobScheduler scheduler;
+    private @Nullable TaskScheduler scheduler;
 
     private @Nullable JobStatus end;
     private boolean closed;
     private long millisWithoutInputs;
 
     /** @param readFailed is told if the log cannot be read, after which this node cannot keep the job */
-    Keeper(Services services, JobLog log, JobReplay past, Consumer<String> readFailed) {
+    Keeper(Services services, JobLog log, RecoveredJob past, Consumer<String> readFailed) {
         this.services = services;
         this.job = past.job();
         this.log = log;
@@ -100,7 +101,7 @@ public final class Keeper {
     }
 
     /** Goes on from where the log ends. */
-    void start(JobReplay past) {
+    void start(RecoveredJob past) {
         if (past.end().isPresent()) {
             end = past.end().get().status();
             log.ended(past.end().get().position(), end);
@@ -109,7 +110,7 @@ public final class Keeper {
         pass.request();
         guarded(() -> policies().ifPresent(policies -> {
             heartbeat.after(Duration.ofMillis(heartbeatMillis()));
-            scheduler = new JobScheduler(
+            scheduler = new TaskScheduler(
                     services, context, eligibility, tasks, policies, log, past, event -> handle(unused -> event.run()));
             subscriptions.add(services.ledger.watch(() -> handle(unused -> eligibility.ledgerChanged())));
             subscriptions.add(services.membership.watch(members -> handle(running -> running.membersChanged(members))));
@@ -171,9 +172,9 @@ public final class Keeper {
     }
 
     /** Runs an event, and asks for a pass. Returns false if the job is not running here, and the event was not run. */
-    boolean handle(Consumer<JobScheduler> event) {
+    boolean handle(Consumer<TaskScheduler> event) {
         pass.request();
-        JobScheduler running = scheduler;
+        TaskScheduler running = scheduler;
         if (running != null) {
             guarded(() -> event.accept(running));
         }
@@ -207,10 +208,10 @@ public final class Keeper {
         stop();
     }
 
-    /** Fails the job if this node lacks one. */
-    private Optional<JobScheduler.JobPolicies> policies() {
+    /** Finds the job's policies by their names. If this node lacks either, the job fails. */
+    private Optional<TaskScheduler.JobPolicies> policies() {
         try {
-            return Optional.of(new JobScheduler.JobPolicies(
+            return Optional.of(new TaskScheduler.JobPolicies(
                     services.policies.named(
                             VerificationPolicy.class, job.settings().verification()),
                     services.policies.named(
@@ -223,7 +224,7 @@ public final class Keeper {
         }
     }
 
-    private void heartbeat(JobScheduler running) {
+    private void heartbeat(TaskScheduler running) {
         running.heartbeat();
         millisWithoutInputs = tasks.allEnded() ? millisWithoutInputs + heartbeatMillis() : 0;
         if (job.durable() && millisWithoutInputs > SUBMITTER_TIMEOUT.toMillis()) {
@@ -233,7 +234,7 @@ public final class Keeper {
     }
 
     private void pass() {
-        JobScheduler running = scheduler;
+        TaskScheduler running = scheduler;
         if (running != null) {
             guarded(() -> schedule(running));
         }
@@ -243,7 +244,7 @@ public final class Keeper {
         }
     }
 
-    private void schedule(JobScheduler running) {
+    private void schedule(TaskScheduler running) {
         running.place();
         running.admission().fill(pass::request, readFailed);
         context.outbox().flush(log.term(), context.nodes().trustedSites());
@@ -257,7 +258,8 @@ public final class Keeper {
         context.clock().update();
         try {
             event.run();
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             LOG.error("Job {} has failed", job.id(), e);
             if (end == null) {
                 end(JobState.FAILED, "its keeper could not go on: " + e);
@@ -269,7 +271,7 @@ public final class Keeper {
         heartbeat.close();
         subscriptions.forEach(Runnable::run);
         subscriptions.clear();
-        JobScheduler stopped = scheduler;
+        TaskScheduler stopped = scheduler;
         scheduler = null;
         if (stopped != null) {
             stopped.close();

@@ -112,7 +112,7 @@ final class KeeperRpc {
         }
     }
 
-    private void handleTrusted(Peer from, BiConsumer<JobNode, Leases> event) {
+    private void handleTrusted(Peer from, BiConsumer<JobNode, LeaseProtocol> event) {
         handle(from, (node, leases) -> {
             if (!node.isGuest()) {
                 event.accept(node, leases);
@@ -120,7 +120,7 @@ final class KeeperRpc {
         });
     }
 
-    private boolean handle(Peer from, BiConsumer<JobNode, Leases> event) {
+    private boolean handle(Peer from, BiConsumer<JobNode, LeaseProtocol> event) {
         JobNode node = nodes.heardFrom(from);
         return node != null && keeper.handle(running -> event.accept(node, running.leases()));
     }

@@ -118,7 +118,7 @@ public final class KeeperService implements JobStore.Keepers {
                 .or(() -> Optional.ofNullable(endedTransients.get(job)).map(EndedTransient::status))
                 .map(status -> new HolderStatus(
                         messenger.self(),
-                        Role.SERVER,
+                        Role.SERVES_LOG,
                         status,
                         held.map(HolderStatus::holders).orElse(List.of()),
                         held.map(HolderStatus::term).orElse(0L),

@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
-import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
@@ -28,7 +28,7 @@ final class OpenTasks {
     private long admitted;
     private long admittedBytes;
 
-    OpenTasks(JobReplay past) {
+    OpenTasks(RecoveredJob past) {
         endedUnread = past.endedTasks();
         count = past.tasks();
         complete = past.isComplete();
@@ -103,7 +103,7 @@ final class OpenTasks {
     }
 
     /** Passes over the next inputs if all their tasks have ended. Returns whether it did. */
-    boolean skipIfEnded(JobReplay.InputBatch next) {
+    boolean skipIfEnded(RecoveredJob.InputBatch next) {
         boolean ended = endedUnread.nextClearBit((int) next.first()) >= next.first() + next.count();
         read += ended ? next.count() : 0;
         return ended;

@@ -121,7 +121,7 @@ final class TaskLifecycle {
                         situation.result(),
                         gaveUp(task, situation.result().error()),
                         false);
-            case END_UNKNOWN -> {
+            case FAIL_MAY_HAVE_RUN -> {
                 String error = "outcome unknown: " + situation.result().error();
                 end(situation.lease(), AttemptResult.without(EndReason.CRASHED, 0, 0, error), error, false);
             }

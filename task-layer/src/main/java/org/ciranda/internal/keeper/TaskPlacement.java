@@ -23,7 +23,7 @@ final class TaskPlacement {
     TaskPlacement(
             JobContext context,
             AllocationPolicy policy,
-            Leases leases,
+            LeaseProtocol leases,
             PendingTasks pending,
             TaskLifecycle lifecycle,
             Verification verification) {

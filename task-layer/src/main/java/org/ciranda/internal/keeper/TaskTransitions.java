@@ -79,7 +79,7 @@ final class TaskTransitions {
         /** The task fails, since its tries are spent. */
         GIVE_UP(ENDED),
         /** The task fails, since it may have run and must not run again. */
-        END_UNKNOWN(ENDED),
+        FAIL_MAY_HAVE_RUN(ENDED),
         CANCEL(ENDED);
 
         private final @Nullable TaskState to;
@@ -135,10 +135,10 @@ final class TaskTransitions {
             // An attempt that was given back costs no try.
             new Row(OPEN, RETURNED, Facts::ranOnGuest, Step.RETRY),
             new Row(OPEN, RETURNED, Facts::wasGivenUp, Step.NOTHING),
-            new Row(OPEN, RETURNED, Facts::hadOnlyStart, Step.END_UNKNOWN),
+            new Row(OPEN, RETURNED, Facts::hadOnlyStart, Step.FAIL_MAY_HAVE_RUN),
             new Row(OPEN, RETURNED, OTHERWISE, Step.RETRY),
             // The node is dead or cut off, or a message was lost.
-            new Row(OPEN, LEASE_EXPIRED, Facts::hadOnlyStart, Step.END_UNKNOWN),
+            new Row(OPEN, LEASE_EXPIRED, Facts::hadOnlyStart, Step.FAIL_MAY_HAVE_RUN),
             new Row(OPEN, LEASE_EXPIRED, task -> task.hasTriesLeft() || task.hasLiveAttempt(), Step.RETRY),
             new Row(OPEN, LEASE_EXPIRED, OTHERWISE, Step.GIVE_UP),
             // Decisions of the verification policy and of the user.

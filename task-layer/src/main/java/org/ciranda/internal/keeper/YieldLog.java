@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import org.ciranda.event.Event;
-import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.YieldReason;
 
@@ -17,10 +17,10 @@ final class YieldLog {
     private static final long MIN_GAP_MICROS = 200_000;
 
     private final JobContext context;
-    private final Queue<LogEntry.Yielded> latest = EvictingQueue.create(JobReplay.YIELDS_KEPT);
+    private final Queue<LogEntry.Yielded> latest = EvictingQueue.create(RecoveredJob.YIELDS_KEPT);
     private final Map<JobNode, Long> lastLogged = new HashMap<>();
 
-    YieldLog(JobContext context, JobReplay past) {
+    YieldLog(JobContext context, RecoveredJob past) {
         this.context = context;
         latest.addAll(past.yields());
     }

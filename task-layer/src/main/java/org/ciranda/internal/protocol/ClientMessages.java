@@ -24,7 +24,7 @@ public interface ClientMessages {
     /**
      * Reads the log. With nothing new, the reply waits a while for something.
      *
-     * @param previousTerm the {@link LogPage#lastTerm} of what the reader has had so far
+     * @param previousTerm the {@link LogEntryPage#lastTerm} of what the reader has had so far
      * @param results whether results are wanted, or only what happened
      */
     @Tag(22)
@@ -34,7 +34,7 @@ public interface ClientMessages {
      * @param waiting why the job is not making progress; empty if it is
      * @param rewritten whether the log no longer has what the reader has had, since the job was resumed by force
      */
-    record LogUpdate(LogPage page, String waiting, boolean rewritten) {}
+    record LogUpdate(LogEntryPage page, String waiting, boolean rewritten) {}
 
     /** Reads part of an attachment from a durable job's log. */
     @Tag(23)
@@ -75,12 +75,12 @@ public interface ClientMessages {
     /** In rising order of what a node can do for a submitter. */
     enum Role {
         /** It has part of the log, and no keeper to follow. */
-        STRANDED,
+        LEADERLESS,
         FOLLOWER,
         /** It knows how the job ended, but has no results. */
-        WITNESS,
+        KNOWS_END,
         /** It is the keeper, or has the whole log of a job that is over. */
-        SERVER
+        SERVES_LOG
     }
 
     /** To a holder that has no majority: go on alone. */

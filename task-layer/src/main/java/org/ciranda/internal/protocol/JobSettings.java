@@ -2,7 +2,7 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
-import org.ciranda.task.policy.JobView;
+import org.ciranda.task.policy.JobSettingsView;
 
 /**
  * How a job wants its tasks to be run.
@@ -28,7 +28,7 @@ public record JobSettings(
         double epsilon,
         Optional<List<String>> sites,
         double cpu)
-        implements JobView {
+        implements JobSettingsView {
     public static final double DEFAULT_CPU = 0.5;
     public static final int DEFAULT_RETRIES = 2;
     public static final double DEFAULT_EPSILON = 0.01;

@@ -29,7 +29,7 @@ public interface BlockingIo {
         void run() throws IOException;
     }
 
-    /** Offloads to an executor that keeps order. */
+    /** Runs the work on an executor that keeps order. */
     static BlockingIo to(Executor executor, Executor loop) {
         return new BlockingIo() {
             @Override
@@ -42,7 +42,7 @@ public interface BlockingIo {
                         loop.execute(() -> failed.accept(e));
                     } catch (MalformedException e) {
                         loop.execute(() -> failed.accept(new IOException("a file is damaged: " + e.getMessage(), e)));
-                    } catch (RuntimeException | OutOfMemoryError e) {
+                    } catch (RuntimeException | Error e) {
                         loop.execute(() -> failed.accept(new IOException(e.toString(), e)));
                     }
                 });

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import java.util.List;
 import org.ciranda.comm.Id;
+import org.ciranda.internal.os.FatalErrors;
 import org.ciranda.task.policy.Ledger;
 import org.ciranda.task.policy.SharingPolicy;
 import org.slf4j.Logger;
@@ -41,7 +42,8 @@ public final class FailSafeSharingPolicy implements SharingPolicy {
             Id chosen = policy.choose(own, waiting, ledger);
             checkState(waiting.contains(chosen), "it chose a site that is not waiting");
             return chosen;
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             warn(e);
             return waiting.get(0);
         }
@@ -56,7 +58,8 @@ public final class FailSafeSharingPolicy implements SharingPolicy {
     public void gave(Id site, double seconds, Ledger ledger) {
         try {
             policy.gave(site, seconds, ledger);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             warn(e);
         }
     }
@@ -65,7 +68,8 @@ public final class FailSafeSharingPolicy implements SharingPolicy {
     public Tab tab(Id own, Ledger ledger) {
         try {
             return policy.tab(own, ledger);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
+            FatalErrors.rethrowIfFatal(e);
             warn(e);
             return SharingPolicy.super.tab(own, ledger);
         }

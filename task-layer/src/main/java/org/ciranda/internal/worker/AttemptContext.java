@@ -9,7 +9,7 @@ import org.ciranda.internal.protocol.JobId;
 /** The attempt that the current thread is running, as its task may see it. */
 public interface AttemptContext {
     static Optional<AttemptContext> current() {
-        return Optional.ofNullable(BatchRunner.CURRENT.get());
+        return Optional.ofNullable(AttemptBatchRunner.CURRENT.get());
     }
 
     JobId job();

@@ -93,6 +93,6 @@ final class TaskInvoker {
     }
 
     private static AttemptResult finish(EndReason endReason, long started, Bytes value, String error) {
-        return AttemptResult.of(endReason, started, BatchRunner.micros() - started, value, error);
+        return AttemptResult.of(endReason, started, AttemptBatchRunner.micros() - started, value, error);
     }
 }

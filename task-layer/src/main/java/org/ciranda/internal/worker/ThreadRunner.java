@@ -85,7 +85,8 @@ public final class ThreadRunner implements TaskRunner.Real {
 
         @Override
         public Run start(List<Attempt> attempts, Observer observer) {
-            BatchRunner batch = new BatchRunner(job.id(), this::load, attempts, new LoopObserver(loop, observer));
+            AttemptBatchRunner batch =
+                    new AttemptBatchRunner(job.id(), this::load, attempts, new LoopObserver(loop, observer));
             threads.execute(batch);
             return batch;
         }
@@ -106,7 +107,8 @@ public final class ThreadRunner implements TaskRunner.Real {
                 loader = loaders.acquire(job.code().code());
                 acquired = true;
                 OutputCapture.install(
-                        Charset.forName(System.getProperty("native.encoding")), BatchRunner::currentRemoteCapture);
+                        Charset.forName(System.getProperty("native.encoding")),
+                        AttemptBatchRunner::currentRemoteCapture);
             }
             if (loaded == null) {
                 loaded = LoadedFunction.of(chunks.read(job.code().function()), loader);

@@ -51,7 +51,7 @@ public final class Worker {
     private final Map<JobId, LazyFunction> functions = new HashMap<>();
     private final RefCountedCache<List<String>, JobClassLoader> loaders =
             new RefCountedCache<>(new ClassLoaderLifecycle(), Executors.newSingleThreadScheduledExecutor());
-    private volatile @Nullable BatchRunner batch;
+    private volatile @Nullable AttemptBatchRunner batch;
 
     /** Connects to the node. */
     public Worker(Path socket) throws IOException {
@@ -67,9 +67,9 @@ public final class Worker {
     /** Runs tasks on this thread. It never returns: the process ends when its node goes. */
     public void serve() {
         // A worker runs one task at a time, so what any of its threads prints is that task's.
-        OutputCapture.install(UTF_8, () -> Optional.ofNullable(batch).map(BatchRunner::capture));
-        repeat("ciranda-orders", () -> handle(link.receiveFromNode()));
-        repeat("ciranda-notices", () -> link.send(Uninterruptibles.takeUninterruptibly(outbox)));
+        OutputCapture.install(UTF_8, () -> Optional.ofNullable(batch).map(AttemptBatchRunner::capture));
+        repeat("ciranda-from-node", () -> handle(link.receiveFromNode()));
+        repeat("ciranda-to-node", () -> link.send(Uninterruptibles.takeUninterruptibly(outbox)));
         while (true) {
             Runnable next = Uninterruptibles.takeUninterruptibly(work);
             // One batch's interrupt is not meant for the next.
@@ -81,7 +81,7 @@ public final class Worker {
     private void handle(ToWorker message) {
         if (message instanceof Start start) {
             awaitingStore.clear();
-            batch = new BatchRunner(
+            batch = new AttemptBatchRunner(
                     start.job(), requireNonNull(functions.get(start.job())), start.batch(), new ForwardingObserver());
             work.add(batch);
         } else if (message instanceof Load load) {

@@ -62,7 +62,7 @@ final class WorkerHandle {
     private final Executor pauser;
 
     /** Used by the sender alone. */
-    private final Set<JobFiles> loaded = new HashSet<>();
+    private final Set<JobCodeFiles> loaded = new HashSet<>();
 
     private State state = State.IDLE;
     private @Nullable WorkerRun run;
@@ -108,7 +108,7 @@ final class WorkerHandle {
         state = State.BUSY;
         run = next;
         killTimer.cancel();
-        JobFiles files = next.files;
+        JobCodeFiles files = next.files;
         sender.execute(() -> {
             try {
                 if (!loaded.contains(files)) {
@@ -160,7 +160,7 @@ final class WorkerHandle {
         }
     }
 
-    void unload(JobFiles files) {
+    void unload(JobCodeFiles files) {
         sender.execute(() -> {
             if (loaded.remove(files)) {
                 process.send(new Unload(files.job()));

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One batch, waiting for a worker process or running in one. Used on the loop alone. */
 final class WorkerRun implements TaskRunner.Run {
-    final JobFiles files;
+    final JobCodeFiles files;
     final List<Attempt> batch;
     final TaskRunner.Observer observer;
     private @Nullable WorkerHandle worker;
-    private long since = BatchRunner.micros();
+    private long since = AttemptBatchRunner.micros();
     private boolean singleAttempt;
     private boolean trimmed;
     private boolean killed;
 
-    WorkerRun(JobFiles files, List<Attempt> batch, TaskRunner.Observer observer) {
+    WorkerRun(JobCodeFiles files, List<Attempt> batch, TaskRunner.Observer observer) {
         this.files = files;
         this.batch = batch;
         this.observer = observer;
@@ -75,7 +75,7 @@ final class WorkerRun implements TaskRunner.Run {
     void report(Status status) {
         status.runningSince().ifPresent(started -> {
             singleAttempt = true;
-            since = BatchRunner.micros() - (status.now() - started);
+            since = AttemptBatchRunner.micros() - (status.now() - started);
         });
         observer.status(status);
     }
@@ -92,7 +92,7 @@ final class WorkerRun implements TaskRunner.Run {
     }
 
     private Status finalStatus(int count, EndReason endReason, String error) {
-        long now = BatchRunner.micros();
+        long now = AttemptBatchRunner.micros();
         return new Status(
                 now,
                 Collections.nCopies(count, AttemptResult.without(endReason, since, now - since, error)),

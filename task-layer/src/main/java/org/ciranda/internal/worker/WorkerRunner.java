@@ -59,7 +59,7 @@ public final class WorkerRunner implements TaskRunner.Real {
 
     @Override
     public Session open(JobSpec job) {
-        JobFiles files = new JobFiles(job, chunks, jars);
+        JobCodeFiles files = new JobCodeFiles(job, chunks, jars);
         return new Session() {
             @Override
             public Run start(List<Attempt> batch, Observer observer) {

@@ -5,7 +5,7 @@ import java.util.random.RandomGenerator;
 
 /** A job as its keeper sees it, and the moves that an allocation policy may make. A move that is not allowed is refused. */
 public interface Board {
-    JobView terms();
+    JobSettingsView terms();
 
     RandomGenerator random();
 

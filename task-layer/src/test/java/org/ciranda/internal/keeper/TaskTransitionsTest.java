@@ -96,7 +96,7 @@ class TaskTransitionsTest {
         assertThat(open(RETURNED, LEASE_EXPIRED)
                         .filter(each -> each.isReportOfTrustedNode() && each.given.hadOnlyStart))
                 .isNotEmpty()
-                .allMatch(each -> each.step == Step.END_UNKNOWN);
+                .allMatch(each -> each.step == Step.FAIL_MAY_HAVE_RUN);
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.nio.BufferUnderflowException;
 
 /** A record's binary form as two method handles, which the JIT turns into the code that one would write by hand. */
 record CompiledRecordCodec(MethodHandle writer, MethodHandle reader) implements WireCodec {
@@ -50,7 +51,9 @@ record CompiledRecordCodec(MethodHandle writer, MethodHandle reader) implements 
     public Object read(WireReader in) {
         try {
             return reader.invokeExact(in);
-        } catch (IllegalArgumentException e) {
+        } catch (MalformedException | BufferUnderflowException e) {
+            throw e;
+        } catch (RuntimeException e) {
             throw new MalformedException("a record is not valid", e);
         } catch (Throwable e) {
             Throwables.throwIfUnchecked(e);

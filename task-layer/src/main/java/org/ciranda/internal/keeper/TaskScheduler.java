@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.ciranda.comm.Messenger;
 import org.ciranda.event.AttemptState;
-import org.ciranda.internal.jobstore.JobReplay;
 import org.ciranda.internal.jobstore.LogReader;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.keeper.verify.ProvisionalResult;
 import org.ciranda.internal.keeper.verify.ResultComparer;
 import org.ciranda.internal.keeper.verify.Verification;
@@ -22,7 +22,7 @@ import org.ciranda.task.policy.VerificationPolicy;
  * Runs the tasks of a job that has not ended. It puts the keeper's parts together, each of which knows only those made
  * before it. What a part has to tell a later one comes back here.
  */
-final class JobScheduler implements Verification.Listener {
+final class TaskScheduler implements Verification.Listener {
     private static final int HEARTBEATS_PER_SETTLEMENT = 4;
 
     private final Messenger messenger;
@@ -34,7 +34,7 @@ final class JobScheduler implements Verification.Listener {
     private final Verification verification;
     private final TaskLifecycle lifecycle;
     private final YieldLog yields;
-    private final Leases leases;
+    private final LeaseProtocol leases;
     private final InputAdmission admission;
     private final TaskPlacement placement;
     private final boolean takeover;
@@ -44,14 +44,14 @@ final class JobScheduler implements Verification.Listener {
     record JobPolicies(VerificationPolicy verification, AllocationPolicy allocation) {}
 
     /** @param keeper runs what the scheduler learns later, such as a comparison's answer, as one of the keeper's events */
-    JobScheduler(
+    TaskScheduler(
             Keeper.Services services,
             JobContext context,
             Eligibility eligibility,
             OpenTasks tasks,
             JobPolicies policies,
             LogReader log,
-            JobReplay past,
+            RecoveredJob past,
             Executor keeper) {
         this.messenger = services.messenger();
         this.nodes = context.nodes();
@@ -69,13 +69,13 @@ final class JobScheduler implements Verification.Listener {
         LeaseTable leaseTable = new LeaseTable(context, this::leaseEnded);
         lifecycle = new TaskLifecycle(context, tasks, pending, leaseTable, verification);
         yields = new YieldLog(context, past);
-        leases = new Leases(context, tasks, leaseTable, lifecycle, yields);
+        leases = new LeaseProtocol(context, tasks, leaseTable, lifecycle, yields);
         admission = new InputAdmission(context, log, tasks, lifecycle, past);
         placement = new TaskPlacement(context, policies.allocation, leases, pending, lifecycle, verification);
         past.openTasks().forEach(leases::restore);
     }
 
-    Leases leases() {
+    LeaseProtocol leases() {
         return leases;
     }
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
-import org.ciranda.internal.jobstore.JobReplay;
+import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * lost message, crash and failed steal: a lease that no node renews {@linkplain #expire expires}, and its task is placed
  * again.
  */
-final class Leases {
+final class LeaseProtocol {
     private final JobContext context;
     private final KeeperClock clock;
     private final OpenTasks tasks;
@@ -34,7 +34,7 @@ final class Leases {
     private final TaskLifecycle lifecycle;
     private final YieldLog yields;
 
-    Leases(JobContext context, OpenTasks tasks, LeaseTable table, TaskLifecycle lifecycle, YieldLog yields) {
+    LeaseProtocol(JobContext context, OpenTasks tasks, LeaseTable table, TaskLifecycle lifecycle, YieldLog yields) {
         this.context = context;
         this.clock = context.clock();
         this.tasks = tasks;
@@ -48,7 +48,7 @@ final class Leases {
     }
 
     /** Takes over the attempts that an earlier keeper logged, each with a full lease. */
-    void restore(long index, JobReplay.OpenTask past) {
+    void restore(long index, RecoveredJob.OpenTask past) {
         TaskRecord task = requireNonNull(tasks.find(index));
         past.tried().forEach(task::spendTry);
         task.setCheckpoint(past.checkpoint());

@@ -13,7 +13,7 @@ import org.ciranda.history.JobSummary;
  * @param note why it waits, or why it ended early
  * @param source {@code grid} or {@code history}, which does not know the holders
  */
-record JobRow(
+record JobListing(
         String job,
         String name,
         String policy,
@@ -27,8 +27,8 @@ record JobRow(
         List<String> holders,
         String source) {
 
-    static JobRow of(JobInfo job) {
-        return new JobRow(
+    static JobListing of(JobInfo job) {
+        return new JobListing(
                 job.id(),
                 job.name(),
                 job.allocation(),
@@ -43,8 +43,8 @@ record JobRow(
                 "grid");
     }
 
-    static JobRow of(JobSummary job) {
-        return new JobRow(
+    static JobListing of(JobSummary job) {
+        return new JobListing(
                 job.id(),
                 job.name(),
                 job.policy(),

@@ -22,11 +22,11 @@ import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.protocol.LogPage;
+import org.ciranda.internal.protocol.LogEntryPage;
 import org.jspecify.annotations.Nullable;
 
 /** A job as its earlier keepers left it, built up from its log. It does not change once {@link LogReplayer} hands it over. */
-public final class JobReplay {
+public final class RecoveredJob {
     /** How many of the latest pauses and moves are kept. */
     public static final int YIELDS_KEPT = 20;
 
@@ -79,7 +79,7 @@ public final class JobReplay {
     private int keepers;
     private String guestsDismissed = "";
 
-    JobReplay() {}
+    RecoveredJob() {}
 
     public JobSpec job() {
         return requireNonNull(job);
@@ -135,7 +135,7 @@ public final class JobReplay {
         return List.copyOf(yields);
     }
 
-    void apply(LogPage page) {
+    void apply(LogEntryPage page) {
         long position = page.next() - page.entries().size();
         for (LogEntry entry : page.entries()) {
             apply(position++, entry);

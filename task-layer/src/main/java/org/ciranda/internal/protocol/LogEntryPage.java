@@ -8,4 +8,4 @@ import java.util.List;
  * @param next the position to read on from
  * @param lastTerm the term of the entry before that
  */
-public record LogPage(List<LogEntry> entries, long next, long lastTerm) {}
+public record LogEntryPage(List<LogEntry> entries, long next, long lastTerm) {}

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Runs attempts one after another on a thread, in a node or in a worker process. Other threads may trim or kill it. It
  * calls its observer under its lock, which keeps the calls in order, so the observer must not block.
  */
-final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
+final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     static final ThreadLocal<@Nullable AttemptContext> CURRENT = new ThreadLocal<>();
 
     private final JobId job;
@@ -44,7 +44,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
     private boolean ended;
     private volatile boolean killed;
 
-    BatchRunner(JobId job, LoadedFunction.Source source, List<Attempt> attempts, TaskRunner.Observer observer) {
+    AttemptBatchRunner(JobId job, LoadedFunction.Source source, List<Attempt> attempts, TaskRunner.Observer observer) {
         this.job = job;
         this.source = source;
         this.attempts = attempts;
@@ -57,7 +57,7 @@ final class BatchRunner implements Runnable, TaskRunner.Run, AttemptContext {
 
     /** The output capture of this thread's attempt. Empty if the job was submitted from this JVM. */
     static Optional<OutputCapture> currentRemoteCapture() {
-        return CURRENT.get() instanceof BatchRunner batch
+        return CURRENT.get() instanceof AttemptBatchRunner batch
                         && batch.loaded != null
                         && batch.loaded.loader() instanceof JobClassLoader
                 ? Optional.of(batch.capture)

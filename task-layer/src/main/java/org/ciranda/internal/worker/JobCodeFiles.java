@@ -13,14 +13,14 @@ import org.ciranda.internal.worker.code.RefCountedCache;
 import org.jspecify.annotations.Nullable;
 
 /** One job's code, as files that all of a node's worker processes read. Blocks, and is thread-safe. */
-final class JobFiles {
+final class JobCodeFiles {
     private final JobSpec job;
     private final ChunkStore chunks;
     private final RefCountedCache<List<Blob>, List<Path>> shared;
     private @Nullable List<Path> jars;
     private boolean released;
 
-    JobFiles(JobSpec job, ChunkStore chunks, RefCountedCache<List<Blob>, List<Path>> shared) {
+    JobCodeFiles(JobSpec job, ChunkStore chunks, RefCountedCache<List<Blob>, List<Path>> shared) {
         this.job = job;
         this.chunks = chunks;
         this.shared = shared;

@@ -1,7 +1,7 @@
 package org.ciranda.task.policy;
 
 /** The settings of a job, as its submitter chose them. */
-public interface JobView {
+public interface JobSettingsView {
     /** The name of its allocation policy, with any parameters. */
     String allocation();
 
