@@ -1,7 +1,6 @@
 package org.ciranda;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
@@ -45,12 +44,12 @@ class SubmitTest {
         CountDownLatch asking = new CountDownLatch(16);
         ExecutorService askers = Executors.newCachedThreadPool();
         for (int i = 0; i < 16; i++) {
-            askers.execute(() -> catchThrowable(() -> {
+            var unused = askers.submit(() -> {
                 while (true) {
                     grid.jobs();
                     asking.countDown();
                 }
-            }));
+            });
         }
         asking.await();
 

@@ -39,6 +39,8 @@ class JobsIT {
 
         String unwanted = detach("unwanted");
         assertThat(shell.ciranda("cancel", unwanted).succeeds().out()).contains("is cancelled");
+        assertThat(shell.ciranda("forget", unwanted).succeeds().out()).contains("is forgotten");
+        assertThat(shell.ciranda("jobs").succeeds().out()).contains(first).doesNotContain(unwanted);
 
         String job = detach(AWKWARD_NAME);
         Child watcher = shell.ciranda("attach", job);

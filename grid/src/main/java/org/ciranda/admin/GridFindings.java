@@ -136,13 +136,13 @@ final class GridFindings {
                         "versions",
                         "This is Ciranda " + ConnectivityCheck.version() + ", but " + version + " runs on "
                                 + some(running),
-                        "Install one version everywhere")));
+                        "They work together. Upgrade the older ones when you can")));
         for (ProbeResult probe : result.probes()) {
             if (probe.failure().contains("of the protocol")) {
                 findings.add(Finding.problem(
                         "versions",
                         "The node at " + probe.address() + " is left out: " + probe.failure(),
-                        "Install one version everywhere"));
+                        "Upgrade the side that has the older version"));
             }
         }
         int java = Runtime.version().feature();

@@ -1,6 +1,5 @@
 package org.ciranda.internal.jobstore;
 
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
@@ -57,7 +56,7 @@ final class JobLogFiles {
                 entries -> read.accept(new LogEntryPage(
                         entries.stream().map(entry -> decode(entry.payload())).toList(),
                         from + entries.size(),
-                        Iterables.getLast(entries).term())),
+                        entries.get(entries.size() - 1).term())),
                 e -> failed.accept(String.valueOf(e.getMessage())));
     }
 
