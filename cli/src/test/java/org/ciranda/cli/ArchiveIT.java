@@ -10,13 +10,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** The archive, unpacked outside the checkout in a path with a space. */
+/** The archive, unpacked outside the checkout in a path with a space, and run exactly as users run it. */
 @EnabledIfSystemProperty(named = "ciranda.version", matches = ".+", disabledReason = "-Dquick makes no archive")
 class ArchiveIT {
     private static final String VERSION = System.getProperty("ciranda.version");
 
     @AutoClose
-    private final Shell shell = new Shell();
+    private final Shell shell = Shell.withoutJvmOptions();
 
     ArchiveIT() throws Exception {}
 

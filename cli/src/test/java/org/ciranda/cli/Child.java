@@ -26,8 +26,9 @@ record Child(Process process, List<String> command, Path outFile, Path errFile) 
         return read(outFile);
     }
 
+    /** Without the JVMs' notices of the options that the {@link Shell} gave them. */
     String err() {
-        return read(errFile);
+        return read(errFile).replaceAll("Picked up JAVA_TOOL_OPTIONS: .*\n", "");
     }
 
     /** The last line of standard output so far. */

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ciranda.Task;
@@ -80,6 +81,17 @@ record Chores(String folder) implements Serializable {
             note("run", task);
             while (true) {
                 Thread.onSpinWait();
+            }
+        };
+    }
+
+    /** As {@link #spinning}, but it leaves the processor to other tests. */
+    TaskFunction<Integer, Integer> hanging() {
+        return task -> {
+            new ProcessBuilder("sleep", "600").start();
+            note("run", task);
+            while (true) {
+                LockSupport.park();
             }
         };
     }

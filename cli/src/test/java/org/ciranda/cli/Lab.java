@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.ciranda.Grid;
 import org.ciranda.JobBuilder;
+import org.ciranda.admin.Home;
 import org.ciranda.event.Event;
 
 /** Node processes of one slot, labelled n0, n1 and so on, and a client of theirs in this JVM. */
@@ -30,8 +31,8 @@ final class Lab implements AutoCloseable {
         try {
             shell.environment.merge("JAVA_OPTS", " -Xmx256m", String::concat);
             // For the workers too. The JDK's caches of serializable classes are soft.
-            shell.environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:SoftRefLRUPolicyMSPerMB=0");
-            shell.ciranda("init", "--site", "lab").succeeds();
+            shell.environment.merge("JAVA_TOOL_OPTIONS", " -XX:SoftRefLRUPolicyMSPerMB=0", String::concat);
+            Home.at(shell.home).init("lab");
             while (nodes.size() < size) {
                 nodes.add(start(nodes.size(), "127.0.0.1:0", "unlimited"));
             }

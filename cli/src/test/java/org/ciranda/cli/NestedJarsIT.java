@@ -44,7 +44,7 @@ class NestedJarsIT {
         Path jar = build(shell.ciranda("classpath").succeeds().out().strip());
         shell.node("--slots", 1, "--label", "there", "--threads");
 
-        Child app = shell.jdk("java", "-XX:TieredStopAtLevel=1", "-Dciranda.nice=0", "-jar", jar, shell.home);
+        Child app = shell.jdk("java", "-Dciranda.nice=0", "-jar", jar, shell.home);
 
         assertThat(app.succeeds().out().lines()).containsExactly("[found, absent, absent]", "[found, found, found]");
         assertThat(app.err()).isEmpty();

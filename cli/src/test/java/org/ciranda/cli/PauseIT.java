@@ -22,7 +22,7 @@ class PauseIT {
     void aPausedTaskStandsStillGoesOnAndDiesWithItsNode() throws Exception {
         try (Lab lab = new Lab(1)) {
             Chores chores = lab.chores();
-            String job = lab.job().map(List.of(0), chores.spinning()).id();
+            String job = lab.job().map(List.of(0), chores.hanging()).id();
             lab.until("the task", () -> !chores.runs().isEmpty());
             ProcessHandle worker =
                     ProcessHandle.of(chores.runs().get(0).worker()).orElseThrow();

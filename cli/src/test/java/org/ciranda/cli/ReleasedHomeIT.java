@@ -55,7 +55,6 @@ class ReleasedHomeIT {
     void openTheHome() throws Exception {
         Released.installHome(shell);
         Released.copy(Released.FILES.resolve("sweep"), shell.folder, path -> path);
-        shell.environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
         // So that the row which failed succeeds when it is run again.
         shell.environment.put("MENDED", "yes");
         start("none");

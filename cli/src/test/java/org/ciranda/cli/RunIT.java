@@ -34,7 +34,6 @@ class RunIT {
 
         JsonNode result = shell.jdk(
                         "java",
-                        "-XX:TieredStopAtLevel=1",
                         "-cp",
                         Shell.CHECKOUT + "/cli/target/lib/*",
                         Main.class.getName(),

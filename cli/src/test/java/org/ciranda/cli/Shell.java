@@ -31,11 +31,29 @@ final class Shell implements AutoCloseable {
             "TMPDIR",
             temporary.toString(),
             "JAVA_HOME",
-            System.getProperty("java.home"),
-            "JAVA_OPTS",
-            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dciranda.nice=0 -Djava.io.tmpdir=" + temporary));
+            System.getProperty("java.home")));
 
-    Shell() throws IOException {}
+    /** Its JVMs start quickly, workers and the demo's nodes too. */
+    Shell() throws IOException {
+        this(true);
+    }
+
+    private Shell(boolean quickStart) throws IOException {
+        if (quickStart) {
+            // The options are split at spaces, and the checkout's path may have one.
+            Path archive = Files.createSymbolicLink(root.resolve("classes.jsa"), ClassDataArchive.get());
+            environment.put(
+                    "JAVA_TOOL_OPTIONS",
+                    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:cds=off,class+path=off -XX:SharedArchiveFile="
+                            + archive);
+            environment.put("JAVA_OPTS", "-Dciranda.nice=0 -Djava.io.tmpdir=" + temporary);
+        }
+    }
+
+    /** Its JVMs start exactly as a user's do. */
+    static Shell withoutJvmOptions() throws IOException {
+        return new Shell(false);
+    }
 
     /** Starts {@code ./ciranda}, and does not wait. */
     Child ciranda(Object... arguments) throws IOException {
