@@ -113,7 +113,6 @@
       <!-- Running nodes keep the jars that they have open if those are deleted, but not if they are overwritten. -->
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
-        <version>3.5.0</version>
         <executions>
           <execution>
             <id>empty-distribution</id>
@@ -153,22 +152,6 @@
               <!-- The launcher takes this file's time for the distribution's. -->
               <outputFile>${distribution}/jars.txt</outputFile>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <!-- These tests mostly wait: for leases, elections and processes. -->
-          <forkCount>3</forkCount>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>

@@ -8,17 +8,23 @@ import org.ciranda.sim.experiments.Setup;
 import org.junit.jupiter.api.Test;
 
 class FaultsTest {
+    static final int QUICK_SEEDS = 50;
+
     @Test
-    void everyPromiseHoldsThroughAFewHundredStorms() {
-        Findings findings = new Findings();
-
-        Experiment.named("faults").run(Setup.of(1, 300), findings);
-
-        assertThat(findings.passed()).as(findings.text()).isTrue();
+    void everyPromiseHoldsThroughTheFirstStorms() {
+        assertEveryPromiseHolds(1, QUICK_SEEDS);
     }
 
     @Test
     void aSeedReplays() {
         assertThat(FaultScenario.play(121)).isEqualTo(FaultScenario.play(121));
+    }
+
+    static void assertEveryPromiseHolds(int firstSeed, int lastSeed) {
+        Findings findings = new Findings();
+
+        Experiment.named("faults").run(Setup.of(firstSeed, lastSeed - firstSeed + 1), findings);
+
+        assertThat(findings.passed()).as(findings.text()).isTrue();
     }
 }

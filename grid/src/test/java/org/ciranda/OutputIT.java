@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What tasks attach to their results, and what they print. */
 @Timeout(120)
-class OutputTest {
+class OutputIT {
     private static final List<Integer> SIZES = List.of(0, 1, 1 << 20, 11_000_003);
 
     @TempDir
@@ -30,7 +30,7 @@ class OutputTest {
     @Test
     void aTransientJobsAttachmentsComeBackWhole() throws Exception {
         try (Grid grid = Grid.local()) {
-            assertWhole(grid.map(SIZES, OutputTest::attachNoise));
+            assertWhole(grid.map(SIZES, OutputIT::attachNoise));
         }
     }
 
@@ -38,7 +38,7 @@ class OutputTest {
     void noOutcomeIsLostBehindAPiece() {
         try (Grid grid = Grid.local()) {
             for (int round = 0; round < 30; round++) {
-                assertThat(grid.map(List.of(0, 300_000, 0, 300_000, 0), OutputTest::attachNoise).stream()
+                assertThat(grid.map(List.of(0, 300_000, 0, 300_000, 0), OutputIT::attachNoise).stream()
                                 .count())
                         .isEqualTo(5);
             }
@@ -51,7 +51,7 @@ class OutputTest {
             Grid[] nodes = {lab.node(builder -> builder.slots(1).workerProcesses()), lab.node(0), lab.node(0)};
             Lab.meet(nodes);
             Grid client = lab.client();
-            Job<Attachment> job = client.map(SIZES, OutputTest::attachNoise);
+            Job<Attachment> job = client.map(SIZES, OutputIT::attachNoise);
             job.await();
             String keeper = client.status(job.id()).holders().get(0);
             Stream.of(nodes)
@@ -67,8 +67,8 @@ class OutputTest {
     void anotherJobsAttachmentIsRefused() throws Exception {
         try (Grid grid = Grid.local()) {
             Attachment attachment =
-                    grid.map(List.of(5), OutputTest::attachNoise).await().get(0);
-            Job<Attachment> other = grid.map(List.of(6), OutputTest::attachNoise);
+                    grid.map(List.of(5), OutputIT::attachNoise).await().get(0);
+            Job<Attachment> other = grid.map(List.of(6), OutputIT::attachNoise);
             other.await();
 
             assertThatThrownBy(() -> other.open(attachment).read())
@@ -104,7 +104,7 @@ class OutputTest {
                 List<Outcome<Integer>> outcomes = client.job("talk")
                         .requireNode(id)
                         .repeatable(false)
-                        .map(List.of(0, 1, 2), OutputTest::talk)
+                        .map(List.of(0, 1, 2), OutputIT::talk)
                         .outcomes();
 
                 assertThat(outcomes)

@@ -50,7 +50,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.SQLiteDataSource;
 
 /** Drives the real window with the real keyboard. With {@code -Dciranda.pictures=DIR}, also saves what it sees. */
-class WindowTest {
+class WindowIT {
     @TempDir
     Path home;
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a program that has no display, as on a server. */
-class NoDisplayTest {
+class NoDisplayIT {
     @TempDir
     Path home;
 
@@ -38,7 +38,7 @@ class NoDisplayTest {
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        NoDisplayTest.class.getName(),
+                        NoDisplayIT.class.getName(),
                         home.toString())
                 .redirectError(home.resolve("errors").toFile())
                 .start();

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(180)
-class WorkerProcessesTest {
+class WorkerProcessesIT {
     private static final long HEAP = 96 << 20;
     private static Grid grid;
 
@@ -211,7 +211,7 @@ class WorkerProcessesTest {
     }
 
     private static long worker(Grid on) {
-        return on.submit(WorkerProcessesTest::pid).join();
+        return on.submit(WorkerProcessesIT::pid).join();
     }
 
     private static long pid() {

@@ -18,7 +18,7 @@ import org.ciranda.history.testing.MySqlServer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class MySqlHistoryTest extends HistorySuite {
+class MySqlHistoryIT extends HistorySuite {
     private MySqlServer server;
     private String url;
 

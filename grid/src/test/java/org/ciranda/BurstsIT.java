@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real worker processes, the real watcher and a real program for the owner (row 24 of the faults). */
 @Timeout(180)
 @EnabledOnOs(OS.LINUX)
-class BurstsTest {
+class BurstsIT {
     private static final String PROGRAM = "owners-build";
     private static final int USUAL_SECONDS = 3;
 
@@ -55,7 +55,7 @@ class BurstsTest {
 
             ProcessHandle build = burst(program);
             try {
-                Lab.until(() -> isStopped(worker) && worker.descendants().anyMatch(BurstsTest::isStopped));
+                Lab.until(() -> isStopped(worker) && worker.descendants().anyMatch(BurstsIT::isStopped));
             } finally {
                 build.destroyForcibly();
             }
