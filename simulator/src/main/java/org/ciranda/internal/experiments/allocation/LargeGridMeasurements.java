@@ -17,8 +17,6 @@ import org.ciranda.sim.experiments.Table;
  * seed.
  */
 final class LargeGridMeasurements {
-    /** With a history every node dials every other, which does not fit in memory for more. */
-    private static final int MAX_NODES_WITH_HISTORY = 1_000;
 
     private LargeGridMeasurements() {}
 
@@ -82,8 +80,7 @@ final class LargeGridMeasurements {
     }
 
     private static double messagesAMinute(long seed, int size) {
-        SimGrid grid = new SimGrid(seed);
-        (size > MAX_NODES_WITH_HISTORY ? grid.withoutHistory() : grid).settled(size);
+        SimGrid grid = AllocationScenario.fitInMemory(new SimGrid(seed), size).settled(size);
         grid.run(Duration.ofSeconds(15));
         long before = grid.network().messages();
         grid.run(Duration.ofMinutes(1));
