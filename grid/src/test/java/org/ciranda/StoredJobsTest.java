@@ -40,7 +40,8 @@ class StoredJobsTest {
         String damaged = detach(node);
         String whole = detach(node);
         node.close();
-        flipAByteOf(files(damaged + ".log").get(0));
+        Path log = files(damaged + ".log").get(0);
+        flipAByteOf(log);
 
         lab.node(1);
         Grid client = lab.client();
@@ -50,7 +51,8 @@ class StoredJobsTest {
         assertThat(client.status(damaged).note()).contains("its log is damaged");
         client.forget(damaged);
         assertThat(client.jobs()).extracting(JobInfo::id).containsExactly(whole);
-        assertThat(files(damaged + ".log")).isEmpty();
+        // The holder answers before its disk has caught up.
+        Lab.until(() -> Files.notExists(log));
     }
 
     @Test
@@ -62,13 +64,14 @@ class StoredJobsTest {
         for (Path chunk : files("/chunks/")) {
             flipAByteOf(chunk);
         }
-        flipAByteOf(files("node.key").get(0));
+        Path key = files("node.key").get(0);
+        flipAByteOf(key);
 
         lab.node(1);
         Grid client = lab.client();
 
         assertThat(client.<Integer>attach(detach(client)).await()).hasSize(1_000);
-        assertThat(files("node.key.damaged")).hasSize(1);
+        assertThat(key.resolveSibling("node.key.damaged")).isRegularFile();
     }
 
     @Test
