@@ -79,6 +79,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Tests on real nodes wait much of the time. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>3</forkCount>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
