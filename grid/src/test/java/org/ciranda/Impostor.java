@@ -34,6 +34,7 @@ import org.ciranda.internal.protocol.MachineInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.rpc.TransportMessenger;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.MemoryStorage;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.tcp.TcpProvider;
@@ -145,7 +146,8 @@ final class Impostor implements AutoCloseable {
                 new ChunkStore(storage, Limits.CACHE_BYTES),
                 BlockingIo.to(Runnable::run, middleware.loop()),
                 new Policies(List.of()),
-                new Deaf());
+                new Deaf(),
+                Budgets.of(Long.MAX_VALUE, Long.MAX_VALUE));
     }
 
     private final class Sitting implements TaskRunner.Session, TaskRunner.Run {

@@ -17,6 +17,7 @@ import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.node.Environment;
 import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.storage.Budgets;
 import org.jspecify.annotations.Nullable;
 
 /** A machine with a node or a client on it. The machine and its disk outlive the process. */
@@ -139,7 +140,8 @@ public abstract class SimPeer {
                 new ChunkStore(disk, Limits.CACHE_BYTES),
                 disk.io(loop),
                 grid.newPolicies(),
-                new Recorder());
+                new Recorder(),
+                Budgets.of(Long.MAX_VALUE, 1L << 30));
         incarnation = new Incarnation(
                 loop,
                 new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop),

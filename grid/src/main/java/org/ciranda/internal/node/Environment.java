@@ -5,6 +5,7 @@ import org.ciranda.comm.Loop;
 import org.ciranda.internal.blob.ChunkStore;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.task.policy.Policies;
 
@@ -21,4 +22,5 @@ public record Environment(
         ChunkStore chunks,
         BlockingIo io,
         Policies policies,
-        EventSink events) {}
+        EventSink events,
+        Budgets budgets) {}

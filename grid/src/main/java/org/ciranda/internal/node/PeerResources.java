@@ -20,6 +20,7 @@ import org.ciranda.comm.Middleware;
 import org.ciranda.internal.blob.ChunkStore;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.task.policy.Policies;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,8 @@ final class PeerResources {
                 new ChunkStore(storage, cacheBytes),
                 BlockingIo.to(disk, loop),
                 new Policies(List.copyOf(settings.policies), plugins),
-                events);
+                events,
+                Budgets.of(Long.MAX_VALUE, Runtime.getRuntime().maxMemory()));
     }
 
     Middleware middleware(InviteData invite) throws IOException {

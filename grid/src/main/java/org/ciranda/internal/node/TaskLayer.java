@@ -73,9 +73,16 @@ public final class TaskLayer {
                         environment.policies(),
                         sharing,
                         runner,
-                        environment.events()),
+                        environment.events(),
+                        environment.budgets()),
                 new JobStore.Services(
-                        messenger, environment.random(), membership, fetcher, environment.storage(), environment.io()));
+                        messenger,
+                        environment.random(),
+                        membership,
+                        fetcher,
+                        environment.storage(),
+                        environment.io(),
+                        environment.budgets()));
         courtesy = new CourtesyController(
                 environment.loop(),
                 environment.storage(),

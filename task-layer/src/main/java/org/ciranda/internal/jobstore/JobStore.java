@@ -27,6 +27,7 @@ import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.raft.RaftRouter;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.wire.MalformedException;
 import org.slf4j.Logger;
@@ -45,7 +46,8 @@ public final class JobStore {
             Membership membership,
             ChunkFetcher fetcher,
             Storage storage,
-            BlockingIo io) {}
+            BlockingIo io,
+            Budgets budgets) {}
 
     /** The node's keepers. */
     public interface Keepers {

@@ -2,6 +2,7 @@ package org.ciranda.internal.keeper;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Reply;
@@ -85,6 +86,14 @@ final class InputAdmission {
                     readFailed);
         }
     }
+
+    /** Why no more inputs are taken, if it is for want of room on the node. */
+    Optional<String> whyStuck() {
+        return Optional.empty();
+    }
+
+    /** Gives back what the job has of its node's budgets. */
+    void close() {}
 
     private boolean hasRoom() {
         return tasks.admitted()

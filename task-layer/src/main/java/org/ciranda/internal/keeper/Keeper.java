@@ -26,6 +26,7 @@ import org.ciranda.internal.protocol.ExecutorMessages.CloseJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.trust.SiteLedger;
 import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.task.policy.AllocationPolicy;
@@ -58,7 +59,8 @@ public final class Keeper {
             Policies policies,
             SharingPolicy sharing,
             TaskRunner runner,
-            EventSink events) {}
+            EventSink events,
+            Budgets budgets) {}
 
     private final Services services;
     private final JobSpec job;
@@ -94,7 +96,8 @@ public final class Keeper {
                 services.random,
                 new LogWriter(job.id(), log, loop, services.events),
                 new JobNodes(job, eligibility, outbox),
-                outbox);
+                outbox,
+                services.budgets);
         tasks = new OpenTasks(past);
         pass = new CoalescedTask(loop, this::pass);
         heartbeat = new ResettableTimer(loop, () -> handle(this::heartbeat));

@@ -88,7 +88,7 @@ final class TaskScheduler implements Verification.Listener {
     }
 
     String whyStuck() {
-        return placement.whyStuck();
+        return admission.whyStuck().orElseGet(placement::whyStuck);
     }
 
     void cancelTask(long index) {
@@ -141,6 +141,7 @@ final class TaskScheduler implements Verification.Listener {
     }
 
     void close() {
+        admission.close();
         verification.close();
         favors.settle(true);
     }
