@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntToLongFunction;
@@ -48,6 +49,7 @@ public final class GridBuilder {
 
     private static final int MOST_SLOTS = 4096;
     private static final long LEAST_HEAP = 16 << 20;
+    private static final long LEAST_DISK = 16 << 20;
 
     /** What a JVM holds besides its heap. */
     private static final long WORKER_OVERHEAD = 80 << 20;
@@ -202,6 +204,16 @@ public final class GridBuilder {
                 (WORKER_OVERHEAD + LEAST_HEAP) >> 20);
         settings.lending.memory = bytes;
         return onNode("lendMemory");
+    }
+
+    /**
+     * The most that a node stores for jobs. When that is full, jobs wait and say why. The default is half of the space that the
+     * node could have when it starts: what is free, and what it has stored already.
+     */
+    public GridBuilder disk(long bytes) {
+        checkArgument(bytes >= LEAST_DISK, "A disk budget is at least %s MB", LEAST_DISK >> 20);
+        settings.disk = OptionalLong.of(bytes);
+        return onNode("disk");
     }
 
     /** When a node runs tasks, by this machine's time zone: {@code Mon-Fri 19:00-07:00, Sat-Sun}, say. */

@@ -39,6 +39,7 @@ public final class SimDisk extends MemoryStorage {
     private Duration latency = Duration.ofMillis(2);
     private long bytesPerSecond = 200_000_000;
     private long bytesMoved;
+    private long bytesRead;
     private boolean busy;
     private boolean full;
     private boolean tearing;
@@ -59,6 +60,11 @@ public final class SimDisk extends MemoryStorage {
     /** What it reads or writes in a second. By default 200 MB. */
     public void bandwidth(long perSecond) {
         bytesPerSecond = perSecond;
+    }
+
+    /** All that has been read from it so far. */
+    public long bytesRead() {
+        return bytesRead;
     }
 
     public boolean isFull() {
@@ -85,6 +91,7 @@ public final class SimDisk extends MemoryStorage {
     @Override
     public synchronized byte[] read(String name, long offset, int length) throws IOException {
         bytesMoved += length;
+        bytesRead += length;
         return super.read(name, offset, length);
     }
 

@@ -17,6 +17,7 @@ import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.node.Environment;
 import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.storage.Budget;
 import org.ciranda.internal.storage.Budgets;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ public abstract class SimPeer {
     private final List<Event> events = new ArrayList<>();
     private String site = SimGrid.HOME;
     private SimDisk disk;
+    private long diskBudget = 1L << 40;
+    private long memoryBudget = 256 << 20;
     private Id id;
     private @Nullable Incarnation incarnation;
 
@@ -56,6 +59,21 @@ public abstract class SimPeer {
 
     public final SimDisk disk() {
         return disk;
+    }
+
+    /** The most that it stores for jobs, from its next start on. By default 1 TB. */
+    public final void diskBudget(long bytes) {
+        diskBudget = bytes;
+    }
+
+    /** The memory that its jobs share for inputs and caches, from its next start on. By default 256 MB, as with a heap of 1 GB. */
+    public final void memoryBudget(long bytes) {
+        memoryBudget = bytes;
+    }
+
+    /** Those of the running process. */
+    public final Budgets budgets() {
+        return incarnation().environment.budgets();
     }
 
     /** What a listener here has heard, if the grid {@linkplain SimGrid#recordEvents records} that. */
@@ -141,7 +159,7 @@ public abstract class SimPeer {
                 disk.io(loop),
                 grid.newPolicies(),
                 new Recorder(),
-                Budgets.of(Long.MAX_VALUE, 1L << 30));
+                new Budgets(new Budget(diskBudget), new Budget(memoryBudget)));
         incarnation = new Incarnation(
                 loop,
                 new SimTransport(grid.network(), name, new Peer(id, grid.site(site), address), loop),

@@ -74,6 +74,12 @@ public final class NodeCommand extends Subcommand {
             description = "Memory for each task, as in 512m or 4g. Default: the slots share half of the machine's.")
     private @Nullable String heap;
 
+    @Option(
+            names = "--disk",
+            paramLabel = "SIZE",
+            description = "The most that it stores for jobs, as in 20g. Default: half of what is free.")
+    private @Nullable String disk;
+
     @Option(names = "--threads", description = "Run tasks in the node's own JVM, where a bad one can take it down.")
     private boolean threads;
 
@@ -131,6 +137,9 @@ public final class NodeCommand extends Subcommand {
         Optional.ofNullable(served).ifPresent(names -> builder.serve(names.toArray(String[]::new)));
         labels.forEach(builder::label);
         builder.hardware(megahertz, megabits);
+        settings.or(disk, "disk")
+                .map(size -> Sizes.bytes("A disk budget", size))
+                .ifPresent(builder::disk);
         lending.apply(builder, settings, threads);
         if (threads && heap != null) {
             throw CommandException.badInput("--heap is for worker processes, and --threads does without them");

@@ -72,6 +72,7 @@ final class NodeAssembler {
         resources.onClose(folder);
         // The folder must stay locked until the last write to it.
         resources.onClose(() -> Threads.shutDown(resources.disk, LoopCalls.STOP_TIMEOUT));
+        resources.setDefaultDiskBudget(folder.defaultDiskBudget());
         TlsIdentity identity = invite.identity(folder.credential(invite));
         Middleware middleware = resources.middleware(invite);
         Environment environment = resources.environment(

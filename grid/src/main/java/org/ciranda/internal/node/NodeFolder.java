@@ -3,6 +3,7 @@ package org.ciranda.internal.node;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.ciranda.internal.os.Platform;
 import org.ciranda.internal.storage.DiskStorage;
 import org.ciranda.internal.storage.Storage;
@@ -73,6 +75,20 @@ final class NodeFolder implements AutoCloseable {
     /** For what need not outlive the node. */
     Path scratch() {
         return path.resolve("scratch");
+    }
+
+    /** Half of the space that the node could have. What it has stored counts, or each restart would shrink its budget. */
+    long defaultDiskBudget() throws IOException {
+        long free = path.toFile().getUsableSpace();
+        if (free == 0 && path.toFile().getTotalSpace() == 0) {
+            // Some file systems do not say how large they are.
+            return Long.MAX_VALUE;
+        }
+        try (Stream<Path> files = Files.walk(path)) {
+            return (free + files.mapToLong(file -> file.toFile().length()).sum()) / 2;
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
     }
 
     Credential credential(InviteData invite) throws IOException {

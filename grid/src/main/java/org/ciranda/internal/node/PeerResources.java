@@ -47,6 +47,7 @@ final class PeerResources {
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final EventDispatcher events;
+    private long defaultDisk = Long.MAX_VALUE;
 
     PeerResources(PeerSettings settings) {
         this.settings = settings;
@@ -59,6 +60,11 @@ final class PeerResources {
 
     void onClose(AutoCloseable part) {
         parts.push(part);
+    }
+
+    /** For a peer that stores on a disk. Comes before {@link #environment}. */
+    void setDefaultDiskBudget(long bytes) {
+        defaultDisk = bytes;
     }
 
     Environment environment(
@@ -78,7 +84,8 @@ final class PeerResources {
                 BlockingIo.to(disk, loop),
                 new Policies(List.copyOf(settings.policies), plugins),
                 events,
-                Budgets.of(Long.MAX_VALUE, Runtime.getRuntime().maxMemory()));
+                Budgets.of(
+                        settings.disk.orElse(defaultDisk), Runtime.getRuntime().maxMemory()));
     }
 
     Middleware middleware(InviteData invite) throws IOException {

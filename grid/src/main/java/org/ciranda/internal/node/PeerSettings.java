@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.ciranda.event.GridListener;
 import org.ciranda.internal.os.Platform;
@@ -29,6 +30,9 @@ public final class PeerSettings {
     public boolean discovery = true;
     public String sharing = DEFAULT_SHARING;
     public Optional<List<String>> serves = Optional.empty();
+    /** A node's disk budget in bytes; empty for the default. */
+    public OptionalLong disk = OptionalLong.empty();
+
     public final LendingSettings lending = new LendingSettings();
     public final List<String> peers = new ArrayList<>();
     public final List<String> labels = new ArrayList<>();

@@ -2,82 +2,119 @@ package org.ciranda.internal.jobstore;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.ciranda.comm.Loop;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
-import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.DamagedFileException;
 import org.ciranda.internal.storage.FileFormat;
-import org.ciranda.internal.storage.Storage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The durable jobs that have ended. Results are kept until a user has collected them, and for a week after. The fact that a
- * job ended is kept for ever, so that a holder that missed the end cannot start the job again.
+ * The durable jobs that have ended. Each first loses its log, and later the record of its end, so nothing grows with the node's
+ * age. {@link RetentionState} makes that last step safe.
  */
 final class JobArchive {
-    static final String SUFFIX = ".end";
+
+    /** With more ended jobs than this, the oldest go early. Results that nobody has collected never do. */
+    private static final int MAX_JOBS = 20_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(JobArchive.class);
     private static final FileFormat FORMAT = new FileFormat("CEND", 2, 1);
-    private static final Duration RETENTION = Duration.ofDays(7);
-    private static final int MAX_OPEN_LOGS = 2;
+
+    private static final long COLLECTED_MICROS = TimeUnit.DAYS.toMicros(7);
+    private static final long UNCOLLECTED_MICROS = TimeUnit.DAYS.toMicros(90);
+    private static final long END_MICROS = TimeUnit.DAYS.toMicros(30);
+
+    /** How many ends are deleted together. */
+    private static final int BATCH = 200;
 
     /**
      * A {@code .end} file.
      *
      * @param whole whether this node has the whole log
-     * @param changed when the job ended or was collected, by this node's clock
+     * @param changed when the job ended, was collected or lost its log, by this node's clock
+     * @param changedAtAge the same moment, by the node's {@linkplain RetentionState#age age}
      */
-    record ArchivedJob(JobEnd end, boolean whole, long changed) {}
+    record ArchivedJob(
+            JobEnd end,
+            boolean whole,
+            long changed,
+            @Added(1) long changedAtAge) {}
 
-    private record Reader(Consumer<RaftLog> opened, Consumer<String> failed) {}
-
-    private final Loop loop;
-    private final Storage storage;
-    private final BlockingIo io;
     private final JobLogFiles files;
+    private final RaftLog.Services services;
+    private final RetentionState retention;
+    private final ArchivedLogs logs;
+    private final Consumer<JobId> onDeleted;
     private final Map<JobId, ArchivedJob> jobs = new LinkedHashMap<>();
-    private final Map<JobId, RaftLog> openLogs = new LinkedHashMap<>();
-    private final Map<JobId, List<Reader>> opening = new HashMap<>();
-    private final Set<JobId> damaged = new HashSet<>();
 
-    JobArchive(Loop loop, Storage storage, BlockingIo io) {
-        this.loop = loop;
-        this.storage = storage;
-        this.io = io;
-        this.files = new JobLogFiles(storage, loop, io);
+    // Each with the oldest first.
+    private final Set<JobId> collected = new LinkedHashSet<>();
+    private final Set<JobId> withoutLog = new LinkedHashSet<>();
+
+    /** Jobs whose logs are next to be deleted. */
+    private final Set<JobId> expired = new LinkedHashSet<>();
+
+    private long roomWanted;
+    private boolean deleting;
+
+    /**
+     * @param onDamage is told of each job whose log proves damaged
+     * @param onDeleted is told of each job whose log has been deleted
+     */
+    JobArchive(JobLogFiles files, RetentionState retention, Consumer<JobId> onDamage, Consumer<JobId> onDeleted) {
+        this.files = files;
+        this.services = files.services();
+        this.retention = retention;
+        this.logs = new ArchivedLogs(files, onDamage);
+        this.onDeleted = onDeleted;
     }
 
-    /** Returns false if the job has no such file, or a damaged one. Blocks, and comes before all else. */
+    /** Returns false if the job has no such file, or a damaged one. Blocks, and comes before {@link #loaded}. */
     boolean load(JobId job) throws IOException {
         try {
-            if (storage.size(name(job)) > 0) {
-                jobs.put(job, FORMAT.decode(storage.read(name(job)), name(job), ArchivedJob.class));
+            if (files.storage().size(name(job)) > 0) {
+                ArchivedJob archived = FORMAT.decode(files.storage().read(name(job)), name(job), ArchivedJob.class);
+                if (!archived.whole && files.exists(job)) {
+                    expired.add(job);
+                }
+                retention.reached(archived.changedAtAge);
+                jobs.put(job, archived);
             }
         } catch (DamagedFileException e) {
             LOG.warn("Job {}: {}", job, e.getMessage());
         }
         return jobs.containsKey(job);
+    }
+
+    /** Comes before all else on the loop. */
+    void loaded() {
+        jobs.entrySet().stream()
+                .sorted(Comparator.comparingLong(job -> job.getValue().changed))
+                .forEach(job -> classify(job.getKey(), job.getValue()));
+    }
+
+    ArchivedLogs logs() {
+        return logs;
     }
 
     Optional<JobEnd> end(JobId job) {
@@ -91,15 +128,18 @@ final class JobArchive {
                 .map(Map.Entry::getKey);
     }
 
+    boolean hasLog(JobId job) {
+        return jobs.containsKey(job) && !withoutLog.contains(job);
+    }
+
     Optional<HolderStatus> holderStatus(JobId job, Peer self) {
-        return Optional.ofNullable(jobs.get(job)).map(archived -> {
-            JobEnd end = archived.end;
+        return end(job).map(end -> {
             String problem = end.forgotten()
                     ? "a user has had it forgotten"
-                    : damaged.contains(job) ? JobLogFiles.damagedOn(self) : "";
+                    : logs.damaged().contains(job) ? JobLogFiles.damagedOn(self) : "";
             return new HolderStatus(
                     self,
-                    archived.whole && problem.isEmpty() ? Role.SERVES_LOG : Role.KNOWS_END,
+                    hasLog(job) && problem.isEmpty() ? Role.SERVES_LOG : Role.KNOWS_END,
                     end.status(),
                     end.holders(),
                     end.term(),
@@ -108,141 +148,174 @@ final class JobArchive {
         });
     }
 
-    /** @param log this node's copy, if it has one */
-    void add(JobId job, JobEnd end, @Nullable RaftLog log) {
-        boolean whole = log != null && !end.forgotten() && log.has(end.position(), end.term());
-        jobs.put(job, new ArchivedJob(end, whole, loop.wallMicros()));
-        if (log == null) {
-            save(job);
-        } else {
-            if (whole) {
-                keepOpen(job, log);
-            }
-            log.whenSynced(() -> save(job));
-        }
-    }
-
-    void collected(JobId job) {
-        ArchivedJob archived = jobs.get(job);
-        if (archived != null && !archived.end.collected()) {
-            jobs.put(job, new ArchivedJob(archived.end.asCollected(), archived.whole, loop.wallMicros()));
-            saveOnceSynced(job);
-        }
-    }
-
-    void forget(JobId job) {
-        ArchivedJob archived = requireNonNull(jobs.get(job));
-        jobs.put(job, new ArchivedJob(archived.end.asForgotten(), false, loop.wallMicros()));
-        saveOnceSynced(job);
-        openLogs.remove(job);
-    }
-
-    void deleteExpiredLogs() {
-        long now = loop.wallMicros();
-        for (Map.Entry<JobId, ArchivedJob> job : jobs.entrySet()) {
-            ArchivedJob archived = job.getValue();
-            if (archived.whole && archived.end.collected() && now - archived.changed > RETENTION.toNanos() / 1_000) {
-                job.setValue(new ArchivedJob(archived.end, false, now));
-                openLogs.remove(job.getKey());
-                save(job.getKey());
-            }
-        }
+    /** The end of a job whose log can be read here. */
+    Optional<JobEnd> readable(JobId job) {
+        return end(job).filter(end -> hasLog(job) && !logs.damaged().contains(job));
     }
 
     Optional<LogReader> reader(JobId job) {
-        return Optional.ofNullable(jobs.get(job))
-                .filter(archived -> archived.whole && !damaged.contains(job))
-                .map(archived -> new LogReader() {
-                    @Override
-                    public long committed() {
-                        return archived.end.position();
-                    }
-
-                    @Override
-                    public void check(long position, long term, Consumer<Boolean> same, Consumer<String> failed) {
-                        open(
-                                job,
-                                archived.end,
-                                log -> same.accept(position <= committed() && log.has(position, term)),
-                                failed);
-                    }
-
-                    @Override
-                    public void read(long from, Consumer<LogEntryPage> read, Consumer<String> failed) {
-                        open(
-                                job,
-                                archived.end,
-                                log -> JobLogFiles.readPage(log, from, committed(), read, reason -> {
-                                    // Opened anew, it shows whether it is damaged.
-                                    openLogs.remove(job, log);
-                                    failed.accept(reason);
-                                }),
-                                failed);
-                    }
-                });
+        return readable(job).map(end -> logs.reader(job, end));
     }
 
-    private void open(JobId job, JobEnd end, Consumer<RaftLog> then, Consumer<String> failed) {
-        RaftLog ready = openLogs.get(job);
-        if (ready != null) {
-            then.accept(ready);
+    /** @param log this node's copy, if it has one */
+    void add(JobId job, JobEnd end, @Nullable RaftLog log) {
+        if (log != null && !end.forgotten() && log.has(end.position(), end.term())) {
+            put(job, end, true);
+            log.seal();
+            logs.keepOpen(job, log);
+            save(job);
+        } else {
+            if (log != null) {
+                log.close();
+            }
+            deleteLog(job, end, () -> {}, reason -> {});
+        }
+        tidy();
+    }
+
+    void collected(JobId job) {
+        if (hasLog(job) && !collected.contains(job)) {
+            put(job, end(job).orElseThrow().asCollected(), true);
+            expired.remove(job);
+            save(job);
+        }
+    }
+
+    void forget(JobId job, Runnable gone, Consumer<String> failed) {
+        deleteLog(job, end(job).orElseThrow().asForgotten(), gone, failed);
+    }
+
+    /** Deletes what has been kept long enough. */
+    void applyRetention() {
+        retention.advance();
+        if (jobs.isEmpty()) {
             return;
         }
-        // A long log takes a while to read, during which its readers ask again.
-        List<Reader> readers = opening.computeIfAbsent(job, unused -> new ArrayList<>());
-        readers.add(new Reader(then, failed));
-        if (readers.size() == 1) {
-            io.call(
-                    () -> files.load(job, neverWritten -> {}),
-                    log -> loaded(job, end, log),
-                    e -> failReaders(job, String.valueOf(e.getMessage())));
-        }
+        List<JobId> oldEnds = new ArrayList<>();
+        long now = services.loop().wallMicros();
+        jobs.forEach((job, archived) -> {
+            long kept = retention.age() - archived.changedAtAge;
+            if (!archived.whole) {
+                if (kept > END_MICROS) {
+                    oldEnds.add(job);
+                }
+            } else if (kept > UNCOLLECTED_MICROS
+                    || (archived.end.collected() && now - archived.changed > COLLECTED_MICROS)) {
+                expired.add(job);
+            }
+        });
+        deleteEnds(oldEnds);
+        tidy();
     }
 
-    private void loaded(JobId job, JobEnd end, RaftLog log) {
-        if (log.has(end.position(), end.term())) {
-            keepOpen(job, log);
-            requireNonNull(opening.remove(job)).forEach(reader -> reader.opened.accept(log));
-            return;
-        }
-        // Another holder may have it whole. The damaged file stays as long as a whole one would, for its owner to look
-        // at.
-        if (damaged.add(job)) {
-            LOG.warn("Job {}: this node's copy of its results is damaged", job);
-        }
-        failReaders(job, "its copy of the job's log is damaged");
-    }
-
-    private void failReaders(JobId job, String reason) {
-        requireNonNull(opening.remove(job)).forEach(reader -> reader.failed.accept(reason));
-    }
-
-    /** An older log is closed once all of it is on the disk, from where it can be read again. */
-    private void keepOpen(JobId job, RaftLog log) {
-        openLogs.put(job, log);
-        for (JobId older : Iterables.limit(openLogs.keySet(), Math.max(0, openLogs.size() - MAX_OPEN_LOGS))) {
-            requireNonNull(openLogs.get(older)).whenSynced(() -> openLogs.remove(older));
-        }
-    }
-
-    private void saveOnceSynced(JobId job) {
-        Optional.ofNullable(openLogs.get(job)).ifPresentOrElse(log -> log.whenSynced(() -> save(job)), () -> save(job));
-    }
-
-    private void save(JobId job) {
-        ArchivedJob archived = requireNonNull(jobs.get(job));
-        io.run(
-                () -> {
-                    storage.replace(name(job), FORMAT.encode(archived));
-                    if (!archived.whole) {
-                        files.delete(job);
-                    }
-                },
-                () -> {},
-                e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
+    /** Deletes results that have been collected, the oldest first, until the disk budget has room for so many bytes. */
+    void makeRoom(long bytes) {
+        roomWanted = Math.max(roomWanted, bytes);
+        tidy();
     }
 
     static String name(JobId job) {
-        return JobLogFiles.FOLDER + "/" + job + SUFFIX;
+        return JobLogFiles.FOLDER + "/" + job + ".end";
+    }
+
+    /** Deletes one log at a time, so that running jobs get their turns on the disk. */
+    private void tidy() {
+        if (jobs.size() > MAX_JOBS && withoutLog.size() >= BATCH) {
+            deleteEnds(withoutLog.stream().limit(BATCH).toList());
+        }
+        if (collected.isEmpty() || services.budgets().disk().hasRoomFor(roomWanted)) {
+            roomWanted = 0;
+        }
+        Set<JobId> due = expired.isEmpty() && (roomWanted > 0 || jobs.size() > MAX_JOBS) ? collected : expired;
+        if (!deleting && !due.isEmpty()) {
+            deleting = true;
+            JobId job = due.iterator().next();
+            Runnable next = () -> {
+                deleting = false;
+                tidy();
+            };
+            deleteLog(job, end(job).orElseThrow(), next, reason -> next.run());
+        }
+    }
+
+    /** The one way in which a job loses its log. */
+    private void deleteLog(JobId job, JobEnd end, Runnable gone, Consumer<String> failed) {
+        byte[] record = FORMAT.encode(put(job, end, false));
+        expired.remove(job);
+        logs.close(job);
+        services.io()
+                .run(
+                        () -> {
+                            // A log may go only once its end is on the disk. If it is, the log goes first, since the
+                            // disk may be full.
+                            if (files.storage().size(name(job)) > 0) {
+                                files.delete(job);
+                            }
+                            files.storage().replace(name(job), record);
+                            files.delete(job);
+                        },
+                        () -> {
+                            onDeleted.accept(job);
+                            gone.run();
+                        },
+                        e -> {
+                            LOG.warn("Could not delete job {}: {}", job, e.getMessage());
+                            failed.accept(String.valueOf(e.getMessage()));
+                        });
+    }
+
+    private void deleteEnds(List<JobId> ends) {
+        for (JobId job : ends) {
+            retention.deleted(requireNonNull(jobs.remove(job)).end.status().created());
+            withoutLog.remove(job);
+            expired.remove(job);
+        }
+        BlockingIo.Action saveState = retention.save();
+        Consumer<IOException> failed = e -> LOG.warn("Could not delete old jobs: {}", e.getMessage());
+        services.background().run(saveState, () -> {}, failed);
+        for (List<JobId> batch : Lists.partition(ends, BATCH)) {
+            services.background()
+                    .run(
+                            () -> {
+                                saveState.run();
+                                for (JobId job : batch) {
+                                    // If its log could not be deleted, the next start must still know that it has
+                                    // ended.
+                                    if (!files.exists(job)) {
+                                        files.storage().delete(name(job));
+                                    }
+                                }
+                            },
+                            () -> {},
+                            failed);
+        }
+    }
+
+    private ArchivedJob put(JobId job, JobEnd end, boolean whole) {
+        ArchivedJob archived = new ArchivedJob(end, whole, services.loop().wallMicros(), retention.age());
+        jobs.put(job, archived);
+        classify(job, archived);
+        return archived;
+    }
+
+    private void classify(JobId job, ArchivedJob archived) {
+        if (!archived.whole) {
+            collected.remove(job);
+            withoutLog.add(job);
+        } else if (archived.end.collected()) {
+            collected.add(job);
+        }
+    }
+
+    /** Of a job with a whole log, which must be on the disk first. */
+    private void save(JobId job) {
+        logs.whenSynced(job, () -> {
+            byte[] record = FORMAT.encode(requireNonNull(jobs.get(job)));
+            services.io()
+                    .run(
+                            () -> files.storage().replace(name(job), record),
+                            () -> {},
+                            e -> LOG.warn("Could not note that job {} has ended: {}", job, e.getMessage()));
+        });
     }
 }

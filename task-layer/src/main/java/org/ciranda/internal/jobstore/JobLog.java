@@ -1,7 +1,12 @@
 package org.ciranda.internal.jobstore;
 
+import java.util.Map;
+import java.util.function.Consumer;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.storage.DiskUse;
 
 /** A job's log, as its keeper uses it. It starts with {@link LogEntry.JobOpened}, and whatever earlier keepers appended. */
 public interface JobLog extends LogReader {
@@ -10,6 +15,21 @@ public interface JobLog extends LogReader {
 
     /** Returns the entry's position. */
     long append(LogEntry entry);
+
+    /** Gives the job as of the log's latest snapshot, if it has one. The events of the entries up to there are published by and by. */
+    default void skipToSnapshot(EventSink events, Consumer<RecoveredJob> skipped) {
+        skipped.accept(new RecoveredJob());
+    }
+
+    /** The bytes that it takes on each holder's disk. */
+    default long diskBytes() {
+        return 0;
+    }
+
+    /** How full the disk budgets are of the holders that answer. */
+    default Map<Peer, DiskUse> holderDisks() {
+        return Map.of();
+    }
 
     /** The submitter has had every entry before this position. */
     default void delivered(long position) {}

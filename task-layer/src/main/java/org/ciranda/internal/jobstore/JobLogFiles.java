@@ -1,7 +1,9 @@
 package org.ciranda.internal.jobstore;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Peer;
@@ -9,10 +11,14 @@ import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
+import org.ciranda.internal.raft.LogFiles;
+import org.ciranda.internal.raft.LogRecord;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.FileFormat;
 import org.ciranda.internal.storage.FrameFile;
+import org.ciranda.internal.storage.MeteredStorage;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.wire.Wire;
 
@@ -21,14 +27,14 @@ final class JobLogFiles {
     static final String FOLDER = "jobs";
     static final FileFormat FORMAT = new FileFormat("CJOB", 3, 2);
 
-    private final Storage storage;
-    private final Loop loop;
-    private final BlockingIo io;
+    private static final Pattern JOB_FILE = Pattern.compile("\\p{XDigit}{16}\\.(end|log)");
 
-    JobLogFiles(Storage storage, Loop loop, BlockingIo io) {
-        this.storage = storage;
-        this.loop = loop;
-        this.io = io;
+    private final MeteredStorage storage;
+    private final RaftLog.Services services;
+
+    JobLogFiles(Storage storage, Loop loop, BlockingIo io, Budgets budgets) {
+        this.storage = new MeteredStorage(storage, budgets.disk());
+        this.services = new RaftLog.Services(loop, io, budgets);
     }
 
     static Bytes encode(LogEntry entry) {
@@ -50,40 +56,105 @@ final class JobLogFiles {
 
     /** Reads about one batch of the entries from one position to another. */
     static void readPage(RaftLog log, long from, long to, Consumer<LogEntryPage> read, Consumer<String> failed) {
-        log.read(
-                from,
-                to,
-                entries -> read.accept(new LogEntryPage(
-                        entries.stream().map(entry -> decode(entry.payload())).toList(),
-                        from + entries.size(),
-                        entries.get(entries.size() - 1).term())),
-                e -> failed.accept(String.valueOf(e.getMessage())));
+        log.read(from, to, entries -> read.accept(page(entries)), e -> failed.accept(String.valueOf(e.getMessage())));
+    }
+
+    static LogEntryPage page(List<LogRecord.Entry> entries) {
+        LogRecord.Entry last = entries.get(entries.size() - 1);
+        return new LogEntryPage(
+                entries.stream().map(entry -> decode(entry.payload())).toList(), last.index() + 1, last.term());
+    }
+
+    RaftLog.Services services() {
+        return services;
+    }
+
+    /** What is written here counts against the node's disk budget. */
+    Storage storage() {
+        return storage;
+    }
+
+    /** The jobs that have a log or an end here. Counts their files against the disk budget, so it is called once. Blocks. */
+    List<JobId> listAndCount() throws IOException {
+        List<String> names = storage.list(FOLDER);
+        for (String name : names) {
+            storage.count(FOLDER + "/" + name);
+        }
+        return names.stream()
+                .filter(JOB_FILE.asMatchPredicate())
+                .map(name -> JobId.parse(name.substring(0, name.indexOf('.'))))
+                .distinct()
+                .toList();
     }
 
     /** The log of a job that has no file here yet. */
-    RaftLog create(JobId job, Consumer<IOException> onWriteFailure) {
-        return new RaftLog(new FrameFile(storage, name(job), FORMAT), loop, io, onWriteFailure);
+    RaftLog create(JobId job, Consumer<IOException> onFailure) {
+        return new RaftLog(files(job), services, onFailure);
     }
 
-    /** The log of a job that has or should have a file here. Blocks. */
-    RaftLog load(JobId job, Consumer<IOException> onWriteFailure) throws IOException {
-        JobLogMigration.upgrade(storage, name(job));
-        return create(job, onWriteFailure).load();
+    /** The log of a job that has or should have a file here. */
+    void load(JobId job, Consumer<IOException> onFailure, Consumer<RaftLog> loaded, Consumer<IOException> failed) {
+        RaftLog log = create(job, onFailure);
+        services.background()
+                .run(
+                        () -> JobLogMigration.upgrade(storage, name(job)),
+                        () -> log.load(() -> loaded.accept(log), failed),
+                        failed);
     }
 
-    /** As {@link #load}, but of a job whose first write may have failed. Blocks. */
-    RaftLog loadIfPresent(JobId job, Consumer<IOException> onWriteFailure) throws IOException {
-        return storage.size(name(job)) == 0 && storage.size(JobArchive.name(job)) == 0
-                ? create(job, onWriteFailure)
-                : load(job, onWriteFailure);
+    /** As {@link #load}, but of a job whose first write may have failed. */
+    void loadIfPresent(
+            JobId job, Consumer<IOException> onFailure, Consumer<RaftLog> loaded, Consumer<IOException> failed) {
+        services.io()
+                .call(
+                        () -> exists(job) || storage.size(JobArchive.name(job)) > 0,
+                        present -> {
+                            if (present) {
+                                load(job, onFailure, loaded, failed);
+                            } else {
+                                loaded.accept(create(job, onFailure));
+                            }
+                        },
+                        failed);
     }
 
     /** Blocks. */
+    boolean exists(JobId job) throws IOException {
+        return storage.size(name(job)) > 0;
+    }
+
+    /** Where another holder's log is copied to. */
+    FrameFile copy(JobId job) {
+        return new FrameFile(storage, copyName(job), FORMAT);
+    }
+
+    /** Blocks. */
+    void replaceByCopy(JobId job) throws IOException {
+        files(job).deleteDerived();
+        storage.move(copyName(job), name(job));
+    }
+
+    /** Blocks. */
+    void deleteCopy(JobId job) throws IOException {
+        storage.delete(copyName(job));
+    }
+
+    /** The log itself goes last, so that a node that dies meanwhile sees that there is more to delete. Blocks. */
     void delete(JobId job) throws IOException {
+        deleteCopy(job);
+        files(job).deleteDerived();
         storage.delete(name(job));
+    }
+
+    private LogFiles files(JobId job) {
+        return new LogFiles(storage, FOLDER + "/" + job, new FrameFile(storage, name(job), FORMAT));
     }
 
     private static String name(JobId job) {
         return FOLDER + "/" + job + ".log";
+    }
+
+    private static String copyName(JobId job) {
+        return FOLDER + "/" + job + ".copy";
     }
 }

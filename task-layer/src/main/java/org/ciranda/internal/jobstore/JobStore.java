@@ -2,6 +2,7 @@ package org.ciranda.internal.jobstore;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,16 +66,20 @@ public final class JobStore {
     /** Why a job's log cannot be used just now, and what this node last knew of the job. */
     private record DiskFailure(String reason, Optional<HolderStatus> holderStatus) {}
 
-    /** The logs of the running jobs, and why the others cannot be read. */
-    private record LoadedLogs(Map<JobId, RaftLog> whole, Map<JobId, String> unreadable) {}
+    /** The jobs that have not ended, and why the ends of others cannot be read. */
+    private record StoredJobs(List<JobId> running, Map<JobId, String> unreadable) {}
 
     private final Services services;
     private final Messenger messenger;
     private final Keepers keepers;
     private final JobLogFiles files;
+    private final RetentionState retentionState;
     private final JobArchive archive;
+    private final LogRepairs repairs;
+    private final List<Consumer<JobId>> deletionListeners = new ArrayList<>();
     private final Map<JobId, HeldJob> running = new LinkedHashMap<>();
     private final Map<JobId, DiskFailure> unusable = new LinkedHashMap<>();
+    private final Set<JobId> reloading = new HashSet<>();
 
     /** Jobs whose results were collected before this node had archived them. */
     private final Set<JobId> collectedEarly = new HashSet<>();
@@ -88,8 +93,14 @@ public final class JobStore {
         this.services = services;
         this.messenger = services.messenger;
         this.keepers = keepers;
-        this.files = new JobLogFiles(services.storage, messenger.loop(), services.io);
-        this.archive = new JobArchive(messenger.loop(), services.storage, services.io);
+        this.files = new JobLogFiles(services.storage, messenger.loop(), services.io, services.budgets);
+        this.retentionState = new RetentionState(messenger.loop(), services.storage);
+        this.archive = new JobArchive(
+                files,
+                retentionState,
+                job -> repair(),
+                job -> deletionListeners.forEach(listener -> listener.accept(job)));
+        this.repairs = new LogRepairs(services, files, archive);
         this.retention = new ResettableTimer(messenger.loop(), this::applyRetention);
         this.reloader = new ResettableTimer(
                 messenger.loop(), () -> List.copyOf(unusable.keySet()).forEach(this::reload));
@@ -102,6 +113,13 @@ public final class JobStore {
                 (from, open, reply) -> route(from, open.job().id(), reply, job -> job.open(from, open, reply)));
         messenger.serveSite(
                 ForceKeeper.class, (from, force, reply) -> route(from, force.job(), reply, job -> job.force(reply)));
+        messenger.serveSite(LogRepair.CopyEntries.class, (from, request, reply) -> {
+            if (ready) {
+                repairs.serve(request, reply);
+            } else {
+                reply.refuse("it is starting");
+            }
+        });
         messenger.on(JobEnd.Announcement.class, (from, announcement) -> {
             if (ready && messenger.isOfOwnSite(from) && !unusable.containsKey(announcement.job())) {
                 archive(announcement.job(), announcement.end());
@@ -118,20 +136,20 @@ public final class JobStore {
 
     /** Reads what the node held when it last ran. Until that is done, it refuses every request. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        services.io.call(
-                this::readAll,
-                logs -> {
-                    logs.whole.forEach(this::hold);
-                    logs.unreadable.forEach((job, cause) -> markUnusable(
-                            job,
-                            cause,
-                            Optional.of(new HolderStatus(
-                                    messenger.self(), Role.LEADERLESS, JobStatus.unknown(job), List.of(), 0, 0, ""))));
-                    ready = true;
-                    applyRetention();
-                    loaded.run();
-                },
-                failed);
+        services.io.call(this::readEnds, stored -> loadLogs(stored, loaded), failed);
+    }
+
+    /**
+     * The listener is told, on the loop, of each job whose log has been deleted here: it was forgotten, its time was up, it
+     * gave way to others, or this node had only part of it. It may be told twice, or not at all if the node dies just then.
+     */
+    public void onDeleted(Consumer<JobId> listener) {
+        deletionListeners.add(listener);
+    }
+
+    /** Whether this node has a job's log, or part of it, and means to keep it. Only once it {@link #isReady}. */
+    public boolean hasLog(JobId job) {
+        return running.containsKey(job) || unusable.containsKey(job) || archive.hasLog(job);
     }
 
     public boolean isReady() {
@@ -172,8 +190,17 @@ public final class JobStore {
         });
     }
 
-    /** Deletes a job's log, here and on the holders that can be reached. Only the fact that it ended stays. */
+    /** As {@link #forget(JobId, Runnable, Consumer)}, for a caller that does not wait. */
     public void forget(JobId job) {
+        forget(job, () -> {}, reason -> {});
+    }
+
+    /**
+     * Deletes a job's log, here and on the holders that can be reached. Only the fact that it ended stays.
+     *
+     * @param gone runs once this node's files are gone
+     */
+    public void forget(JobId job, Runnable gone, Consumer<String> failed) {
         archive.end(job)
                 .or(() -> holderStatus(job)
                         .map(held -> new JobEnd(
@@ -183,17 +210,23 @@ public final class JobStore {
                                 held.holders(),
                                 true,
                                 true)))
-                .ifPresent(end -> {
-                    unusable.remove(job);
-                    archiveEverywhere(job, end.asForgotten());
-                });
+                .ifPresentOrElse(
+                        end -> {
+                            unusable.remove(job);
+                            archiveEverywhere(job, end.asForgotten());
+                            archive.forget(job, gone, failed);
+                        },
+                        gone);
     }
 
     public void close() {
         closed = true;
         retention.close();
         reloader.close();
-        running.values().forEach(HeldJob::close);
+        for (HeldJob held : running.values()) {
+            held.close();
+            held.log().whenSynced(held.log()::close);
+        }
         running.clear();
     }
 
@@ -210,8 +243,8 @@ public final class JobStore {
             if (held != null) {
                 held.close();
             }
-        } else if (end.forgotten()) {
-            archive.forget(job);
+        } else if (end.forgotten() && !archive.end(job).orElseThrow().forgotten()) {
+            archive.forget(job, () -> {}, reason -> {});
         } else if (end.collected()) {
             archive.collected(job);
         }
@@ -219,25 +252,58 @@ public final class JobStore {
     }
 
     /** Blocks. */
-    private LoadedLogs readAll() throws IOException {
-        LoadedLogs logs = new LoadedLogs(new LinkedHashMap<>(), new LinkedHashMap<>());
-        List<String> names = services.storage.list(JobLogFiles.FOLDER);
-        List<JobId> jobs = names.stream()
-                .filter(name -> name.matches("\\p{XDigit}{16}\\.(end|log)"))
-                .map(name -> JobId.parse(name.substring(0, name.indexOf('.'))))
-                .distinct()
-                .toList();
-        for (JobId job : jobs) {
+    private StoredJobs readEnds() throws IOException {
+        retentionState.load();
+        StoredJobs stored = new StoredJobs(new ArrayList<>(), new LinkedHashMap<>());
+        for (JobId job : files.listAndCount()) {
             try {
                 // A job whose end cannot be read counts as running, until its log or another holder says otherwise.
                 if (!archive.load(job)) {
-                    logs.whole.put(job, files.load(job, onWriteFailure(job)));
+                    stored.running.add(job);
                 }
             } catch (IOException | MalformedException e) {
-                logs.unreadable.put(job, String.valueOf(e.getMessage()));
+                stored.unreadable.put(job, String.valueOf(e.getMessage()));
             }
         }
-        return logs;
+        return stored;
+    }
+
+    private void loadLogs(StoredJobs stored, Runnable loaded) {
+        Map<JobId, RaftLog> logs = new LinkedHashMap<>();
+        int all = stored.running.size() + stored.unreadable.size();
+        Runnable startIfAllRead = () -> {
+            if (logs.size() + stored.unreadable.size() == all) {
+                start(logs, stored.unreadable);
+                loaded.run();
+            }
+        };
+        startIfAllRead.run();
+        for (JobId job : stored.running) {
+            files.load(
+                    job,
+                    onWriteFailure(job),
+                    log -> {
+                        logs.put(job, log);
+                        startIfAllRead.run();
+                    },
+                    e -> {
+                        stored.unreadable.put(job, String.valueOf(e.getMessage()));
+                        startIfAllRead.run();
+                    });
+        }
+    }
+
+    private void start(Map<JobId, RaftLog> logs, Map<JobId, String> unreadable) {
+        archive.loaded();
+        logs.forEach(this::hold);
+        unreadable.forEach((job, cause) -> markUnusable(
+                job,
+                cause,
+                Optional.of(new HolderStatus(
+                        messenger.self(), Role.LEADERLESS, JobStatus.unknown(job), List.of(), 0, 0, ""))));
+        ready = true;
+        services.budgets.disk().onShortage(bytes -> messenger.loop().execute(() -> archive.makeRoom(bytes)));
+        applyRetention();
     }
 
     private void route(Peer from, JobId job, Reply<?> reply, Consumer<HeldJob> handler) {
@@ -257,6 +323,12 @@ public final class JobStore {
     private HeldJob hold(JobId job, RaftLog log) {
         HeldJob held =
                 new HeldJob(services, keepers, job, log, end -> archiveEverywhere(job, end), cause -> fail(job, cause));
+        held.raft()
+                .setMayHaveDeleted(first -> retentionState.mayHaveDeleted(
+                        first.size() == 0
+                                ? Long.MIN_VALUE
+                                : JobLogFiles.spec(first).created()));
+        log.onSnapshotDue(new JobSnapshots(log)::take);
         if (log.isDamaged()) {
             LOG.warn(
                     "Job {}: this node's log of it is damaged. It gets the rest from the job's keeper, if there is one",
@@ -281,6 +353,7 @@ public final class JobStore {
             // The code must stay in the cache meanwhile.
             held.spec().ifPresent(spec -> services.fetcher.pin(spec.code()));
             held.fail(markUnusable(job, cause, held.holderStatus()));
+            held.log().close();
         }
     }
 
@@ -299,18 +372,31 @@ public final class JobStore {
     }
 
     private void reload(JobId job) {
-        services.io.call(
-                () -> files.loadIfPresent(job, onWriteFailure(job)),
+        if (!reloading.add(job)) {
+            return;
+        }
+        files.loadIfPresent(
+                job,
+                onWriteFailure(job),
                 log -> {
+                    reloading.remove(job);
                     if (unusable.remove(job) != null) {
                         hold(job, log).spec().ifPresent(spec -> services.fetcher.unpin(spec.code()));
                     }
                 },
-                e -> reloader.within(RELOAD_DELAY));
+                e -> {
+                    reloading.remove(job);
+                    reloader.within(RELOAD_DELAY);
+                });
+    }
+
+    private void repair() {
+        repairs.start();
     }
 
     private void applyRetention() {
-        archive.deleteExpiredLogs();
+        archive.applyRetention();
+        repair();
         retention.after(RETENTION_INTERVAL);
     }
 }

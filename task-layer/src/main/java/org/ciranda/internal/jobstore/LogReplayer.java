@@ -8,14 +8,14 @@ import org.ciranda.internal.protocol.LogEntryPage;
 
 /**
  * Reads a job's log for a new keeper. It first appends an entry that names the keeper. Once that is committed, so is all
- * that earlier keepers logged, and the log is read up to there.
+ * that earlier keepers logged, and the log is read from its latest snapshot up to there.
  */
 public final class LogReplayer {
     private final JobLog log;
     private final EventSink events;
     private final Consumer<RecoveredJob> finished;
     private final Consumer<String> failed;
-    private final RecoveredJob replay = new RecoveredJob();
+
     private final long lastPosition;
     private boolean reading;
 
@@ -36,18 +36,22 @@ public final class LogReplayer {
     public void readIfCommitted() {
         if (!reading && log.committed() >= lastPosition) {
             reading = true;
-            log.read(1, this::apply, failed);
+            log.skipToSnapshot(events, this::readOn);
         }
     }
 
-    private void apply(LogEntryPage page) {
+    private void readOn(RecoveredJob replay) {
+        if (replay.lastPosition() >= lastPosition) {
+            finished.accept(replay);
+        } else {
+            log.read(replay.lastPosition() + 1, page -> apply(page, replay), failed);
+        }
+    }
+
+    private void apply(LogEntryPage page, RecoveredJob replay) {
         replay.apply(page);
         // The last keeper may have died before its listeners received these.
         page.entries().forEach(entry -> LogEvents.publish(replay.job().id(), entry, events));
-        if (page.next() > lastPosition) {
-            finished.accept(replay);
-        } else {
-            log.read(page.next(), this::apply, failed);
-        }
+        readOn(replay);
     }
 }

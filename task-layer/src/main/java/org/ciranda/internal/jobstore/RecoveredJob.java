@@ -25,7 +25,11 @@ import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
 import org.jspecify.annotations.Nullable;
 
-/** A job as its earlier keepers left it, built up from its log. It does not change once {@link LogReplayer} hands it over. */
+/**
+ * A job as its earlier keepers left it, built up from its log. It does not change once {@link LogReplayer} hands it over.
+ *
+ * <p>Every field is also in {@link State}, which is what a snapshot stores.
+ */
 public final class RecoveredJob {
     /** How many of the latest pauses and moves are kept. */
     public static final int YIELDS_KEPT = 20;
@@ -61,10 +65,45 @@ public final class RecoveredJob {
         public Optional<LogEntry.StartGranted> granted() {
             return Optional.ofNullable(granted);
         }
+
+        private OpenTaskState state(long index) {
+            return new OpenTaskState(
+                    index, liveAttempts(), tried(), paused.stream().sorted().toList(), checkpoint, granted());
+        }
     }
 
     /** The entry that ended the job. */
     public record End(long position, JobStatus status) {}
+
+    /**
+     * All that the entries so far add up to. A field that is added must be right when empty for a snapshot that lacks it, as it is
+     * if it comes from a kind of entry that is added with it.
+     *
+     * @param endedBelow all the tasks below this index have an outcome
+     * @param ended a bit for each task from there on
+     */
+    record State(
+            JobSpec job,
+            Optional<End> end,
+            long tasks,
+            boolean complete,
+            long done,
+            long failed,
+            int keepers,
+            String guestsDismissed,
+            List<InputBatch> inputs,
+            int endedBelow,
+            Bytes ended,
+            List<OpenTaskState> open,
+            List<LogEntry.Yielded> yields) {}
+
+    record OpenTaskState(
+            long index,
+            List<LogEntry.AttemptUpdate> live,
+            List<Id> tried,
+            List<Integer> paused,
+            Bytes checkpoint,
+            Optional<LogEntry.StartGranted> granted) {}
 
     private final List<InputBatch> inputs = new ArrayList<>();
     private final BitSet ended = new BitSet();
@@ -79,7 +118,58 @@ public final class RecoveredJob {
     private int keepers;
     private String guestsDismissed = "";
 
+    /** The last entry that is part of it. */
+    private long lastPosition;
+
     RecoveredJob() {}
+
+    RecoveredJob(State state, long lastPosition) {
+        this.lastPosition = lastPosition;
+        job = state.job;
+        end = state.end.orElse(null);
+        tasks = state.tasks;
+        complete = state.complete;
+        done = state.done;
+        failed = state.failed;
+        keepers = state.keepers;
+        guestsDismissed = state.guestsDismissed;
+        inputs.addAll(state.inputs);
+        yields.addAll(state.yields);
+        ended.set(0, state.endedBelow);
+        BitSet.valueOf(state.ended.array()).stream().forEach(bit -> ended.set(state.endedBelow + bit));
+        for (OpenTaskState saved : state.open) {
+            OpenTask task = task(saved.index);
+            saved.live.forEach(update -> task.live.put(update.attemptId().attempt(), update));
+            task.tried.addAll(saved.tried);
+            task.paused.addAll(saved.paused);
+            task.checkpoint = saved.checkpoint;
+            task.granted = saved.granted.orElse(null);
+        }
+    }
+
+    State state() {
+        int endedBelow = ended.nextClearBit(0);
+        return new State(
+                job(),
+                end(),
+                tasks,
+                complete,
+                done,
+                failed,
+                keepers,
+                guestsDismissed,
+                inputs(),
+                endedBelow,
+                Bytes.wrap(ended.get(endedBelow, ended.length()).toByteArray()),
+                open.entrySet().stream()
+                        .map(task -> task.getValue().state(task.getKey()))
+                        .toList(),
+                yields());
+    }
+
+    long lastPosition() {
+        return lastPosition;
+    }
 
     public JobSpec job() {
         return requireNonNull(job);
@@ -116,8 +206,17 @@ public final class RecoveredJob {
         return guestsDismissed;
     }
 
+    /** The batches that have a task without an outcome. */
     public List<InputBatch> inputs() {
-        return Collections.unmodifiableList(inputs);
+        List<InputBatch> needed = new ArrayList<>();
+        long nextOpen = -1;
+        for (InputBatch batch : inputs) {
+            nextOpen = nextOpen < batch.first ? ended.nextClearBit((int) batch.first) : nextOpen;
+            if (nextOpen < batch.first + batch.count) {
+                needed.add(batch);
+            }
+        }
+        return needed;
     }
 
     /** A copy of the set of tasks that have an outcome. */
@@ -140,6 +239,7 @@ public final class RecoveredJob {
         for (LogEntry entry : page.entries()) {
             apply(position++, entry);
         }
+        lastPosition = page.next() - 1;
     }
 
     private void apply(long position, LogEntry entry) {

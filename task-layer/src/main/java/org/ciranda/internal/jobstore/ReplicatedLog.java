@@ -2,12 +2,16 @@ package org.ciranda.internal.jobstore;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
 import java.util.function.Consumer;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.raft.RaftLeader;
 import org.ciranda.internal.raft.RaftLog;
+import org.ciranda.internal.storage.DiskUse;
 import org.jspecify.annotations.Nullable;
 
 /** A durable job's log, while this node is its keeper. */
@@ -58,6 +62,26 @@ final class ReplicatedLog implements JobLog {
                     }
                 },
                 failed);
+    }
+
+    @Override
+    public void skipToSnapshot(EventSink events, Consumer<RecoveredJob> skipped) {
+        JobSnapshots.latest(log, job -> {
+            if (!leader.isClosed()) {
+                EventBackfill.start(log, job, events);
+                skipped.accept(job);
+            }
+        });
+    }
+
+    @Override
+    public long diskBytes() {
+        return log.size();
+    }
+
+    @Override
+    public Map<Peer, DiskUse> holderDisks() {
+        return leader.memberDisks();
     }
 
     @Override

@@ -9,13 +9,22 @@ import org.ciranda.comm.Reply;
 import org.ciranda.internal.jobstore.LogReader;
 import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
+import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.storage.Budget;
 import org.jspecify.annotations.Nullable;
 
-/** Logs a job's inputs, and admits as many as there is room for. The rest wait in the log, or with the submitter. */
+/**
+ * Logs a job's inputs, and admits as many as there is room for. The rest wait in the log, or with the submitter.
+ *
+ * <p>A job always has two tasks for each slot. Beyond that, it takes at most half of what the node's other jobs have left of the
+ * memory budget. A job that is not getting on can use only part of that budget, so those that wait leave room for those that run.
+ */
 final class InputAdmission {
+
     private static final int MIN_TASKS = 16_384;
     private static final int TASKS_PER_SLOT = 4;
+    private static final int GUARANTEED_PER_SLOT = 2;
     private static final long MAX_BYTES = 32 << 20;
 
     private final JobContext context;
@@ -23,8 +32,17 @@ final class InputAdmission {
     private final OpenTasks tasks;
     private final TaskLifecycle lifecycle;
     private final Deque<RecoveredJob.InputBatch> unread;
+    private final Budget memory;
+    private final HolderDisks disks;
+
     private @Nullable Reply<Done> waitingSubmitter;
+
+    /** What the job has of the memory budget. */
+    private long charged;
+
+    private boolean inputsTurnedAway;
     private boolean reading;
+    private boolean closed;
 
     InputAdmission(JobContext context, LogReader log, OpenTasks tasks, TaskLifecycle lifecycle, RecoveredJob past) {
         this.context = context;
@@ -32,6 +50,8 @@ final class InputAdmission {
         this.tasks = tasks;
         this.lifecycle = lifecycle;
         this.unread = new ArrayDeque<>(past.inputs());
+        this.memory = context.budgets().memory();
+        this.disks = context.log().holderDisks();
     }
 
     void add(AddInputs request, Reply<Done> reply) {
@@ -52,11 +72,16 @@ final class InputAdmission {
                     request.last(),
                     request.values(),
                     request.costs());
+            inputsTurnedAway = inputs.count() > 0 && !hasDiskFor(inputs);
+            if (inputsTurnedAway) {
+                // With no reply, the submitter sends them again after its time-out. After a refusal it would do so at
+                // once.
+                return;
+            }
             long position = context.log().append(inputs);
             tasks.added(inputs.count(), inputs.last());
-            if (!context.job().durable() || (unread.isEmpty() && hasRoom())) {
-                tasks.admit(inputs, lifecycle::inputRead);
-            } else {
+            boolean admitted = (!context.job().durable() || (unread.isEmpty() && hasRoom())) && admit(inputs);
+            if (!admitted) {
                 unread.add(new RecoveredJob.InputBatch(position, first, inputs.count()));
             }
         }
@@ -65,6 +90,7 @@ final class InputAdmission {
 
     /** Reads on in the log, and lets the submitter send more, as far as there is room. */
     void fill(Runnable admitted, Consumer<String> readFailed) {
+        charge();
         if (waitingSubmitter != null && (context.job().durable() || hasRoom())) {
             Reply<Done> reply = waitingSubmitter;
             waitingSubmitter = null;
@@ -73,33 +99,79 @@ final class InputAdmission {
         while (!reading && !unread.isEmpty() && tasks.skipIfEnded(unread.element())) {
             unread.remove();
         }
-        if (!reading && !unread.isEmpty() && hasRoom() && unread.element().position() <= log.committed()) {
-            reading = true;
-            log.read(
-                    unread.element().position(),
-                    page -> {
-                        reading = false;
-                        unread.remove();
-                        tasks.admit((LogEntry.Inputs) page.entries().get(0), lifecycle::inputRead);
-                        admitted.run();
-                    },
-                    readFailed);
+        if (reading || unread.isEmpty() || !hasRoom() || unread.element().position() > log.committed()) {
+            return;
         }
+        if (disks.whyNoTasks().isPresent()) {
+            disks.checkResultsFit();
+            return;
+        }
+        reading = true;
+        log.read(
+                unread.element().position(),
+                page -> {
+                    reading = false;
+                    if (!closed && admit((LogEntry.Inputs) page.entries().get(0))) {
+                        unread.remove();
+                    }
+                    admitted.run();
+                },
+                readFailed);
     }
 
-    /** Why no more inputs are taken, if it is for want of room on the node. */
+    /** Why no more inputs are taken, if it is for want of room on a holder's disk. */
     Optional<String> whyStuck() {
-        return Optional.empty();
+        if (inputsTurnedAway) {
+            return disks.whyNoInputs();
+        }
+        return unread.isEmpty() ? Optional.empty() : disks.whyNoTasks();
     }
 
     /** Gives back what the job has of its node's budgets. */
-    void close() {}
+    void close() {
+        closed = true;
+        charge();
+    }
+
+    private boolean hasDiskFor(LogEntry.Inputs inputs) {
+        disks.checkInputsFit(inputs.weight());
+        return disks.whyNoInputs().isEmpty();
+    }
+
+    /** Returns whether it took the whole batch, as it must if the log does not keep inputs. */
+    private boolean admit(LogEntry.Inputs inputs) {
+        // More than is guaranteed, or the batch would be read again for every task.
+        long atLeast = context.job().durable() ? Math.max(1, TASKS_PER_SLOT * slots()) : Long.MAX_VALUE;
+        long share = memoryShare();
+        boolean all = tasks.admit(
+                inputs, () -> tasks.admitted() < atLeast || tasks.admittedBytes() < share, lifecycle::inputRead);
+        charge();
+        return all;
+    }
 
     private boolean hasRoom() {
-        return tasks.admitted()
-                        < Math.max(
-                                MIN_TASKS,
-                                TASKS_PER_SLOT * context.nodes().eligible().slots())
-                && tasks.admittedBytes() < MAX_BYTES;
+        long slots = slots();
+        long bytes = tasks.admittedBytes();
+        return tasks.admitted() < Math.max(1, GUARANTEED_PER_SLOT * slots)
+                || (tasks.admitted() < Math.max(MIN_TASKS, TASKS_PER_SLOT * slots)
+                        && bytes < MAX_BYTES
+                        // Room for a good part of a batch, since reading one costs the same however little of it is
+                        // taken.
+                        && bytes + Math.min(bytes, Limits.BATCH_BYTES) < memoryShare());
+    }
+
+    private long memoryShare() {
+        long usable = memory.limit() / (slots() == 0 ? 4 : tasks.hasAdvanced() ? 1 : 2);
+        return (usable - (memory.used() - charged)) / 2;
+    }
+
+    private long slots() {
+        return context.nodes().eligible().slots();
+    }
+
+    private void charge() {
+        long bytes = closed ? 0 : tasks.admittedBytes();
+        memory.use(bytes - charged);
+        charged = bytes;
     }
 }

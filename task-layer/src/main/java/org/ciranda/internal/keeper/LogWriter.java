@@ -39,6 +39,10 @@ final class LogWriter {
         this.sink = sink;
     }
 
+    HolderDisks holderDisks() {
+        return new HolderDisks(log);
+    }
+
     void attempt(LogEntry.AttemptUpdate update) {
         attempts.add(update);
         grew(Limits.TASK_OVERHEAD);

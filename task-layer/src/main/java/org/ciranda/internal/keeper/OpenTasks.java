@@ -1,12 +1,14 @@
 package org.ciranda.internal.keeper;
 
 import java.util.BitSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.jobstore.RecoveredJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
+import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class OpenTasks {
 
     private long admitted;
     private long admittedBytes;
+    private boolean advanced;
 
     OpenTasks(RecoveredJob past) {
         endedUnread = past.endedTasks();
@@ -86,37 +89,47 @@ final class OpenTasks {
         complete = last;
     }
 
-    /** Takes the next inputs into memory, and passes on each task that has not ended. */
-    void admit(LogEntry.Inputs inputs, Consumer<TaskRecord> each) {
-        for (int i = 0; i < inputs.count(); i++) {
-            TaskRecord task = find(inputs.first() + i);
+    /** Takes the next inputs into memory while there is room, and passes on each task that has not ended. Returns whether it took all. */
+    boolean admit(LogEntry.Inputs inputs, BooleanSupplier hasRoom, Consumer<TaskRecord> each) {
+        long end = inputs.first() + inputs.count();
+        for (read = Math.max(read, inputs.first()); read < end && hasRoom.getAsBoolean(); ) {
+            int i = (int) (read - inputs.first());
+            TaskRecord task = find(read);
+            read++;
             if (task != null) {
                 Bytes input = inputs.values().get(i);
                 task.setInput(
                         input, inputs.costs().isEmpty() ? 1 : inputs.costs().get(i));
                 admitted++;
-                admittedBytes += input.size();
+                admittedBytes += Limits.weigh(input);
                 each.accept(task);
             }
         }
-        read += inputs.count();
+        return read == end;
     }
 
-    /** Passes over the next inputs if all their tasks have ended. Returns whether it did. */
+    /** Passes over the rest of the next inputs if all their tasks have ended. Returns whether it did. */
     boolean skipIfEnded(RecoveredJob.InputBatch next) {
-        boolean ended = endedUnread.nextClearBit((int) next.first()) >= next.first() + next.count();
-        read += ended ? next.count() : 0;
+        long end = next.first() + next.count();
+        boolean ended = endedUnread.nextClearBit((int) Math.max(read, next.first())) >= end;
+        read = ended ? end : read;
         return ended;
+    }
+
+    /** Whether a task has ended since this keeper took the job. */
+    boolean hasAdvanced() {
+        return advanced;
     }
 
     void ended(TaskRecord task, boolean withResult) {
         open.remove(task);
+        advanced = true;
         Bytes input = task.input();
         if (input == null) {
             endedUnread.set((int) task.index());
         } else {
             admitted--;
-            admittedBytes -= input.size();
+            admittedBytes -= Limits.weigh(input);
         }
         if (withResult) {
             done++;

@@ -2,6 +2,7 @@ package org.ciranda.internal.raft;
 
 import java.time.Duration;
 import java.util.function.LongConsumer;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.raft.RaftMessages.RequestVote;
 import org.ciranda.internal.raft.RaftMessages.VoteReply;
@@ -25,13 +26,13 @@ final class Election {
         this.won = won;
     }
 
-    void start() {
+    void start(Bytes firstEntry) {
         if (cancelled) {
             return;
         }
         RaftLog log = group.log();
-        RequestVote request =
-                new RequestVote(group.id(), group.term() + (preVote ? 1 : 0), preVote, log.lastIndex(), log.lastTerm());
+        RequestVote request = new RequestVote(
+                group.id(), group.term() + (preVote ? 1 : 0), preVote, log.lastIndex(), log.lastTerm(), firstEntry);
         needed = log.members().size() / 2 + 1;
         for (Peer member : log.members()) {
             if (member.id().equals(group.self().id())) {

@@ -26,15 +26,18 @@ public sealed interface LogRecord {
      *
      * @param recoveredTerm with {@code recoveredIndex}, names an entry that a member must have again, after damage to its log, before it
      *     takes part in elections. Both are 0 if it has had no damage
+     * @param joined whether it has ever voted or recovered. Its log, even if empty, is then not one that it has deleted
      */
     @Tag(1)
     record HardState(
             long term,
             Optional<Id> votedFor,
             @Added(1) long recoveredTerm,
-            @Added(2) long recoveredIndex) implements LogRecord {
+            @Added(2) long recoveredIndex,
+            @Added(3) boolean joined)
+            implements LogRecord {
         HardState with(long newTerm, Optional<Id> vote) {
-            return new HardState(newTerm, vote, recoveredTerm, recoveredIndex);
+            return new HardState(newTerm, vote, recoveredTerm, recoveredIndex, joined || vote.isPresent());
         }
     }
 

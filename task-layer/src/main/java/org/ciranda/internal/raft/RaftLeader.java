@@ -17,6 +17,7 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.storage.DiskUse;
 
 /** A member's role as the leader of one term. An entry is committed once a majority of the members have it on disk. */
 public final class RaftLeader {
@@ -90,6 +91,18 @@ public final class RaftLeader {
                 .values()
                 .stream()
                 .toList();
+    }
+
+    /** How full the disk budgets are of this member, and of the others that answer. */
+    public Map<Peer, DiskUse> memberDisks() {
+        Map<Peer, DiskUse> disks = new LinkedHashMap<>();
+        disks.put(group.self(), log.diskUse());
+        for (Replicator follower : followers.values()) {
+            if (follower.silentTicks() < QUORUM_TICKS && follower.isMember()) {
+                follower.disk().ifPresent(disk -> disks.put(follower.follower(), disk));
+            }
+        }
+        return disks;
     }
 
     /** The committed entry at this index is the last that matters. {@link RaftApplication#finished} follows. */

@@ -1,70 +1,93 @@
 package org.ciranda.internal.raft;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.raft.LogRecord.Entry;
 import org.ciranda.internal.raft.LogRecord.HardState;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
+import org.ciranda.internal.storage.DamagedFileException;
+import org.ciranda.internal.storage.DiskUse;
 import org.ciranda.internal.storage.FrameFile;
-import org.jspecify.annotations.Nullable;
+import org.ciranda.internal.storage.ThrottledIo;
 
 /**
- * One member's copy of a log. Memory holds only where each entry lies in the file, and the newest entries. A change takes
- * effect at once, and reaches the disk in a batch with others: nobody may be told of it before {@link #whenSynced}.
+ * One member's copy of a log. Memory holds only its index and its newest entries. A change takes effect at once, and reaches
+ * the disk in a batch with others: nobody may be told of it before {@link #whenSynced}.
+ *
+ * <p>While a log grows, its index is saved every few seconds, so that loading it reads only the entries after that. Damage to
+ * the earlier ones shows when they are read. The saved index is then deleted, and the next load finds the damage.
  */
 public final class RaftLog {
-    private static final long CACHE_BYTES = 4 << 20;
 
-    /** What a cached entry takes besides its payload. */
-    private static final int ENTRY_OVERHEAD = 128;
+    private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
 
-    /** A read takes no further entry once it has this much. */
-    private static final int BATCH_BYTES = 1 << 20;
+    /**
+     * What all the logs of a node share.
+     *
+     * @param background for work that may wait, and whose order does not matter
+     */
+    public record Services(Loop loop, BlockingIo io, BlockingIo background, Budgets budgets) {
 
-    private record Location(long term, FrameFile.Span span) {}
+        public Services(Loop loop, BlockingIo io, Budgets budgets) {
+            this(loop, io, new ThrottledIo(io), budgets);
+        }
+    }
 
-    private final FrameFile file;
-    private final BlockingIo io;
+    private final LogFiles files;
+    private final Services services;
     private final Consumer<IOException> onFailure;
     private final CoalescedTask flush;
-    private final List<Location> locations = new ArrayList<>();
-    private final NavigableMap<Long, List<Peer>> members = new TreeMap<>();
-    private final NavigableMap<Long, Entry> cache = new TreeMap<>();
+    private final ResettableTimer upkeep;
+    private final LogIndex index = new LogIndex();
+    private final EntryCache cache;
+    private final EntryReader reader;
     private final List<byte[]> unwritten = new ArrayList<>();
     private final List<Runnable> waiters = new ArrayList<>();
-    private HardState hardState = new HardState(0, Optional.empty(), 0, 0);
-    private @Nullable Bytes firstEntry;
-    private long cachedBytes;
+
+    private LongConsumer snapshotDue = unused -> {};
     private long written = FrameFile.START;
-    private long end = FrameFile.START;
+    private long lastFrame;
+    private long endAtUpkeep;
+    private long indexedEnd = FrameFile.START;
+    private long indexedEntries;
+
+    /** The entry up to which the next upkeep asks for a snapshot, by when it is all but sure to be committed; 0 for none. */
+    private long nextSnapshot;
+
     private boolean writing;
     private boolean failed;
     private boolean damaged;
+    private boolean closed;
 
-    /** @param onFailure is told if a read or a write fails. After a write, nothing more is written or confirmed */
-    public RaftLog(FrameFile file, Loop loop, BlockingIo io, Consumer<IOException> onFailure) {
-        this.file = file;
-        this.io = io;
+    /** @param onFailure is told if a read or a write fails, and should close the log */
+    public RaftLog(LogFiles files, Services services, Consumer<IOException> onFailure) {
+        this.files = files;
+        this.services = services;
         this.onFailure = onFailure;
-        this.flush = new CoalescedTask(loop, this::flush);
+        this.flush = new CoalescedTask(services.loop, this::flush);
+        this.upkeep = new ResettableTimer(services.loop, this::upkeep);
+        this.cache = new EntryCache(services.budgets.memory());
+        this.reader = new EntryReader(files.entries, index, services.background);
     }
 
-    /** Reads the file. Blocks, and comes before all else. */
-    public RaftLog load() throws IOException {
-        FrameFile.Scan scan = file.scan((body, span) -> apply(LogRecord.decode(body), span));
-        end = scan.end();
-        written = end;
-        damaged = scan.damaged();
-        return this;
+    /** Reads the files. Comes before all else. */
+    public void load(Runnable loaded, Consumer<IOException> loadFailed) {
+        load(new LogScan(files, index), loaded, loadFailed);
+    }
+
+    public Loop loop() {
+        return services.loop;
     }
 
     /** Whether records that had been on the disk are missing. The log then has those before the first that is. */
@@ -73,28 +96,33 @@ public final class RaftLog {
     }
 
     public Optional<Bytes> firstEntry() {
-        return Optional.ofNullable(firstEntry);
+        return index.firstEntry();
     }
 
     public long lastIndex() {
-        return locations.size();
+        return index.lastIndex();
     }
 
     public long lastTerm() {
         return termAt(lastIndex());
     }
 
-    public long termAt(long index) {
-        return index == 0 ? 0 : location(index).term;
+    public long termAt(long entry) {
+        return index.termAt(entry);
     }
 
-    public boolean has(long index, long term) {
-        return index <= lastIndex() && termAt(index) == term;
+    public boolean has(long entry, long term) {
+        return entry <= lastIndex() && termAt(entry) == term;
     }
 
     /** As of the last entry that changed them, committed or not. */
     public List<Peer> members() {
-        return members.isEmpty() ? List.of() : members.lastEntry().getValue();
+        return index.members();
+    }
+
+    /** The bytes of its file. */
+    public long size() {
+        return index.end();
     }
 
     /** Runs an action once all that has been written so far is on the disk. */
@@ -105,35 +133,78 @@ public final class RaftLog {
 
     /** Reads about one batch of the entries from one index to another, both included. */
     public void read(long from, long to, Consumer<List<Entry>> read, Consumer<IOException> readFailed) {
-        boolean cached = cache.containsKey(from);
-        long last = cached || cache.isEmpty() ? to : Math.min(to, cache.firstKey() - 1);
-        List<FrameFile.Span> spans = new ArrayList<>();
-        for (long bytes = 0; from + spans.size() <= last && bytes < BATCH_BYTES; ) {
-            FrameFile.Span span = location(from + spans.size()).span;
-            spans.add(span);
-            bytes += span.length();
-        }
-        if (cached) {
-            read.accept(List.copyOf(cache.subMap(from, from + spans.size()).values()));
+        if (from >= cache.firstIndex()) {
+            read.accept(cache.read(from, to));
             return;
         }
-        io.call(
-                () -> {
-                    List<Entry> entries = new ArrayList<>();
-                    for (FrameFile.Span span : spans) {
-                        entries.add((Entry) LogRecord.decode(file.read(span)));
-                    }
-                    return entries;
-                },
-                read,
-                e -> {
-                    onFailure.accept(e);
-                    readFailed.accept(e);
-                });
+        reader.read(from, Math.min(to, cache.firstIndex() - 1), written, read, e -> {
+            if (!closed) {
+                if (e instanceof DamagedFileException) {
+                    services.io.run(files::deleteDerived, () -> {}, unused -> {});
+                }
+                onFailure.accept(e);
+            }
+            readFailed.accept(e);
+        });
+    }
+
+    /** The listener is given the entry up to which it should {@link #saveSnapshot}: now and then, if the log is long. */
+    public void onSnapshotDue(LongConsumer listener) {
+        snapshotDue = listener;
+        if (indexedEntries > 0 && !damaged) {
+            nextSnapshot = lastIndex();
+            upkeep.within(UPKEEP_INTERVAL);
+        }
+    }
+
+    /** Gives the latest snapshot, if there is a whole one that fits the log. */
+    public void readSnapshot(Consumer<Optional<Snapshot>> read) {
+        if (indexedEntries > 0) {
+            services.background.call(
+                    files.snapshot::read,
+                    found -> read.accept(found.filter(snapshot -> has(snapshot.index(), snapshot.term()))),
+                    e -> read.accept(Optional.empty()));
+        } else {
+            read.accept(Optional.empty());
+        }
+    }
+
+    public void saveSnapshot(Snapshot snapshot) {
+        if (!closed) {
+            services.io.run(() -> files.snapshot.write(snapshot), () -> {}, unused -> {});
+        }
+    }
+
+    /** Nothing more will be added. The log needs no further snapshot, but its index should cover it. */
+    public void seal() {
+        snapshotDue = unused -> {};
+        saveIndexIfDue();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Writes and confirms nothing more, and frees its memory. What has reached the disk can still be read. */
+    public void close() {
+        closed = true;
+        upkeep.close();
+        cache.clear(Long.MAX_VALUE);
+        unwritten.clear();
+        waiters.clear();
     }
 
     HardState hardState() {
-        return hardState;
+        return index.hardState();
+    }
+
+    DiskUse diskUse() {
+        return DiskUse.check(services.budgets.disk());
+    }
+
+    /** This empty log may not always have been empty. */
+    void markDamaged() {
+        damaged = true;
     }
 
     /** Goes on after the last whole record, with this state in place of the one that may be lost. */
@@ -142,49 +213,53 @@ public final class RaftLog {
         write(state);
     }
 
-    /** Whether this log has an entry, or has later ones that could have replaced it. */
-    boolean isAtLeast(long term, long index) {
-        return lastTerm() != term ? lastTerm() > term : lastIndex() >= index;
+    LogEnd end() {
+        return new LogEnd(lastTerm(), lastIndex());
     }
 
     /** The index of the last entry that changed the members. */
     long membersIndex() {
-        return members.isEmpty() ? 0 : members.lastKey();
+        return index.membersIndex();
     }
 
     void write(LogRecord record) {
+        if (closed) {
+            return;
+        }
         byte[] frame = record.toFrame();
-        apply(record, new FrameFile.Span(end, frame.length));
-        end += frame.length;
+        if (record instanceof Entry entry) {
+            cache.add(entry, index.end());
+        }
+        index.add(record, frame.length);
+        lastFrame = FrameFile.fingerprint(frame);
         unwritten.add(frame);
         flush.request();
-        if (record instanceof Entry entry) {
-            while (!cache.isEmpty() && cache.lastKey() >= entry.index()) {
-                cachedBytes -= weight(cache.pollLastEntry().getValue());
-            }
-            cache.put(entry.index(), entry);
-            cachedBytes += weight(entry);
+        if (!upkeep.isSet()) {
+            upkeep.after(UPKEEP_INTERVAL);
         }
     }
 
-    private void apply(LogRecord record, FrameFile.Span span) {
-        if (record instanceof HardState newer) {
-            hardState = newer;
-        } else if (record instanceof Entry entry) {
-            locations.subList((int) entry.index() - 1, locations.size()).clear();
-            locations.add(new Location(entry.term(), span));
-            members.tailMap(entry.index()).clear();
-            if (!entry.members().isEmpty()) {
-                members.put(entry.index(), entry.members());
-            }
-            if (entry.index() == 1) {
-                firstEntry = entry.payload();
-            }
-        }
+    private void load(LogScan scan, Runnable loaded, Consumer<IOException> loadFailed) {
+        services.background.call(
+                scan::step,
+                result -> {
+                    if (result.isEmpty()) {
+                        load(scan, loaded, loadFailed);
+                        return;
+                    }
+                    written = index.end();
+                    damaged = result.get().damaged();
+                    indexedEnd = result.get().indexedEnd();
+                    indexedEntries = result.get().indexedEntries();
+
+                    lastFrame = result.get().lastFrame();
+                    loaded.run();
+                },
+                loadFailed);
     }
 
     private void flush() {
-        if (writing || failed) {
+        if (writing || failed || closed) {
             return;
         }
         List<byte[]> frames = List.copyOf(unwritten);
@@ -192,38 +267,60 @@ public final class RaftLog {
         unwritten.clear();
         waiters.clear();
         if (frames.isEmpty()) {
-            served.forEach(Runnable::run);
+            serve(served);
             return;
         }
         writing = true;
         long from = written;
-        long to = end;
-        io.run(
-                () -> file.write(from, frames),
+        long to = index.end();
+        services.io.run(
+                () -> files.entries.write(from, frames),
                 () -> {
                     writing = false;
                     written = to;
-                    evict();
-                    served.forEach(Runnable::run);
+                    cache.shrink(written);
+                    serve(served);
                     flush();
                 },
                 e -> {
                     failed = true;
-                    onFailure.accept(e);
+                    if (!closed) {
+                        onFailure.accept(e);
+                    }
                 });
     }
 
-    private void evict() {
-        while (cachedBytes > CACHE_BYTES && location(cache.firstKey()).span.offset() < written) {
-            cachedBytes -= weight(cache.pollFirstEntry().getValue());
+    private void serve(List<Runnable> served) {
+        for (Runnable action : served) {
+            if (!closed) {
+                action.run();
+            }
         }
     }
 
-    private Location location(long index) {
-        return locations.get((int) index - 1);
+    /** Runs while the log grows, and once more. So an idle log has neither a timer nor a cache. */
+    private void upkeep() {
+        if (nextSnapshot > 0) {
+            snapshotDue.accept(Math.min(nextSnapshot, lastIndex()));
+        }
+        nextSnapshot = saveIndexIfDue() ? lastIndex() : 0;
+        if (index.end() != endAtUpkeep || (written < index.end() && !failed)) {
+            endAtUpkeep = index.end();
+            upkeep.after(UPKEEP_INTERVAL);
+        } else {
+            cache.clear(written);
+        }
     }
 
-    private static long weight(Entry entry) {
-        return (long) entry.payload().size() + ENTRY_OVERHEAD;
+    private boolean saveIndexIfDue() {
+        if (damaged || !LogIndex.isWorthSaving(index.end() - indexedEnd, lastIndex() - indexedEntries)) {
+            return false;
+        }
+
+        indexedEnd = index.end();
+        indexedEntries = lastIndex();
+        LogIndex.Saved saved = index.save(lastFrame);
+        whenSynced(() -> services.io.run(() -> files.index.write(saved), () -> {}, unused -> {}));
+        return true;
     }
 }

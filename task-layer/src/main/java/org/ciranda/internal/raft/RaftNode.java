@@ -3,6 +3,7 @@ package org.ciranda.internal.raft;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
@@ -16,6 +17,7 @@ import org.ciranda.internal.raft.RaftMessages.Heartbeat;
 import org.ciranda.internal.raft.RaftMessages.HeartbeatAck;
 import org.ciranda.internal.raft.RaftMessages.RequestVote;
 import org.ciranda.internal.raft.RaftMessages.VoteReply;
+import org.ciranda.internal.storage.DiskUse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A member whose log is damaged has forgotten entries that it confirmed, and perhaps votes. So it acts as if it were down, and
  * only tells the leader of the damage. The leader then commits an entry without it, which shows that no newer leader exists, and
  * lets it recover. It takes entries again at once, but takes part in elections only when it has that entry.
+ *
+ * <p>A node that has deleted every trace of an ended group has forgotten as much. If it {@linkplain #setMayHaveDeleted may have},
+ * it gives no vote, and takes entries only after the same recovery. So a member that missed the end cannot revive the group.
  */
 public final class RaftNode {
     private static final Duration TICK = Duration.ofMillis(250);
@@ -37,14 +42,20 @@ public final class RaftNode {
     /** Puts a forced leader well ahead of the members that it has left behind. */
     private static final int FORCED_TERMS = 1_000;
 
+    /** Ten minutes, for which a group that has had no leader yet counts as only just started. */
+    private static final int NEW_GROUP_TICKS = 2_400;
+
     private final RaftGroup group;
     private final RaftLog log;
     private final RandomGenerator random;
     private final ResettableTimer ticker;
-    private final long damageId;
+
     private @Nullable RaftLeader leadership;
     private @Nullable Election election;
     private @Nullable Peer leader;
+    private Predicate<Bytes> mayHaveDeleted = firstEntry -> false;
+    private long damageId;
+    private int newGroupTicks;
     private int silentTicks;
     private int ticksToElection;
     private boolean closed;
@@ -56,6 +67,11 @@ public final class RaftNode {
         this.damageId = log.isDamaged() ? random.nextLong() | 1 : 0;
         this.ticker = new ResettableTimer(group.messenger().loop(), this::tick);
         resetElectionTimer();
+    }
+
+    /** The test says whether this node may have deleted the log that starts with an entry. That is empty if it is not known. */
+    public void setMayHaveDeleted(Predicate<Bytes> test) {
+        mayHaveDeleted = test;
     }
 
     /** Whether this member leads, or has lately heard from a member that does. */
@@ -70,6 +86,7 @@ public final class RaftNode {
     public void bootstrap(List<Peer> members, Bytes firstEntry) {
         if (log.lastIndex() == 0 && mayVote()) {
             log.write(new Entry(1, 0, members, firstEntry));
+            newGroupTicks = NEW_GROUP_TICKS;
             resetElectionTimer();
             campaign(false);
         }
@@ -80,7 +97,7 @@ public final class RaftNode {
         if (leadership == null && log.lastIndex() > 0) {
             Peer self = group.self();
             stepDown();
-            log.recover(new HardState(group.term() + FORCED_TERMS, Optional.of(self.id()), 0, 0));
+            log.recover(new HardState(group.term() + FORCED_TERMS, Optional.of(self.id()), 0, 0, true));
             log.write(new Entry(log.lastIndex() + 1, group.term(), List.of(self), entry));
             becomeLeader();
         }
@@ -88,9 +105,8 @@ public final class RaftNode {
 
     /** False from damage to its log until it has recovered. */
     public boolean mayVote() {
-        return !log.isDamaged()
-                && log.isAtLeast(
-                        log.hardState().recoveredTerm(), log.hardState().recoveredIndex());
+        HardState state = log.hardState();
+        return !log.isDamaged() && log.end().isAtLeast(new LogEnd(state.recoveredTerm(), state.recoveredIndex()));
     }
 
     /** A broken link to the leader brings the next election forward. */
@@ -108,10 +124,11 @@ public final class RaftNode {
     }
 
     void requestVote(Peer candidate, RequestVote request, Reply<VoteReply> reply) {
-        boolean abstains = heardFromLeaderWithin(LEADER_LEASE_TICKS) || !mayVote();
-        boolean upToDate = request.lastTerm() != log.lastTerm()
-                ? request.lastTerm() > log.lastTerm()
-                : request.lastIndex() >= log.lastIndex();
+        boolean newGroup = request.lastTerm() == 0 && request.firstEntry().size() == 0;
+        boolean abstains = heardFromLeaderWithin(LEADER_LEASE_TICKS)
+                || !mayVote()
+                || (!newGroup && mayHaveForgotten(request.firstEntry()));
+        boolean upToDate = new LogEnd(request.lastTerm(), request.lastIndex()).isAtLeast(log.end());
         if (request.preVote() || abstains) {
             reply.send(new VoteReply(group.term(), !abstains && upToDate && request.term() > group.term()));
             return;
@@ -136,10 +153,17 @@ public final class RaftNode {
         if (!log.isDamaged() && follow(from, heartbeat.term())) {
             group.application().heartbeatReceived(heartbeat.payload());
         }
-        reply.send(new HeartbeatAck(group.term(), log.isDamaged() ? damageId : 0));
+        reply.send(new HeartbeatAck(group.term(), log.isDamaged() ? damageId : 0, diskUse()));
     }
 
     void appendEntries(Peer from, AppendEntries request, Reply<AppendReply> reply) {
+        if (!log.isDamaged()
+                && request.previousIndex() == 0
+                && mayHaveForgotten(request.entries().get(0).payload())) {
+            log.markDamaged();
+            damageId = random.nextLong() | 1;
+            resetElectionTimer();
+        }
         if (log.isDamaged()) {
             reply.refuse("its log is damaged");
         } else if (request.previousIndex() == 0 && log.lastIndex() == 0) {
@@ -156,7 +180,7 @@ public final class RaftNode {
 
     private void append(Peer from, AppendEntries request, Reply<AppendReply> reply) {
         if (!follow(from, request.term()) || !log.has(request.previousIndex(), request.previousTerm())) {
-            reply.send(new AppendReply(group.term(), false, indexBefore(request.previousIndex())));
+            reply.send(new AppendReply(group.term(), false, indexBefore(request.previousIndex()), diskUse()));
             return;
         }
         for (Entry entry : request.entries()) {
@@ -167,7 +191,15 @@ public final class RaftNode {
         resetElectionTimer();
         // The reply has our term as it is then: a newer leader may replace these entries before they are synced.
         log.whenSynced(() -> reply.send(new AppendReply(
-                group.term(), true, request.previousIndex() + request.entries().size())));
+                group.term(), true, request.previousIndex() + request.entries().size(), diskUse())));
+    }
+
+    private boolean mayHaveForgotten(Bytes firstEntry) {
+        return log.lastIndex() == 0 && !log.hardState().joined() && mayHaveDeleted.test(firstEntry);
+    }
+
+    private Optional<DiskUse> diskUse() {
+        return Optional.of(log.diskUse());
     }
 
     /** Skips the whole term that does not match, rather than one entry at a time. */
@@ -218,8 +250,12 @@ public final class RaftNode {
                     .with(group.term() + 1, Optional.of(group.self().id())));
         }
         leader = null;
-        election = new Election(group, preVote, this::termSeen, preVote ? () -> campaign(false) : this::becomeLeader);
-        log.whenSynced(election::start);
+        Election round =
+                new Election(group, preVote, this::termSeen, preVote ? () -> campaign(false) : this::becomeLeader);
+        election = round;
+        boolean newGroup = newGroupTicks > 0 && log.lastTerm() == 0;
+        log.whenSynced(
+                () -> round.start(newGroup ? Bytes.EMPTY : log.firstEntry().orElse(Bytes.EMPTY)));
     }
 
     private void becomeLeader() {
@@ -231,6 +267,7 @@ public final class RaftNode {
     private void tick() {
         ticker.after(TICK);
         silentTicks++;
+        newGroupTicks = Math.max(0, newGroupTicks - 1);
         if (leadership != null) {
             if (!leadership.tick()) {
                 stepDown();
@@ -247,7 +284,7 @@ public final class RaftNode {
     /** Whom it voted for in this term may be lost, so it votes for nobody else in it. */
     private void recover(long leaderTerm, long index) {
         log.recover(new HardState(
-                Math.max(leaderTerm, group.term()), Optional.of(group.self().id()), leaderTerm, index));
+                Math.max(leaderTerm, group.term()), Optional.of(group.self().id()), leaderTerm, index, true));
     }
 
     private boolean heardFromLeaderWithin(int ticks) {

@@ -9,6 +9,7 @@ import org.ciranda.internal.raft.RaftMessages.AppendReply;
 import org.ciranda.internal.raft.RaftMessages.Heartbeat;
 import org.ciranda.internal.raft.RaftMessages.HeartbeatAck;
 import org.ciranda.internal.raft.RaftMessages.Recovery;
+import org.ciranda.internal.storage.DiskUse;
 
 /** The leader's link to one follower. It sends the entries that the follower lacks, one batch at a time. */
 final class Replicator implements MembershipPlanner.Follower {
@@ -35,6 +36,7 @@ final class Replicator implements MembershipPlanner.Follower {
     /** Present from when the follower reports damage until it has recovered. */
     private Optional<Recovery> recovery = Optional.empty();
 
+    private Optional<DiskUse> disk = Optional.empty();
     private int silentTicks;
     private boolean sending;
     private boolean backingOff;
@@ -62,6 +64,15 @@ final class Replicator implements MembershipPlanner.Follower {
         return silentTicks;
     }
 
+    /** As of its latest reply. */
+    Optional<DiskUse> disk() {
+        return disk;
+    }
+
+    boolean isMember() {
+        return group.log().members().stream().anyMatch(member -> member.id().equals(follower.id()));
+    }
+
     void tick(Bytes heartbeatPayload, long commitIndex) {
         silentTicks++;
         backingOff = false;
@@ -73,7 +84,12 @@ final class Replicator implements MembershipPlanner.Follower {
 
     void send() {
         RaftLog log = group.log();
-        if (!sending && !backingOff && !closed && recovery.isEmpty() && nextIndex <= log.lastIndex()) {
+        if (!sending
+                && !backingOff
+                && !closed
+                && recovery.isEmpty()
+                && nextIndex <= log.lastIndex()
+                && !isLearnerWithoutRoom()) {
             sending = true;
             long previousIndex = nextIndex - 1;
             long previousTerm = log.termAt(previousIndex);
@@ -93,11 +109,18 @@ final class Replicator implements MembershipPlanner.Follower {
         closed = true;
     }
 
-    /** A damaged follower counts as silent, since it is no part of any majority. */
+    /** A member is always sent what it lacks, since the log could not end otherwise. */
+    private boolean isLearnerWithoutRoom() {
+        long needed = matchIndex == 0 ? group.log().size() : 0;
+        return disk.isPresent() && needed >= disk.get().limit() - disk.get().used() && !isMember();
+    }
+
+    /** A damaged follower counts as silent, since it is no part of any majority. So does a learner without room, to be replaced. */
     private void acknowledged(HeartbeatAck ack) {
         leader.termSeen(ack.term());
+        disk = ack.disk();
         if (ack.damageId() == 0) {
-            silentTicks = 0;
+            silentTicks = isLearnerWithoutRoom() ? silentTicks : 0;
             recovery = Optional.empty();
         } else if (!closed
                 && recovery.filter(known -> known.damageId() == ack.damageId()).isEmpty()) {
@@ -108,6 +131,7 @@ final class Replicator implements MembershipPlanner.Follower {
 
     private void answered(AppendReply reply) {
         sending = false;
+        disk = reply.disk();
         leader.termSeen(reply.term());
         if (!closed) {
             nextIndex = reply.lastIndex() + 1;

@@ -84,14 +84,22 @@ public record FileFormat(String magic, int version, int lastFixedVersion) {
         return whole ? Optional.of(body) : Optional.empty();
     }
 
-    /** By the header alone. */
+    /** By the header. A newer version is believed only if the file's own checksum holds, so every version must end with one. */
     int versionOf(byte[] file, String name) throws IOException {
         int found = file.length < HEADER_BYTES ? 0 : ByteBuffer.wrap(file).getInt(magic.length());
-        if (found < 1 || !new String(file, 0, magic.length(), UTF_8).equals(magic)) {
+        if (found < 1
+                || !new String(file, 0, magic.length(), UTF_8).equals(magic)
+                || (found > version && !endsWithChecksum(file))) {
             throw new DamagedFileException(name, null);
         } else if (found > version) {
             throw new IOException(name + " has format version " + found + ", which needs a newer Ciranda");
         }
         return found;
+    }
+
+    private static boolean endsWithChecksum(byte[] file) {
+        CRC32C crc = new CRC32C();
+        crc.update(file, 0, file.length - Integer.BYTES);
+        return ByteBuffer.wrap(file).getInt(file.length - Integer.BYTES) == (int) crc.getValue();
     }
 }

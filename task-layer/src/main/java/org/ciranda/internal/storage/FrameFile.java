@@ -3,7 +3,6 @@ package org.ciranda.internal.storage;
 import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32C;
@@ -20,6 +19,7 @@ public final class FrameFile {
     public static final int START = FileFormat.HEADER_BYTES + Long.BYTES + Integer.BYTES;
 
     private static final int FRAME_HEADER = 2 * Integer.BYTES;
+    private static final int READ_BYTES = 1 << 20;
 
     /** Where a frame lies. */
     public record Span(long offset, int length) {}
@@ -64,14 +64,12 @@ public final class FrameFile {
         }
     }
 
-    /** Visits the whole frames, up to the first that is not. Those are all on the disk when this returns. A file that is not there is damaged. */
-    public Scan scan(Visitor visitor) throws IOException {
-        long size = storage.size(name);
+    /** Says what it means that the whole frames end here. They are all on the disk when this returns. A file that is not there is damaged. */
+    public Scan endScan(long end) throws IOException {
         Optional<Long> synced =
                 format.bodyIfWhole(readHead()).map(body -> ByteBuffer.wrap(body).getLong());
-        long end = scanFrom(START, visitor);
         if (synced.isEmpty()) {
-            return new Scan(end, end != size);
+            return new Scan(end, end != size());
         } else if (end > synced.get()) {
             // The last process died between writing these frames and noting that they were synced.
             write(end, List.of());
@@ -81,17 +79,70 @@ public final class FrameFile {
 
     /** Visits the whole frames from an offset on, whatever the head says, and returns where they end. */
     public long scanFrom(long start, Visitor visitor) throws IOException {
-        long size = storage.size(name);
+        long size = size();
         long offset = start;
-        for (Optional<Span> span = spanAt(offset, size); span.isPresent(); span = spanAt(offset, size)) {
-            Optional<byte[]> body = bodyIfWhole(span.get());
-            if (body.isEmpty()) {
-                break;
-            }
-            visitor.visit(body.get(), span.get());
-            offset += span.get().length;
+        for (long last = -1; offset > last; offset = scanSome(offset, size, visitor)) {
+            last = offset;
         }
         return offset;
+    }
+
+    /** Visits about a megabyte of the whole frames between two offsets, and returns where it stopped: at the start, if none is there. */
+    public long scanSome(long start, long limit, Visitor visitor) throws IOException {
+        if (limit - start < FRAME_HEADER) {
+            return start;
+        }
+        ByteBuffer window = ByteBuffer.wrap(storage.read(name, start, (int) Math.min(READ_BYTES, limit - start)));
+        long offset = start;
+        while (window.remaining() >= FRAME_HEADER) {
+            int length = window.getInt();
+            int checksum = window.getInt();
+            if (!fits(length, offset, limit)) {
+                break;
+            }
+            byte[] body = new byte[length];
+            int inWindow = Math.min(length, window.remaining());
+            window.get(body, 0, inWindow);
+            for (int done = inWindow; done < length; done += READ_BYTES) {
+                byte[] more = storage.read(name, offset + FRAME_HEADER + done, Math.min(READ_BYTES, length - done));
+                System.arraycopy(more, 0, body, done, more.length);
+            }
+            if (checksum != checksum(body)) {
+                break;
+            }
+            visitor.visit(body, new Span(offset, FRAME_HEADER + length));
+            offset += FRAME_HEADER + length;
+        }
+        return offset;
+    }
+
+    /** As {@link #scanSome}, where frames are known to be. */
+    public long readSome(long start, long limit, Visitor visitor) throws IOException {
+        long end = scanSome(start, Math.min(limit, size()), visitor);
+        if (end == start) {
+            throw new DamagedFileException(name, null);
+        }
+        return end;
+    }
+
+    public long size() throws IOException {
+        return storage.size(name);
+    }
+
+    /** A frame's length and checksum, which tell it from almost any other. */
+    public static long fingerprint(byte[] frame) {
+        return Longs.fromByteArray(frame);
+    }
+
+    /** The {@link #fingerprint} of the frame at an offset. */
+    public long fingerprintAt(long offset) throws IOException {
+        return fingerprint(storage.read(name, offset, FRAME_HEADER));
+    }
+
+    /** Whether the frame with this {@link #fingerprint} ends at an offset. */
+    public boolean hasFrameEndingAt(long end, long fingerprint) throws IOException {
+        long offset = end - (fingerprint >>> Integer.SIZE) - FRAME_HEADER;
+        return offset >= START && end <= size() && fingerprintAt(offset) == fingerprint;
     }
 
     /** The frame at an offset, by its length alone. Empty if that cannot be a frame's in a file of this size. */
@@ -99,12 +150,7 @@ public final class FrameFile {
         int length = offset + FRAME_HEADER > size
                 ? 0
                 : ByteBuffer.wrap(storage.read(name, offset, FRAME_HEADER)).getInt();
-        boolean fits = length > 0 && length <= Math.min(Message.MAX_BYTES, size - offset - FRAME_HEADER);
-        return fits ? Optional.of(new Span(offset, FRAME_HEADER + length)) : Optional.empty();
-    }
-
-    public byte[] read(Span span) throws IOException {
-        return bodyIfWhole(span).orElseThrow(() -> new DamagedFileException(name, null));
+        return fits(length, offset, size) ? Optional.of(new Span(offset, FRAME_HEADER + length)) : Optional.empty();
     }
 
     /** Writes frames at an offset, in place of all that follows it. The first ones of a file are written whole or not at all. */
@@ -126,13 +172,8 @@ public final class FrameFile {
         return size == 0 ? new byte[0] : storage.read(name, 0, (int) Math.min(size, START));
     }
 
-    private Optional<byte[]> bodyIfWhole(Span span) throws IOException {
-        byte[] frame = storage.read(name, span.offset, span.length);
-        byte[] body = Arrays.copyOfRange(frame, FRAME_HEADER, frame.length);
-        ByteBuffer header = ByteBuffer.wrap(frame);
-        return header.getInt() == body.length && header.getInt() == checksum(body)
-                ? Optional.of(body)
-                : Optional.empty();
+    private static boolean fits(int length, long offset, long limit) {
+        return length > 0 && length <= Math.min(Message.MAX_BYTES, limit - offset - FRAME_HEADER);
     }
 
     private static int checksum(byte[] body) {

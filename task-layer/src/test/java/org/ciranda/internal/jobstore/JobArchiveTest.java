@@ -27,6 +27,7 @@ import org.ciranda.internal.protocol.NodeRequirements;
 import org.ciranda.internal.raft.RaftLog;
 import org.ciranda.internal.raft.RaftLogs;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.MemoryStorage;
 import org.junit.jupiter.api.Test;
 
@@ -38,8 +39,42 @@ class JobArchiveTest {
 
     private final StillLoop loop = new StillLoop();
     private final MemoryStorage storage = new MemoryStorage();
-    private final JobLogFiles files = new JobLogFiles(storage, loop, BlockingIo.to(loop, loop));
-    private final JobArchive archive = new JobArchive(loop, storage, BlockingIo.to(loop, loop));
+    private final Budgets budgets = Budgets.of(Long.MAX_VALUE, 1 << 30);
+    private final JobLogFiles files = new JobLogFiles(storage, loop, BlockingIo.to(loop, loop), budgets);
+    private final List<JobId> deleted = new ArrayList<>();
+    private final JobArchive archive =
+            new JobArchive(files, new RetentionState(loop, storage), job -> {}, deleted::add);
+
+    @Test
+    void forgettingIsConfirmedOnlyOnceTheFilesAreGone() {
+        JobId job = new JobId(1);
+        end(job);
+        loop.runAll();
+        List<List<String>> filesWhenConfirmed = new ArrayList<>();
+
+        archive.forget(job, () -> filesWhenConfirmed.add(storage.names()), reason -> {});
+        loop.runAll();
+
+        assertThat(filesWhenConfirmed).containsExactly(List.of(JobArchive.name(job)));
+        assertThat(deleted).containsExactly(job);
+        assertThat(budgets.disk().used()).as("one block").isEqualTo(4096);
+    }
+
+    @Test
+    void ofVeryManyJobsTheOldestCollectedOnesGoEarly() {
+        for (int i = 0; i < 21_000; i++) {
+            end(new JobId(i));
+            if (i > 0) {
+                archive.collected(new JobId(i));
+            }
+            loop.runAll();
+        }
+
+        assertThat(archive.jobs().count()).isBetween(19_000L, 20_000L);
+        assertThat(storage.list("jobs")).hasSizeLessThanOrEqualTo(2 * 20_000);
+        assertThat(archive.hasLog(new JobId(0))).as("not collected").isTrue();
+        assertThat(archive.end(new JobId(1))).isEmpty();
+    }
 
     @Test
     void ofJobsThatEndAtOnceOnlyTheLastTwoStayInMemory() throws IOException {
@@ -57,8 +92,12 @@ class JobArchiveTest {
         assertThat(readWithoutAFile).isEqualTo(jobs.subList(4, 6));
     }
 
+    static JobSpec spec(JobId id) {
+        return new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "");
+    }
+
     private void end(JobId id) {
-        JobSpec job = new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "");
+        JobSpec job = spec(id);
         RaftLog log = files.create(id, e -> {
             throw new UncheckedIOException(e);
         });

@@ -1,5 +1,6 @@
 package org.ciranda.internal.raft;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
@@ -20,6 +22,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.testing.VirtualNetwork;
 import org.ciranda.comm.testing.VirtualPeer;
 import org.ciranda.internal.storage.BlockingIo;
+import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.storage.FileFormat;
 import org.ciranda.internal.storage.FrameFile;
 import org.ciranda.internal.storage.MemoryStorage;
@@ -131,17 +134,26 @@ final class RaftCluster {
             peer = network.start(name);
             // Work reaches the disk in order, some milliseconds later, and never after a crash.
             Executor slowDisk = work -> peer.loop().schedule(Duration.ofMillis(5), work);
-            log = new RaftLog(
-                    new FrameFile(disk, "log", FORMAT), peer.loop(), BlockingIo.to(slowDisk, peer.loop()), e -> {
-                        throw new UncheckedIOException(e);
-                    });
-            try {
-                if (disk.size("log") > 0) {
-                    log.load();
-                }
-            } catch (IOException e) {
+            Consumer<IOException> fail = e -> {
                 throw new UncheckedIOException(e);
+            };
+            // Reading takes no time at first, so that the log is loaded when the member starts.
+            AtomicBoolean started = new AtomicBoolean();
+            BlockingIo reads = BlockingIo.to(
+                    work -> (started.get() ? slowDisk : directExecutor()).execute(work),
+                    done -> (started.get() ? peer.loop() : directExecutor()).execute(done));
+            log = new RaftLog(
+                    new LogFiles(disk, "log", new FrameFile(disk, "log", FORMAT)),
+                    new RaftLog.Services(
+                            peer.loop(),
+                            BlockingIo.to(slowDisk, peer.loop()),
+                            reads,
+                            Budgets.of(Long.MAX_VALUE, 1 << 30)),
+                    fail);
+            if (disk.size("log") > 0) {
+                log.load(() -> {}, fail);
             }
+            started.set(true);
             node = new RaftNode(new RaftGroup(1, log, peer.messenger(), this), peer.random());
             RaftRouter.serve(peer.messenger(), (from, group, reply, handler) -> handler.accept(node));
             peer.messenger().onLoss(node::linkLost);

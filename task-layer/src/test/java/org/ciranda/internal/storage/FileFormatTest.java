@@ -31,6 +31,15 @@ class FileFormatTest {
     }
 
     @Test
+    void damageToBothVersionAndBodyIsNotTakenForANewerFile() {
+        byte[] file = FORMAT.encode(new Contents(7, "seven"));
+        file[7] ^= 4;
+        file[10] ^= 1;
+
+        assertThatThrownBy(() -> FORMAT.decode(file, "file", Contents.class)).isInstanceOf(DamagedFileException.class);
+    }
+
+    @Test
     void aDamagedFileIsSetAsideButANewerOneIsLeftAlone() throws IOException {
         MemoryStorage storage = new MemoryStorage();
         storage.replace("damaged", new byte[] {1, 2, 3});

@@ -33,10 +33,10 @@ class FrameFileTest {
         }
         expected.add(new byte[] {42});
 
-        file.write(file.scan((body, span) -> {}).end(), List.of(FrameFile.frame(new byte[] {42})));
+        file.write(scan(file, (body, span) -> {}).end(), List.of(FrameFile.frame(new byte[] {42})));
 
         List<byte[]> read = new ArrayList<>();
-        file.scan((body, span) -> read.add(file.read(span)));
+        scan(file, (body, span) -> read.add(body));
         assertThat(read).containsExactlyElementsOf(expected);
     }
 
@@ -61,7 +61,7 @@ class FrameFileTest {
             storage.replace("file", bytes);
             List<byte[]> read = new ArrayList<>();
 
-            FrameFile.Scan scan = file.scan((body, span) -> read.add(body));
+            FrameFile.Scan scan = scan(file, (body, span) -> read.add(body));
 
             assertThat(file.version()).as("bit %d", bit).isEqualTo(FORMAT.version());
             assertThat(scan.damaged()).as("bit %d", bit).isEqualTo(read.size() < 3);
@@ -74,10 +74,10 @@ class FrameFileTest {
         FrameFile file = threeFrames(storage);
 
         storage.append("file", storage.size("file") - FrameFile.frame(new byte[] {3}).length, new byte[0]);
-        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+        assertThat(scan(file, (body, span) -> {}).damaged()).isTrue();
 
         storage.delete("file");
-        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+        assertThat(scan(file, (body, span) -> {}).damaged()).isTrue();
     }
 
     @Test
@@ -89,7 +89,7 @@ class FrameFileTest {
         storage.append("file", synced, new byte[20]);
         storage.append("file", synced + 20, FrameFile.frame(new byte[] {5}));
 
-        assertThat(file.scan((body, span) -> {})).isEqualTo(new FrameFile.Scan(synced, false));
+        assertThat(scan(file, (body, span) -> {})).isEqualTo(new FrameFile.Scan(synced, false));
     }
 
     @Test
@@ -97,11 +97,11 @@ class FrameFileTest {
         MemoryStorage storage = new MemoryStorage();
         FrameFile file = threeFrames(storage);
         storage.append("file", storage.size("file"), FrameFile.frame(new byte[] {4}));
-        assertThat(file.scan((body, span) -> {}).damaged()).isFalse();
+        assertThat(scan(file, (body, span) -> {}).damaged()).isFalse();
 
         storage.overwrite("file", storage.size("file") - 1, new byte[] {9});
 
-        assertThat(file.scan((body, span) -> {}).damaged()).isTrue();
+        assertThat(scan(file, (body, span) -> {}).damaged()).isTrue();
     }
 
     private static FrameFile threeFrames(Storage storage) throws IOException {
@@ -109,5 +109,9 @@ class FrameFileTest {
         file.write(FrameFile.START, List.of(FrameFile.frame(new byte[] {1})));
         file.write(storage.size("file"), List.of(FrameFile.frame(new byte[] {2, 2}), FrameFile.frame(new byte[] {3})));
         return file;
+    }
+
+    private static FrameFile.Scan scan(FrameFile file, FrameFile.Visitor visitor) throws IOException {
+        return file.endScan(file.scanFrom(FrameFile.START, visitor));
     }
 }

@@ -107,9 +107,12 @@ final class CheckedJob {
         long longest = choices.scaled(100, 20_000_000);
         int count = (int) choices.scaled(1, Math.min(400, Math.max(10, 200_000_000 / longest)));
         boolean troubled = retries < ENDLESS_RETRIES && choices.chance(0.3);
+        // Enough to give a log an index and snapshots, and to outgrow a small memory budget.
+        int padding = choices.chance(0.25) ? Math.min(50_000, 1_500_000 / count) : 0;
         List<SimTask> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            SimTask task = new SimTask(choices.random().nextLong(), choices.micros(longest / 20, longest));
+            SimTask task =
+                    new SimTask(choices.random().nextLong(), choices.micros(longest / 20, longest)).padded(padding);
             if (troubled && choices.chance(0.1)) {
                 task = task.of(choices.oneOf(List.of(SimTask.Kind.THROWS, SimTask.Kind.POISON)));
             }

@@ -2,11 +2,13 @@ package org.ciranda.internal.experiments.faults;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.ciranda.internal.storage.Budget;
 import org.ciranda.sim.Owner;
 import org.ciranda.sim.SimClient;
 import org.ciranda.sim.SimGrid;
@@ -34,7 +36,8 @@ final class FaultInjector {
         LOSE_CLIENT,
         BURST,
         PAUSE,
-        DAMAGE
+        DAMAGE,
+        FULL_BUDGET
     }
 
     private final SimGrid grid;
@@ -42,6 +45,7 @@ final class FaultInjector {
     private final List<CheckedJob> checkedJobs;
     private final List<Fault> faults = new ArrayList<>();
     private final Set<Fault> injected = EnumSet.noneOf(Fault.class);
+    private final Set<Budget> filled = new LinkedHashSet<>();
     private final List<String> story;
     private final HolderMajorities majorities;
     private final int firstNodes;
@@ -100,6 +104,7 @@ final class FaultInjector {
     void heal() {
         tell("heal");
         healed = true;
+        List.copyOf(filled).forEach(this::free);
         grid.network().heal();
         grid.network().jitter(0.2);
         for (SimNode node : grid.nodes()) {
@@ -183,6 +188,13 @@ final class FaultInjector {
                 node.disk().setFull(true);
                 later("free the disk of " + node.name(), () -> node.disk().setFull(false));
             }
+            case FULL_BUDGET -> {
+                Budget budget = node.budgets().disk();
+                if (filled.add(budget)) {
+                    budget.use(budget.limit());
+                    later("free the budget of " + node.name(), () -> free(budget));
+                }
+            }
             case BURST -> {
                 node.owner(Owner.busy("build", second -> true));
                 later("end the burst on " + node.name(), () -> node.owner(Owner.ABSENT));
@@ -212,6 +224,11 @@ final class FaultInjector {
     private void down(SimNode node, Runnable how) {
         how.run();
         later("restart " + node.name(), () -> restart(node));
+    }
+
+    private void free(Budget budget) {
+        filled.remove(budget);
+        budget.use(-budget.limit());
     }
 
     private static void resume(SimNode node) {

@@ -95,6 +95,7 @@ public final class FaultScenario {
             if (i > 1 && world.chance(guestShare)) {
                 node.site("guest" + world.random().nextInt(3)).behaviour(conduct(node.site()));
             }
+            node.memoryBudget(world.scaled(100_000, 256 << 20));
             node.courtesy(courtesy).disk().latency(world.micros(100, 50_000));
         }
         if (world.chance(0.5)) {
@@ -163,6 +164,8 @@ public final class FaultScenario {
                                     Duration.ofMinutes(1)),
                     "%s is left with a timer",
                     node.name());
+            checkState(
+                    node.budgets().memory().used() == 0, "%s has not got all of its memory budget back", node.name());
         }
     }
 
