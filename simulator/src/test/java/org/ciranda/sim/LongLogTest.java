@@ -68,10 +68,12 @@ class LongLogTest {
         SimJob job = nearlyDone(1);
         long before = bytesRead();
 
-        restart(grid.node("n0"));
-        job.await().verify();
+        grid.node("n0").kill();
+        grid.node("n0").start(grid.invite(), true);
+        grid.simulation().runUntil(grid.node("n0")::isOnRing, ofSeconds(10));
 
-        assertThat(bytesRead() - before).isLessThan(LOG_BYTES / 4);
+        assertThat(bytesRead() - before).isPositive().isLessThan(LOG_BYTES / 100);
+        job.await().verify();
     }
 
     @Test
