@@ -2,6 +2,7 @@ package org.ciranda.p2p;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Bytes;
@@ -30,16 +31,34 @@ public interface Overlay {
     /** Starts as a member of a stable ring, without joining. The nodes are given in the order of their ids. */
     void assume(List<Peer> ring);
 
-    /** Hands this node's keys over, tells its neighbours, and stops. */
+    /** Tells this node's neighbours, and stops. */
     void leave(Runnable left);
 
     /** Finds a key's owner. */
     void lookup(Id key, Consumer<Arc> found);
 
     /**
-     * Stores a value at its key's owner. The value follows the key when nodes join or leave, but is lost in a crash.
+     * As {@link #lookup}, but may answer from the routing table without asking the owner. So it is quicker, and the owner may
+     * have just died.
      */
-    void insert(Id key, Bytes value, Consumer<Boolean> stored);
+    default void locate(Id key, Consumer<Arc> found) {
+        lookup(key, found);
+    }
+
+    /**
+     * Routes values to the owners of their keys, in one batch for each owner's range. A range whose owner the delivery does
+     * not accept goes to the next node that it does.
+     *
+     * @return an action that stops waiting for the ring, and reports what is still on its way as missed
+     */
+    default <T> Runnable insert(SortedMap<Id, T> values, Delivery<T> delivery) {
+        return Insertion.start(this, values, delivery);
+    }
+
+    /** Ciranda never calls this. It remains so that overlays which implement it still compile. */
+    default void insert(Id key, Bytes value, Consumer<Boolean> stored) {
+        stored.accept(false);
+    }
 
     /** The other nodes that are one hop away. */
     List<Peer> neighbours();
@@ -48,6 +67,18 @@ public interface Overlay {
     void randomNode(Consumer<Optional<Peer>> drawn);
 
     void listen(Listener listener);
+
+    /** The sender's part in an insert. Each value is passed once, to {@link #deliver} or to {@link #missed}. */
+    interface Delivery<T> {
+        /** Answers, now or later, whether a node may be given values. */
+        void accepts(Peer node, Consumer<Boolean> answer);
+
+        /** Sends a batch to the node that it was routed to. */
+        void deliver(Peer node, List<T> batch);
+
+        /** No node near these values' keys was accepted, or the ring did not answer in time. */
+        void missed(List<T> values);
+    }
 
     /**
      * A stretch of the ring.
@@ -59,6 +90,10 @@ public interface Overlay {
         public Peer owner() {
             return nodes.get(0);
         }
+
+        public Peer last() {
+            return nodes.get(nodes.size() - 1);
+        }
     }
 
     /** @param refused whether the grid refused the node, which must then neither try again nor start a ring alone */
@@ -69,7 +104,7 @@ public interface Overlay {
         /** A node has joined or left nearby. */
         default void neighboursChanged() {}
 
-        /** This node now holds a value, newly inserted or handed over. */
+        /** Ciranda ignores this. It remains so that overlays which call it still compile. */
         default void inserted(Id key, Bytes value) {}
     }
 

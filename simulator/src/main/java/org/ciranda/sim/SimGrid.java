@@ -55,7 +55,6 @@ public final class SimGrid {
     private Supplier<List<Policy>> policies = List::of;
     private SiteList sites = new SiteList(0, List.of(), SIGNATURE);
     private boolean recording;
-    private boolean history = true;
 
     public SimGrid(long seed) {
         simulation = new Simulation(seed);
@@ -118,15 +117,6 @@ public final class SimGrid {
     /** Policies besides those on the class path, made anew for each node that starts from now on. */
     public SimGrid policies(Supplier<List<Policy>> extra) {
         policies = extra;
-        return this;
-    }
-
-    /**
-     * Makes the nodes that start from now on like a program's embedded nodes, which have no listener unless given one. A node
-     * with a listener keeps a list of all nodes, which takes too long to simulate for many thousands.
-     */
-    public SimGrid withoutHistory() {
-        history = false;
         return this;
     }
 
@@ -251,10 +241,6 @@ public final class SimGrid {
 
     WorkMeter workMeter() {
         return workMeter;
-    }
-
-    boolean nodesKeepHistory() {
-        return history;
     }
 
     boolean isRecordingEvents() {

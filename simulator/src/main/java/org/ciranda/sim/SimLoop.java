@@ -14,6 +14,7 @@ public final class SimLoop implements Loop {
     private final Deque<Runnable> due = new ArrayDeque<>();
     private long skewMicros;
     private long busyUntil;
+    private long charged;
     private int timers;
     private boolean scheduled;
     private boolean frozen;
@@ -51,12 +52,18 @@ public final class SimLoop implements Loop {
         return timers;
     }
 
+    /** All the time that handling messages has taken. */
+    public Duration busyTime() {
+        return Duration.ofNanos(charged);
+    }
+
     public boolean isFrozen() {
         return frozen;
     }
 
     /** Takes the loop's time: what is due next has to wait. */
     void charge(long nanos) {
+        charged += nanos;
         busyUntil = Math.max(busyUntil, simulation.now()) + nanos;
     }
 

@@ -249,7 +249,7 @@ public final class SimNode extends SimPeer {
     /** {@code ciranda node} always has one: its history. */
     @Override
     boolean hasListener() {
-        return grid.nodesKeepHistory() || super.hasListener();
+        return true;
     }
 
     SimRunner runner() {

@@ -93,6 +93,11 @@ public abstract class SimPeer {
         return incarnation().transport.self();
     }
 
+    /** How many messages this process has received. */
+    public final long messagesReceived() {
+        return incarnation().transport.received();
+    }
+
     /** For use on its loop. */
     public abstract GridClient client();
 

@@ -31,6 +31,7 @@ final class SimTransport implements Transport {
     private final Map<SimTransport, Link> links = new LinkedHashMap<>();
     private @Nullable Receiver receiver;
     private long senderFreeAt;
+    private long received;
     private boolean poweredOff;
 
     SimTransport(SimNetwork network, String machine, Peer self, SimLoop loop) {
@@ -97,6 +98,10 @@ final class SimTransport implements Transport {
             }
         });
         links.clear();
+    }
+
+    long received() {
+        return received;
     }
 
     /** The machine is off: nothing answers, not even to refuse. */
@@ -171,6 +176,7 @@ final class SimTransport implements Transport {
 
     private void deliver(Peer from, byte[] frame) {
         if (receiver != null) {
+            received++;
             loop.charge(network.handlingNanos());
             receiver.received(from, ByteBuffer.wrap(frame));
         }

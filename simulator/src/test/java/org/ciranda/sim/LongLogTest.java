@@ -19,7 +19,7 @@ class LongLogTest {
     private static final long LOG_BYTES = TASKS * 20_000L;
 
     /** A history would have the skipped entries read for its sake, beside the job. */
-    private final SimGrid grid = new SimGrid(1).withoutHistory();
+    private final SimGrid grid = new SimGrid(1);
 
     @Test
     void aSmallJobHasNoIndexAndNoSnapshot() {

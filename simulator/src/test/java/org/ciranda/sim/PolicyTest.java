@@ -62,7 +62,7 @@ class PolicyTest {
                         .end()
                         .note())
                 .contains("@n0, lacks its policy", "no allocation policy \"restless\"");
-        SimJob job = grid.job(SimTask.bag(1, ofMillis(900)))
+        SimJob job = grid.job(SimTask.bag(2, ofMillis(900)))
                 .allocation("restless")
                 .submit(equipped)
                 .await()
@@ -75,7 +75,7 @@ class PolicyTest {
         SimGrid grid =
                 new SimGrid(1).policies(() -> List.of(new Restless(true))).settled(3);
 
-        assertThat(grid.job(SimTask.bag(1, ofMillis(900)))
+        assertThat(grid.job(SimTask.bag(2, ofMillis(900)))
                         .allocation("restless")
                         .submit(grid.node("n0"))
                         .await()
@@ -106,7 +106,7 @@ class PolicyTest {
         @Override
         public Optional<Steal> whenIdle(int misses) {
             checkState(!throwing, "no idea");
-            return Optional.empty();
+            return Optional.of(new Steal(Steal.Victim.ANY, false, 1, ofMillis(100)));
         }
     }
 

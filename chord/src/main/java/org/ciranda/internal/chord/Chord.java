@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
@@ -22,7 +21,6 @@ import org.ciranda.internal.chord.ChordMessages.StabilizeNow;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.parts.MessageGate;
-import org.ciranda.p2p.parts.ValueStore;
 
 /** One Chord node. It connects the steps of the protocol to each other and to the messages. */
 final class Chord implements Overlay {
@@ -33,7 +31,7 @@ final class Chord implements Overlay {
     private final Stabilization stabilization;
     private final Maintenance maintenance;
     private final RingMerger merger;
-    private final ValueStore values;
+
     private final CoalescedTask announce;
     private final List<Listener> listeners = new ArrayList<>();
     private final boolean repairs;
@@ -50,11 +48,6 @@ final class Chord implements Overlay {
         stabilization = new Stabilization(messenger, table, settings.timeout(), this::neighbourFailed);
         maintenance = new Maintenance(this, table, stabilization, messenger.loop(), random, settings);
         merger = new RingMerger(messenger, table, stabilization::considerSuccessor);
-        values = new ValueStore(
-                messenger,
-                gate,
-                table::predecessor,
-                (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
 
         gate.serve(GetNeighbours.class, (from, request, reply) -> reply.send(table.neighbours()));
         gate.serve(FindSuccessor.class, (from, request, reply) -> reply.send(table.nextHops(request.key())));
@@ -121,7 +114,7 @@ final class Chord implements Overlay {
         Stream.concat(table.predecessor().stream(), table.successor().stream())
                 .distinct()
                 .forEach(neighbour -> messenger.tell(neighbour, new Leave(table.predecessor())));
-        values.leave(table.successor(), left);
+        left.run();
     }
 
     @Override
@@ -142,8 +135,13 @@ final class Chord implements Overlay {
     }
 
     @Override
-    public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
-        lookup(key, arc -> values.insert(arc.owner(), key, value, stored));
+    public void locate(Id key, Consumer<Arc> found) {
+        List<Peer> known = table.arcFrom(key);
+        if (known.isEmpty()) {
+            lookup(key, found);
+        } else {
+            found.accept(new Arc(known, 0));
+        }
     }
 
     @Override
@@ -171,7 +169,7 @@ final class Chord implements Overlay {
         }
         announced = now;
         now.predecessor().ifPresent(predecessor -> messenger.tell(predecessor, new StabilizeNow()));
-        values.handOverToPredecessor();
+
         maintenance.resetInterval();
         listeners.forEach(Listener::neighboursChanged);
     }

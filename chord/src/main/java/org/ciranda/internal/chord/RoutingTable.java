@@ -1,7 +1,9 @@
 package org.ciranda.internal.chord;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -101,6 +103,25 @@ final class RoutingTable {
 
     Neighbours neighbours() {
         return new Neighbours(self, predecessor(), successors);
+    }
+
+    /** A key's owner and the nodes after it, as far as the successor list goes. Empty if the key lies beyond that. */
+    List<Peer> arcFrom(Id key) {
+        List<Peer> known = Lists.newArrayList(Iterables.concat(List.of(self), successors));
+        if (successors.isEmpty() ? predecessor == null : lastSuccessor().equals(predecessor)) {
+            Collections.rotate(known, -indexOfOwner(known, key));
+            return known;
+        }
+        return known.subList(indexOfOwner(known, key), known.size());
+    }
+
+    private int indexOfOwner(List<Peer> fromSelf, Id key) {
+        Comparator<Id> clockwise = Keys.clockwiseFrom(self.id());
+        int index = 0;
+        while (index < fromSelf.size() && clockwise.compare(fromSelf.get(index).id(), key) < 0) {
+            index++;
+        }
+        return index;
     }
 
     NextHops nextHops(Id key) {

@@ -33,11 +33,7 @@ final class ClientAssembler {
             messenger.close();
             stopped.run();
         }));
-        new ClientBootstrap(
-                        resources.settings,
-                        invite,
-                        addresses,
-                        () -> resources.calls.await(loop, client.directory()::nodes))
+        new ClientBootstrap(resources.settings, invite, addresses, () -> resources.calls.await(loop, client::someNodes))
                 .findNode();
 
         // This is how the grid learns of a site that its founder has admitted or expelled.

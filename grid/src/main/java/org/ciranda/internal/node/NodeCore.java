@@ -86,7 +86,7 @@ public final class NodeCore {
         return tasks;
     }
 
-    /** Hands its tasks and its keys over, and stops. */
+    /** Hands its tasks over, and stops. */
     public void leave(Runnable left) {
         known.close();
         tasks.leave(() -> overlay.leave(() -> {

@@ -68,6 +68,7 @@ public final class TaskLayer {
                 new Keeper.Services(
                         messenger,
                         environment.random(),
+                        overlay,
                         membership,
                         ledger,
                         environment.policies(),
@@ -98,6 +99,7 @@ public final class TaskLayer {
                         messenger,
                         environment.random(),
                         overlay,
+                        membership,
                         ledger,
                         environment.policies(),
                         fetcher,
@@ -134,10 +136,9 @@ public final class TaskLayer {
 
     /** The node is on the ring. */
     public void joined() {
-        ledger.ledgerGossip().start(membership::nodes);
+        ledger.ledgerGossip().start(membership::siteSuccessors);
         if (environment.events().isListening()) {
-            membership.observe(new MembershipEvents(environment.loop(), environment.events()));
-            membership.refresh();
+            membership.reportTo(new MembershipEvents(environment.loop(), environment.events()));
         }
     }
 

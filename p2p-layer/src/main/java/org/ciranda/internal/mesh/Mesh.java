@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
@@ -22,7 +21,6 @@ import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.parts.BackoffTimer;
 import org.ciranda.p2p.parts.BootstrapRequest;
 import org.ciranda.p2p.parts.MessageGate;
-import org.ciranda.p2p.parts.ValueStore;
 
 /** One node's part in the mesh. */
 final class Mesh implements Overlay {
@@ -36,7 +34,7 @@ final class Mesh implements Overlay {
     private final Members members;
     private final MemberGossip gossip;
     private final BackoffTimer timer;
-    private final ValueStore values;
+
     private final List<Listener> listeners = new ArrayList<>();
     private long announced;
 
@@ -48,11 +46,6 @@ final class Mesh implements Overlay {
         announced = members.digest();
         gossip = new MemberGossip(messenger, members);
         timer = new BackoffTimer(messenger.loop(), random, MIN_INTERVAL, MAX_INTERVAL, this::round);
-        values = new ValueStore(
-                messenger,
-                gate,
-                members::predecessor,
-                (key, value) -> listeners.forEach(listener -> listener.inserted(key, value)));
 
         gate.serve(GetView.class, (from, request, reply) -> reply.send(gossip.view(request)));
         gate.serve(Ping.class, (from, ping, reply) -> {
@@ -107,7 +100,7 @@ final class Mesh implements Overlay {
         timer.close();
         gossip.close();
         members.others().forEach(other -> messenger.tell(other, new Leave()));
-        values.leave(members.successor(), left);
+        left.run();
     }
 
     @Override
@@ -116,8 +109,8 @@ final class Mesh implements Overlay {
     }
 
     @Override
-    public void insert(Id key, Bytes value, Consumer<Boolean> stored) {
-        lookup(key, arc -> values.insert(arc.owner(), key, value, stored));
+    public void locate(Id key, Consumer<Arc> found) {
+        found.accept(new Arc(members.clockwiseFrom(key), 0));
     }
 
     @Override
@@ -184,7 +177,7 @@ final class Mesh implements Overlay {
     private void announceChange() {
         if (gate.isOpen() && announced != members.digest()) {
             announced = members.digest();
-            values.handOverToPredecessor();
+
             timer.resetInterval();
             listeners.forEach(Listener::neighboursChanged);
         }

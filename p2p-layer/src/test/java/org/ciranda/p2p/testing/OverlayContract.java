@@ -4,19 +4,23 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.overlay.RingWalk;
+import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.p2p.testing.VirtualRing.Node;
 import org.junit.jupiter.api.Test;
@@ -176,37 +180,43 @@ public abstract class OverlayContract {
     }
 
     @Property(seed = "1", tries = 10)
-    public void insertedValuesFollowTheirKeysThroughLeavesAndJoins(
-            @ForAll long seed, @ForAll @Size(min = 6, max = 10) List<Boolean> leaves) {
-        VirtualRing ring = stableRing(seed, 6);
-        Map<Id, Node> holders = new HashMap<>();
-        Consumer<Node> listen = node -> node.overlay().listen(new Overlay.Listener() {
+    public void insertedValuesGoInBatchesToTheFirstAcceptedNodeAfterTheirKeys(
+            @ForAll long seed, @ForAll boolean large) {
+        VirtualRing ring = stableRing(seed, large ? 60 : 6);
+        Peer refused = ring.anyMember().self();
+        SortedMap<Id, Id> values = new TreeMap<>();
+        Stream.generate(() -> Id.random(ring.random())).limit(1_000).forEach(key -> values.put(key, key));
+        Map<Id, Peer> reached = new HashMap<>();
+        List<Peer> batches = new ArrayList<>();
+
+        ring.anyMember().overlay().insert(values, new Overlay.Delivery<Id>() {
             @Override
-            public void inserted(Id key, Bytes value) {
-                assertThat(value.text()).isEqualTo(key.toString());
-                holders.put(key, node);
+            public void accepts(Peer node, Consumer<Boolean> answer) {
+                answer.accept(!node.equals(refused));
+            }
+
+            @Override
+            public void deliver(Peer node, List<Id> batch) {
+                batches.add(node);
+                batch.forEach(key -> assertThat(reached.put(key, node)).isNull());
+            }
+
+            @Override
+            public void missed(List<Id> missed) {
+                assertThat(missed).isEmpty();
             }
         });
-        ring.members().forEach(listen);
-        for (int i = 0; i < 100; i++) {
-            Id key = Id.random(ring.random());
-            assertThat(ring.anyMember().insert(key, Bytes.utf8(key.toString()))).isTrue();
-        }
+        ring.run(ofSeconds(1));
 
-        for (int i = 0; i < leaves.size(); i++) {
-            if (leaves.get(i) && ring.members().size() > 1) {
-                ring.anyMember().leave();
-            } else {
-                listen.accept(ring.join("new" + i));
-            }
-            // Too short for any time-out, which neither a leave nor a join may need.
-            ring.run(ofMillis(500));
-            ring.assertConverged();
-        }
-
-        assertThat(holders)
-                .hasSize(100)
-                .allSatisfy((key, node) -> assertThat(node).isSameAs(ring.owner(key)));
+        assertThat(batches).hasSizeLessThan(2 * ring.members().size());
+        assertThat(reached).hasSize(1_000).allSatisfy((key, node) -> {
+            Peer owner = ring.owner(key).self();
+            assertThat(node)
+                    .isEqualTo(
+                            owner.equals(refused)
+                                    ? ring.owner(Keys.next(owner.id())).self()
+                                    : owner);
+        });
     }
 
     @Test

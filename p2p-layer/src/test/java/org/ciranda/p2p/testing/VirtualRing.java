@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.testing.VirtualNetwork;
@@ -184,10 +183,6 @@ public final class VirtualRing {
 
         public Overlay.Arc lookup(Id key) {
             return network.await(found -> overlay.lookup(key, found));
-        }
-
-        public boolean insert(Id key, Bytes value) {
-            return network.<Boolean>await(stored -> overlay.insert(key, value, stored));
         }
 
         public void leave() {

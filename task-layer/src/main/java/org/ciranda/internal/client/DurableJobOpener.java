@@ -11,7 +11,7 @@ import org.ciranda.internal.protocol.ClientMessages.OpenJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.NodeInfo;
 
-/** Gets a durable job started: list the site's nodes, choose the holders, and have one of them open the log. */
+/** Gets a durable job started: find the site's nodes after its key, choose the holders, and have one of them open the log. */
 final class DurableJobOpener {
     /** Long, since the holder first fetches the job's code from us. */
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -35,7 +35,8 @@ final class DurableJobOpener {
     }
 
     void start() {
-        client.directory().nodes(this::choose, reason -> later(this::start, reason));
+        client.directory()
+                .nodesFrom(job.id().key(), found -> choose(found.nodes()), reason -> later(this::start, reason));
     }
 
     /**

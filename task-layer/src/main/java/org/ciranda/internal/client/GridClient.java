@@ -6,9 +6,12 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ciranda.comm.Failure;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
@@ -20,7 +23,6 @@ import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.membership.ConnectivityCheck;
 import org.ciranda.internal.membership.NodeDirectory;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
-import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
 import org.ciranda.internal.protocol.ClientMessages.ForgetJob;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
@@ -29,6 +31,7 @@ import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.trust.SiteList;
@@ -98,17 +101,14 @@ public final class GridClient {
         return handle;
     }
 
-    /** Asks every node of the site about one job, or all. The newest come first. */
+    /** Looks for one job along the ring, or asks every node of the site about all jobs. The newest come first. */
     public void find(Optional<JobId> job, Consumer<List<JobReport>> found, Consumer<String> failed) {
-        siteNodes(
-                nodes -> ScatterGather.from(messenger, nodes, new FindJobs(job), TIMEOUT, answers -> {
-                    if (answers.isEmpty()) {
-                        failed.accept("no node of the site answers");
-                    } else {
-                        found.accept(JobReport.merge(answers.values()));
-                    }
-                }),
-                failed);
+        new JobSearch(messenger, directory, job, found, failed).start();
+    }
+
+    /** Finds a few nodes, of this peer's site if it can, without listing a large grid. */
+    public void someNodes(Consumer<List<NodeInfo>> found, Consumer<String> failed) {
+        directory.nodesFrom(messenger.self().id(), list -> found.accept(list.nodes()), failed);
     }
 
     /** Cancels a job, unless it stays without a keeper for long. */
@@ -122,14 +122,18 @@ public final class GridClient {
                 () -> failed.accept("the job has no keeper: " + job.status().note()));
     }
 
-    /** Has every node that knows a job delete it. */
+    /** Has every node that knows a job delete it. Holders that were too slow for the report are told too. */
     public void forget(JobReport job, Runnable done, Consumer<String> failed) {
-        ScatterGather.from(messenger, job.nodes(), new ForgetJob(job.status().id()), TIMEOUT, answers -> {
-            if (answers.size() == job.nodes().size()) {
+        List<Peer> nodes = Stream.concat(job.nodes().stream(), job.holders().stream())
+                .distinct()
+                .toList();
+        ScatterGather.from(messenger, nodes, new ForgetJob(job.status().id()), TIMEOUT, answers -> {
+            long answered = job.nodes().stream().filter(answers::containsKey).count();
+            if (answered == job.nodes().size()) {
                 done.run();
             } else {
                 failed.accept("only %d of the %d nodes that have the job answered"
-                        .formatted(answers.size(), job.nodes().size()));
+                        .formatted(answered, job.nodes().size()));
             }
         });
     }
@@ -194,7 +198,7 @@ public final class GridClient {
 
     /** Gives some nodes a list of sites, which they pass on. */
     public void publish(SiteList list, Runnable done, Consumer<String> failed) {
-        directory.nodes(
+        someNodes(
                 nodes -> ScatterGather.from(
                         messenger,
                         nodes.stream()
@@ -205,6 +209,21 @@ public final class GridClient {
                         TIMEOUT,
                         answers -> done.run()),
                 failed);
+    }
+
+    /** This peer's listeners are about to receive these entries' events, and must know the nodes that they name. */
+    void reportNodesIn(LogEntryPage page) {
+        if (events.isListening()) {
+            Set<Id> nodes = new LinkedHashSet<>();
+            for (LogEntry entry : page.entries()) {
+                if (entry instanceof LogEntry.TaskUpdates updates) {
+                    updates.attempts().forEach(attempt -> nodes.add(attempt.node()));
+                } else if (entry instanceof LogEntry.KeeperStarted started) {
+                    nodes.add(started.node());
+                }
+            }
+            directory.report(nodes);
+        }
     }
 
     Messenger messenger() {
@@ -225,7 +244,7 @@ public final class GridClient {
 
     private void siteNodes(Consumer<List<Peer>> listed, Consumer<String> failed) {
         Id site = messenger.self().site();
-        directory.nodes(
+        someNodes(
                 nodes -> listed.accept(nodes.stream()
                         .map(NodeInfo::peer)
                         .filter(peer -> peer.site().equals(site))

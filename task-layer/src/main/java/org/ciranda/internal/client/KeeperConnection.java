@@ -17,6 +17,7 @@ import org.ciranda.comm.Request;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
+import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
@@ -27,7 +28,7 @@ final class KeeperConnection {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
-    /** Each time the holders have been asked this often in vain, the whole site is asked. */
+    /** Each time the holders have been asked this often in vain, the job is looked for on the ring. */
     private static final int ROUNDS_TO_ASK_SITE = 8;
 
     private final JobId job;
@@ -98,6 +99,9 @@ final class KeeperConnection {
                 reply -> {
                     rounds = 0;
                     opener = Optional.empty();
+                    if (reply instanceof LogUpdate update) {
+                        client.reportNodesIn(update.page());
+                    }
                     if (!closed) {
                         onReply.accept(reply);
                     }

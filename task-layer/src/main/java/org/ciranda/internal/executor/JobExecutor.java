@@ -47,7 +47,7 @@ final class JobExecutor {
         this.services = services;
         this.scheduler = scheduler;
         this.job = job;
-        this.reporter = new KeeperReporter(services.messenger(), job, this, keeper);
+        this.reporter = new KeeperReporter(services, job, this, keeper);
         this.stealer = new WorkStealer(services, job, reporter, scheduler::changed);
         this.codeFetch = new CodeFetch(services, job, reporter, scheduler::changed, this::codeUnavailable);
         this.preemption = new Preemption(services, job, this, reporter, codeFetch);
@@ -134,7 +134,9 @@ final class JobExecutor {
     void add(List<Attempt> attempts) {
         attempts.forEach(queued::add);
         stealer.attemptsReceived();
-        codeFetch.fetch();
+        if (hasQueued()) {
+            codeFetch.fetch();
+        }
         if (leaving) {
             giveBack(NODE_LEFT);
         }
@@ -148,7 +150,7 @@ final class JobExecutor {
     }
 
     boolean canStart() {
-        return hasQueued() && hasCapacity();
+        return hasQueued() && codeFetch.isReady() && hasCapacity();
     }
 
     void startNext(long sequence) {
@@ -257,10 +259,7 @@ final class JobExecutor {
 
     /** A task that waits lends its slot to the tasks that it waits for, never to more tasks of its own job. */
     private boolean hasCapacity() {
-        return running.size() < scheduler.slots()
-                && codeFetch.isReady()
-                && reporter.hasRoom()
-                && preemption.allowsStart();
+        return running.size() < scheduler.slots() && reporter.hasRoom() && preemption.allowsStart();
     }
 
     private void codeUnavailable(String reason) {

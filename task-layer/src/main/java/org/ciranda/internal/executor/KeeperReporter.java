@@ -47,6 +47,7 @@ final class KeeperReporter {
     private final Messenger messenger;
     private final JobSpec job;
     private final JobExecutor executor;
+    private final KeeperSearch search;
     private final CoalescedTask send;
     private final ResettableTimer heartbeat;
     private final List<List<EndedAttempt>> sent = new ArrayList<>();
@@ -64,8 +65,9 @@ final class KeeperReporter {
     private boolean fullRenewalDue;
     private boolean closed;
 
-    KeeperReporter(Messenger messenger, JobSpec job, JobExecutor executor, Peer keeper) {
-        this.messenger = messenger;
+    KeeperReporter(SlotScheduler.Services services, JobSpec job, JobExecutor executor, Peer keeper) {
+        this.messenger = services.messenger();
+        this.search = new KeeperSearch(services, job, this::jobEnded);
         this.job = job;
         this.executor = executor;
         this.keeper = keeper;
@@ -194,6 +196,15 @@ final class KeeperReporter {
         fullRenewalDue |= full;
         if (full || unansweredHeartbeats < ExecutorMessages.HEARTBEATS_PER_LEASE) {
             renewSoon();
+            if (job.durable() && !isKeeperAnswering()) {
+                search.seek();
+            }
+        }
+    }
+
+    private void jobEnded() {
+        if (!closed) {
+            executor.close();
         }
     }
 

@@ -14,6 +14,7 @@ import org.ciranda.comm.Peer;
 import org.ciranda.internal.blob.ChunkFetcher;
 import org.ciranda.internal.host.CourtesyController;
 import org.ciranda.internal.host.MemoryShortage;
+import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.protocol.ExecutorMessages.AssignAttempts;
 import org.ciranda.internal.protocol.ExecutorMessages.CancelAttempts;
 import org.ciranda.internal.protocol.ExecutorMessages.CloseJob;
@@ -41,6 +42,7 @@ public final class SlotScheduler {
             Messenger messenger,
             RandomGenerator random,
             Overlay overlay,
+            Membership membership,
             SiteLedger ledger,
             Policies policies,
             ChunkFetcher fetcher,
@@ -66,6 +68,7 @@ public final class SlotScheduler {
     private final Map<JobId, JobExecutor> jobs = new LinkedHashMap<>();
     private final EndReasonCounts endReasons = new EndReasonCounts();
     private final CoalescedTask dispatch;
+    private final Availability availability;
     private long batchesStarted;
     private @Nullable Runnable onLeft;
     private boolean leaving;
@@ -84,6 +87,7 @@ public final class SlotScheduler {
                         .filter(job -> !serves(job.site()))
                         .toList()
                         .forEach(JobExecutor::close));
+        this.availability = new Availability(messenger, jobs.values(), this::hasFreeSlot);
         messenger.on(AssignAttempts.class, this::assigned);
         messenger.on(
                 CancelAttempts.class,
@@ -179,6 +183,7 @@ public final class SlotScheduler {
             LOG.debug("Taking tasks of job {}, kept by {}", spec.id(), from);
             job = new JobExecutor(services, this, spec, from);
             jobs.put(assignment.job(), job);
+            availability.jobArrived(from);
             if (leaving) {
                 job.leave();
             }

@@ -162,7 +162,8 @@ final class HeldJob implements RaftApplication {
 
     @Override
     public void leaderMissing() {
-        services.membership().refresh();
+        // This finds the holders that have come back at other addresses.
+        services.membership().nodesFrom(id.key(), nodes -> {}, reason -> {});
         if (!raft.mayVote()) {
             askWhetherEnded();
         }
@@ -209,8 +210,8 @@ final class HeldJob implements RaftApplication {
     @Override
     public void elected(RaftLeader leader) {
         Id site = services.messenger().self().site();
-        unwatchMembership =
-                services.membership().watch(nodes -> leader.setCandidates(HolderSelection.candidates(id, site, nodes)));
+        unwatchMembership = services.membership()
+                .watchNodesFrom(id.key(), nodes -> leader.setCandidates(HolderSelection.candidates(id, site, nodes)));
         keepersLog = new ReplicatedLog(leader, log);
         keepers.elected(id, keepersLog, failed);
     }
@@ -270,12 +271,15 @@ final class HeldJob implements RaftApplication {
     private void askWhetherEnded() {
         Id site = services.messenger().self().site();
         services.membership()
-                .nodes(nodes -> Stream.concat(
-                                log.members().stream().map(this::locate),
-                                HolderSelection.candidates(id, site, nodes).stream()
-                                        .limit(MAX_ASKED))
-                        .distinct()
-                        .forEach(node -> services.messenger().tell(node, new JobEnd.Query(id))));
+                .siteNodesFrom(
+                        site,
+                        id.key(),
+                        found -> Stream.concat(
+                                        log.members().stream().map(this::locate),
+                                        HolderSelection.candidates(id, site, found.nodes()).stream()
+                                                .limit(MAX_ASKED))
+                                .distinct()
+                                .forEach(node -> services.messenger().tell(node, new JobEnd.Query(id))));
     }
 
     /** Chunks may have been damaged while the node was down, and the other holders have them. */

@@ -30,7 +30,7 @@ public final class HolderSelection {
         return own.stream()
                 .filter(node -> node.machine().steady() || !anySteady)
                 .map(NodeInfo::peer)
-                .sorted(Comparator.comparing(Peer::id, Keys.clockwiseFrom(new Id(job.value(), 0, 0))))
+                .sorted(Comparator.comparing(Peer::id, Keys.clockwiseFrom(job.key())))
                 .toList();
     }
 }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
@@ -26,11 +27,18 @@ final class AllocationBoard implements Board {
     private final LeaseProtocol leases;
     private final PendingTasks pending;
     private final IntSupplier share;
+    private final Consumer<TaskRecord> inserter;
     private final ByteBuffer prefix = ByteBuffer.allocate(2 * Long.BYTES);
     private @Nullable MessageDigest digest;
 
     /** @param share how many pending tasks the policy may place now */
-    AllocationBoard(JobContext context, LeaseProtocol leases, PendingTasks pending, IntSupplier share) {
+    AllocationBoard(
+            JobContext context,
+            LeaseProtocol leases,
+            PendingTasks pending,
+            IntSupplier share,
+            Consumer<TaskRecord> inserter) {
+        this.inserter = inserter;
         this.context = context;
         this.nodes = context.nodes();
         this.leases = leases;
@@ -82,6 +90,14 @@ final class AllocationBoard implements Board {
     }
 
     @Override
+    public void insert(TaskView view) {
+        TaskRecord task = (TaskRecord) view;
+        if (task.isPending() && task.isUnrestricted()) {
+            inserter.accept(task);
+        }
+    }
+
+    @Override
     public boolean copy(TaskView view, NodeView target) {
         TaskRecord task = (TaskRecord) view;
         JobNode node = (JobNode) target;
@@ -101,12 +117,12 @@ final class AllocationBoard implements Board {
     public boolean steal(NodeView from, NodeView to, int count) {
         JobNode victim = (JobNode) from;
         JobNode thief = (JobNode) to;
-        if (victim == thief
-                || victim.isGuest()
-                || !thief.isEligible()
-                || !thief.knowsJob()
-                || victim.isStealing()
-                || thief.isStealing()) {
+        if (victim == thief || victim.isGuest() || !thief.isEligible() || victim.isStealing() || thief.isStealing()) {
+            return false;
+        }
+        if (!thief.knowsJob()) {
+            // Its answer causes another pass, in which the policy can ask again.
+            nodes.introduce(thief);
             return false;
         }
         victim.beginSteal(JobNodes.HEARTBEATS_TO_SUSPECT);
@@ -117,16 +133,16 @@ final class AllocationBoard implements Board {
 
     /** The place of the task's owner in {@link #nodes}. */
     int ownerOf(TaskRecord task) {
-        if (nodes().size() == 1) {
-            return 0;
-        }
+        return nodes().size() == 1 ? 0 : nodes.eligible().ownerOf(keyOf(task));
+    }
+
+    Id keyOf(TaskRecord task) {
         MessageDigest sha1 = sha1();
         sha1.update(prefix.clear()
                 .putLong(context.job().id().value())
                 .putLong(task.index())
                 .flip());
-        return nodes.eligible()
-                .ownerOf(Id.of(sha1.digest(requireNonNull(task.input()).array())));
+        return Id.of(sha1.digest(requireNonNull(task.input()).array()));
     }
 
     /** One for all tasks, where Guava would make one for each. A grid of one node needs none, and so starts sooner. */

@@ -104,6 +104,7 @@ final class GuestScheduler {
 
     /** Fills idle slots first, then the queues of those that are working for us, then leaves one task with each that is busy. */
     void assign() {
+        nodes.introduceGuests(pending.unrestrictedCount(), this::isEmployed);
         open.addAll(nodes.takeChangedGuests());
         if (open.isEmpty() || pending.unrestrictedCount() == 0) {
             return;

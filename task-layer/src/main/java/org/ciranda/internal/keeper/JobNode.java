@@ -19,12 +19,15 @@ final class JobNode implements NodeView {
     private boolean guest;
     private boolean barred;
     private boolean eligible;
+    private boolean introduced;
     private boolean knowsJob;
+    private boolean answeredPing;
     private boolean suspected;
     private boolean leaving;
     private boolean freeSlot;
     private Optional<Yielding> yielding = Optional.empty();
     private int silentHeartbeats;
+    private long lastBusy;
     private int strikes;
     private long delivered;
 
@@ -95,6 +98,16 @@ final class JobNode implements NodeView {
         return barred;
     }
 
+    /** Whether it has been told of the job, and so sends heartbeats. Until then it is on standby, and knows nothing of it. */
+    boolean isIntroduced() {
+        return introduced;
+    }
+
+    /** When it was last seen with an attempt, or else was introduced. */
+    long lastBusy() {
+        return lastBusy;
+    }
+
     /** Whether it has answered since it was last in doubt, and so surely has the job's spec. */
     boolean knowsJob() {
         return knowsJob;
@@ -112,9 +125,9 @@ final class JobNode implements NodeView {
         return strikes >= MAX_STRIKES;
     }
 
-    /** Whether it has a slot that no job is using, by its own word. */
+    /** Whether it has a slot that no job is using, by its own word. One on standby is assumed to. */
     boolean hasFreeSlot() {
-        return freeSlot;
+        return freeSlot || !introduced;
     }
 
     /** Present while it yields to its owner. */
@@ -161,6 +174,23 @@ final class JobNode implements NodeView {
         eligible = value;
     }
 
+    void introduce(long now) {
+        introduced = true;
+        lastBusy = now;
+    }
+
+    void markBusy(long now) {
+        lastBusy = now;
+    }
+
+    void dismiss() {
+        introduced = false;
+        knowsJob = false;
+        freeSlot = false;
+        yielding = Optional.empty();
+        stealHeartbeats = 0;
+    }
+
     void reintroduceJob() {
         knowsJob = false;
     }
@@ -169,6 +199,17 @@ final class JobNode implements NodeView {
         silentHeartbeats = 0;
         knowsJob = true;
         suspected = false;
+    }
+
+    void pingAnswered() {
+        silentHeartbeats = 0;
+        answeredPing = true;
+        suspected = false;
+    }
+
+    /** Whether it has answered before, and so has no excuse for being slow. */
+    boolean hasAnswered() {
+        return knowsJob || answeredPing;
     }
 
     void suspect() {

@@ -4,13 +4,19 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ciranda.comm.Id;
+import org.ciranda.comm.Loop;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.Hardware;
@@ -27,24 +33,37 @@ final class JobNodes {
     /** A first answer may have to wait for a handshake, and for classes to load. */
     private static final int HEARTBEATS_TO_FIRST_ANSWER = 12;
 
+    private static final int HEARTBEATS_PER_PING = 2;
+
     private final JobSpec job;
     private final Eligibility eligibility;
     private final NodeOutbox outbox;
+    private final Loop loop;
+    private final Consumer<NodeInfo> onIntroduced;
     private final Map<Id, JobNode> all = new LinkedHashMap<>();
     private final List<JobNode> changedTrusted = new ArrayList<>();
     private final List<JobNode> changedGuests = new ArrayList<>();
+
+    /** The eligible nodes that have not been told of the job. */
+    private final Set<JobNode> trustedOnStandby = new LinkedHashSet<>();
+
+    private final Set<JobNode> guestsOnStandby = new LinkedHashSet<>();
+    private long trustedSlotsOnStandby;
+    private int introduced;
     private List<NodeInfo> members = List.of();
     private List<Id> trustedSites = List.of();
     private EligibleNodes eligible = EligibleNodes.of(List.of());
     private boolean stale;
 
-    JobNodes(JobSpec job, Eligibility eligibility, NodeOutbox outbox) {
+    JobNodes(JobSpec job, Eligibility eligibility, NodeOutbox outbox, Loop loop, Consumer<NodeInfo> onIntroduced) {
+        this.loop = loop;
+        this.onIntroduced = onIntroduced;
         this.job = job;
         this.eligibility = eligibility;
         this.outbox = outbox;
     }
 
-    /** The grid's nodes, as of the last {@link #update}. */
+    /** The nodes that the {@link Recruiter} has found, suitable or not, as of the last {@link #update}. */
     List<NodeInfo> members() {
         return members;
     }
@@ -61,11 +80,54 @@ final class JobNodes {
     @Nullable
     JobNode heardFrom(Peer sender) {
         JobNode node = find(sender);
-        if (node != null) {
+        if (node != null && node.isIntroduced()) {
             stale |= node.isSuspected();
             node.heardFrom();
+        } else if (node != null) {
+            // It may have been dismissed since it sent this.
+            introduce(node);
         }
         return node;
+    }
+
+    /** Tells a node of the job, if it is on standby. */
+    void introduce(JobNode node) {
+        if (!node.isIntroduced()) {
+            node.introduce(loop.nanos());
+            introduced++;
+            trustedSlotsOnStandby -= trustedOnStandby.remove(node) ? node.slots() : 0;
+            guestsOnStandby.remove(node);
+            outbox.introduce(node);
+            if (node.isSuitable()) {
+                onIntroduced.accept(node.info());
+            }
+        }
+    }
+
+    /** Has a node forget the job, and puts it back on standby. */
+    void dismiss(JobNode node) {
+        outbox.dismiss(node);
+        node.dismiss();
+        introduced--;
+        stale = true;
+    }
+
+    int introducedCount() {
+        return introduced;
+    }
+
+    /** Introduces trusted nodes, as thieves, until those that know the job have a slot for each of so many attempts. */
+    void introduceThieves(long attempts) {
+        while (attempts > eligible().trustedSlots() - trustedSlotsOnStandby && !trustedOnStandby.isEmpty()) {
+            introduce(trustedOnStandby.iterator().next());
+        }
+    }
+
+    /** Introduces up to so many of the guests that pass a test. A guest gets tasks only once it has answered. */
+    void introduceGuests(long count, Predicate<JobNode> test) {
+        if (!guestsOnStandby.isEmpty()) {
+            guestsOnStandby.stream().filter(test).limit(count).toList().forEach(this::introduce);
+        }
     }
 
     @Nullable
@@ -77,7 +139,10 @@ final class JobNodes {
     /** A node that an earlier keeper logged, and that may be gone. */
     JobNode remembered(Id id) {
         MachineInfo unknown = new MachineInfo(0, 0, "", 0, List.of(), false, Hardware.UNSTATED, Optional.empty());
-        return all.computeIfAbsent(id, unused -> new JobNode(new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, unknown)));
+        JobNode node =
+                all.computeIfAbsent(id, unused -> new JobNode(new NodeInfo(new Peer(id, Id.ZERO, ""), "", 0, unknown)));
+        introduce(node);
+        return node;
     }
 
     /** Returns the nodes whose attempts were placed on terms of trust that no longer hold. */
@@ -86,7 +151,11 @@ final class JobNodes {
         boolean trustChanged = !trustedSites.equals(eligibility.trusted());
         trustedSites = eligibility.trusted();
         List<JobNode> reassessed = new ArrayList<>();
+        Set<JobNode> wasSuitable = new HashSet<>();
         for (JobNode node : all.values()) {
+            if (node.isSuitable()) {
+                wasSuitable.add(node);
+            }
             node.markUnsuitable();
             if (trustChanged) {
                 node.reintroduceJob();
@@ -98,10 +167,12 @@ final class JobNodes {
         for (NodeInfo info : members) {
             if (eligibility.objection(info).isEmpty()) {
                 JobNode node = all.computeIfAbsent(info.id(), unused -> new JobNode(info));
+                boolean changed = !wasSuitable.contains(node) || !node.info().equals(info) || reassessed.contains(node);
                 node.markSuitable(info);
-                assessTrust(node);
-                if (!node.knowsJob()) {
+                changed |= assessTrust(node);
+                if (node.isIntroduced() && !node.knowsJob() && (changed || trustChanged)) {
                     outbox.introduce(node);
+                    onIntroduced.accept(info);
                 }
             }
         }
@@ -112,13 +183,29 @@ final class JobNodes {
     /** Counts a heartbeat of silence. Returns whether the node is under suspicion now. */
     boolean heartbeat(JobNode node, boolean justTakenOver) {
         int silent = node.heartbeat();
-        if (silent >= (node.knowsJob() || justTakenOver ? HEARTBEATS_TO_SUSPECT : HEARTBEATS_TO_FIRST_ANSWER)) {
+        if (silent >= (node.hasAnswered() || justTakenOver ? HEARTBEATS_TO_SUSPECT : HEARTBEATS_TO_FIRST_ANSWER)) {
             suspect(node);
         }
         if (node.isSuitable() && silent % HEARTBEATS_TO_SUSPECT == 0) {
             outbox.introduce(node);
         }
         return node.isSuspected();
+    }
+
+    /** Counts a heartbeat of silence of a node on standby. Returns whether it is time to ping it. */
+    boolean standbyHeartbeat(JobNode node) {
+        int silent = node.heartbeat();
+        if (silent >= HEARTBEATS_TO_SUSPECT) {
+            suspect(node);
+        }
+        return silent % HEARTBEATS_PER_PING == 0;
+    }
+
+    void pingAnswered(JobNode node) {
+        if (!node.knowsJob()) {
+            stale |= node.isSuspected();
+            node.pingAnswered();
+        }
     }
 
     void suspect(JobNode node) {
@@ -149,11 +236,17 @@ final class JobNodes {
             Iterables.filter(eligible.all(), node -> !node.mayGetTasks()).forEach(this::changed);
             all.values().forEach(node -> node.setEligible(false));
             eligible.all().forEach(node -> node.setEligible(true));
+            trustedOnStandby.clear();
+            guestsOnStandby.clear();
+            Iterables.filter(eligible.all(), node -> !node.isIntroduced())
+                    .forEach(node -> (node.isGuest() ? guestsOnStandby : trustedOnStandby).add(node));
+            trustedSlotsOnStandby =
+                    trustedOnStandby.stream().mapToLong(JobNode::slots).sum();
         }
         return eligible;
     }
 
-    boolean maySteal(Peer peer) {
+    boolean isTrustedAndEligible(Peer peer) {
         JobNode node = find(peer);
         return !eligible().trusted().isEmpty() && node != null && node.isEligible();
     }
@@ -163,7 +256,7 @@ final class JobNodes {
         return node != null && node.isBarred();
     }
 
-    /** Empty while the job has an eligible node, or has yet to see the grid's members. */
+    /** Empty while the job has an eligible node, or has yet to see any node. */
     Optional<String> whyNoneIsEligible() {
         if (members.isEmpty() || eligible().slots() > 0) {
             return Optional.empty();

@@ -22,13 +22,13 @@ import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.CancelTask;
 import org.ciranda.internal.protocol.ExecutorMessages;
-import org.ciranda.internal.protocol.ExecutorMessages.CloseJob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.storage.Budgets;
 import org.ciranda.internal.trust.SiteLedger;
 import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.p2p.Overlay;
 import org.ciranda.task.policy.AllocationPolicy;
 import org.ciranda.task.policy.Policies;
 import org.ciranda.task.policy.SharingPolicy;
@@ -54,6 +54,7 @@ public final class Keeper {
     public record Services(
             Messenger messenger,
             RandomGenerator random,
+            Overlay overlay,
             Membership membership,
             SiteLedger ledger,
             Policies policies,
@@ -95,7 +96,7 @@ public final class Keeper {
                 new KeeperClock(loop),
                 services.random,
                 new LogWriter(job.id(), log, loop, services.events),
-                new JobNodes(job, eligibility, outbox),
+                new JobNodes(job, eligibility, outbox, loop, services.membership::report),
                 outbox,
                 services.budgets);
         tasks = new OpenTasks(past);
@@ -116,7 +117,7 @@ public final class Keeper {
             scheduler = new TaskScheduler(
                     services, context, eligibility, tasks, policies, log, past, event -> handle(unused -> event.run()));
             subscriptions.add(services.ledger.watch(() -> handle(unused -> eligibility.ledgerChanged())));
-            subscriptions.add(services.membership.watch(members -> handle(running -> running.membersChanged(members))));
+            scheduler.start();
         }));
     }
 
@@ -137,14 +138,7 @@ public final class Keeper {
     }
 
     JobStatus status() {
-        return end != null
-                ? end
-                : tasks.status(
-                        job,
-                        JobState.RUNNING,
-                        context.nodes()
-                                .whyNoneIsEligible()
-                                .orElseGet(() -> scheduler == null ? "" : scheduler.whyStuck()));
+        return end != null ? end : tasks.status(job, JobState.RUNNING, scheduler == null ? "" : scheduler.whyStuck());
     }
 
     /** A running job's latest pauses and moves, oldest first. */
@@ -154,7 +148,7 @@ public final class Keeper {
 
     int heartbeatMillis() {
         return ExecutorMessages.MIN_HEARTBEAT_MILLIS
-                * (1 + context.nodes().all().size() / NODES_PER_HEARTBEAT_STEP);
+                * (1 + context.nodes().introducedCount() / NODES_PER_HEARTBEAT_STEP);
     }
 
     void addInputs(AddInputs inputs, Reply<Done> reply) {
@@ -201,7 +195,7 @@ public final class Keeper {
         long position =
                 context.log().append(new LogEntry.JobEnded(context.clock().now(), status));
         context.log().whenCommitted(() -> log.ended(position, status));
-        context.nodes().all().forEach(node -> services.messenger.tell(node.peer(), new CloseJob(job.id())));
+        context.nodes().all().stream().filter(JobNode::isIntroduced).forEach(context.outbox()::dismiss);
         stop();
     }
 

@@ -35,9 +35,13 @@ final class KeeperRpc {
             leases.renewAll(node, renewal);
             nodes.renewed(node, renewal);
         });
+        JobNode sender = nodes.find(from);
+        if (sender == null || !sender.isSuitable()) {
+            keeper.handle(running -> running.recall(from));
+        }
         reply.send(new LeaseAck(
                 keeper.isOver() || nodes.isBarred(from),
-                nodes.maySteal(from),
+                nodes.isTrustedAndEligible(from),
                 keeper.heartbeatMillis(),
                 renewal.yielding()
                         .map(yielding -> nodes.eligible().spareCapacity(yielding))
@@ -108,7 +112,7 @@ final class KeeperRpc {
     void linkLost(Peer peer) {
         JobNode node = nodes.find(peer);
         if (node != null) {
-            keeper.handle(running -> running.suspect(node));
+            keeper.handle(running -> running.linkLost(node));
         }
     }
 

@@ -40,6 +40,8 @@ import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.PolicyError;
 import org.ciranda.internal.protocol.ExecutorMessages.ResultReport;
 import org.ciranda.internal.protocol.ExecutorMessages.SaveCheckpoint;
+import org.ciranda.internal.protocol.ExecutorMessages.SeekKeeper;
+import org.ciranda.internal.protocol.ExecutorMessages.SeekReply;
 import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
 import org.ciranda.internal.protocol.ExecutorMessages.StartRequest;
 import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
@@ -65,6 +67,7 @@ public final class KeeperService implements JobStore.Keepers {
     private final Messenger messenger;
     private final JobStore store;
     private final LogSubscriptions subscriptions;
+    private final KeeperHints hints;
     private final Map<JobId, LogReplayer> starting = new HashMap<>();
     private final Map<JobId, Keeper> keepers = new LinkedHashMap<>();
     private final Map<JobId, EndedTransient> endedTransients = new LinkedHashMap<>();
@@ -74,6 +77,7 @@ public final class KeeperService implements JobStore.Keepers {
         this.messenger = services.messenger();
         this.store = new JobStore(storeServices, this);
         this.subscriptions = new LogSubscriptions(messenger.loop());
+        this.hints = new KeeperHints(messenger, services.membership());
         serveExecutors();
         serveClients();
     }
@@ -145,6 +149,7 @@ public final class KeeperService implements JobStore.Keepers {
                     starting.remove(job);
                     Keeper keeper = new Keeper(services, log, past, failed);
                     keepers.put(job, keeper);
+                    hints.startAnnouncing(job);
                     keeper.start(past);
                 },
                 failed);
@@ -166,6 +171,7 @@ public final class KeeperService implements JobStore.Keepers {
     @Override
     public void resigned(JobId job) {
         starting.remove(job);
+        hints.stopAnnouncing(job);
         Keeper keeper = keepers.remove(job);
         if (keeper != null) {
             LOG.debug("No longer keeping job {}", job);
@@ -201,6 +207,10 @@ public final class KeeperService implements JobStore.Keepers {
                 StoreAttachment.class,
                 (from, request, reply) ->
                         withRpc(request.job(), reply, rpc -> rpc.storeAttachment(from, request, reply)));
+        messenger.serve(SeekKeeper.class, (from, seek, reply) -> {
+            keeper(seek.job()).ifPresent(keeper -> keeper.handle(running -> running.recall(from)));
+            reply.send(new SeekReply(hasEnded(seek.job())));
+        });
         messenger.on(
                 PolicyError.class,
                 (from, error) ->
@@ -276,12 +286,14 @@ public final class KeeperService implements JobStore.Keepers {
                 .orElseGet(() -> Stream.of(keepers.keySet().stream(), endedTransients.keySet().stream(), store.jobs())
                         .flatMap(ids -> ids)
                         .distinct());
-        return new FoundJobs(jobs.flatMap(job -> holderStatus(job).stream())
-                .sorted(Comparator.comparing(
-                                (HolderStatus each) -> each.status().state() != JobState.RUNNING)
-                        .thenComparingLong(each -> -each.status().created()))
-                .limit(MAX_LISTED)
-                .toList());
+        return new FoundJobs(
+                jobs.flatMap(job -> holderStatus(job).stream())
+                        .sorted(Comparator.comparing(
+                                        (HolderStatus each) -> each.status().state() != JobState.RUNNING)
+                                .thenComparingLong(each -> -each.status().created()))
+                        .limit(MAX_LISTED)
+                        .toList(),
+                request.job().flatMap(hints::keeperOf));
     }
 
     /** There is nothing left to change in a job that has ended. */

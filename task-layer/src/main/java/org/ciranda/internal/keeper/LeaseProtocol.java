@@ -62,6 +62,7 @@ final class LeaseProtocol {
 
     /** Gives a node a new attempt at a task. */
     void place(TaskRecord task, JobNode node) {
+        context.nodes().introduce(node);
         boolean copy = task.votes().isPresent() || task.hasLive(other -> true);
         AttemptId id = new AttemptId(task.index(), context.random().nextInt(), 0, copy, Optional.empty());
         table.add(new Lease(task, node, id, clock.now()));

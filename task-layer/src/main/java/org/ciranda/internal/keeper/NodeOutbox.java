@@ -11,6 +11,7 @@ import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.ExecutorMessages.AssignAttempts;
 import org.ciranda.internal.protocol.ExecutorMessages.CancelAttempts;
+import org.ciranda.internal.protocol.ExecutorMessages.CloseJob;
 import org.ciranda.internal.protocol.ExecutorMessages.JobIntroduction;
 import org.ciranda.internal.protocol.ExecutorMessages.StealOrder;
 import org.ciranda.internal.protocol.JobSpec;
@@ -43,6 +44,13 @@ final class NodeOutbox {
         to(node);
     }
 
+    /** Sent at once, so that it cannot overtake a later introduction. */
+    void dismiss(JobNode node) {
+        if (!node.peer().isClient()) {
+            messenger.tell(node.peer(), new CloseJob(job.id()));
+        }
+    }
+
     void orderSteal(JobNode victim, JobNode thief, int count) {
         stealOrders.add(() -> messenger.tell(victim.peer(), new StealOrder(job.id(), thief.peer(), count)));
     }
@@ -60,7 +68,7 @@ final class NodeOutbox {
         Optional<JobIntroduction> introduction = node.knowsJob()
                 ? Optional.empty()
                 : Optional.of(new JobIntroduction(job, node.isGuest() ? List.of() : trusted));
-        if (its.assigned.isEmpty() && !node.knowsJob() && node.isSuitable()) {
+        if (its.assigned.isEmpty() && node.isIntroduced() && !node.knowsJob() && node.isSuitable()) {
             messenger.tell(node.peer(), new AssignAttempts(job.id(), term, introduction, List.of()));
         }
         for (List<Attempt> batch : Limits.batches(its.assigned, Attempt::weight)) {

@@ -14,8 +14,10 @@ final class TaskPlacement {
     private final JobNodes nodes;
     private final PendingTasks pending;
     private final GuestScheduler guests;
+    private final KeyPlacement byKey;
     private final AllocationBoard board;
     private final AllocationPolicy.Allocator allocator;
+    private final boolean choosesNodes;
 
     /** Tasks that no node suited. They are tried again at the next heartbeat. */
     private final Set<TaskRecord> stuck = new HashSet<>();
@@ -26,23 +28,40 @@ final class TaskPlacement {
             LeaseProtocol leases,
             PendingTasks pending,
             TaskLifecycle lifecycle,
-            Verification verification) {
+            Verification verification,
+            KeyPlacement byKey) {
+        this.byKey = byKey;
         this.nodes = context.nodes();
         this.pending = pending;
         this.guests = new GuestScheduler(context, leases, pending, lifecycle, verification, this::rank);
-        this.board = new AllocationBoard(context, leases, pending, guests::trustedShare);
+        this.board = new AllocationBoard(context, leases, pending, guests::trustedShare, byKey::add);
         this.allocator = policy.allocator(board);
+        this.choosesNodes = allocator.choosesNodes();
     }
 
-    void placePending() {
+    /** Whether tasks go to recruited nodes, and not only to the owners of their keys. */
+    boolean choosesNodes() {
+        return choosesNodes || byKey.hasMissed();
+    }
+
+    boolean hasStuckTasks() {
+        return !stuck.isEmpty();
+    }
+
+    /** Places the tasks that not every node may have. They bypass the policy. */
+    void placeRetries() {
         for (TaskRecord task : pending.restricted()) {
             if (!stuck.contains(task)) {
                 nodeFor(task).ifPresentOrElse(node -> guests.place(task, node), () -> stuck.add(task));
             }
         }
+    }
+
+    void placeWaiting() {
         if (!nodes.eligible().trusted().isEmpty()) {
             guests.reclaim();
             allocator.allocate();
+            byKey.flush(board);
         }
         guests.assign();
     }

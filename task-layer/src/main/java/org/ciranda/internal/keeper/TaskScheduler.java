@@ -1,8 +1,10 @@
 package org.ciranda.internal.keeper;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
 import org.ciranda.event.AttemptState;
 import org.ciranda.internal.jobstore.LogReader;
 import org.ciranda.internal.jobstore.RecoveredJob;
@@ -36,7 +38,9 @@ final class TaskScheduler implements Verification.Listener {
     private final YieldLog yields;
     private final LeaseProtocol leases;
     private final InputAdmission admission;
+    private final Recruiter recruiter;
     private final TaskPlacement placement;
+    private final NodeDemand demand;
     private final boolean takeover;
     private long heartbeats;
 
@@ -71,8 +75,21 @@ final class TaskScheduler implements Verification.Listener {
         yields = new YieldLog(context, past);
         leases = new LeaseProtocol(context, tasks, leaseTable, lifecycle, yields);
         admission = new InputAdmission(context, log, tasks, lifecycle, past);
-        placement = new TaskPlacement(context, policies.allocation, leases, pending, lifecycle, verification);
+        Runnable requestPass = () -> keeper.execute(() -> {});
+        recruiter = new Recruiter(
+                services,
+                context.job(),
+                eligibility,
+                members -> keeper.execute(() -> membersChanged(members)),
+                requestPass);
+        KeyPlacement byKey = new KeyPlacement(services, nodes, eligibility, recruiter, leases, requestPass);
+        placement = new TaskPlacement(context, policies.allocation, leases, pending, lifecycle, verification, byKey);
+        demand = new NodeDemand(services, context, recruiter, tasks, leases, placement, policies.allocation);
         past.openTasks().forEach(leases::restore);
+    }
+
+    void start() {
+        recruiter.start(nodes.all().stream().map(JobNode::id).toList());
     }
 
     LeaseProtocol leases() {
@@ -88,7 +105,10 @@ final class TaskScheduler implements Verification.Listener {
     }
 
     String whyStuck() {
-        return admission.whyStuck().orElseGet(placement::whyStuck);
+        return nodes.whyNoneIsEligible()
+                .filter(why -> !recruiter.isInFirstSearch())
+                .or(admission::whyStuck)
+                .orElseGet(placement::whyStuck);
     }
 
     void cancelTask(long index) {
@@ -98,11 +118,29 @@ final class TaskScheduler implements Verification.Listener {
         }
     }
 
-    void membersChanged(List<NodeInfo> members) {
+    /** A node has the job from an earlier keeper, or from before it was given up. */
+    void recall(Peer peer) {
+        if (!peer.isClient()) {
+            recruiter.recruit(
+                    peer,
+                    () -> Optional.ofNullable(nodes.find(peer))
+                            .filter(JobNode::isSuitable)
+                            .ifPresent(nodes::introduce));
+        }
+    }
+
+    void linkLost(JobNode node) {
+        if (node.isIntroduced()) {
+            suspect(node);
+        }
+        recruiter.linkLost(node.peer());
+    }
+
+    private void membersChanged(List<NodeInfo> members) {
         nodes.update(members).forEach(node -> leases.takeBackAll(node, "its site's standing has changed"));
     }
 
-    void suspect(JobNode node) {
+    private void suspect(JobNode node) {
         nodes.suspect(node);
         leases.reassignFrom(node, "its node fell silent");
     }
@@ -120,13 +158,19 @@ final class TaskScheduler implements Verification.Listener {
             }
             verification.decideIfDue(nonePending);
         } while (eligibility.hasChanged());
-        placement.placePending();
+        placement.placeRetries();
+        if (!demand.recruit()) {
+            placement.placeWaiting();
+        }
+        demand.introduceThieves();
     }
 
     void heartbeat() {
         heartbeats++;
+        demand.heartbeat();
         for (JobNode node : nodes.all()) {
-            if (nodes.heartbeat(node, takeover && heartbeats <= JobNodes.HEARTBEATS_TO_SUSPECT)) {
+            if (node.isIntroduced()
+                    && nodes.heartbeat(node, takeover && heartbeats <= JobNodes.HEARTBEATS_TO_SUSPECT)) {
                 suspect(node);
             }
             // Attempts with large inputs may still be on their way.
@@ -141,6 +185,7 @@ final class TaskScheduler implements Verification.Listener {
     }
 
     void close() {
+        recruiter.close();
         admission.close();
         verification.close();
         favors.settle(true);

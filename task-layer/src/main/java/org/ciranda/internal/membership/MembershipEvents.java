@@ -1,59 +1,96 @@
 package org.ciranda.internal.membership;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
-import java.util.LinkedHashSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
+import org.ciranda.comm.Peer;
 import org.ciranda.event.Event;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.NodeInfo;
 
-/** Turns one list of the nodes after another into events. */
-public final class MembershipEvents implements Consumer<List<NodeInfo>> {
+/** Turns what a peer learns about nodes into events, and reports each change once. */
+public final class MembershipEvents {
     private final Loop loop;
     private final EventSink sink;
-    private Set<NodeInfo> present = Set.of();
+    private final Map<Id, NodeInfo> present = new LinkedHashMap<>();
+
+    /** Nodes that a log has named, and that have been looked for. */
+    private final Set<Id> sought = new HashSet<>();
 
     public MembershipEvents(Loop loop, EventSink sink) {
         this.loop = loop;
         this.sink = sink;
     }
 
-    @Override
-    public void accept(List<NodeInfo> nodes) {
-        Set<NodeInfo> before = present;
-        Set<NodeInfo> after = new LinkedHashSet<>(Lists.transform(nodes, NodeInfo::lasting));
-        present = after;
-        long now = loop.wallMicros();
-        if (!before.equals(after)) {
-            sink.publish(
-                    (long) Limits.TASK_OVERHEAD * nodes.size(),
-                    () -> Stream.concat(
-                                    before.stream()
-                                            .filter(node -> !after.contains(node))
-                                            .map(node -> left(now, node)),
-                                    after.stream()
-                                            .filter(node -> !before.contains(node))
-                                            .map(node -> joined(now, node)))
-                            .toList());
-        }
-    }
-
     public static Event left(long time, NodeInfo node) {
         return new Event.NodeLeft(time, node.id().toString(), node.since());
     }
 
-    private static Event joined(long time, NodeInfo node) {
-        return new Event.NodeJoined(
-                time,
-                node.id().toString(),
-                node.since(),
-                node.siteName(),
-                node.peer().address(),
-                node.machine().slots());
+    /** Only a complete list shows that a node has left. */
+    void accept(NodeList list) {
+        if (list.complete()) {
+            Set<Id> listed = new HashSet<>(Lists.transform(list.nodes(), NodeInfo::id));
+            present.values().stream()
+                    .filter(node -> !listed.contains(node.id()))
+                    .toList()
+                    .forEach(node -> gone(node.peer()));
+        }
+        list.nodes().forEach(this::present);
+    }
+
+    void present(NodeInfo described) {
+        NodeInfo node = described.lasting();
+        NodeInfo before = present.put(node.id(), node);
+        sought.remove(node.id());
+        if (!node.equals(before)) {
+            if (before != null) {
+                publish(left(loop.wallMicros(), before));
+            }
+            publish(new Event.NodeJoined(
+                    loop.wallMicros(),
+                    node.id().toString(),
+                    node.since(),
+                    node.siteName(),
+                    node.peer().address(),
+                    node.machine().slots()));
+        }
+    }
+
+    void gone(Peer node) {
+        if (isPresent(node)) {
+            publish(left(loop.wallMicros(), requireNonNull(present.remove(node.id()))));
+        }
+    }
+
+    /** Stops tracking a node, without saying that it has left. */
+    void forget(Peer node) {
+        if (isPresent(node)) {
+            present.remove(node.id());
+        }
+    }
+
+    boolean isPresent(Peer node) {
+        NodeInfo known = present.get(node.id());
+        return known != null && known.peer().equals(node);
+    }
+
+    /** Those of the nodes that have not been reported. Each is returned only once, since it may be gone for good. */
+    List<Id> takeUnreported(Collection<Id> nodes) {
+        return nodes.stream()
+                .filter(id -> !present.containsKey(id) && sought.add(id))
+                .toList();
+    }
+
+    private void publish(Event event) {
+        sink.publish(Limits.TASK_OVERHEAD, () -> List.of(event));
     }
 }

@@ -1,6 +1,7 @@
 package org.ciranda.internal.membership;
 
 import java.util.List;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Message;
 import org.ciranda.comm.Request;
 import org.ciranda.comm.Tag;
@@ -12,7 +13,13 @@ interface MembershipMessages {
     record GetNodeInfo() implements Request<NodeInfo>, Message.Urgent {}
 
     @Tag(81)
-    record ListNodes() implements Request<Nodes> {}
+    record ListNodes() implements Request<NodeList> {}
 
-    record Nodes(List<NodeInfo> nodes) {}
+    /** Asks for the first nodes of the sender's site, clockwise from a key. */
+    @Tag(110)
+    record FindNodes(Id key) implements Request<NodeList> {}
+
+    /** Asks for the descriptions of the nodes with these ids. */
+    @Tag(111)
+    record DescribeNodes(List<Id> ids) implements Request<NodeList> {}
 }

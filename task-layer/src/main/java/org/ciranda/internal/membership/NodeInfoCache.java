@@ -1,132 +1,199 @@
 package org.ciranda.internal.membership;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.ciranda.comm.Failure;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.membership.MembershipMessages.GetNodeInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.protocol.WeeklyHours;
-import org.jspecify.annotations.Nullable;
+import org.ciranda.internal.trust.SiteRegistry;
 
-/** Caches each node's description of itself. A node is asked again when its link has broken or its answer is old. */
+/** Caches each node's description of itself, until the link to that node breaks or is closed for being idle. */
 final class NodeInfoCache {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** A node that takes longer than this to describe itself is left out until it has. */
+    /** A node that takes longer than this to describe itself is left out of a list. */
     private static final Duration GATHER_TIMEOUT = Duration.ofSeconds(2);
 
-    /** The same for a node that was too slow last time, so that a frozen node does not delay every job. */
+    /** The same for a node that did not answer last time, so that a frozen node does not delay every job. */
     private static final Duration SLOW_NODE_TIMEOUT = Duration.ofMillis(200);
 
-    /** After this, nodes are asked again for their busy hours. */
+    private static final int MAX_SLOW_NODES = 256;
+
+    /** After this, a node is asked again for its busy hours. */
     private static final Duration BUSY_HOURS_MAX_AGE = Duration.ofHours(1);
 
-    private final Messenger messenger;
-    private final Runnable gathered;
-    private final Runnable changed;
-    private final ResettableTimer deadline;
-    private final Map<Peer, NodeInfo> described = new HashMap<>();
-    private final Set<Peer> asking = new HashSet<>();
-    private final Set<Peer> awaited = new HashSet<>();
-    private final Set<Peer> slow = new HashSet<>();
-    private NodeInfo self;
-    private long refreshed;
+    private record Description(NodeInfo info, long receivedAt) {}
 
-    /**
-     * @param gathered runs once for each {@link #gather}, when all have answered or the time is up
-     * @param changed runs when a description is added or removed at any other time
-     */
-    NodeInfoCache(Messenger messenger, NodeInfo self, Runnable gathered, Runnable changed) {
+    private record Query(long deadline, List<Consumer<Optional<NodeInfo>>> waiting) {}
+
+    private final Messenger messenger;
+    private final SiteRegistry sites;
+    private final Consumer<Peer> changed;
+    private final Map<Id, Description> described = new HashMap<>();
+    private final Map<Peer, Query> queries = new HashMap<>();
+    private final Queue<Peer> slow = EvictingQueue.create(MAX_SLOW_NODES);
+    private NodeInfo self;
+
+    /** @param changed is told of each node whose description is added, replaced or removed */
+    NodeInfoCache(Messenger messenger, SiteRegistry sites, NodeInfo self, Consumer<Peer> changed) {
         this.messenger = messenger;
+        this.sites = sites;
         this.self = self;
-        this.gathered = gathered;
         this.changed = changed;
-        this.deadline = new ResettableTimer(messenger.loop(), this::stopWaiting);
-        described.put(self.peer(), self);
         messenger.serve(GetNodeInfo.class, (from, request, reply) -> reply.send(this.self));
-        messenger.onLoss(peer -> {
-            // It may be dead, or come back with other slots.
-            if (described.remove(peer) != null) {
-                changed.run();
-            }
-        });
+        // It may be dead, or come back with other slots.
+        messenger.onLoss(this::forget);
     }
 
-    /** Leaves out those that have not described themselves. */
-    Stream<NodeInfo> of(List<Peer> nodes) {
-        return nodes.stream().map(described::get).filter(Objects::nonNull);
+    Optional<NodeInfo> known(Id id) {
+        Optional<NodeInfo> info = id.equals(self.id())
+                ? Optional.of(self)
+                : Optional.ofNullable(described.get(id)).map(Description::info);
+        return info.map(this::withRegisteredSiteName);
+    }
+
+    Optional<NodeInfo> known(Peer peer) {
+        return known(peer.id()).filter(info -> info.peer().equals(peer));
     }
 
     void busyAt(WeeklyHours hours) {
         NodeInfo fresh = self.busyAt(Optional.of(hours));
         if (!fresh.equals(self)) {
             self = fresh;
-            described.put(self.peer(), self);
-            changed.run();
+            changed.accept(self.peer());
         }
     }
 
-    /** Asks those of the nodes whose description is missing or old, and forgets all nodes that are not in the list. */
-    void gather(List<Peer> nodes) {
-        Set<Peer> present = new HashSet<>(nodes);
-        described.keySet().retainAll(present);
-        slow.retainAll(present);
-        boolean aged = messenger.loop().nanos() - refreshed > BUSY_HOURS_MAX_AGE.toNanos();
-        refreshed = aged ? messenger.loop().nanos() : refreshed;
-        for (Peer peer : nodes) {
-            NodeInfo known = described.get(peer);
-            if ((known == null || (aged && known.busy().isPresent())) && asking.add(peer)) {
-                if (known == null) {
-                    awaited.add(peer);
+    /** Answers from the cache if it can. The answer is empty if the node gives none. */
+    void describe(Peer peer, Consumer<Optional<NodeInfo>> then) {
+        Optional<NodeInfo> known = known(peer);
+        if (known.isEmpty()) {
+            ask(peer, then);
+            return;
+        }
+        Description cached = described.get(peer.id());
+        if (cached != null
+                && cached.info.busy().isPresent()
+                && now() - cached.receivedAt > BUSY_HOURS_MAX_AGE.toNanos()) {
+            ask(peer, fresh -> {});
+        }
+        then.accept(known);
+    }
+
+    /** Keeps the nodes' order, and leaves out those that do not answer soon and those of expelled sites. */
+    void describeAll(Collection<Peer> nodes, Consumer<List<NodeInfo>> then) {
+        new Gathering(
+                        nodes.stream()
+                                .filter(peer -> peer.equals(self.peer()) || !sites.isExpelled(peer.site()))
+                                .toList(),
+                        then)
+                .start();
+    }
+
+    /** Asks the node itself, whatever the cache has. */
+    void ask(Peer peer, Consumer<Optional<NodeInfo>> then) {
+        Query query = queries.get(peer);
+        if (query == null) {
+            query = new Query(
+                    now() + (slow.contains(peer) ? SLOW_NODE_TIMEOUT : GATHER_TIMEOUT).toNanos(), new ArrayList<>());
+            queries.put(peer, query);
+            messenger.ask(peer, new GetNodeInfo(), TIMEOUT, info -> answered(peer, info), failure -> {
+                if (failure.kind() == Failure.Kind.TIMED_OUT && !slow.contains(peer)) {
+                    slow.add(peer);
                 }
-                messenger.ask(
-                        peer,
-                        new GetNodeInfo(),
-                        TIMEOUT,
-                        info -> answered(peer, info),
-                        failure -> answered(peer, null));
-            }
+                forget(peer);
+                finish(peer);
+            });
         }
-        if (awaited.isEmpty()) {
-            stopWaiting();
-        } else {
-            deadline.after(slow.containsAll(awaited) ? SLOW_NODE_TIMEOUT : GATHER_TIMEOUT);
-        }
+        query.waiting.add(then);
     }
 
-    void close() {
-        deadline.close();
-    }
-
-    private void answered(Peer peer, @Nullable NodeInfo info) {
-        asking.remove(peer);
-        boolean genuine = info != null && info.peer().equals(peer);
-        if (genuine) {
-            described.put(peer, info);
+    private void answered(Peer peer, NodeInfo info) {
+        if (info.peer().equals(peer)) {
+            Description before = described.put(peer.id(), new Description(info, now()));
             slow.remove(peer);
-        }
-        if (awaited.remove(peer)) {
-            if (awaited.isEmpty()) {
-                stopWaiting();
+            if (before == null || !before.info.equals(info)) {
+                changed.accept(peer);
             }
-        } else if (genuine) {
-            changed.run();
+        }
+        finish(peer);
+    }
+
+    private void finish(Peer peer) {
+        Optional<NodeInfo> info = known(peer);
+        requireNonNull(queries.remove(peer)).waiting.forEach(then -> then.accept(info));
+    }
+
+    private void forget(Peer peer) {
+        if (known(peer).isPresent() && described.remove(peer.id()) != null) {
+            changed.accept(peer);
         }
     }
 
-    private void stopWaiting() {
-        deadline.cancel();
-        slow.addAll(awaited);
-        awaited.clear();
-        gathered.run();
+    /** A site's name comes from the signed site list, never from what its node claims. */
+    private NodeInfo withRegisteredSiteName(NodeInfo node) {
+        String name = sites.name(node.site());
+        return name.equals(node.siteName())
+                ? node
+                : new NodeInfo(node.peer(), name, node.since(), node.machine(), node.busy());
+    }
+
+    private long now() {
+        return messenger.loop().nanos();
+    }
+
+    /** One call of {@link #describeAll}. */
+    private final class Gathering {
+        private final List<Peer> nodes;
+        private final Consumer<List<NodeInfo>> then;
+        private final Map<Peer, Long> deadlines = new HashMap<>();
+        private final ResettableTimer timer = new ResettableTimer(messenger.loop(), this::check);
+
+        Gathering(List<Peer> nodes, Consumer<List<NodeInfo>> then) {
+            this.nodes = nodes;
+            this.then = then;
+        }
+
+        void start() {
+            for (Peer peer : nodes) {
+                describe(peer, info -> {
+                    if (deadlines.remove(peer) != null) {
+                        timer.within(Duration.ofMillis(deadlines.size()));
+                    }
+                });
+                if (known(peer).isEmpty()) {
+                    deadlines.put(peer, requireNonNull(queries.get(peer)).deadline);
+                }
+            }
+            check();
+        }
+
+        private void check() {
+            long wait = deadlines.values().stream()
+                    .mapToLong(deadline -> deadline - now())
+                    .max()
+                    .orElse(0);
+            if (wait > 0) {
+                timer.after(Duration.ofNanos(wait));
+            } else {
+                timer.close();
+                then.accept(nodes.stream().flatMap(peer -> known(peer).stream()).toList());
+            }
+        }
     }
 }

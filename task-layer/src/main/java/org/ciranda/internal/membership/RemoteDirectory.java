@@ -3,13 +3,19 @@ package org.ciranda.internal.membership;
 import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.Request;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.membership.MembershipMessages.DescribeNodes;
+import org.ciranda.internal.membership.MembershipMessages.FindNodes;
 import org.ciranda.internal.membership.MembershipMessages.ListNodes;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.jspecify.annotations.Nullable;
@@ -26,23 +32,36 @@ public final class RemoteDirectory implements NodeDirectory {
 
     private final Messenger messenger;
     private final List<String> inviteAddresses;
-    private final Consumer<List<NodeInfo>> observer;
+    private final MembershipEvents events;
     private List<String> learnedAddresses = List.of();
     private @Nullable String lastAnswered;
 
-    public RemoteDirectory(Messenger messenger, List<String> addresses, Consumer<List<NodeInfo>> observer) {
+    public RemoteDirectory(Messenger messenger, List<String> addresses, MembershipEvents events) {
         this.messenger = messenger;
         this.inviteAddresses = addresses;
-        this.observer = observer;
+        this.events = events;
     }
 
     @Override
     public void nodes(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
-        new Query(listed, failed).start();
+        new Query(new ListNodes(), all -> listed.accept(all.nodes()), failed).start();
     }
 
-    private List<String> ownAddresses(List<NodeInfo> nodes) {
-        return nodes.stream()
+    @Override
+    public void nodesFrom(Id key, Consumer<NodeList> found, Consumer<String> failed) {
+        new Query(new FindNodes(key), found, failed).start();
+    }
+
+    @Override
+    public void report(Collection<Id> nodes) {
+        List<Id> unreported = events.takeUnreported(nodes);
+        if (!unreported.isEmpty()) {
+            new Query(new DescribeNodes(unreported), described -> {}, reason -> {}).start();
+        }
+    }
+
+    private List<String> ownAddresses(NodeList list) {
+        return list.nodes().stream()
                 .map(NodeInfo::peer)
                 .filter(messenger::isOfOwnSite)
                 .limit(MAX_REMEMBERED_ADDRESSES)
@@ -51,17 +70,19 @@ public final class RemoteDirectory implements NodeDirectory {
     }
 
     private final class Query {
-        private final Consumer<List<NodeInfo>> listed;
+        private final Request<NodeList> request;
+        private final Consumer<NodeList> listed;
         private final Consumer<String> failed;
         private final Set<String> asked = new HashSet<>();
         private final List<String> reasons = new ArrayList<>();
         private final ResettableTimer askAllTimer = new ResettableTimer(messenger.loop(), this::askAll);
         private final ResettableTimer giveUpTimer = new ResettableTimer(messenger.loop(), this::giveUp);
-        private @Nullable List<NodeInfo> guestAnswer;
+        private @Nullable NodeList guestAnswer;
         private int unanswered;
         private boolean ended;
 
-        Query(Consumer<List<NodeInfo>> listed, Consumer<String> failed) {
+        Query(Request<NodeList> request, Consumer<NodeList> listed, Consumer<String> failed) {
+            this.request = request;
             this.listed = listed;
             this.failed = failed;
         }
@@ -86,24 +107,22 @@ public final class RemoteDirectory implements NodeDirectory {
         private void ask(String address) {
             if (!ended && asked.add(address)) {
                 unanswered++;
-                messenger.askAt(
-                        address,
-                        new ListNodes(),
-                        TIMEOUT,
-                        (from, reply) -> replied(address, from, reply.nodes()),
-                        failure -> {
-                            unanswered--;
-                            reasons.add(address + ": " + failure.reason());
-                            askAll();
-                        });
+                messenger.askAt(address, request, TIMEOUT, (from, reply) -> replied(address, from, reply), failure -> {
+                    unanswered--;
+                    reasons.add(address + ": " + failure.reason());
+                    askAll();
+                });
             }
         }
 
-        private void replied(String address, Peer from, List<NodeInfo> nodes) {
+        private void replied(String address, Peer from, NodeList nodes) {
             unanswered--;
             if (messenger.isOfOwnSite(from) && !ended) {
                 lastAnswered = address;
-                learnedAddresses = ownAddresses(nodes);
+                learnedAddresses = Stream.concat(ownAddresses(nodes).stream(), learnedAddresses.stream())
+                        .distinct()
+                        .limit(MAX_REMEMBERED_ADDRESSES)
+                        .toList();
                 finish(nodes);
             } else if (!ended) {
                 guestAnswer = nodes;
@@ -122,11 +141,11 @@ public final class RemoteDirectory implements NodeDirectory {
             }
         }
 
-        private void finish(List<NodeInfo> nodes) {
+        private void finish(NodeList nodes) {
             ended = true;
             askAllTimer.close();
             giveUpTimer.close();
-            observer.accept(nodes);
+            events.accept(nodes);
             listed.accept(nodes);
         }
     }

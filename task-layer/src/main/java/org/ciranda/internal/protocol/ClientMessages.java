@@ -2,6 +2,7 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Message;
@@ -55,7 +56,12 @@ public interface ClientMessages {
     @Tag(27)
     record FindJobs(Optional<JobId> job) implements Request<FoundJobs>, Message.Urgent {}
 
-    record FoundJobs(List<HolderStatus> jobs) {}
+    /** @param keeper the node that last said that it keeps the one job that was asked for */
+    record FoundJobs(List<HolderStatus> jobs, @Added(1) Optional<Peer> keeper) {}
+
+    /** From a keeper, to the first nodes of its site after the job's key: send those who look for this job to me. */
+    @Tag(112)
+    record KeeperHint(JobId job) implements Message {}
 
     /** To the keeper: which attempts have been paused or moved of late? */
     @Tag(28)

@@ -40,7 +40,7 @@ public interface ExecutorMessages {
     @Tag(3)
     record StealOrder(JobId job, Peer thief, int count) implements Message {}
 
-    /** From the keeper: the job is over. */
+    /** From the keeper: the job is over, or no longer needs this node. */
     @Tag(4)
     record CloseJob(JobId job) implements Message {}
 
@@ -119,4 +119,20 @@ public interface ExecutorMessages {
     /** To the keeper: a checkpoint. */
     @Tag(13)
     record SaveCheckpoint(JobId job, AttemptId attemptId, Bytes state) implements Request<Done> {}
+
+    /**
+     * From a keeper that needs more nodes. It names no job, since the node may never get a task of it.
+     *
+     * @param maxJobs the node is available if at most so many other jobs would compete for its slots
+     */
+    @Tag(113)
+    record RecruitRequest(int priority, int maxJobs) implements Request<RecruitReply>, Message.Urgent {}
+
+    record RecruitReply(boolean available) {}
+
+    /** From a node whose keeper is silent, to those that may hold the job. A new keeper then introduces itself. */
+    @Tag(114)
+    record SeekKeeper(JobId job) implements Request<SeekReply>, Message.Urgent {}
+
+    record SeekReply(boolean over) {}
 }

@@ -19,6 +19,11 @@ public record JobId(long value) {
         return ((value ^ site.low()) & SITE_BITS) == 0;
     }
 
+    /** Its place on the ring. The job's holders are the first nodes of its site from there. */
+    public Id key() {
+        return new Id(value, 0, 0);
+    }
+
     public static JobId parse(String text) {
         checkArgument(text.matches("\\p{XDigit}{16}"), "\"%s\" is not a job's id, which has 16 hex digits", text);
         return new JobId(HexFormat.fromHexDigitsToLong(text));

@@ -1,7 +1,9 @@
 package org.ciranda.internal.protocol;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Id;
 
 /**
  * What a node must offer to be eligible for a job.
@@ -15,6 +17,14 @@ public record NodeRequirements(int java, long memory, String os, List<String> la
 
     /** With its id after it, a label that every node has. */
     public static final String NODE = "node=";
+
+    /** The one node that can meet these, if a label names it. */
+    public Optional<Id> onlyNode() {
+        return labels.stream()
+                .filter(label -> label.matches(NODE + "\\p{XDigit}{40}"))
+                .findFirst()
+                .map(label -> Id.of(HexFormat.of().parseHex(label.substring(NODE.length()))));
+    }
 
     /** What a node lacks, if anything. */
     public Optional<String> unmetBy(NodeInfo node) {

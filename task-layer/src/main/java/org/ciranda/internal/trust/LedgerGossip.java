@@ -39,13 +39,13 @@ public final class LedgerGossip {
     private static final Duration MAX_INTERVAL = Duration.ofSeconds(30);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    /** Every so many rounds, the membership list is searched for members that no gossip has named. */
+    /** Every so many rounds, the ring is searched for members that no gossip has named. */
     private static final int ROUNDS_PER_SEARCH = 20;
 
     /** Nodes that start together miss each other while their ring stabilizes, so the first rounds all search. */
     private static final int EARLY_SEARCHES = 3;
 
-    /** Lists the grid's nodes, now or later. */
+    /** Finds some of the site's nodes, now or later. Each node finds those after it on the ring, which connects them all. */
     @FunctionalInterface
     public interface NodeLister {
         void nodes(Consumer<List<NodeInfo>> listed);

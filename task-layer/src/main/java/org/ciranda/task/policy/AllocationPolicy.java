@@ -7,7 +7,17 @@ import java.util.function.Predicate;
 public interface AllocationPolicy extends Policy {
     /** The keeper's half, made once for each job that it keeps. Unless overridden, a task goes to its key's owner. */
     default Allocator allocator(Board board) {
-        return () -> board.waiting().forEach(task -> board.place(task, board.owner(task)));
+        return new Allocator() {
+            @Override
+            public void allocate() {
+                board.waiting().forEach(board::insert);
+            }
+
+            @Override
+            public boolean choosesNodes() {
+                return false;
+            }
+        };
     }
 
     /**
@@ -24,6 +34,14 @@ public interface AllocationPolicy extends Policy {
     interface Allocator {
         /** Called after each batch of events and once a beat, while the job has an eligible node. */
         void allocate();
+
+        /**
+         * Whether it chooses among {@link Board#nodes}. The keeper then recruits nodes for the waiting tasks before it calls
+         * {@link #allocate}. One that only {@linkplain Board#insert inserts} tasks needs none. Asked once.
+         */
+        default boolean choosesNodes() {
+            return true;
+        }
 
         /** Chooses, of the nodes that suit, where a task is tried again. Otherwise it is the first after its key. */
         default Optional<NodeView> retryOn(Predicate<NodeView> suits) {

@@ -12,7 +12,10 @@ public interface Board {
     /** Microseconds, on the clock of the attempts' times. */
     long now();
 
-    /** The nodes that are eligible, trusted and not under suspicion, in the order of their ids. */
+    /**
+     * The nodes that the job has recruited and that are eligible, trusted and not under suspicion, in the order of their ids.
+     * A job recruits all of a small grid, and as much of a large one as it has tasks for.
+     */
     List<? extends NodeView> nodes();
 
     /** Those that have become eligible, or gained or lost an attempt, since the last call. */
@@ -26,6 +29,14 @@ public interface Board {
 
     /** Puts a waiting task at the end of a node's queue. */
     void place(TaskView task, NodeView node);
+
+    /**
+     * Sends a waiting task through the overlay to the owner of its key on the whole ring, or to the next node that the job may
+     * use. The task goes on waiting until the overlay has found that node, and inserting it again changes nothing.
+     */
+    default void insert(TaskView task) {
+        place(task, owner(task));
+    }
 
     /** Gives a node a further attempt at a task, if the job is repeatable and the node has not had one. */
     boolean copy(TaskView task, NodeView node);

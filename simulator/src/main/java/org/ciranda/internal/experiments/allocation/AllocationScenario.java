@@ -31,9 +31,6 @@ record AllocationScenario(
         Duration betweenLabs) {
     static final Duration LAN_LATENCY = Duration.ofNanos(250_000);
 
-    /** With a history every node dials every other, which does not fit in memory for more. */
-    private static final int MAX_NODES_WITH_HISTORY = 1_000;
-
     /**
      * The measurements of one job. Times are seconds.
      *
@@ -77,15 +74,10 @@ record AllocationScenario(
                 random -> Collections.nCopies(nodes, 1.0), 100 * nodes, random -> 10, LAN_LATENCY);
     }
 
-    /** Takes the history from the nodes of a grid that would be too large with it. */
-    static SimGrid fitInMemory(SimGrid grid, int nodes) {
-        return nodes > MAX_NODES_WITH_HISTORY ? grid.withoutHistory() : grid;
-    }
-
     AllocationResult run(String policy, long seed) {
         SimGrid grid = new SimGrid(seed);
         List<Double> machines = speeds.apply(grid.simulation().random("speeds"));
-        fitInMemory(grid, machines.size());
+
         RandomGenerator workload = grid.simulation().random("workload");
         List<SimTask> taskList = IntStream.range(0, tasks)
                 .mapToObj(index -> new SimTask(index, duration(length.applyAsDouble(workload))))

@@ -80,7 +80,7 @@ final class LargeGridMeasurements {
     }
 
     private static double messagesAMinute(long seed, int size) {
-        SimGrid grid = AllocationScenario.fitInMemory(new SimGrid(seed), size).settled(size);
+        SimGrid grid = new SimGrid(seed).settled(size);
         grid.run(Duration.ofSeconds(15));
         long before = grid.network().messages();
         grid.run(Duration.ofMinutes(1));

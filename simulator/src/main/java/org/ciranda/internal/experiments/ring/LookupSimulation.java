@@ -42,7 +42,7 @@ final class LookupSimulation {
 
     private LookupSimulation(long seed, int size, ChordProvider chord) {
         // Chord alone is measured, so the nodes make no lookups of their own.
-        grid = new SimGrid(seed).withoutHistory().overlay(chord).settled(size);
+        grid = new SimGrid(seed).overlay(chord).settled(size);
         // One way takes 25 to 75 ms, so that the ring can change under a lookup.
         grid.network().latency((from, to) -> Duration.ofMillis(25));
         grid.network().jitter(2);
