@@ -37,10 +37,10 @@ public final class RaftLog {
      *
      * @param background for work that may wait, and whose order does not matter
      */
-    public record Services(Loop loop, BlockingIo io, BlockingIo background, Budgets budgets) {
+    public record Services(Loop loop, BlockingIo io, BlockingIo background, CatchUpThrottle catchUp, Budgets budgets) {
 
         public Services(Loop loop, BlockingIo io, Budgets budgets) {
-            this(loop, io, new ThrottledIo(io), budgets);
+            this(loop, io, new ThrottledIo(io), new CatchUpThrottle(), budgets);
         }
     }
 
@@ -133,7 +133,7 @@ public final class RaftLog {
 
     /** Reads about one batch of the entries from one index to another, both included. */
     public void read(long from, long to, Consumer<List<Entry>> read, Consumer<IOException> readFailed) {
-        if (from >= cache.firstIndex()) {
+        if (isCached(from)) {
             read.accept(cache.read(from, to));
             return;
         }
@@ -196,6 +196,14 @@ public final class RaftLog {
 
     HardState hardState() {
         return index.hardState();
+    }
+
+    boolean isCached(long entry) {
+        return entry >= cache.firstIndex();
+    }
+
+    CatchUpThrottle catchUp() {
+        return services.catchUp;
     }
 
     DiskUse diskUse() {

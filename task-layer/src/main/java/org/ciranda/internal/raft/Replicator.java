@@ -2,6 +2,7 @@ package org.ciranda.internal.raft;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.raft.RaftMessages.AppendEntries;
@@ -91,22 +92,42 @@ final class Replicator implements MembershipPlanner.Follower {
                 && nextIndex <= log.lastIndex()
                 && !isLearnerWithoutRoom()) {
             sending = true;
-            long previousIndex = nextIndex - 1;
-            long previousTerm = log.termAt(previousIndex);
-            log.read(
-                    nextIndex,
-                    log.lastIndex(),
-                    entries -> {
-                        AppendEntries request =
-                                new AppendEntries(group.id(), term, previousIndex, previousTerm, entries);
-                        group.messenger().ask(address(), request, TIMEOUT, this::answered, failure -> backOff());
-                    },
-                    e -> backOff());
+            if (log.isCached(nextIndex)) {
+                sendBatch(() -> {});
+            } else {
+                log.catchUp().start(follower.id(), this::sendBatch);
+            }
         }
     }
 
     void close() {
         closed = true;
+    }
+
+    private void sendBatch(Runnable finished) {
+        if (closed) {
+            finished.run();
+            return;
+        }
+        RaftLog log = group.log();
+        long previousIndex = nextIndex - 1;
+        long previousTerm = log.termAt(previousIndex);
+        Consumer<AppendReply> answered = reply -> {
+            finished.run();
+            answered(reply);
+        };
+        Runnable failed = () -> {
+            finished.run();
+            backOff();
+        };
+        log.read(
+                nextIndex,
+                log.lastIndex(),
+                entries -> {
+                    AppendEntries request = new AppendEntries(group.id(), term, previousIndex, previousTerm, entries);
+                    group.messenger().ask(address(), request, TIMEOUT, answered, failure -> failed.run());
+                },
+                e -> failed.run());
     }
 
     /** A member is always sent what it lacks, since the log could not end otherwise. */

@@ -1,8 +1,6 @@
 package org.ciranda.internal.storage;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.function.Consumer;
 
 /**
@@ -11,11 +9,8 @@ import java.util.function.Consumer;
  */
 public final class ThrottledIo implements BlockingIo {
 
-    private static final int MAX_UNDER_WAY = 4;
-
     private final BlockingIo io;
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
-    private int underWay;
+    private final Throttle throttle = new Throttle();
 
     public ThrottledIo(BlockingIo io) {
         this.io = io;
@@ -23,22 +18,13 @@ public final class ThrottledIo implements BlockingIo {
 
     @Override
     public <T> void call(Work<T> work, Consumer<T> done, Consumer<IOException> failed) {
-        waiting.add(() -> io.call(work, afterFinishing(done), afterFinishing(failed)));
-        startNext();
+        throttle.start(() -> io.call(work, afterFinishing(done), afterFinishing(failed)));
     }
 
     private <T> Consumer<T> afterFinishing(Consumer<T> callback) {
         return outcome -> {
-            underWay--;
-            startNext();
+            throttle.finished();
             callback.accept(outcome);
         };
-    }
-
-    private void startNext() {
-        if (underWay < MAX_UNDER_WAY && !waiting.isEmpty()) {
-            underWay++;
-            waiting.remove().run();
-        }
     }
 }

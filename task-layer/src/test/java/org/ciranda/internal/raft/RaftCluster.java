@@ -148,6 +148,7 @@ final class RaftCluster {
                             peer.loop(),
                             BlockingIo.to(slowDisk, peer.loop()),
                             reads,
+                            new CatchUpThrottle(),
                             Budgets.of(Long.MAX_VALUE, 1 << 30)),
                     fail);
             if (disk.size("log") > 0) {
