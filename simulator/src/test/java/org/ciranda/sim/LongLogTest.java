@@ -18,7 +18,6 @@ class LongLogTest {
     private static final int TASKS = 1_500;
     private static final long LOG_BYTES = TASKS * 20_000L;
 
-    /** A history would have the skipped entries read for its sake, beside the job. */
     private final SimGrid grid = new SimGrid(1);
 
     @Test
@@ -34,16 +33,17 @@ class LongLogTest {
     }
 
     @Test
-    void aNewKeeperReadsOnlyTheInputsThatAreLeft() {
+    void aNewKeeperGoesOnLongBeforeItCouldHaveReadTheLog() {
         SimJob job = nearlyDone(3);
         SimNode first = job.keeper();
-        long before = bytesRead();
+        grid.nodes().forEach(node -> node.disk().bandwidth(LOG_BYTES / 30));
+        int before = job.delivered().size();
 
         first.kill();
-        job.await().verify();
+        grid.run(ofSeconds(15));
 
-        assertThat(job.keeper()).isNotSameAs(first);
-        assertThat(bytesRead() - before).isLessThan(LOG_BYTES / 4);
+        assertThat(job.delivered()).hasSizeGreaterThan(before + 3);
+        assertThat(job.await().verify().keeper()).isNotSameAs(first);
         assertThat(job.starts()).isLessThan(TASKS + 10);
     }
 

@@ -108,7 +108,7 @@ final class CheckedJob {
         int count = (int) choices.scaled(1, Math.min(400, Math.max(10, 200_000_000 / longest)));
         boolean troubled = retries < ENDLESS_RETRIES && choices.chance(0.3);
         // Enough to give a log an index and snapshots, and to outgrow a small memory budget.
-        int padding = choices.chance(0.25) ? Math.min(50_000, 1_500_000 / count) : 0;
+        int padding = choices.chance(0.4) ? Math.min(60_000, 1_300_000 / count) : 0;
         List<SimTask> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             SimTask task =

@@ -141,10 +141,12 @@ final class FaultInjector {
                 // Most of what is worth damaging is in a job's files.
                 List<String> ofJobs =
                         files.stream().filter(file -> file.startsWith("jobs/")).toList();
+                // Few logs have these, so they would seldom be drawn.
+                ofJobs.stream()
+                        .filter(file -> (file.endsWith(".index") || file.endsWith(".snapshot")) && choices.chance(0.5))
+                        .forEach(file -> damage(node, file));
                 if (!files.isEmpty()) {
-                    String file = choices.oneOf(ofJobs.isEmpty() || choices.chance(0.3) ? files : ofJobs);
-                    tell("  in " + file);
-                    node.disk().damage(file);
+                    damage(node, choices.oneOf(ofJobs.isEmpty() || choices.chance(0.3) ? files : ofJobs));
                 }
             }
             case BLACKOUT ->
@@ -224,6 +226,11 @@ final class FaultInjector {
     private void down(SimNode node, Runnable how) {
         how.run();
         later("restart " + node.name(), () -> restart(node));
+    }
+
+    private void damage(SimNode node, String file) {
+        tell("  in " + file);
+        node.disk().damage(file);
     }
 
     private void free(Budget budget) {

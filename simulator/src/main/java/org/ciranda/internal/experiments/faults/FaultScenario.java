@@ -142,12 +142,11 @@ public final class FaultScenario {
                 .filter(checked -> !checked.isSettled())
                 .findFirst()
                 .map(checked -> checked + " never ends"));
-        eventually(() -> grid.nodes().stream()
-                .filter(node -> !node.isIdle())
-                .findFirst()
-                .map(node -> node.name() + " is left with a queue, a lease or an open log"));
+        eventually(this::busyNode);
         // A request that was lost in the storm keeps its node off a roster until its deadline.
         grid.run(Duration.ofSeconds(15));
+        // The last request of a lost client may have opened its job only now.
+        eventually(this::busyNode);
         checkedJobs.forEach(checked -> checked.check(injector));
         for (SimNode node : grid.nodes()) {
             checkState(
@@ -167,6 +166,13 @@ public final class FaultScenario {
             checkState(
                     node.budgets().memory().used() == 0, "%s has not got all of its memory budget back", node.name());
         }
+    }
+
+    private Optional<String> busyNode() {
+        return grid.nodes().stream()
+                .filter(node -> !node.isIdle())
+                .findFirst()
+                .map(node -> node.name() + " is left with a queue, a lease or an open log");
     }
 
     private void eventually(Supplier<Optional<String>> fault) {
