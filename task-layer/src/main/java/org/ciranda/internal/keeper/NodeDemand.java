@@ -13,6 +13,11 @@ final class NodeDemand {
     /** However few its tasks, a job has a node for each try and one more, up to this many. */
     private static final int MAX_NODES_FOR_RETRIES = 8;
 
+    /** Nodes on standby cost little. They give a policy that ranks nodes a choice, and take the tasks of nodes that fail. */
+    private static final int SPARE_SLOTS_PER_TASK = 2;
+
+    private static final int MAX_SPARE_SLOTS = 64;
+
     private final Loop loop;
     private final SiteRegistry sites;
     private final JobNodes nodes;
@@ -50,7 +55,9 @@ final class NodeDemand {
         EligibleNodes eligible = nodes.eligible();
         // Guests own no keys, so they get tasks only if they are recruited.
         boolean forAllTasks = placement.choosesNodes() || sites.hasGuests();
-        long slots = forAllTasks ? tasks.admitted() : idleNodesSteal ? leases.onTrusted() : 0;
+        long slots = forAllTasks
+                ? tasks.admitted() + Math.min(MAX_SPARE_SLOTS, SPARE_SLOTS_PER_TASK * tasks.admitted())
+                : idleNodesSteal ? leases.onTrusted() : 0;
         slots = Math.max(slots, Math.min(1, tasks.admitted()));
         recruiter.need(
                 slots - eligible.trustedSlots() - eligible.guests().size(),

@@ -28,6 +28,9 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
 
     private static final int MAX_ATTEMPTS = 3;
 
+    /** In a large job, a pass gives up after so many thieves in a row for which it finds nothing. The next pass tries others. */
+    private static final int MAX_FRUITLESS_THIEVES = 2;
+
     private final Board board;
     private final NodeLoadIndex loads;
 
@@ -86,6 +89,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
         if (!loads.anyQueued()) {
             return;
         }
+        int fruitless = 0;
         for (NodeLoadEstimate thief : loads.someNeedingWork(load -> !load.node.isStealing())) {
             Optional<NodeLoadEstimate> victim = loads.someQueued().stream()
                     .filter(load -> load != thief && load.node.isEligible() && load.stealable(loads.now()) > 0)
@@ -96,6 +100,10 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
             int share = stealCount(victim.get(), thief);
             if (share > 0 && board.steal(victim.get().node, thief.node, share)) {
                 victim.get().stealRequested(loads.now());
+            }
+            fruitless = share > 0 ? 0 : fruitless + 1;
+            if (fruitless == MAX_FRUITLESS_THIEVES && loads.isSampling()) {
+                return;
             }
         }
     }

@@ -23,6 +23,8 @@ final class NodeLoadEstimate {
     private double count;
     private long changedAt;
     private boolean stealPending;
+    private double pace;
+    private long paceOfPass = -1;
 
     NodeLoadEstimate(NodeView node) {
         this.node = node;
@@ -98,7 +100,16 @@ final class NodeLoadEstimate {
      * Returns the microseconds for a unit of cost. Running attempts count too, so that a node which finishes nothing is
      * soon known to be slow.
      */
-    double pace(TaskTimeStats taskTimes, long now) {
+    double pace(TaskTimeStats taskTimes, long now, long pass) {
+        // A pass compares each node many times, and no attempt starts or ends during one.
+        if (paceOfPass != pass) {
+            paceOfPass = pass;
+            pace = estimatePace(taskTimes, now);
+        }
+        return pace;
+    }
+
+    private double estimatePace(TaskTimeStats taskTimes, long now) {
         if (!taskTimes.isKnown()) {
             return 1;
         }

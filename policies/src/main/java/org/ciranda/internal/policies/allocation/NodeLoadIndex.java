@@ -36,6 +36,7 @@ final class NodeLoadIndex {
     private final Set<NodeLoadEstimate> queued = new LinkedHashSet<>();
     private final Set<NodeLoadEstimate> busy = new LinkedHashSet<>();
     private long now;
+    private long pass;
     private long reviewedAt;
 
     NodeLoadIndex(Board board) {
@@ -44,6 +45,7 @@ final class NodeLoadIndex {
 
     void beginPass() {
         now = board.now();
+        pass++;
         takeChanges();
     }
 
@@ -98,6 +100,11 @@ final class NodeLoadIndex {
         return !queued.isEmpty();
     }
 
+    /** Whether the job has more nodes than one choice compares. */
+    boolean isSampling() {
+        return byNode.size() > SAMPLE_SIZE;
+    }
+
     List<NodeLoadEstimate> someQueued() {
         return sample(queued);
     }
@@ -132,7 +139,7 @@ final class NodeLoadIndex {
     }
 
     double pace(NodeLoadEstimate load) {
-        return load.pace(taskTimes, now);
+        return load.pace(taskTimes, now, pass);
     }
 
     double rate(NodeLoadEstimate load) {

@@ -35,6 +35,7 @@ public final class AllocationExperiment implements Experiment {
         unevenBag(setup, findings);
         twoLabs(setup, findings);
         LargeGridMeasurements.efficiency(setup, findings);
+        LargeGridMeasurements.manyJobs(setup, findings);
         LargeGridMeasurements.upkeep(setup, findings);
     }
 

@@ -5,6 +5,7 @@ import static org.ciranda.internal.experiments.allocation.PolicyComparison.DEFAU
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.ciranda.internal.experiments.allocation.AllocationScenario.AllocationResult;
 import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.experiments.Chart;
@@ -17,6 +18,8 @@ import org.ciranda.sim.experiments.Table;
  * seed.
  */
 final class LargeGridMeasurements {
+
+    private static final int TASKS_PER_NODE = 30;
 
     private LargeGridMeasurements() {}
 
@@ -53,6 +56,37 @@ final class LargeGridMeasurements {
                 least);
     }
 
+    static void manyJobs(Setup setup, Findings findings) {
+        Table table = findings.table("many-jobs", "Uneven jobs at once, one for each 100 nodes")
+                .column("nodes")
+                .column("jobs")
+                .column("tasks")
+                .column("makespan s", 1)
+                .column("efficiency %", 1)
+                .column("messages a task", 1)
+                .column("busiest keeper's messages a second", 0)
+                .column("its loop busy %", 1);
+        List<ManyJobsScenario> scenarios = (setup.full() ? Stream.of(300, 1_000, 10_000) : Stream.of(300))
+                .map(nodes -> new ManyJobsScenario(nodes, nodes / 100, TASKS_PER_NODE))
+                .toList();
+        List<ManyJobsScenario.Result> runs = setup.each("many jobs", scenarios, scenario -> scenario.run(setup.seed()));
+        for (int i = 0; i < runs.size(); i++) {
+            ManyJobsScenario.Result run = runs.get(i);
+            table.row(
+                    scenarios.get(i).nodes(),
+                    scenarios.get(i).jobs(),
+                    run.tasks(),
+                    run.makespan(),
+                    100 * run.efficiency(),
+                    run.messagesPerTask(),
+                    run.keeperMessages(),
+                    100 * run.keeperBusy());
+        }
+        double least =
+                runs.stream().mapToDouble(run -> 100 * run.efficiency()).min().orElseThrow();
+        findings.check(least >= 90, "with many jobs at once, efficiency is 90%% or better: %.1f%%", least);
+    }
+
     static void upkeep(Setup setup, Findings findings) {
         String title = "Upkeep on an idle ring";
         Table table = findings.table("upkeep", title)
@@ -77,6 +111,13 @@ final class LargeGridMeasurements {
                 "upkeep for each node grows no faster than log N: at most %.2f times log2 N, from %.2f",
                 most,
                 first);
+        double growth = rates.get(rates.size() - 1) / rates.get(0);
+        findings.check(
+                growth <= 2,
+                "an idle node among %,d has at most twice the messages of one among %,d: %.2f times",
+                sizes.get(sizes.size() - 1),
+                sizes.get(0),
+                growth);
     }
 
     private static double messagesAMinute(long seed, int size) {
