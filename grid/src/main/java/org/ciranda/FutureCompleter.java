@@ -125,7 +125,7 @@ final class FutureCompleter implements OutcomeReceiver {
     }
 
     /** A future gives these two exceptions a meaning of its own, so one that a task threw is wrapped. */
-    private static Throwable thrown(TaskFailedException failed) {
+    static Throwable thrown(TaskFailedException failed) {
         Throwable cause = failed.getCause() == null ? failed : failed.getCause();
         return cause instanceof CancellationException || cause instanceof CompletionException
                 ? new CompletionException(cause)

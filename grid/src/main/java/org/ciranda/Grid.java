@@ -1,6 +1,8 @@
 package org.ciranda;
 
+import com.google.common.base.Suppliers;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +29,7 @@ import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.NodeInfo;
+import org.ciranda.internal.protocol.RefId;
 import org.ciranda.internal.trust.SiteMessages.ListSites;
 import org.ciranda.internal.trust.SiteMessages.SetTrust;
 import org.ciranda.internal.trust.SiteMessages.TrustChange;
@@ -49,15 +52,18 @@ public final class Grid implements AutoCloseable {
     /** Tasks that share a job. Those of a running task have their own, or they could queue behind it. */
     private record Origin(Class<?> root, Optional<JobId> parent) {}
 
-    private final LivePeer peer;
-    private final JobLauncher launcher;
+    private final Supplier<JobLauncher> launcher;
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final Map<Origin, RemoteFunction<Callable<?>, @Nullable Object>> callers = new ConcurrentHashMap<>();
 
     Grid(LivePeer peer, List<JobFunction.CustomCodec> codecs) {
-        this.peer = peer;
-        this.launcher = new JobLauncher(peer, codecs);
+        this.launcher = Suppliers.ofInstance(new JobLauncher(peer, codecs));
         peer.onFailure(this::fail);
+    }
+
+    /** Connects only when that is needed, which it is not for a task that spawns into its own graph. */
+    Grid(Supplier<Grid> connect) {
+        this.launcher = Suppliers.memoize(() -> connect.get().launcher());
     }
 
     /** A grid of this program alone, with a slot for each processor. It opens no port and leaves no file. */
@@ -81,7 +87,7 @@ public final class Grid implements AutoCloseable {
 
     /** Begins a job with settings of its own. */
     public JobBuilder job(String name) {
-        return new JobBuilder(launcher, name);
+        return new JobBuilder(launcher(), name);
     }
 
     /** See {@link JobBuilder#map(Iterable, TaskFunction)}. */
@@ -104,6 +110,67 @@ public final class Grid implements AutoCloseable {
         return (CompletableFuture<R>) caller.submit(task);
     }
 
+    /**
+     * Copies a value to the nodes, once, for any number of jobs. The value is serialized before this returns, and sent in the
+     * background. A client's is kept on several machines.
+     *
+     * @throws GridException if it cannot be serialized
+     */
+    public <T extends @Nullable Object> Ref<T> share(T value) {
+        return graph(() -> launcher().graphs().sharing()).share(value);
+    }
+
+    /**
+     * As {@link #share}, for a file or a folder of any size. {@link Ref#get} gives the path of a read-only copy on the machine where it
+     * is called. The copy is of the files as they are when this returns.
+     */
+    public Ref<Path> shareFile(Path path) {
+        return graph(() -> launcher().graphs().sharing()).shareFile(path);
+    }
+
+    /**
+     * Adds a task to this grid's graph, and returns without waiting for it. The task starts when all the refs that it holds are ready.
+     * It is repeatable: its result stays on the node that made it, and is computed again if it is lost.
+     *
+     * <p>In a task that is part of a graph, this adds to that graph.
+     *
+     * @throws GridException if the task, or its code, cannot be sent
+     */
+    public <R extends @Nullable Object> Ref<R> spawn(Task<R> task) {
+        return graph(() -> launcher().graphs().spawning(task)).spawn(task);
+    }
+
+    /** {@linkplain #spawn Spawns} a task for each input, and gives their refs in input order. */
+    public <I extends @Nullable Object, R extends @Nullable Object> List<Ref<R>> spawnAll(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
+        return graph(() -> launcher().graphs().spawning(function)).spawnAll(inputs, function);
+    }
+
+    /**
+     * Applies a function to each input, and combines the results on the nodes, in input order. The same inputs are always grouped in
+     * the same way, so even a floating-point sum has the same bits on every run. The future fails with what a task threw.
+     *
+     * @throws IllegalArgumentException if there are no inputs
+     */
+    public <I extends @Nullable Object, R extends @Nullable Object> CompletableFuture<R> reduce(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function, Combiner<R> combiner) {
+        return graph(() -> launcher().graphs().spawning(function)).reduce(inputs, function, combiner);
+    }
+
+    /**
+     * Takes up a ref by its {@linkplain Ref#id id}: one that another program of this site has open, or that a detached graph has kept.
+     * Its value is decoded with this thread's context class loader.
+     *
+     * @throws GridException if no node that answers knows its job
+     */
+    public <T extends @Nullable Object> Ref<T> ref(String id) {
+        RefId ref = Ref.parse(id);
+        var unused = find(ref.job().toString());
+        return new Ref<>(launcher()
+                .values()
+                .open(ref, launcher().codec(Thread.currentThread().getContextClassLoader())));
+    }
+
     /** A new executor, whose tasks are not repeatable. {@link JobBuilder#executor} makes one with other settings. */
     public GridExecutor executor() {
         return job("executor").executor();
@@ -117,7 +184,7 @@ public final class Grid implements AutoCloseable {
      */
     @SuppressWarnings("unchecked") // The caller knows what the job returns.
     public <R extends @Nullable Object> Job<R> attach(String id) {
-        Optional<Job<?>> own = launcher.transientJob(JobId.parse(id));
+        Optional<Job<?>> own = launcher().transientJob(JobId.parse(id));
         if (own.isPresent()) {
             return (Job<R>) own.get();
         }
@@ -129,25 +196,25 @@ public final class Grid implements AutoCloseable {
             throw new GridException(
                     "Job " + id + " has ended, and no node that answers has its results: " + report.whyNoResults());
         }
-        return launcher.attach(report);
+        return launcher().attach(report);
     }
 
     /** The live nodes, in the order of their ids. */
     public List<Node> nodes() {
-        return this.<List<NodeInfo>>ask(peer.client().directory()::nodes).stream()
+        return this.<List<NodeInfo>>ask(peer().client().directory()::nodes).stream()
                 .map(Node::of)
                 .toList();
     }
 
     /** This program's own node; empty for a client. */
     public Optional<Node> self() {
-        return peer.info().map(Node::of);
+        return peer().info().map(Node::of);
     }
 
     /** The grid's sites, and what this one knows of each. */
     public List<Site> sites() {
         return askSite(new ListSites()).sites().stream()
-                .map(each -> Site.of(each, peer.self().site()))
+                .map(each -> Site.of(each, peer().self().site()))
                 .toList();
     }
 
@@ -175,7 +242,7 @@ public final class Grid implements AutoCloseable {
     public List<Event.Yielded> yields(String id) {
         JobReport report = find(id);
         return this.<List<LogEntry.Yielded>>ask(
-                        (listed, failed) -> peer.client().yields(report, listed))
+                        (listed, failed) -> peer().client().yields(report, listed))
                 .stream()
                 .map(entry -> LogEvents.of(report.status().id().toString(), entry))
                 .toList();
@@ -185,7 +252,7 @@ public final class Grid implements AutoCloseable {
     public void cancel(String id) {
         JobReport report = find(id);
         if (report.status().state() == JobState.RUNNING) {
-            this.<Boolean>ask((done, failed) -> peer.client().cancel(report, () -> done.accept(true), failed));
+            this.<Boolean>ask((done, failed) -> peer().client().cancel(report, () -> done.accept(true), failed));
         }
     }
 
@@ -200,7 +267,7 @@ public final class Grid implements AutoCloseable {
         if (report.status().state() == JobState.RUNNING && !report.lacksMajority()) {
             throw new GridException("Job " + id + " is running: cancel it first");
         }
-        this.<Boolean>ask((done, failed) -> peer.client().forget(report, () -> done.accept(true), failed));
+        this.<Boolean>ask((done, failed) -> peer().client().forget(report, () -> done.accept(true), failed));
     }
 
     /**
@@ -211,7 +278,7 @@ public final class Grid implements AutoCloseable {
     public void force(String id) {
         JobReport report = find(id);
         if (report.lacksMajority()) {
-            this.<Boolean>ask((done, failed) -> peer.client().force(report, () -> done.accept(true), failed));
+            this.<Boolean>ask((done, failed) -> peer().client().force(report, () -> done.accept(true), failed));
         }
     }
 
@@ -222,7 +289,7 @@ public final class Grid implements AutoCloseable {
      */
     public void watch(Set<String> known) {
         Set<JobId> skipped = known.stream().map(JobId::parse).collect(Collectors.toSet());
-        peer.environment().loop().execute(() -> new SiteJobsWatcher(peer.client(), skipped).poll());
+        peer().environment().loop().execute(() -> new SiteJobsWatcher(peer().client(), skipped).poll());
     }
 
     /**
@@ -231,9 +298,9 @@ public final class Grid implements AutoCloseable {
      */
     @Override
     public void close() {
-        launcher.close();
-        peer.close();
-        launcher.failure().ifPresentOrElse(closed::completeExceptionally, () -> closed.complete(null));
+        launcher().close();
+        peer().close();
+        launcher().failure().ifPresentOrElse(closed::completeExceptionally, () -> closed.complete(null));
     }
 
     /**
@@ -245,15 +312,30 @@ public final class Grid implements AutoCloseable {
     }
 
     int openJobs() {
-        return launcher.openCount();
+        return launcher().openCount();
     }
 
     NodeLoad workload() {
-        return ask((read, failed) -> read.accept(peer.tasks().orElseThrow().workload()));
+        return ask((read, failed) -> read.accept(peer().tasks().orElseThrow().workload()));
+    }
+
+    private JobLauncher launcher() {
+        return launcher.get();
+    }
+
+    private LivePeer peer() {
+        return launcher().peer();
+    }
+
+    /** A task may also use a grid that is not the one that it runs on. */
+    private GraphBuilder graph(Supplier<GraphBuilder> own) {
+        return GraphBuilder.ofRunningTask()
+                .filter(graph -> TaskContext.current().grid() == this)
+                .orElseGet(own);
     }
 
     private void fail(Error error) {
-        launcher.fail(new GridException("Ciranda has stopped after an error: " + error, error));
+        launcher().fail(new GridException("Ciranda has stopped after an error: " + error, error));
         close();
     }
 
@@ -264,12 +346,12 @@ public final class Grid implements AutoCloseable {
     }
 
     private List<JobReport> find(Optional<JobId> job) {
-        return ask((found, failed) -> peer.client().find(job, found, failed));
+        return ask((found, failed) -> peer().client().find(job, found, failed));
     }
 
     private <R extends Record> R askSite(Request<R> request) {
         Supplier<R> answer =
-                ask((said, failed) -> peer.client().askSite(request, reply -> said.accept(() -> reply), failure -> {
+                ask((said, failed) -> peer().client().askSite(request, reply -> said.accept(() -> reply), failure -> {
                     if (failure.kind() == Failure.Kind.REFUSED) {
                         said.accept(() -> {
                             throw new IllegalArgumentException("That cannot be done: " + failure.reason());
@@ -282,9 +364,9 @@ public final class Grid implements AutoCloseable {
     }
 
     private <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) {
-        launcher.requireOpen();
+        launcher().requireOpen();
         try {
-            return peer.ask(action);
+            return peer().ask(action);
         } catch (IOException e) {
             throw new GridException("The grid cannot be reached (" + e.getMessage() + ")", e);
         }

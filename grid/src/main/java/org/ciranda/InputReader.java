@@ -10,6 +10,8 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.Envelope;
 import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -40,15 +42,16 @@ record InputReader<I extends @Nullable Object>(
                     SlotRelease.await(job.whenOutcomesNear(index, bytes));
                 }
                 checkState(index < Limits.TASKS, "a job has at most %s tasks", Limits.TASKS);
-                Bytes encoded = codec.encode(input, Limits.VALUE_BYTES);
+                Bytes encoded = codec.encode(input);
                 if (job.inputs().isFull()) {
                     SlotRelease.await(job.inputs().whenNotFull());
                 }
                 if (job.inputs().add(encoded, estimate(input), eager, added -> {}) < 0) {
+                    codec.release(encoded);
                     return;
                 }
                 index++;
-                bytes += Limits.weigh(encoded);
+                bytes += Limits.weigh(encoded) + Blob.totalSize(Envelope.blobsOf(encoded));
             }
             job.inputs().complete();
         } catch (IOException e) {

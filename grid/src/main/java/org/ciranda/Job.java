@@ -16,7 +16,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ciranda.comm.Bytes;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.client.OutcomeBatch;
@@ -149,14 +148,12 @@ public final class Job<R extends @Nullable Object> {
     }
 
     /**
-     * Reads what one of this job's tasks attached to its result, a megabyte at a time. That works for as long as the grid is
+     * Reads what one of this job's tasks attached to its result. That works for as long as the grid is
      * open.
      */
     public InputStream open(Attachment attachment) throws IOException {
         launcher.requireOpen();
-        return attachment.open((position, digest) -> launcher.peer()
-                .<Bytes>ask((read, failed) -> handle.readAttachment(position, digest, read, failed))
-                .array());
+        return decoder.open(attachment);
     }
 
     /** Stops the job, and does not wait for that. Outcomes that it has already stay. */

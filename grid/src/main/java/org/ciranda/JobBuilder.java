@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.ciranda.internal.codec.JobFunction;
-import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobSettings;
 import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.NodeRequirements;
@@ -40,7 +42,11 @@ public final class JobBuilder implements Cloneable {
     /** The {@link #epsilon} of a job that sets none. */
     public static final double DEFAULT_EPSILON = JobSettings.DEFAULT_EPSILON;
 
+    private static final StackWalker CALLERS = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
     private static final Set<String> SYSTEMS = Set.of("linux", "macos", "windows");
+
+    private record Code(@Nullable ClassLoader loader, List<JobCode.Part> jars) {}
 
     private final JobLauncher launcher;
     private final String name;
@@ -62,6 +68,11 @@ public final class JobBuilder implements Cloneable {
     private String os = "";
     private @Nullable PrintStream printTo;
     private boolean detached;
+
+    /** By code, so that the functions of several classes make one graph. */
+    private final Map<Code, GraphJob> graphsByCode = new HashMap<>();
+
+    private final Map<Class<?>, GraphJob> graphs = new HashMap<>();
 
     JobBuilder(JobLauncher launcher, String name) {
         checkArgument(name.length() <= Limits.NAME_CHARS, "A job's name has at most %s characters", Limits.NAME_CHARS);
@@ -104,7 +115,7 @@ public final class JobBuilder implements Cloneable {
 
     /**
      * Says whether a task may be run several times on purpose: copied to an idle node, or tried on another after it
-     * throws. {@link #map} is repeatable unless told otherwise; the others are not.
+     * throws. {@link #map} and graphs are repeatable unless told otherwise; the others are not.
      */
     public JobBuilder repeatable(boolean value) {
         repeatable = value;
@@ -187,7 +198,7 @@ public final class JobBuilder implements Cloneable {
         return this;
     }
 
-    /** Makes the job durable even on a node, and has {@link #map} return only once the grid has all its inputs. */
+    /** Makes the job durable even on a node, and has {@link #map} return only once the grid has all its inputs. A detached graph keeps the values of its open refs as its results, for {@link Grid#ref}. */
     public JobBuilder detached() {
         checkState(launcher.peer().isNetworked(), "A job cannot be detached from a grid that is this program alone");
         detached = true;
@@ -232,6 +243,36 @@ public final class JobBuilder implements Cloneable {
         });
     }
 
+    /**
+     * See {@link Grid#share}. All that one builder shares and spawns is one job, with the settings that the builder had at first. Its
+     * code is that of the class which calls first.
+     */
+    public <T extends @Nullable Object> Ref<T> share(T value) {
+        return graphOf(CALLERS.getCallerClass().getNestHost()).share(value);
+    }
+
+    /** See {@link Grid#shareFile}. */
+    public Ref<Path> shareFile(Path path) {
+        return graphOf(CALLERS.getCallerClass().getNestHost()).shareFile(path);
+    }
+
+    /** See {@link Grid#spawn}. */
+    public <R extends @Nullable Object> Ref<R> spawn(Task<R> task) {
+        return graph(task).spawn(task);
+    }
+
+    /** See {@link Grid#spawnAll}. */
+    public <I extends @Nullable Object, R extends @Nullable Object> List<Ref<R>> spawnAll(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function) {
+        return graph(function).spawnAll(inputs, function);
+    }
+
+    /** See {@link Grid#reduce}. */
+    public <I extends @Nullable Object, R extends @Nullable Object> CompletableFuture<R> reduce(
+            Iterable<? extends I> inputs, TaskFunction<? super I, ? extends R> function, Combiner<R> combiner) {
+        return graph(function).reduce(inputs, function, combiner);
+    }
+
     /** A new executor, whose tasks have these settings as they are now. */
     public GridExecutor executor() {
         try {
@@ -256,6 +297,51 @@ public final class JobBuilder implements Cloneable {
         return function.getClass().getNestHost();
     }
 
+    GraphBuilder graph(Object function) {
+        return graphOf(rootOf(function));
+    }
+
+    /** For a graph of shared values alone. */
+    PreparedJob withoutCode(boolean durable) {
+        return new PreparedJob(
+                launcher,
+                name,
+                false,
+                durable,
+                List.of(),
+                settings(false, 0),
+                new Adapters.Agreeing(agreement),
+                Grid.class,
+                null);
+    }
+
+    private synchronized GraphBuilder graphOf(Class<?> root) {
+        launcher.requireOpen();
+        GraphJob graph = graphs.get(root);
+        if (graph == null) {
+            PreparedJob prepared = prepare(root, retries > 0);
+            graph = graphsByCode.computeIfAbsent(
+                    new Code(root.getClassLoader(), prepared.jars()), code -> new GraphJob(prepared));
+            graphs.put(root, graph);
+        }
+        return new GraphBuilder(graph);
+    }
+
+    private JobSettings settings(boolean repeatableByDefault, int java) {
+        return new JobSettings(
+                allocation,
+                verification,
+                repeatable == null ? repeatableByDefault : repeatable,
+                retries,
+                timeoutMicros,
+                priority,
+                deadline,
+                new NodeRequirements(java, memory, os, List.copyOf(labels)),
+                epsilon,
+                sites,
+                cpu);
+    }
+
     private PreparedJob prepare(Class<?> root, boolean repeatableByDefault) {
         launcher.requireOpen();
         checkArgument(
@@ -263,27 +349,14 @@ public final class JobBuilder implements Cloneable {
                 "A job with no retries runs each task at most once, so it cannot be repeatable");
         try {
             boolean shipped = launcher.peer().shipsCode();
-            List<Blob> code = !shipped
+            List<JobCode.Part> code = !shipped
                     ? List.of()
                     : codeOf.isEmpty() && codeAt.isEmpty()
                             ? launcher.packer().seenBy(root)
                             : launcher.packer().only(codeOf, codeAt);
-            NodeRequirements requirements =
-                    new NodeRequirements(shipped ? CodePacker.release(root) : 0, memory, os, List.copyOf(labels));
-            JobSettings settings = new JobSettings(
-                    allocation,
-                    verification,
-                    repeatable == null ? repeatableByDefault : repeatable,
-                    retries,
-                    timeoutMicros,
-                    priority,
-                    deadline,
-                    requirements,
-                    epsilon,
-                    sites,
-                    cpu);
+            JobSettings settings = settings(repeatableByDefault, shipped ? CodePacker.release(root) : 0);
             return new PreparedJob(
-                    launcher, name, detached, code, settings, new Adapters.Agreeing(agreement), root, printTo);
+                    launcher, name, detached, false, code, settings, new Adapters.Agreeing(agreement), root, printTo);
         } catch (NoSuchFileException e) {
             throw new GridException("The job's code cannot be sent: " + e.getMessage() + " does not exist", e);
         } catch (IOException e) {

@@ -15,8 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
-import org.ciranda.internal.blob.ChunkStore;
 import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.client.JobReport;
 import org.ciranda.internal.client.OutcomeReceiver;
@@ -25,24 +26,21 @@ import org.ciranda.internal.codec.JobFunction;
 import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.node.LibraryJars;
 import org.ciranda.internal.node.LivePeer;
-import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.worker.code.CodePacker;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Starts jobs for one {@link Grid}, and keeps track of those that have not ended. Thread-safe. */
 final class JobLauncher {
-    private static final Logger LOG = LoggerFactory.getLogger(JobLauncher.class);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
 
     private final LivePeer peer;
     private final List<JobFunction.CustomCodec> codecs;
+    private final ProgramValues values;
     private final CodePacker packer;
+    private final Graphs graphs = new Graphs(this);
     private final Random ids;
     private final Set<JobHandle> open = ConcurrentHashMap.newKeySet();
     private final Map<JobId, Job<?>> transients = new MapMaker().weakValues().makeMap();
@@ -52,9 +50,10 @@ final class JobLauncher {
     JobLauncher(LivePeer peer, List<JobFunction.CustomCodec> codecs) {
         this.peer = peer;
         this.codecs = codecs;
+        this.values = new ProgramValues(peer);
         // A secure generator is slow to start, and a grid of one has nobody's ids to keep clear of.
         this.ids = peer.isNetworked() ? new SecureRandom() : new Random();
-        this.packer = new CodePacker(peer.environment().chunks(), jar -> LibraryJars.contains(jar));
+        this.packer = new CodePacker(values, jar -> LibraryJars.contains(jar));
     }
 
     LivePeer peer() {
@@ -69,24 +68,49 @@ final class JobLauncher {
         return peer.threads();
     }
 
+    ProgramValues values() {
+        return values;
+    }
+
+    ProgramValues valuesForDetached() {
+        return values.copyingTransientsTo(graphs::durableShared);
+    }
+
+    Graphs graphs() {
+        return graphs;
+    }
+
+    /** Frees a transient job's results and attachments, once the job is over and nobody can decode them any more. */
+    void freeOutputsWith(OutcomeDecoder decoder, JobHandle job) {
+        var unused = job.whenOver()
+                .thenRun(() -> loop().execute(() -> {
+                    if (peer.client().transientJobs().hasOutputs(job.id())) {
+                        JobId id = job.id();
+                        Unreachable.CLEANER.register(decoder, () -> freeOutputs(id));
+                    }
+                }));
+    }
+
+    void freeOutputs(JobId transientJob) {
+        loop().execute(() -> peer.client().transientJobs().freeOutputs(transientJob));
+    }
+
     CodePacker packer() {
         return packer;
     }
 
     ValueCodec codec(@Nullable ClassLoader loader) {
-        return new ValueCodec(loader == null ? JobLauncher.class.getClassLoader() : loader, codecs);
+        return new ValueCodec(loader == null ? JobLauncher.class.getClassLoader() : loader, codecs, values);
     }
 
     /** Serializes a job's function, and starts the job. */
     JobHandle submit(PreparedJob prepared, JobFunction.Body body, JobHandle.Purpose purpose, OutcomeReceiver receiver) {
         requireOpen();
-        ChunkStore chunks = peer.environment().chunks();
         String origin = prepared.root().getPackageName();
-        Blob function;
+        ValueCodec codec = prepared.codec();
+        Bytes function;
         try {
-            function = chunks.add(prepared.codec()
-                    .encode(new JobFunction(body, codecs, prepared.equivalence(), origin), Limits.CODE_BYTES)
-                    .array());
+            function = codec.encode(new JobFunction(body, codecs, prepared.equivalence(), origin));
         } catch (IOException e) {
             throw new GridException("The job's function cannot be sent: " + e.getMessage(), e);
         }
@@ -98,30 +122,26 @@ final class JobLauncher {
                 peer.siteName(),
                 loop().wallMicros(),
                 prepared.isDurable(),
-                new JobCode(prepared.jars(), function, origin),
+                new JobCode(prepared.jars(), JobCode.Part.of(function), origin),
                 prepared.settings(),
-                peer.machine());
+                peer.machine(),
+                purpose == JobHandle.Purpose.GRAPH || purpose == JobHandle.Purpose.GRAPH_WITH_OUTCOMES,
+                prepared.detached());
         peer.submitted().put(id, prepared.root().getClassLoader());
         return track(peer.client().submit(job, purpose, receiver, handle -> {
             open.remove(handle);
             peer.submitted().remove(id);
-            peer.environment()
-                    .io()
-                    .run(
-                            () -> chunks.unpin(function.chunks()),
-                            () -> {},
-                            e -> LOG.warn("The code cache has failed", e));
+            codec.release(function);
         }));
     }
 
     <R extends @Nullable Object> Job<R> attach(JobReport report) {
         ResultBuffer results = new ResultBuffer();
         JobHandle handle = track(peer.client().attach(report, JobHandle.Purpose.ATTACH, results, open::remove));
-        return new Job<>(
-                this,
-                handle,
-                results,
-                new OutcomeDecoder(codec(Thread.currentThread().getContextClassLoader()), null));
+        OutcomeDecoder decoder =
+                new OutcomeDecoder(this, codec(Thread.currentThread().getContextClassLoader()), null);
+        decoder.started(handle);
+        return new Job<>(this, handle, results, decoder);
     }
 
     /** A transient job's results are only here, so attaching to it gives the same object, for as long as that lives. */
@@ -152,7 +172,18 @@ final class JobLauncher {
     void close() {
         closed = true;
         List<JobHandle> handles = List.copyOf(open);
-        CompletableFuture.allOf(handles.stream().map(JobHandle::prepareToClose).toArray(CompletableFuture[]::new))
+        List<CompletableFuture<Void>> told =
+                handles.stream().map(JobHandle::prepareToClose).toList();
+        CompletableFuture<Void> graphsHaveAll = CompletableFuture.allOf(handles.stream()
+                .filter(JobHandle::isGraph)
+                .map(handle -> handle.inputs().whenUploaded())
+                .toArray(CompletableFuture[]::new));
+        CompletableFuture<Boolean> released = graphsHaveAll
+                .thenCompose(unused -> peer.<Boolean>start(
+                        (done, failed) -> peer.client().values().close(() -> done.accept(true))))
+                .exceptionally(stopped -> false);
+        CompletableFuture.allOf(
+                        Stream.concat(told.stream(), Stream.of(released)).toArray(CompletableFuture[]::new))
                 .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         handles.forEach(JobHandle::clientClosed);

@@ -33,12 +33,18 @@ public final class Outcome<R extends @Nullable Object> {
                     value.isEmpty() ? null : outcome.guest() ? codec.decodeGuests(value, origin) : codec.decode(value);
             return new Outcome<>(outcome, printed, decoded, error);
         } catch (IOException e) {
-            return new Outcome<>(
-                    outcome,
-                    printed,
-                    null,
-                    error.isEmpty() ? "its result cannot be read here: " + e.getMessage() : error);
+            return unreadable(outcome, printed, e);
         }
+    }
+
+    static <R extends @Nullable Object> Outcome<R> unreadable(
+            LogEntry.TaskOutcome outcome, String printed, IOException cause) {
+        String error = outcome.error();
+        return new Outcome<>(
+                outcome,
+                printed,
+                null,
+                error.isEmpty() ? "its result cannot be read here: " + cause.getMessage() : error);
     }
 
     static <R extends @Nullable Object> Outcome<R> failed(long index, String details) {

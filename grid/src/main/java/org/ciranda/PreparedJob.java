@@ -11,37 +11,56 @@ import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.client.ResultBuffer;
 import org.ciranda.internal.codec.JobFunction;
 import org.ciranda.internal.codec.ValueCodec;
-import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job whose settings are fixed and whose code is packed, and that is yet to get its function and its id.
  *
+ * @param durable whether it is to be on disk although it is not detached, and is submitted on a node
  * @param root the class where its function was written
  */
 record PreparedJob(
         JobLauncher launcher,
         String name,
         boolean detached,
-        List<Blob> jars,
+        boolean durable,
+        List<JobCode.Part> jars,
         JobSettings settings,
         JobFunction.Equivalence equivalence,
         Class<?> root,
         @Nullable PrintStream printTo) {
     boolean isDurable() {
-        return detached || launcher.peer().self().isClient();
+        return durable || detached || launcher.peer().self().isClient();
     }
 
     ValueCodec codec() {
-        return launcher.codec(root.getClassLoader());
+        ValueCodec codec = launcher.codec(root.getClassLoader());
+        return detached ? codec.withStore(launcher.valuesForDetached()) : codec;
     }
 
     /** Starts it as a job that takes one input at a time. */
     FutureJob futures(JobFunction.Body body, Consumer<FutureJob> onIdle) {
-        FutureCompleter completer = new FutureCompleter(launcher.threads(), new OutcomeDecoder(codec(), printTo), name);
-        return FutureJob.start(
-                launcher.submit(this, body, JobHandle.Purpose.FUTURES, completer), completer, launcher.loop(), onIdle);
+        OutcomeDecoder decoder = new OutcomeDecoder(launcher, codec(), printTo);
+        FutureCompleter completer = new FutureCompleter(launcher.threads(), decoder, name);
+        JobHandle handle = launcher.submit(this, body, JobHandle.Purpose.FUTURES, completer);
+        decoder.started(handle);
+        return FutureJob.start(handle, completer, launcher.loop(), onIdle);
+    }
+
+    /** Starts it as a graph. */
+    JobHandle graph() {
+        GraphProgress progress = new GraphProgress(name, launcher.threads(), printTo);
+        JobHandle handle = launcher.submit(
+                this,
+                new Adapters.Calling(),
+                printTo == null ? JobHandle.Purpose.GRAPH : JobHandle.Purpose.GRAPH_WITH_OUTCOMES,
+                progress);
+        if (!isDurable()) {
+            var unused = handle.whenOver().thenRun(() -> launcher.freeOutputs(handle.id()));
+        }
+        return handle;
     }
 
     /** Starts it as a job over these inputs. */
@@ -53,7 +72,9 @@ record PreparedJob(
         ValueCodec codec = codec();
         ResultBuffer results = new ResultBuffer();
         JobHandle handle = launcher.submit(this, new Adapters.Mapping(function), JobHandle.Purpose.MAP, results);
-        Job<R> job = new Job<>(launcher, handle, results, new OutcomeDecoder(codec, printTo));
+        OutcomeDecoder decoder = new OutcomeDecoder(launcher, codec, printTo);
+        decoder.started(handle);
+        Job<R> job = new Job<>(launcher, handle, results, decoder);
         boolean uploadFirst = detached || (isDurable() && inputs instanceof Collection);
         launcher.threads().execute(new InputReader<I>(handle, codec, inputs, cost, !uploadFirst));
         if (uploadFirst) {

@@ -6,7 +6,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.ciranda.comm.Bytes;
 import org.ciranda.internal.codec.ValueCodec;
-import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +37,14 @@ public final class RemoteFunction<I extends @Nullable Object, R extends @Nullabl
     static <R extends @Nullable Object> CompletableFuture<R> encodeAndSubmit(
             ValueCodec codec, @Nullable Object input, Function<Bytes, CompletableFuture<R>> submit) {
         try {
-            return submit.apply(codec.encode(input, Limits.VALUE_BYTES));
+            return submit.apply(codec.encode(input));
         } catch (IOException e) {
             return CompletableFuture.failedFuture(new GridException("The task cannot be sent: " + e.getMessage(), e));
         }
+    }
+
+    ValueCodec codec() {
+        return codec;
     }
 
     CompletableFuture<R> submitEncoded(Bytes input) {

@@ -10,23 +10,27 @@ import org.jspecify.annotations.Nullable;
 
 /** One task of an executor, and its future. It starts once: on the grid, or in a thread that {@link #run}s it. */
 final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> implements RunnableFuture<T> {
+    /** @param discard frees the blobs and refs of a task that is not going to be sent */
+    record Encoded(Supplier<CompletableFuture<@Nullable Object>> send, Runnable discard) {}
+
     private final Callable<T> task;
     private final @Nullable Runnable executed;
-    private final Supplier<CompletableFuture<@Nullable Object>> sender;
+    private final Encoded encoded;
     private final Function<@Nullable Object, T> resultOf;
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<@Nullable Void> interrupted = new CompletableFuture<>();
 
     /** @param executed what was given to {@code Executor.execute}, if that is how it came */
-    RemoteTask(
-            Callable<T> task,
-            @Nullable Runnable executed,
-            Supplier<CompletableFuture<@Nullable Object>> sender,
-            Function<@Nullable Object, T> resultOf) {
+    RemoteTask(Callable<T> task, @Nullable Runnable executed, Encoded encoded, Function<@Nullable Object, T> resultOf) {
         this.task = task;
         this.executed = executed;
-        this.sender = sender;
+        this.encoded = encoded;
         this.resultOf = resultOf;
+        var unused = whenComplete((result, failure) -> {
+            if (!started.getAndSet(true)) {
+                encoded.discard.run();
+            }
+        });
     }
 
     /** Gives the grid's future, whose outcome is for {@link #finish}; or null if there is nothing left to start. */
@@ -36,7 +40,7 @@ final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> impleme
             return null;
         }
         try {
-            CompletableFuture<@Nullable Object> remote = sender.get();
+            CompletableFuture<@Nullable Object> remote = encoded.send.get();
             var unused = interrupted.thenRun(() -> remote.cancel(true));
             return remote;
         } catch (RuntimeException e) {
@@ -76,6 +80,7 @@ final class RemoteTask<T extends @Nullable Object> extends GridFuture<T> impleme
     @Override
     public void run() {
         if (start()) {
+            encoded.discard.run();
             try {
                 complete(task.call());
             } catch (Exception | Error e) {

@@ -67,15 +67,14 @@ public final class TaskContext {
     }
 
     /**
-     * Sends bytes of any length to the job's keeper, for the result to name and {@link Job#open} to read. It waits until
-     * they are safe. A node that the job does not trust cannot do this: its attempt ends, and the task goes to one that
-     * it does.
+     * Stores bytes of any length, for the result to name and {@link Job#open} to read. They go to the job's holders with the result. A
+     * node that the job does not trust cannot do this: its attempt ends, and the task goes to one that it does.
      */
     public Attachment attach(InputStream bytes) throws IOException, InterruptedException {
-        return Attachment.send(bytes, execution);
+        return new Attachment(execution.attach(bytes));
     }
 
-    /** The grid, for nested jobs. While the task waits for one, its slot runs other tasks. Do not close it. */
+    /** The grid, for nested jobs and for spawning tasks. While the task waits for one, its slot runs other tasks. Do not close it. */
     public Grid grid() {
         return grid.get();
     }

@@ -6,15 +6,12 @@ import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Supplier;
 import org.ciranda.comm.Bytes;
 import org.ciranda.internal.codec.ValueCodec;
-import org.ciranda.internal.protocol.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an executor's tasks ready to travel. Those written in one class share a job, and so its code. Thread-safe. */
@@ -52,7 +49,7 @@ final class TaskEncoder {
         return remoteTask;
     }
 
-    private Supplier<CompletableFuture<@Nullable Object>> encode(Object task, Callable<?> sent) {
+    private RemoteTask.Encoded encode(Object task, Callable<?> sent) {
         Class<?> root = JobBuilder.rootOf(task);
         if (task instanceof Future || !(task instanceof Serializable)) {
             throw new RejectedExecutionException("The task cannot be sent: " + whyNot(task));
@@ -60,8 +57,8 @@ final class TaskEncoder {
         try {
             launcher.requireOpen();
             Route route = byRoot.computeIfAbsent(root, this::open);
-            Bytes bytes = route.codec.encode(sent, Limits.VALUE_BYTES);
-            return () -> route.function.submitEncoded(bytes);
+            Bytes bytes = route.codec.encode(sent);
+            return new RemoteTask.Encoded(() -> route.function.submitEncoded(bytes), () -> route.codec.release(bytes));
         } catch (IOException e) {
             String advice = e.getCause() instanceof NotSerializableException
                     ? ". Make it so, or keep it out of the task: a lambda that uses a field takes its whole object along"
@@ -73,8 +70,9 @@ final class TaskEncoder {
     }
 
     private Route open(Class<?> root) {
-        return new Route(
-                launcher.codec(root.getClassLoader()), settings.open(new Adapters.Calling(), root, idle -> {}));
+        RemoteFunction<Callable<?>, @Nullable Object> function =
+                settings.open(new Adapters.Calling(), root, idle -> {});
+        return new Route(function.codec(), function);
     }
 
     private static String whyNot(Object task) {

@@ -1,6 +1,5 @@
 package org.ciranda;
 
-import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.ciranda.internal.worker.Worker;
@@ -11,7 +10,8 @@ final class WorkerMain {
 
     public static void main(String[] args) throws IOException {
         Worker worker = new Worker(Path.of(args[0]));
-        TaskContext.GRID.set(Suppliers.memoize(() -> gridOf(worker.invite())));
+        Grid grid = new Grid(() -> gridOf(worker.invite()));
+        TaskContext.GRID.set(() -> grid);
         worker.serve();
     }
 

@@ -44,6 +44,7 @@ class FormatsTest {
             "internal.jobstore.RecoveredJob$State",
             "internal.raft.Snapshot",
             "internal.raft.LogIndex$Saved",
+            "internal.protocol.Envelope",
             "internal.host.WeeklyUsage$Snapshot",
             "internal.host.UsageStore$Learned",
             "internal.codec.JobFunction",
@@ -53,7 +54,14 @@ class FormatsTest {
             "Adapters$Coded",
             "Adapters$Agreeing",
             "Adapters$ByValue",
-            "Adapters$Within");
+            "Adapters$Within",
+            "GraphTasks$Inline",
+            "GraphTasks$Shared",
+            "GraphTasks$Apply",
+            "GraphTasks$Fold",
+            "GraphTasks$Combine",
+            "internal.codec.ValueOutputStream$StoredArray",
+            "internal.codec.ValueOutputStream$Root");
 
     private final Set<Class<?>> listed = new HashSet<>();
     private final List<String> lines = new ArrayList<>();

@@ -3,6 +3,7 @@ package org.ciranda;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,8 @@ import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.event.Event;
-import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.blob.BlobFolder;
+import org.ciranda.internal.blob.FetchPlan;
 import org.ciranda.internal.chord.ChordProvider;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.host.HostConfig;
@@ -27,9 +29,10 @@ import org.ciranda.internal.node.TaskLayer;
 import org.ciranda.internal.policies.sharing.FifoSharingPolicy;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.FetchFailure;
 import org.ciranda.internal.protocol.Hardware;
 import org.ciranda.internal.protocol.JobSpec;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.MachineInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.rpc.TransportMessenger;
@@ -54,9 +57,10 @@ final class Impostor implements AutoCloseable {
     final BlockingQueue<Given> given = new LinkedBlockingQueue<>();
     private final Middleware middleware = new TcpProvider().open();
     private final TransportMessenger messenger;
+    private TaskLayer tasks;
 
     /** @param alias what it calls its site */
-    Impostor(InviteData invite, String alias) throws IOException {
+    Impostor(InviteData invite, String alias, Path blobs) throws IOException {
         SecureTransport transport = new SecureTransport(
                 middleware,
                 new TlsIdentity(
@@ -64,7 +68,7 @@ final class Impostor implements AutoCloseable {
                         invite.site().certificate(),
                         invite.site().newPeer()));
         transport.listen(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 0), port -> "127.0.0.1:" + port);
-        Environment environment = environment();
+        Environment environment = environment(blobs);
         messenger = new TransportMessenger(environment.loop(), transport, environment.random());
         MachineInfo machine = new MachineInfo(
                 1,
@@ -78,11 +82,11 @@ final class Impostor implements AutoCloseable {
         CompletableFuture<Void> joined = new CompletableFuture<>();
         environment.loop().execute(() -> {
             Overlay overlay = new ChordProvider().open(messenger, environment.random());
-            TaskLayer tasks = new TaskLayer(
+            tasks = new TaskLayer(
                     environment,
                     messenger,
                     overlay,
-                    Sitting::new,
+                    (job, services) -> new Sitting(job),
                     new NodeInfo(self(), alias, 0, machine),
                     new HostConfig(
                             "impostor",
@@ -124,6 +128,22 @@ final class Impostor implements AutoCloseable {
         return answer.join();
     }
 
+    /** Gives why it could not fetch a blob from a node; or empty, if it could. */
+    Optional<FetchFailure> fetch(Peer node, Blob blob) {
+        CompletableFuture<Optional<FetchFailure>> answer = new CompletableFuture<>();
+        middleware.loop().execute(() -> {
+            tasks.blobs().newPins(Duration.ZERO).pin(List.of(blob));
+            tasks.blobs()
+                    .fetch(
+                            List.of(blob),
+                            List.of(node),
+                            FetchPlan.IN_ORDER,
+                            () -> answer.complete(Optional.empty()),
+                            failure -> answer.complete(Optional.of(failure)));
+        });
+        return answer.join();
+    }
+
     void tell(Grid node, Message message) {
         middleware.loop().execute(() -> messenger.tell(Peer.at(address(node)), message));
     }
@@ -137,13 +157,14 @@ final class Impostor implements AutoCloseable {
         return node.self().orElseThrow().address();
     }
 
-    private Environment environment() {
+    private Environment environment(Path blobs) {
         Storage storage = new MemoryStorage();
         return new Environment(
                 middleware.loop(),
                 new SplittableRandom(1),
                 storage,
-                new ChunkStore(storage, Limits.CACHE_BYTES),
+                new BlobFolder(() -> blobs),
+                List.of(BlockingIo.to(Runnable::run, middleware.loop())),
                 BlockingIo.to(Runnable::run, middleware.loop()),
                 new Policies(List.of()),
                 new Deaf(),

@@ -2,13 +2,22 @@ package org.ciranda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
@@ -19,6 +28,7 @@ import org.ciranda.internal.membership.ConnectivityCheck;
 import org.ciranda.internal.node.InviteData;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.CancelTask;
@@ -26,13 +36,14 @@ import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
 import org.ciranda.internal.protocol.ClientMessages.OpenJob;
 import org.ciranda.internal.protocol.ClientMessages.ReadLog;
+import org.ciranda.internal.protocol.DataMessages;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.ExecutorMessages.EndedAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.ResultReport;
 import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
 import org.ciranda.internal.protocol.JobId;
-import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.RefId;
 import org.ciranda.internal.trust.SiteList;
 import org.ciranda.internal.trust.SiteMessages.CompareLists;
 import org.ciranda.internal.trust.SiteMessages.ListSites;
@@ -65,7 +76,7 @@ class ImpostorTest {
         lab.admit("friend");
         invite = lab.admit("guest");
         lab.client().trust("friend", true);
-        impostor = new Impostor(invite, "friend");
+        impostor = new Impostor(invite, "friend", Files.createDirectory(folder.resolve("blobs")));
         Lab.until(() -> host.nodes().size() == 2);
     }
 
@@ -117,9 +128,10 @@ class ImpostorTest {
                         false,
                         Optional.empty(),
                         List.of(given.attemptId(), stolen, invented),
-                        List.of()));
+                        List.of(),
+                        ""));
         for (AttemptId attemptId : List.of(anothers, stolen, invented, given.attemptId())) {
-            Bytes value = new ValueCodec(getClass().getClassLoader(), List.of()).encode("forged", Limits.VALUE_BYTES);
+            Bytes value = new ValueCodec(getClass().getClassLoader(), List.of(), /* store= */ null).encode("forged");
             impostor.ask(
                     host,
                     new ResultReport(
@@ -159,6 +171,60 @@ class ImpostorTest {
                 .allSatisfy(forged ->
                         assertThat(impostor.ask(host, new CompareLists(forged))).isEqualTo(real));
         assertThat(Lab.site(host, "guest").status()).isEqualTo(Site.Status.GUEST);
+    }
+
+    @Test
+    void itFetchesTheBlobsOfAJobThatItWasGivenAndOfNoOther() throws Exception {
+        byte[] secret = new byte[3_000_000];
+        new Random(1).nextBytes(secret);
+        Ref<byte[]> shared = host.share(secret);
+        Ref<byte[]> made = host.job("private").sites().spawn(() -> Arrays.copyOf(shared.get(), 200_000));
+        assertThat(made.get()).hasSize(200_000);
+        Job<Integer> waiting = host.job("private")
+                .sites()
+                .requireLabel("nobody")
+                .map(List.of(new byte[300_000]), input -> input.length);
+        Lab.until(() -> waiting.progress().tasks() == 1);
+        List<Blob> others = blobsOnHost()
+                .filter(blob -> Set.of(3_000_001L, 200_001L, 300_001L).contains(blob.size()))
+                .toList();
+
+        host.job("lent")
+                .code(getClass())
+                .requireLabel(Impostor.LABEL)
+                .map(List.of(new byte[400_000]), input -> input.length);
+        Impostor.Given given = impostor.given.take();
+        JobId job = given.job().id();
+        Peer keeper = new Peer(Id.ZERO, Id.ZERO, host.self().orElseThrow().address());
+
+        assertThat(Stream.of(folder.resolve("blobs").toFile().listFiles()).map(File::length))
+                .as("its own input")
+                .contains(400_001L);
+        assertThat(others).hasSize(3).allSatisfy(blob -> {
+            assertThat(impostor.fetch(keeper, blob).orElseThrow().reason()).endsWith("it does not have the blob");
+            assertThat(impostor.ask(host, new DataMessages.RepairBlobs(job, List.of(blob))))
+                    .isEqualTo("it cannot serve the job");
+        });
+        for (RefId ref : List.of(Ref.parse(shared.id()), Ref.parse(made.id()))) {
+            assertThat(Stream.of(job, ref.job()))
+                    .allSatisfy(through -> assertThat(impostor.ask(
+                                    host,
+                                    new DataMessages.ReadRefs(through, List.of(ref), DataMessages.ReadMode.AT_ONCE)))
+                            .isInstanceOf(String.class));
+        }
+    }
+
+    private Stream<Blob> blobsOnHost() throws IOException {
+        try (Stream<Path> files = Files.walk(lab.home)) {
+            return files
+                    .filter(file -> file.getParent().endsWith("blobs"))
+                    .map(file -> new Blob(
+                            Bytes.wrap(
+                                    HexFormat.of().parseHex(file.getFileName().toString())),
+                            file.toFile().length()))
+                    .toList()
+                    .stream();
+        }
     }
 
     /** No guest is told an attempt's id, but this one may as well have guessed it. */

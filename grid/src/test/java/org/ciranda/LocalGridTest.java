@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ciranda.event.JobState;
-import org.ciranda.internal.protocol.Limits;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -140,16 +139,15 @@ class LocalGridTest {
     }
 
     @Test
-    void valuesPastTheLimitAreRefused() {
-        int size = Limits.VALUE_BYTES + 1;
+    void largeValuesGoThereAndBack() {
+        int size = 3 << 20;
 
-        assertThatThrownBy(() -> grid.map(List.of(size), byte[]::new).await())
-                .hasMessageContaining("larger than the limit of 64 MB");
-        assertThatThrownBy(
-                        () -> grid.map(List.of(size), n -> List.of(new byte[n])).await())
-                .hasMessageContaining("larger than the limit of 64 MB");
-        assertThatThrownBy(() -> grid.map(List.of(new byte[size]), bytes -> 1).await())
-                .hasMessageContaining("larger than the limit of 64 MB");
+        assertThat(grid.map(List.of(new byte[size]), bytes -> List.of(bytes))
+                        .await()
+                        .get(0)
+                        .get(0))
+                .hasSize(size);
+        assertThat(grid.submit(() -> new int[500_000]).join()).hasSize(500_000);
     }
 
     @Test

@@ -60,8 +60,8 @@ class StoredJobsTest {
         Grid node = lab.node(1);
         node.attach(detach(node)).await();
         node.close();
-        assertThat(files("/chunks/")).isNotEmpty();
-        for (Path chunk : files("/chunks/")) {
+        assertThat(files("/blobs/")).isNotEmpty();
+        for (Path chunk : files("/blobs/")) {
             flipAByteOf(chunk);
         }
         Path key = files("node.key").get(0);

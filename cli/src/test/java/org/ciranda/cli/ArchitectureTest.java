@@ -56,6 +56,8 @@ class ArchitectureTest {
                     "internal.raft",
                     "internal.jobstore",
                     "internal.blob",
+                    "internal.data",
+                    "internal.graph",
                     "internal.storage",
                     "internal.executor",
                     "internal.worker..",

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Honest guests can run the samples only if their results pass the filter, and are then equal to ours. */
 class SampleResultsTest {
-    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of(), /* store= */ null);
 
     @Test
     void theSamplesResultsPassTheGuestFilterUnchanged() throws IOException {

@@ -1,5 +1,7 @@
 package org.ciranda.sim;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -26,6 +28,9 @@ public final class SimDisk extends MemoryStorage {
 
     private record Overwritten(long offset, Bytes before) {}
 
+    private static final Interner<Bytes> PIECES = Interners.newWeakInterner();
+
+    private final SimBlobFiles blobs;
     private final Simulation simulation;
     private final RandomGenerator random;
     private final Deque<Runnable> queue = new ArrayDeque<>();
@@ -50,6 +55,7 @@ public final class SimDisk extends MemoryStorage {
     SimDisk(Simulation simulation, RandomGenerator random) {
         this.simulation = simulation;
         this.random = random;
+        this.blobs = new SimBlobFiles(this, PIECES);
     }
 
     /** The mean time of one piece of work, before its bytes. By default 2 ms. */
@@ -73,6 +79,16 @@ public final class SimDisk extends MemoryStorage {
 
     public void setFull(boolean value) {
         full = value;
+    }
+
+    /** The names of its blobs' files. */
+    public List<String> blobNames() {
+        return blobs.names();
+    }
+
+    /** As {@link #damage}, for one of those. */
+    public void damageBlob(String name) {
+        blobs.damage(name, random);
     }
 
     /** Flips one bit somewhere in a file, as a failing disk does, and tells nobody. Does nothing to an empty file. */
@@ -131,6 +147,7 @@ public final class SimDisk extends MemoryStorage {
 
     /** Follows {@link #interrupt} when the machine dies too. What was not synced may be lost. */
     void losePower() {
+        blobs.losePower(random);
         try {
             for (Map.Entry<String, Overwritten> file : unsynced.entrySet()) {
                 if (size(file.getKey()) > 0 && random.nextBoolean()) {
@@ -144,6 +161,15 @@ public final class SimDisk extends MemoryStorage {
             throw new UncheckedIOException(e);
         }
         unsynced.clear();
+    }
+
+    SimBlobFiles blobs() {
+        return blobs;
+    }
+
+    /** The work in hand has read or written so many bytes of a blob. */
+    void charge(long bytes) {
+        bytesMoved += bytes;
     }
 
     BlockingIo io(Loop loop) {

@@ -18,10 +18,10 @@ import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.client.JobReport;
 import org.ciranda.internal.client.OutcomeBatch;
 import org.ciranda.internal.client.ResultBuffer;
+import org.ciranda.internal.protocol.Envelope;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
-import org.ciranda.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SimJob {
     /** What the user was handed for a task. */
-    public record Delivery(LogEntry.TaskOutcome outcome, Bytes value) {}
+    public record Delivery(LogEntry.TaskOutcome outcome, Bytes value) {
+        /** What a result stands for; -1 if there is none. */
+        public long number() {
+            return value.isEmpty() ? -1 : SimTask.decode(value);
+        }
+    }
 
     private final SimGrid grid;
+    private final SimProgram user;
     private final JobSpec job;
     private final List<SimTask> tasks;
     private final ResultBuffer results = new ResultBuffer();
@@ -41,11 +47,13 @@ public final class SimJob {
     private final long[] deliveredAt;
     private final long began;
     private @Nullable JobStatus end;
+    private int fetching;
     private boolean paused;
     private boolean awaitingResults;
     private long ended;
 
-    SimJob(SimGrid grid, JobSpec job, List<SimTask> tasks, Function<ResultBuffer, JobHandle> start) {
+    SimJob(SimGrid grid, SimPeer user, JobSpec job, List<SimTask> tasks, Function<ResultBuffer, JobHandle> start) {
+        this.user = new SimProgram(user);
         this.grid = grid;
         this.job = job;
         this.tasks = tasks;
@@ -72,6 +80,11 @@ public final class SimJob {
     /** Whether the keeper has confirmed the last input. */
     public boolean isUploaded() {
         return handle.inputs().isUploaded();
+    }
+
+    /** Runs an action once the keeper has every input, or the job takes no more. */
+    public void whenUploaded(Runnable action) {
+        when(handle.inputs().whenUploaded(), action);
     }
 
     public boolean isOver() {
@@ -205,6 +218,7 @@ public final class SimJob {
         JobReport report = find(other).orElseThrow(() -> new IllegalStateException("No node knows job " + job.id()));
         return new SimJob(
                 grid,
+                other,
                 job,
                 tasks,
                 buffer -> other.client().attach(report, JobHandle.Purpose.ATTACH, buffer, ended -> {}));
@@ -220,34 +234,68 @@ public final class SimJob {
                 return;
             }
             SimTask task = tasks.get(i);
-            if (inputs.add(
-                            Bytes.wrap(Wire.encode(task)),
-                            estimates ? (double) Math.max(1, task.micros()) : null,
-                            false,
-                            index -> {})
-                    < 0) {
+            if (task.data().inputBytes() > 0 || !task.data().refs().isEmpty()) {
+                int next = i + 1;
+                user.encode(task, input -> {
+                    if (add(task, input, estimates)) {
+                        addInputs(next, estimates);
+                    } else {
+                        user.release(input);
+                    }
+                });
+                return;
+            } else if (!add(task, task.toPlainValue(), estimates)) {
                 return;
             }
         }
         inputs.complete();
     }
 
+    private boolean add(SimTask task, Bytes input, boolean estimates) {
+        return handle.inputs().add(input, estimates ? (double) Math.max(1, task.micros()) : null, false, index -> {})
+                >= 0;
+    }
+
+    /** A result's blobs are fetched before it counts as handed over. */
+    private void take(LogEntry.TaskOutcome outcome, Bytes value) {
+        if (Envelope.blobsOf(value).isEmpty()) {
+            deliver(outcome, value);
+            return;
+        }
+        fetching++;
+        user.readResult(handle, outcome.task(), value, plain -> {
+            fetching--;
+            deliver(outcome, plain);
+            takeResults();
+        });
+    }
+
+    private void deliver(LogEntry.TaskOutcome outcome, Bytes value) {
+        checkState(
+                delivered.put(outcome.task(), new Delivery(outcome, value)) == null,
+                "Task %s of job %s has a second outcome",
+                outcome.task(),
+                job.id());
+        deliveredAt[(int) outcome.task()] = grid.simulation().now();
+    }
+
     private void takeResults() {
         if (paused || end != null) {
             return;
         }
-        for (OutcomeBatch batch = results.poll(); batch != null; batch = results.poll()) {
+        for (OutcomeBatch batch; fetching == 0 && (batch = results.poll()) != null; ) {
             for (int i = 0; i < batch.outcomes().size(); i++) {
-                LogEntry.TaskOutcome outcome = batch.outcomes().get(i);
-                Delivery earlier = delivered.put(
-                        outcome.task(), new Delivery(outcome, batch.values().get(i)));
-                checkState(earlier == null, "Task %s of job %s has a second outcome", outcome.task(), job.id());
-                deliveredAt[(int) outcome.task()] = grid.simulation().now();
+                take(batch.outcomes().get(i), batch.values().get(i));
             }
+        }
+        if (fetching > 0) {
+            return;
         }
         end = results.end().orElse(null);
         ended = grid.simulation().now();
-        if (end == null && !awaitingResults) {
+        if (end != null && !job.durable()) {
+            user.freeOutputs(job.id());
+        } else if (end == null && !awaitingResults) {
             awaitingResults = true;
             when(results.whenReadable(), () -> {
                 awaitingResults = false;

@@ -1,15 +1,13 @@
 package org.ciranda.sim;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.ciranda.JobBuilder;
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.blob.NewBlob;
 import org.ciranda.internal.client.JobHandle;
-import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSettings;
@@ -118,15 +116,63 @@ public final class SimJobBuilder {
     }
 
     public SimJob submit(SimPeer submitter) {
-        JobId id = JobId.random(submitter.peer().site(), new SplittableRandom(seed));
-        byte[] code = new byte[codeBytes];
-        new SplittableRandom(id.value()).nextBytes(code);
-        Blob blob;
-        try {
-            blob = submitter.incarnation().environment().chunks().add(code);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        Optional<NewBlob> code = newCode(submitter);
+        JobSpec job = spec(submitter, code, false);
+        SimJob simulated = new SimJob(
+                grid,
+                submitter,
+                job,
+                tasks,
+                results -> submitter
+                        .client()
+                        .submit(job, JobHandle.Purpose.MAP, results, ended -> release(submitter, job)));
+        adopt(submitter, code, () -> simulated.addInputs(0, estimates));
+        return simulated;
+    }
+
+    /** Starts a graph with these settings. It has no tasks until they are spawned. */
+    public SimGraph graph(SimPeer submitter) {
+        Optional<NewBlob> code = newCode(submitter);
+        JobSpec job = spec(submitter, code, true);
+        SimGraph graph = new SimGraph(
+                grid,
+                submitter,
+                job,
+                receiver -> submitter
+                        .client()
+                        .submit(job, JobHandle.Purpose.GRAPH, receiver, ended -> release(submitter, job)));
+        adopt(submitter, code, graph::start);
+        return graph;
+    }
+
+    private Optional<NewBlob> newCode(SimPeer submitter) {
+        return codeBytes == 0
+                ? Optional.empty()
+                : Optional.of(submitter.values().blob(seed, codeBytes));
+    }
+
+    private static void adopt(SimPeer submitter, Optional<NewBlob> code, Runnable then) {
+        if (code.isEmpty()) {
+            then.run();
+        } else {
+            submitter
+                    .loop()
+                    .execute(() -> submitter.client().values().adopt(code.get(), then, reason -> {
+                        throw new IllegalStateException(reason);
+                    }));
         }
+    }
+
+    private static void release(SimPeer submitter, JobSpec job) {
+        submitter.client().values().release(job.code().blobs(), List.of());
+    }
+
+    private JobSpec spec(SimPeer submitter, Optional<NewBlob> code, boolean graph) {
+        JobId id = JobId.random(submitter.peer().site(), new SplittableRandom(seed));
+        List<JobCode.Part> jars = code.stream()
+                .map(blob -> new JobCode.Part(
+                        Bytes.EMPTY, List.of(blob.manifest().blob().digest())))
+                .toList();
         JobSettings settings = new JobSettings(
                 allocation,
                 verification,
@@ -139,22 +185,17 @@ public final class SimJobBuilder {
                 epsilon,
                 sites,
                 cpu);
-        JobSpec job = new JobSpec(
+        return new JobSpec(
                 id,
                 "simulated",
                 submitter.peer().site(),
                 submitter.site(),
                 submitter.loop().wallMicros(),
                 detached || submitter instanceof SimClient,
-                new JobCode(List.of(blob), new Blob(Bytes.EMPTY, List.of()), ""),
+                new JobCode(jars, JobCode.Part.of(Bytes.EMPTY), ""),
                 settings,
-                submitter.name());
-        SimJob simulated = new SimJob(
-                grid,
-                job,
-                tasks,
-                results -> submitter.client().submit(job, JobHandle.Purpose.MAP, results, ended -> {}));
-        simulated.addInputs(0, estimates);
-        return simulated;
+                submitter.name(),
+                graph,
+                detached);
     }
 }

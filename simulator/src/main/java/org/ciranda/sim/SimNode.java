@@ -182,6 +182,12 @@ public final class SimNode extends SimPeer {
         return core().overlay();
     }
 
+    /** Deletes the blobs that are only cached, as time or a full budget would. */
+    public void clearCache() {
+        NodeCore running = core();
+        loop().execute(() -> running.tasks().blobs().clearCache());
+    }
+
     /** Whether no job has left anything here. */
     public boolean isIdle() {
         return core().tasks().isIdle();

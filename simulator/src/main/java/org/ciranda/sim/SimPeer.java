@@ -12,11 +12,9 @@ import java.util.random.RandomGenerator;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.event.Event;
-import org.ciranda.internal.blob.ChunkStore;
 import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.node.Environment;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.storage.Budget;
 import org.ciranda.internal.storage.Budgets;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +141,10 @@ public abstract class SimPeer {
         return grid.isRecordingEvents();
     }
 
+    final SimValues values() {
+        return new SimValues(disk.blobs());
+    }
+
     final void setSite(String other) {
         grid.site(other);
         site = other;
@@ -160,7 +162,8 @@ public abstract class SimPeer {
                 loop,
                 new SplittableRandom(random.nextLong()),
                 disk,
-                new ChunkStore(disk, Limits.CACHE_BYTES),
+                disk.blobs(),
+                List.of(disk.io(loop)),
                 disk.io(loop),
                 grid.newPolicies(),
                 new Recorder(),

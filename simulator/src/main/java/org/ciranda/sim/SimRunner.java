@@ -7,14 +7,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.ciranda.comm.Loop;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptResult;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
-import org.ciranda.internal.wire.Wire;
 import org.ciranda.internal.worker.TaskRunner;
+import org.ciranda.internal.worker.TaskServices;
 import org.ciranda.task.policy.Sample;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,11 @@ final class SimRunner implements TaskRunner {
     }
 
     @Override
-    public Session open(JobSpec job) {
+    public Session open(JobSpec job, TaskServices services) {
         return new Session() {
             @Override
             public Run start(List<Attempt> batch, Observer observer) {
-                SimRun run = new SimRun(job.id(), batch, observer);
+                SimRun run = new SimRun(job.id(), batch, observer, services);
                 runs.add(run);
                 run.begin();
                 return run;
@@ -68,10 +69,14 @@ final class SimRunner implements TaskRunner {
         return loop.nanos() / 1_000;
     }
 
+    /** @param inputs the sum of the numbers that its refs stand for */
+    private record Running(Attempt attempt, SimTask task, SimTaskData data, long inputs) {}
+
     private final class SimRun implements Run {
         private final JobId job;
         private final Iterator<Attempt> batch;
         private final Observer observer;
+        private final TaskServices services;
         private final List<AttemptResult> finished = new ArrayList<>();
         private Loop.Timer timer = Loop.Timer.NONE;
         private long since;
@@ -83,7 +88,8 @@ final class SimRunner implements TaskRunner {
         private boolean paused;
         private boolean trimmed;
 
-        SimRun(JobId job, List<Attempt> batch, Observer observer) {
+        SimRun(JobId job, List<Attempt> batch, Observer observer, TaskServices services) {
+            this.services = services;
             this.job = job;
             this.batch = batch.iterator();
             this.observer = observer;
@@ -168,32 +174,56 @@ final class SimRunner implements TaskRunner {
                 return;
             }
             workMeter.started(job, attempt.id().task());
-            SimTask task = Wire.decode(attempt.input().array(), SimTask.class);
-            work(task, attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint()));
+            SimTask task = SimTask.from(attempt.input());
+            SimTaskData data = new SimTaskData(
+                    node.values(),
+                    job,
+                    attempt,
+                    this::ask,
+                    (reason, error) -> finished(AttemptResult.without(reason, since, micros() - since, error)));
+            data.readInputs(
+                    task,
+                    inputs -> work(
+                            new Running(attempt, task, data, inputs),
+                            attempt.checkpoint().isEmpty() ? 0 : SimTask.decode(attempt.checkpoint())));
         }
 
-        private void work(SimTask task, long done) {
+        private void ask(TaskServices.TaskRequest request, Consumer<TaskServices.TaskReply> answered) {
+            loop.execute(() -> services.request(
+                    request,
+                    reply -> loop.execute(() -> {
+                        if (runs.contains(this)) {
+                            answered.accept(reply);
+                        }
+                    })));
+        }
+
+        private void work(Running running, long done) {
+            SimTask task = running.task;
             long left = node.isBroken() ? 0 : task.micros() - done;
             long stride = task.checkpointMicros() > 0 ? Math.min(left, task.checkpointMicros()) : left;
             after((long) (1_000 * stride / node.speed()), () -> {
                 if (stride == left) {
-                    finish(task);
+                    finish(running);
                 } else {
-                    checkpoint(task, done + stride);
+                    checkpoint(running, done + stride);
                 }
             });
         }
 
-        private void checkpoint(SimTask task, long done) {
+        private void checkpoint(Running running, long done) {
             trim();
-            loop.execute(() -> observer.checkpoint(SimTask.encode(done), () -> {
-                if (runs.contains(this)) {
-                    work(task, done);
-                }
-            }));
+            running.data.encode(
+                    SimTask.encode(done),
+                    running.task,
+                    List.of(),
+                    state -> ask(
+                            new TaskServices.Checkpoint(running.attempt.id().key(), state),
+                            stored -> work(running, done)));
         }
 
-        private void finish(SimTask task) {
+        private void finish(Running running) {
+            SimTask task = running.task;
             long took = micros() - since;
             workMeter.worked(job, took - idle, node);
             if (task.kind() == SimTask.Kind.POISON) {
@@ -206,18 +236,23 @@ final class SimRunner implements TaskRunner {
                 end();
                 return;
             }
-            finished.add(
-                    node.isBroken() || task.kind() == SimTask.Kind.THROWS
-                            ? AttemptResult.without(
-                                    EndReason.THREW,
-                                    since,
-                                    took,
-                                    node.isBroken() ? "this machine is broken" : "the task threw")
-                            : node.behaviour()
-                                    .report(
-                                            job,
-                                            task,
-                                            AttemptResult.of(EndReason.RESULT, since, took, task.expected(), "")));
+            if (node.isBroken() || task.kind() == SimTask.Kind.THROWS) {
+                finished(AttemptResult.without(
+                        EndReason.THREW, since, took, node.isBroken() ? "this machine is broken" : "the task threw"));
+            } else {
+                running.data.finish(
+                        task,
+                        running.inputs,
+                        value -> finished(node.behaviour()
+                                .report(
+                                        job,
+                                        task,
+                                        AttemptResult.of(EndReason.RESULT, since, micros() - since, value, ""))));
+            }
+        }
+
+        private void finished(AttemptResult result) {
+            finished.add(result);
             if (trimmed || !batch.hasNext()) {
                 end();
             } else {

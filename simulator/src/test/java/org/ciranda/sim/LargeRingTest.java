@@ -28,7 +28,6 @@ import org.ciranda.event.Event;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.chord.ChordProvider;
 import org.ciranda.internal.protocol.NodeRequirements;
-import org.ciranda.internal.wire.Wire;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.junit.jupiter.api.Test;
@@ -297,7 +296,7 @@ class LargeRingTest {
         return Id.of(Hashing.sha1()
                 .newHasher()
                 .putBytes(prefix)
-                .putBytes(Wire.encode(task))
+                .putBytes(task.toPlainValue().array())
                 .hash()
                 .asBytes());
     }

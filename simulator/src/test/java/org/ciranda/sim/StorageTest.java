@@ -111,6 +111,7 @@ class StorageTest {
         SimJob job = running(3);
         grid.run(ofSeconds(1));
         SimNode node = job.keeper();
+        assertThat(node.disk().blobNames()).isNotEmpty().allSatisfy(node.disk()::damageBlob);
 
         restartWithDamage(
                 node,
@@ -118,9 +119,7 @@ class StorageTest {
                         .filter(name -> !name.startsWith("jobs/"))
                         .toArray(String[]::new));
 
-        assertThat(node.disk().names())
-                .contains("peers.damaged", "book.damaged")
-                .anyMatch(name -> name.startsWith("chunks/"));
+        assertThat(node.disk().names()).contains("peers.damaged", "book.damaged");
         long before = job.ranOn(node);
         assertThat(job.await().verify().ranOn(node)).isGreaterThan(before);
     }

@@ -23,7 +23,6 @@ import org.ciranda.internal.protocol.AttemptResult;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.NodeRequirements;
-import org.ciranda.internal.wire.Wire;
 import org.ciranda.p2p.Keys;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -51,7 +50,7 @@ class TasksTest {
 
         assertThat(job.starts()).isEqualTo(200);
         job.delivered().forEach((index, outcome) -> {
-            byte[] input = Wire.encode(job.tasks().get(index.intValue()));
+            byte[] input = job.tasks().get(index.intValue()).toPlainValue().array();
             byte[] content = ByteBuffer.allocate(16 + input.length)
                     .putLong(job.spec().id().value())
                     .putLong(index)

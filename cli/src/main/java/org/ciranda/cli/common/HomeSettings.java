@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class HomeSettings {
     private static final String FILE = "settings.properties";
     private static final List<String> KEYS =
-            List.of("courtesy", "cpu", "db", "heap", "hours", "longest-pause", "memory", "peer", "slots");
+            List.of("courtesy", "cpu", "db", "disk", "heap", "hours", "longest-pause", "memory", "peer", "slots");
 
     private final Path file;
     private final Map<String, String> values = new HashMap<>();

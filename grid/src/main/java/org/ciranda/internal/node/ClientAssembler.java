@@ -21,7 +21,8 @@ final class ClientAssembler {
         List<String> addresses = new CopyOnWriteArrayList<>(resources.addresses(invite, home));
         Middleware middleware = resources.middleware(invite);
         Loop loop = middleware.loop();
-        Environment environment = resources.environment(loop, new BufferedSecureRandom(), new MemoryStorage(), 0, home);
+        Environment environment = resources.environment(
+                loop, new BufferedSecureRandom(), new MemoryStorage(), resources.temporaryBlobs(), home);
         SecureTransport transport =
                 new SecureTransport(middleware, invite.identity(invite.site().newPeer()));
         TransportMessenger messenger = new TransportMessenger(loop, transport, environment.random());

@@ -3,11 +3,13 @@ package org.ciranda.internal.node;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ciranda.comm.Peer;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.client.GridClient;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.NodeInfo;
@@ -113,6 +115,15 @@ public final class LivePeer implements AutoCloseable {
     /** Starts something on the loop, and waits for it to give a value or a reason. */
     public <T> T ask(BiConsumer<Consumer<T>, Consumer<String>> action) throws IOException {
         return resources.calls.await(environment().loop(), action);
+    }
+
+    /** As {@link #ask}, without waiting and with no deadline. The future fails if the loop ends first. */
+    public <T> CompletableFuture<T> start(BiConsumer<Consumer<T>, Consumer<String>> action) {
+        return resources.calls.start(environment().loop(), action);
+    }
+
+    public BlobFolder blobFolder() {
+        return (BlobFolder) environment().blobs();
     }
 
     /** Runs an action, on a thread of its own, if an {@link Error} stops the loop. The action should close this peer. */

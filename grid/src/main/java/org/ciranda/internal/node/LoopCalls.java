@@ -63,7 +63,7 @@ final class LoopCalls {
     }
 
     @SuppressWarnings("CollectionUndefinedEquality") // A future equals only itself, which is what is meant.
-    private <T> CompletableFuture<T> start(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) {
+    <T> CompletableFuture<T> start(Loop loop, BiConsumer<Consumer<T>, Consumer<String>> action) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         waiting.add(answer);
         var unused = answer.whenComplete((value, failure) -> waiting.remove(answer));

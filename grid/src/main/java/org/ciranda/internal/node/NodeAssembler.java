@@ -17,7 +17,6 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Middleware;
 import org.ciranda.comm.Peer;
 import org.ciranda.internal.host.HostConfig;
-import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.MachineInfo;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.rpc.Transport;
@@ -56,7 +55,7 @@ final class NodeAssembler {
                 resources.failStop.guard(new ExecutorLoop(thread)),
                 new SplittableRandom(),
                 new MemoryStorage(),
-                0,
+                resources.temporaryBlobs(),
                 null);
         Peer self = new Peer(Id.random(environment.random()), Id.random(environment.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);
@@ -76,7 +75,7 @@ final class NodeAssembler {
         TlsIdentity identity = invite.identity(folder.credential(invite));
         Middleware middleware = resources.middleware(invite);
         Environment environment = resources.environment(
-                middleware.loop(), new BufferedSecureRandom(), folder.storage(), Limits.CACHE_BYTES, home);
+                middleware.loop(), new BufferedSecureRandom(), folder.storage(), folder.blobs(), home);
         SecureTransport transport = new SecureTransport(middleware, identity);
         InetAddress bound = Addresses.listen(
                 transport,

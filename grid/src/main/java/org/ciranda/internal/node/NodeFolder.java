@@ -12,13 +12,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.os.Platform;
 import org.ciranda.internal.storage.DiskStorage;
 import org.ciranda.internal.storage.Storage;
 import org.ciranda.internal.tls.Credential;
 
 /**
- * One node's own state, locked while it runs: its key, known peers, job logs and cached code. It is named after the
+ * One node's own state, locked while it runs: its key, known peers, job logs and blobs. It is named after the
  * machine, so that machines which share a home, or start from one image, are nodes of their own. Blocks.
  */
 final class NodeFolder implements AutoCloseable {
@@ -70,6 +71,12 @@ final class NodeFolder implements AutoCloseable {
 
     Storage storage() {
         return storage;
+    }
+
+    BlobFolder.Location blobs() throws IOException {
+        Path blobs = path.resolve("blobs");
+        Platform.CURRENT.createPrivateFolder(blobs);
+        return () -> blobs;
     }
 
     /** For what need not outlive the node. */

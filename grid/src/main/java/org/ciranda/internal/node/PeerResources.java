@@ -1,5 +1,6 @@
 package org.ciranda.internal.node;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.util.ArrayDeque;
@@ -8,16 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Middleware;
-import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.storage.Budgets;
@@ -31,16 +30,12 @@ import org.slf4j.LoggerFactory;
 final class PeerResources {
     private static final Logger LOG = LoggerFactory.getLogger(PeerResources.class);
 
+    private static final int BLOB_THREADS = 4;
+
     final PeerSettings settings;
     final ScheduledExecutorService disk = Threads.scheduler("disk");
-    final ThreadPoolExecutor threads = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            10,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            Threads.named("task"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    final ExecutorService threads = Threads.pool("task");
+    private final ExecutorService blobThreads = Threads.pool("blob");
     final Map<JobId, ClassLoader> submitted = new ConcurrentHashMap<>();
     final FailStop failStop = new FailStop();
     final LoopCalls calls = new LoopCalls(failStop.failure());
@@ -68,8 +63,9 @@ final class PeerResources {
     }
 
     Environment environment(
-            Loop loop, RandomGenerator random, Storage storage, long cacheBytes, @Nullable HomeFolder home)
+            Loop loop, RandomGenerator random, Storage storage, BlobFolder.Location blobs, @Nullable HomeFolder home)
             throws IOException {
+        onClose(() -> Threads.shutDown(blobThreads, LoopCalls.STOP_TIMEOUT));
         ClassLoader plugins = Thread.currentThread().getContextClassLoader();
         if (home != null) {
             URLClassLoader loader = Plugins.of(home);
@@ -80,12 +76,22 @@ final class PeerResources {
                 loop,
                 random,
                 storage,
-                new ChunkStore(storage, cacheBytes),
+                new BlobFolder(blobs),
+                Stream.generate(() -> BlockingIo.to(MoreExecutors.newSequentialExecutor(blobThreads), loop))
+                        .limit(BLOB_THREADS)
+                        .toList(),
                 BlockingIo.to(disk, loop),
                 new Policies(List.copyOf(settings.policies), plugins),
                 events,
                 Budgets.of(
                         settings.disk.orElse(defaultDisk), Runtime.getRuntime().maxMemory()));
+    }
+
+    /** For a peer that has no home. */
+    BlobFolder.Location temporaryBlobs() {
+        TemporaryBlobs blobs = new TemporaryBlobs();
+        onClose(blobs);
+        return blobs;
     }
 
     Middleware middleware(InviteData invite) throws IOException {

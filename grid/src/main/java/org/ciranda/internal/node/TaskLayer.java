@@ -8,23 +8,28 @@ import java.util.function.Consumer;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.ResettableTimer;
-import org.ciranda.internal.blob.ChunkFetcher;
+import org.ciranda.internal.blob.BlobService;
 import org.ciranda.internal.client.GridClient;
+import org.ciranda.internal.executor.MadeValues;
 import org.ciranda.internal.executor.NodeLoad;
 import org.ciranda.internal.executor.SlotScheduler;
 import org.ciranda.internal.host.CourtesyController;
 import org.ciranda.internal.host.HostConfig;
+import org.ciranda.internal.jobstore.JobBlobs;
 import org.ciranda.internal.jobstore.JobStore;
 import org.ciranda.internal.keeper.Keeper;
 import org.ciranda.internal.keeper.KeeperService;
+import org.ciranda.internal.keeper.data.DataServices;
 import org.ciranda.internal.membership.ConnectivityCheck;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.membership.MembershipEvents;
 import org.ciranda.internal.membership.RemoteDirectory;
+import org.ciranda.internal.protocol.BlobOwner;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.trust.FailSafeSharingPolicy;
 import org.ciranda.internal.trust.SiteLedger;
@@ -42,6 +47,9 @@ public final class TaskLayer {
     private final NodeInfo self;
     private final SiteLedger ledger;
     private final Membership membership;
+    private final BlobService blobs;
+    private final JobBlobs jobBlobs;
+    private final MadeValues made;
     private final KeeperService keepers;
     private final CourtesyController courtesy;
     private final SlotScheduler scheduler;
@@ -59,7 +67,10 @@ public final class TaskLayer {
         SharingPolicy sharing = new FailSafeSharingPolicy(policy);
         this.environment = environment;
         this.self = self;
-        ChunkFetcher fetcher = new ChunkFetcher(messenger, environment.chunks(), environment.io());
+        blobs = new BlobService(
+                messenger, Optional.of(overlay), environment.blobs(), environment.blobIo(), environment.budgets());
+        jobBlobs = new JobBlobs(messenger, blobs, environment.storage(), environment.io(), this::jobs);
+        made = new MadeValues(messenger, blobs);
         SiteRegistry sites = new SiteRegistry(messenger, overlay, environment.storage(), environment.io(), trustAnchor);
         ledger = new SiteLedger(messenger, environment.random(), sites, environment.storage(), environment.io());
         membership = new Membership(messenger, overlay, ledger, self);
@@ -75,12 +86,18 @@ public final class TaskLayer {
                         sharing,
                         runner,
                         environment.events(),
-                        environment.budgets()),
+                        environment.budgets(),
+                        new DataServices(
+                                messenger,
+                                blobs,
+                                jobBlobs,
+                                () -> client().refs(),
+                                environment.budgets().memory())),
                 new JobStore.Services(
                         messenger,
                         environment.random(),
                         membership,
-                        fetcher,
+                        jobBlobs,
                         environment.storage(),
                         environment.io(),
                         environment.budgets()));
@@ -102,13 +119,19 @@ public final class TaskLayer {
                         membership,
                         ledger,
                         environment.policies(),
-                        fetcher,
+                        blobs,
+                        made,
                         runner,
                         courtesy),
                 self.machine(),
                 sharing);
         client = new GridClient(
-                messenger, membership, environment.events(), environment.io(), new GridClient.TransientJobs() {
+                messenger,
+                membership,
+                environment.events(),
+                blobs,
+                environment.random(),
+                new GridClient.TransientJobs() {
                     @Override
                     public void open(JobSpec job) {
                         keepers.openTransient(job);
@@ -118,20 +141,38 @@ public final class TaskLayer {
                     public void close(JobId job) {
                         keepers.closeTransient(job);
                     }
+
+                    @Override
+                    public void taken(JobId job, BlobOwner.Output result) {
+                        jobBlobs.apply(job, new LogEntry.Released(List.of(result)));
+                    }
+
+                    @Override
+                    public boolean hasOutputs(JobId job) {
+                        return jobBlobs.keepsAny(job);
+                    }
+
+                    @Override
+                    public void freeOutputs(JobId job) {
+                        jobBlobs.delete(job, true);
+                    }
                 });
     }
 
-    /** The task layer of a client, which only submits, and serves its programs' chunks. */
+    /** The task layer of a client, which only submits, and serves its programs' blobs. */
     public static GridClient client(Environment environment, Messenger messenger, List<String> addresses) {
-        new ChunkFetcher(messenger, environment.chunks(), environment.io());
+        BlobService blobs = new BlobService(
+                messenger, Optional.empty(), environment.blobs(), environment.blobIo(), environment.budgets());
+        blobs.startEmpty();
         RemoteDirectory directory = new RemoteDirectory(
                 messenger, addresses, new MembershipEvents(environment.loop(), environment.events()));
-        return new GridClient(messenger, directory, environment.events(), environment.io(), null);
+        return new GridClient(messenger, directory, environment.events(), blobs, environment.random(), null);
     }
 
     /** Takes up what the node knew of its owner and of sites, and the durable jobs that it held when it last ran. */
     public void load(Runnable loaded, Consumer<IOException> failed) {
-        courtesy.start(() -> ledger.ledgerGossip().load(() -> keepers.store().load(loaded, failed), failed));
+        courtesy.start(() -> ledger.ledgerGossip()
+                .load(() -> jobBlobs.load(() -> keepers.store().load(loaded, failed), failed), failed));
     }
 
     /** The node is on the ring. */
@@ -148,6 +189,10 @@ public final class TaskLayer {
 
     public CourtesyController courtesy() {
         return courtesy;
+    }
+
+    public BlobService blobs() {
+        return blobs;
     }
 
     public GridClient client() {
@@ -196,11 +241,18 @@ public final class TaskLayer {
         scheduler.close();
         courtesy.close();
         keepers.close();
+        made.close();
+        jobBlobs.close();
+        blobs.close();
         membership.close();
         ledger.ledgerGossip().close();
         ledger.sites().close();
         long now = environment.loop().wallMicros();
         environment.events().publish(Limits.TASK_OVERHEAD, () -> List.of(MembershipEvents.left(now, self)));
+    }
+
+    private JobBlobs.Jobs jobs() {
+        return keepers.jobs();
     }
 
     private void courtesyChanged() {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.worker.TaskRunner;
 import org.ciranda.internal.worker.ThreadRunner;
@@ -17,13 +18,19 @@ record TaskRunnerFactory(
     TaskRunner.Real open(Environment environment, Path scratch, String invite) {
         if (settings.workers != null) {
             return new WorkerRunner(
-                    environment.loop(), threads, timer, environment.chunks(), scratch, settings.workers, invite);
+                    environment.loop(),
+                    threads,
+                    timer,
+                    (BlobFolder) environment.blobs(),
+                    scratch,
+                    settings.workers,
+                    invite);
         }
         return new ThreadRunner(
                 environment.loop(),
                 work -> threads.execute(settings.aroundTasks.apply(work)),
                 timer,
-                environment.chunks(),
+                (BlobFolder) environment.blobs(),
                 scratch,
                 job -> Optional.ofNullable(submitted.get(job)));
     }

@@ -4,8 +4,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Ciranda's threads are daemons: none keeps a program from ending. */
@@ -29,6 +31,18 @@ final class Threads {
         executor.setRemoveOnCancelPolicy(true);
         executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         return executor;
+    }
+
+    /** Starts whatever it is given at once, and drops what it is given after it is shut down. */
+    static ExecutorService pool(String job) {
+        return new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                10,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                named(job),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     static void shutDown(ExecutorService executor, Duration timeout) {

@@ -13,7 +13,6 @@ import org.ciranda.internal.protocol.NodeInfo;
 
 /** Gets a durable job started: find the site's nodes after its key, choose the holders, and have one of them open the log. */
 final class DurableJobOpener {
-    /** Long, since the holder first fetches the job's code from us. */
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private static final Duration PAUSE = Duration.ofSeconds(1);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Failure;
 import org.ciranda.comm.Id;
@@ -19,9 +20,11 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.comm.ScatterGather;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.blob.BlobService;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.membership.ConnectivityCheck;
 import org.ciranda.internal.membership.NodeDirectory;
+import org.ciranda.internal.protocol.BlobOwner;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
 import org.ciranda.internal.protocol.ClientMessages.ForgetJob;
@@ -33,7 +36,6 @@ import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
 import org.ciranda.internal.protocol.NodeInfo;
-import org.ciranda.internal.storage.BlockingIo;
 import org.ciranda.internal.trust.SiteList;
 import org.ciranda.internal.trust.SiteMessages.CompareLists;
 import org.jspecify.annotations.Nullable;
@@ -54,12 +56,21 @@ public final class GridClient {
 
         /** The submitter has read the job's end. */
         void close(JobId job);
+
+        /** A user has had a result, whose blobs can go. */
+        void taken(JobId job, BlobOwner.Output result);
+
+        /** Whether a job that has ended still has results or attachments in blobs. */
+        boolean hasOutputs(JobId job);
+
+        void freeOutputs(JobId job);
     }
 
     private final Messenger messenger;
     private final NodeDirectory directory;
     private final EventSink events;
-    private final BlockingIo io;
+    private final RefClient refs;
+    private final ClientValues values;
     private final @Nullable TransientJobs transientJobs;
 
     /** @param transientJobs null for a client, whose jobs are all durable */
@@ -67,13 +78,23 @@ public final class GridClient {
             Messenger messenger,
             NodeDirectory directory,
             EventSink events,
-            BlockingIo io,
+            BlobService blobs,
+            RandomGenerator random,
             @Nullable TransientJobs transientJobs) {
         this.messenger = messenger;
         this.directory = directory;
         this.events = events;
-        this.io = io;
+        this.refs = new RefClient(this, random);
+        this.values = new ClientValues(messenger.loop(), blobs, refs);
         this.transientJobs = transientJobs;
+    }
+
+    public RefClient refs() {
+        return refs;
+    }
+
+    public ClientValues values() {
+        return values;
     }
 
     public NodeDirectory directory() {
@@ -81,7 +102,7 @@ public final class GridClient {
     }
 
     /**
-     * Starts a job whose code is in this peer's chunk store. May be called from any thread.
+     * Starts a job whose code is among this peer's blobs. May be called from any thread.
      *
      * @param onEnd runs just before the receiver is told of the end
      */
@@ -234,11 +255,7 @@ public final class GridClient {
         return events;
     }
 
-    BlockingIo io() {
-        return io;
-    }
-
-    TransientJobs transientJobs() {
+    public TransientJobs transientJobs() {
         return requireNonNull(transientJobs, "A client's jobs are durable");
     }
 

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
@@ -14,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** Carries a job's inputs from users' threads to its keeper. What gathers while one batch is on its way is the next batch. Thread-safe. */
 public final class InputBatcher {
     private final KeeperConnection keeper;
+    private final ObjLongConsumer<List<Bytes>> done;
     private final CoalescedTask flush;
     private final ConditionWaiters waiters = new ConditionWaiters();
     private final List<Long> cancelled = new ArrayList<>();
     private List<Bytes> inputs = new ArrayList<>();
     private List<Double> costs = new ArrayList<>();
+    private List<Bytes> inFlight = List.of();
     private volatile boolean full;
     private long bytes;
     private long added;
@@ -28,8 +32,10 @@ public final class InputBatcher {
     private boolean lastSent;
     private boolean stopped;
 
-    InputBatcher(KeeperConnection keeper) {
+    /** @param done is given the inputs that the keeper has confirmed or will never get, and the index of the first */
+    InputBatcher(KeeperConnection keeper, ObjLongConsumer<List<Bytes>> done) {
         this.keeper = keeper;
+        this.done = done;
         this.flush = new CoalescedTask(keeper.loop(), this::flush);
     }
 
@@ -51,7 +57,7 @@ public final class InputBatcher {
      * @param indexed is given the index before any outcome can come
      */
     public synchronized long add(Bytes input, @Nullable Double cost, boolean now, LongConsumer indexed) {
-        if (stopped || complete || added == Limits.TASKS) {
+        if (isClosed()) {
             return -1;
         }
         indexed.accept(added);
@@ -67,6 +73,17 @@ public final class InputBatcher {
             flush.request();
         }
         return added++;
+    }
+
+    /** Whether the job takes no more. */
+    public synchronized boolean isClosed() {
+        return stopped || complete || added == Limits.TASKS;
+    }
+
+    /** Completes once the keeper has all that was added so far, or the job takes no more. */
+    public synchronized CompletableFuture<Void> whenConfirmed() {
+        long count = added;
+        return waiters.when(() -> stopped || confirmed >= count);
     }
 
     public synchronized long count() {
@@ -96,6 +113,11 @@ public final class InputBatcher {
     }
 
     synchronized void stop() {
+        List<Bytes> unsent = Stream.concat(inFlight.stream(), inputs.stream()).toList();
+        long first = confirmed;
+        keeper.loop().execute(() -> done.accept(unsent, first));
+        inFlight = List.of();
+        inputs = new ArrayList<>();
         stopped = true;
         full = false;
         waiters.recheck();
@@ -108,7 +130,7 @@ public final class InputBatcher {
         }
         cancelled.stream()
                 .filter(task -> task < confirmed)
-                .forEach(task -> keeper.call(new CancelTask(keeper.job(), task), done -> {}));
+                .forEach(task -> keeper.call(new CancelTask(keeper.job(), task), reply -> {}));
         cancelled.removeIf(task -> task < confirmed);
         if (!sending && !lastSent && (complete || !inputs.isEmpty())) {
             int count = inputs.isEmpty()
@@ -116,11 +138,11 @@ public final class InputBatcher {
                     : Limits.batches(inputs, Limits::weigh).get(0).size();
             int estimates = Math.min(count, costs.size());
             sending = true;
+            inFlight = inputs.subList(0, count);
             lastSent = complete && count == inputs.size();
             keeper.call(
-                    new AddInputs(
-                            keeper.job(), confirmed, inputs.subList(0, count), costs.subList(0, estimates), lastSent),
-                    done -> confirmed(count));
+                    new AddInputs(keeper.job(), confirmed, inFlight, costs.subList(0, estimates), lastSent),
+                    reply -> confirmed(count));
             inputs = new ArrayList<>(inputs.subList(count, inputs.size()));
             costs = new ArrayList<>(costs.subList(estimates, costs.size()));
             bytes = inputs.stream().mapToLong(Limits::weigh).sum();
@@ -130,6 +152,8 @@ public final class InputBatcher {
     }
 
     private synchronized void confirmed(int count) {
+        done.accept(inFlight, confirmed);
+        inFlight = List.of();
         confirmed += count;
         sending = false;
         flush();

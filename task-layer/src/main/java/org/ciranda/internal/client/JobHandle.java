@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Loop;
@@ -14,17 +15,17 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.events.LogEvents;
-import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
-import org.ciranda.internal.protocol.ClientMessages.ReadAttachment;
 import org.ciranda.internal.protocol.ClientMessages.ReadLog;
 import org.ciranda.internal.protocol.ClientMessages.ResultsCollected;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.RefId;
 
 /**
  * The submitter's side of one job. It sends the inputs, reads the job's log, and hands the outcomes to a receiver. Both
@@ -41,7 +42,6 @@ import org.ciranda.internal.protocol.LogEntry;
  */
 public final class JobHandle {
     private static final Duration LISTENERS_PAUSE = Duration.ofMillis(10);
-    private static final Duration ATTACHMENT_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration KEEP_ALIVE_INTERVAL = Duration.ofMinutes(1);
 
     /** How far inputs that may never end run ahead of the outcomes. */
@@ -53,13 +53,21 @@ public final class JobHandle {
         MAP,
         /** Submits a job whose outcomes only this program can use. */
         FUTURES,
+        /** Submits a graph, whose values are read through refs. A durable one goes on without its submitter. */
+        GRAPH,
+        /** The same, but it also reads the outcomes, for what the tasks have printed. */
+        GRAPH_WITH_OUTCOMES,
         /** Reads the results of a job that was submitted elsewhere. */
         ATTACH,
         /** Reads a job's log for its events alone. */
         WATCH;
 
         boolean submits() {
-            return this == MAP || this == FUTURES;
+            return this != ATTACH && this != WATCH;
+        }
+
+        boolean isGraph() {
+            return this == GRAPH || this == GRAPH_WITH_OUTCOMES;
         }
     }
 
@@ -77,7 +85,7 @@ public final class JobHandle {
     private final Consumer<JobHandle> onEnd;
     private final KeeperConnection keeper;
     private final InputBatcher inputs;
-    private final AttachmentFile attachments = new AttachmentFile();
+    private final ResultFetcher results;
     private final CoalescedTask readMore;
     private final AtomicReference<State> state = new AtomicReference<>(State.FOLLOWING);
     private final CompletableFuture<Void> over = new CompletableFuture<>();
@@ -94,6 +102,7 @@ public final class JobHandle {
     private long lastKeepAlive;
     private boolean reading;
     private boolean readToEnd;
+    private boolean keepsResults;
 
     /** @param onEnd runs just before the receiver is told of the end */
     JobHandle(
@@ -111,7 +120,8 @@ public final class JobHandle {
         this.follower = new LogFollower(initial);
         this.keeper =
                 new KeeperConnection(client, initial.id(), this::waiting, reason -> giveUp(JobState.FAILED, reason));
-        this.inputs = new InputBatcher(keeper);
+        this.inputs = new InputBatcher(keeper, this::inputsDone);
+        this.results = new ResultFetcher(client.values(), keeper::sibling);
         this.readMore = new CoalescedTask(loop, this::read);
         this.listenersPause = new ResettableTimer(loop, this::read);
     }
@@ -124,8 +134,18 @@ public final class JobHandle {
         return initial.durable();
     }
 
+    public boolean isGraph() {
+        return purpose.isGraph();
+    }
+
     public InputBatcher inputs() {
         return inputs;
+    }
+
+    /** Adds a task to a graph, and returns its key; or -1 if the job takes no more. The caller must release the task's ref. */
+    public long spawn(Bytes input) {
+        return inputs.add(
+                input, null, true, key -> loop.execute(() -> client.values().spawned(new RefId(id(), key))));
     }
 
     public boolean isOver() {
@@ -186,6 +206,11 @@ public final class JobHandle {
             inputs.complete();
             return over;
         }
+        if (purpose.isGraph()
+                && (isDurable() || outcomes() >= progress().status().tasks())) {
+            inputs.complete();
+            return isDurable() ? inputs.whenUploaded() : over;
+        }
         return outlivesClient()
                 ? CompletableFuture.completedFuture(null)
                 : cancel(JobState.CANCELLED, "its submitter closed the grid");
@@ -205,20 +230,19 @@ public final class JobHandle {
         giveUp(JobState.FAILED, outlivesClient() ? cause + "; the job itself goes on, and can be attached to" : cause);
     }
 
-    /** Reads a chunk of an attachment, also after the job's end. The caller must check the bytes against the digest. */
-    public void readAttachment(long logPosition, Bytes digest, Consumer<Bytes> read, Consumer<String> failed) {
-        loop.execute(() -> {
-            if (isDurable()) {
-                keeper.callOnce(
-                        new ReadAttachment(id(), logPosition),
-                        ATTACHMENT_TIMEOUT,
-                        chunk -> read.accept(chunk.bytes()),
-                        () -> failed.accept("no node that holds the job answers"));
-            } else {
-                client.io()
-                        .call(() -> attachments.read(digest), read, e -> failed.accept(String.valueOf(e.getMessage())));
-            }
-        });
+    /** Gets blobs that the job's results name, also after its end. See {@link ResultFetcher#fetch}. On the loop. */
+    public void fetch(List<Blob> blobs, List<RefId> refs, Runnable done, Consumer<String> failed) {
+        results.fetch(blobs, refs, done, failed);
+    }
+
+    /** Starts to fetch blobs of results that are about to be read. On the loop. */
+    public void prefetch(List<Blob> blobs) {
+        results.prefetch(blobs);
+    }
+
+    /** Completes once the receiver has been told of the end. */
+    public CompletableFuture<Void> whenOver() {
+        return over;
     }
 
     /** Has a new job opened, and follows it. On the loop. */
@@ -228,6 +252,10 @@ public final class JobHandle {
         } else {
             client.transientJobs().open(job);
             keeper.start(List.of(client.messenger().self()));
+        }
+        keepsResults = job.detached();
+        if (job.graph()) {
+            client.values().graphOpened(job, keeper);
         }
         lastKeepAlive = loop.nanos();
         read();
@@ -244,8 +272,20 @@ public final class JobHandle {
         return state.get() == State.ENDED;
     }
 
+    private void inputsDone(List<Bytes> values, long first) {
+        values.forEach(client.values()::release);
+        if (purpose.isGraph()) {
+            client.values()
+                    .release(
+                            List.of(),
+                            LongStream.range(first, first + values.size())
+                                    .mapToObj(key -> new RefId(id(), key))
+                                    .toList());
+        }
+    }
+
     private boolean outlivesClient() {
-        return !purpose.submits() || (purpose == Purpose.MAP && isDurable() && inputs.isUploaded());
+        return !purpose.submits() || (purpose != Purpose.FUTURES && isDurable() && inputs.isUploaded());
     }
 
     private void read() {
@@ -256,7 +296,13 @@ public final class JobHandle {
             listenersPause.within(LISTENERS_PAUSE);
         } else {
             reading = true;
-            keeper.call(new ReadLog(id(), position, previousTerm, purpose != Purpose.WATCH), this::received);
+            keeper.call(
+                    new ReadLog(
+                            id(),
+                            position,
+                            previousTerm,
+                            purpose != Purpose.WATCH && (purpose != Purpose.GRAPH || !isDurable())),
+                    this::received);
         }
     }
 
@@ -270,24 +316,7 @@ public final class JobHandle {
         }
         waiting(update.waiting());
         keepAlive();
-        List<LogEntry> entries = update.page().entries();
-        List<AttachmentChunk> chunks = isDurable() || purpose == Purpose.WATCH
-                ? List.of()
-                : entries.stream()
-                        .filter(LogEntry.Attached.class::isInstance)
-                        .map(entry -> ((LogEntry.Attached) entry).chunk())
-                        .toList();
-        if (chunks.isEmpty()) {
-            deliver(entries);
-            return;
-        }
-        // A transient job's log forgets its attachments, so they are stored here before any result can name them.
-        client.io().run(() -> attachments.append(chunks), () -> deliver(entries), e -> {
-            String cause = "its attachments cannot be stored: " + e.getMessage();
-            var unused = cancel(JobState.FAILED, cause);
-            giveUp(JobState.FAILED, cause);
-            deliver(entries);
-        });
+        deliver(update.page().entries());
     }
 
     private void deliver(List<LogEntry> entries) {
@@ -301,7 +330,7 @@ public final class JobHandle {
         if (isOver() || receiver.receive(batches, readMore::request)) {
             read();
         }
-        if (readToEnd && purpose == Purpose.FUTURES) {
+        if (readToEnd && (purpose == Purpose.FUTURES || (purpose.isGraph() && !keepsResults))) {
             collected();
         }
         end.ifPresent(status -> leaveFollowing(State.ENDED, status));
@@ -352,6 +381,9 @@ public final class JobHandle {
     private void leaveFollowing(State next, JobStatus end) {
         if (state.compareAndSet(State.FOLLOWING, next)) {
             inputs.stop();
+            if (purpose.isGraph()) {
+                loop.execute(() -> client.values().graphEnded(end));
+            }
             onEnd.accept(this);
             receiver.ended(end);
             synchronized (this) {

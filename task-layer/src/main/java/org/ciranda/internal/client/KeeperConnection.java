@@ -15,6 +15,7 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.data.KeeperCalls;
 import org.ciranda.internal.protocol.ClientMessages.FindJobs;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
@@ -24,7 +25,7 @@ import org.ciranda.internal.protocol.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Gets requests to a job's keeper, whoever that is by now. When one fails it looks for the keeper, and sends it again. */
-final class KeeperConnection {
+final class KeeperConnection implements KeeperCalls {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
@@ -71,8 +72,21 @@ final class KeeperConnection {
         opener.get().start();
     }
 
-    JobId job() {
+    @Override
+    public JobId job() {
         return job;
+    }
+
+    @Override
+    public Optional<Peer> peer() {
+        return Optional.ofNullable(keeper);
+    }
+
+    /** Another way to the same job, which stays open when this one closes. */
+    KeeperConnection sibling(Consumer<String> gone) {
+        KeeperConnection other = new KeeperConnection(client, job, reason -> {}, gone);
+        other.start(holders);
+        return other;
     }
 
     Loop loop() {
@@ -83,7 +97,8 @@ final class KeeperConnection {
         return messenger.self().equals(keeper);
     }
 
-    <R extends Record> void call(Request<R> request, Consumer<R> onReply) {
+    @Override
+    public <R extends Record> void call(Request<R> request, Consumer<R> onReply) {
         Peer asked = keeper;
         if (closed) {
             return;

@@ -4,71 +4,136 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.io.ByteSource;
+import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Ints;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.NotSerializableException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.ObjectStreamClass;
 import java.io.OutputStream;
-import java.io.StreamCorruptedException;
 import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.util.Arrays;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.Envelope;
+import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.RefValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns inputs, results and checkpoints into bytes and back: a tag, then the value. Numbers, strings and arrays take a
- * fast path, a class with a {@link JobFunction.CustomCodec} takes that, and all else takes {@code java.io}. Thread-safe.
+ * Turns inputs, results and checkpoints into bytes and back: a tag, then the value. Numbers, strings and arrays take a fast path, a
+ * class with a {@link JobFunction.CustomCodec} takes that, and all else takes {@code java.io}. A value that is large, or has refs or
+ * attachments in it, comes out as an {@link Envelope}. Thread-safe.
  */
 public final class ValueCodec {
+    // The other tags are those of PrimitiveArray and Envelope.
     private static final byte NULL = 0;
     private static final byte LONG = 1;
     private static final byte INT = 2;
     private static final byte DOUBLE = 3;
     private static final byte STRING = 4;
-    private static final byte BYTES = 5;
-    private static final byte INTS = 6;
-    private static final byte LONGS = 7;
-    private static final byte DOUBLES = 8;
     private static final byte CUSTOM = 9;
     private static final byte SERIALIZED = 10;
+    private static final byte SERIALIZED_AFTER_CAPTURES = 12;
+    private static final byte SHARED_FILES = 13;
 
     /** UTF-8 cannot represent an unpaired surrogate, so strings with surrogates are serialized instead. */
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
     private final ClassLoader loader;
     private final List<JobFunction.CustomCodec> customCodecs;
-    private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
+    private final ValueStore store;
+    private Map<String, Class<?>> classes = new ConcurrentHashMap<>();
 
-    public ValueCodec(ClassLoader loader, List<JobFunction.CustomCodec> customCodecs) {
+    public ValueCodec(ClassLoader loader, List<JobFunction.CustomCodec> customCodecs, ValueStore store) {
         this.loader = loader;
         this.customCodecs = customCodecs;
+        this.store = store;
+    }
+
+    public ClassLoader loader() {
+        return loader;
+    }
+
+    /** The same classes and codecs, over another store. */
+    public ValueCodec withStore(ValueStore other) {
+        ValueCodec codec = new ValueCodec(loader, customCodecs, other);
+        codec.classes = classes;
+        return codec;
+    }
+
+    /** A value that was encoded here will not be sent. */
+    public void release(Bytes value) {
+        if (Envelope.isOne(value)) {
+            store.release(Envelope.blobsOf(value), Envelope.refsOf(value));
+        }
+    }
+
+    public ValueStore store() {
+        return store;
     }
 
     /** @throws IOException whose message says why the value cannot be sent, and calls the value "it" */
-    public Bytes encode(@Nullable Object value, int limit) throws IOException {
+    public Bytes encode(@Nullable Object value) throws IOException {
+        return encode(value, Limits.VALUE_BYTES);
+    }
+
+    /** As {@link #encode(Object)}, with a lower limit on its size. */
+    public Bytes encode(@Nullable Object value, long limit) throws IOException {
+        ValueWriter.checkSize(
+                value instanceof Integer
+                        ? Integer.BYTES
+                        : value instanceof Long || value instanceof Double ? Long.BYTES : 0,
+                limit);
+        if (value == null) {
+            return Bytes.wrap(new byte[] {NULL});
+        } else if (value instanceof Long number) {
+            return Bytes.wrap(ByteBuffer.allocate(1 + Long.BYTES)
+                    .put(LONG)
+                    .putLong(number)
+                    .array());
+        } else if (value instanceof Integer number) {
+            return Bytes.wrap(ByteBuffer.allocate(1 + Integer.BYTES)
+                    .put(INT)
+                    .putInt(number)
+                    .array());
+        } else if (value instanceof Double number) {
+            return Bytes.wrap(ByteBuffer.allocate(1 + Double.BYTES)
+                    .put(DOUBLE)
+                    .putDouble(number)
+                    .array());
+        }
         try {
-            return Bytes.wrap(write(value, limit));
+            return write(value, limit);
         } catch (NotSerializableException e) {
             throw new IOException(e.getMessage() + " is not Serializable", e);
         } catch (RuntimeException | StackOverflowError e) {
-            throw new IOException(
-                    "serializing a " + requireNonNull(value).getClass().getName() + " threw " + e, e);
+            throw new IOException("serializing a " + value.getClass().getName() + " threw " + e, e);
         }
+    }
+
+    /** A value that decodes to the path of a local copy of a file or folder. */
+    public Bytes encodeFiles(Path root) throws IOException {
+        return new Envelope(
+                        List.of(),
+                        Bytes.wrap(new byte[] {SHARED_FILES}),
+                        List.of(),
+                        SharedFiles.pack(root, store),
+                        List.of(),
+                        false)
+                .toBytes();
     }
 
     public @Nullable Object decode(Bytes bytes) throws IOException {
         return decode(bytes, null);
+    }
+
+    public @Nullable Object decode(RefValue ref) throws IOException {
+        return decode(ref.value(), ref.guestOrigin().orElse(null));
     }
 
     /**
@@ -77,20 +142,93 @@ public final class ValueCodec {
      * @param origin see {@link org.ciranda.internal.protocol.JobCode#origin}
      */
     public @Nullable Object decodeGuests(Bytes bytes, String origin) throws IOException {
-        GuestResultFilter filter =
-                bytes.isEmpty() || bytes.array()[0] != SERIALIZED ? null : new GuestResultFilter(origin, bytes.size());
-        try {
-            return decode(bytes, filter);
+        return decode(bytes, origin);
+    }
+
+    /** Whether a value has a fast path, and no parts that it could share with another. */
+    static boolean isFlat(Object value) {
+        return PrimitiveArray.of(value) != null || (value instanceof String text && !SURROGATES.matchesAnyOf(text));
+    }
+
+    Class<?> classNamed(String name) throws ClassNotFoundException {
+        Class<?> type = classes.get(name);
+        if (type == null) {
+            type = Class.forName(name, false, loader);
+            classes.put(name, type);
+        }
+        return type;
+    }
+
+    private Bytes write(Object value, long limit) throws IOException {
+        if (isFlat(value)) {
+            try (ValueWriter out = new ValueWriter(store, limit)) {
+                PrimitiveArray array = PrimitiveArray.of(value);
+                out.checkRoomFor(array == null ? 0 : 1 + array.bytesOf(value));
+                writeFlat(value, out);
+                return out.finish(List.of(), List.of());
+            }
+        }
+        for (JobFunction.CustomCodec customCodec : customCodecs) {
+            if (customCodec.type().isInstance(value)) {
+                try (ValueWriter out = new ValueWriter(store, limit)) {
+                    out.write(CUSTOM);
+                    out.write(Ints.toByteArray(customCodec.type().getName().hashCode()));
+                    out.write(customCodec.encode(value));
+                    return out.finish(List.of(), List.of());
+                }
+            }
+        }
+        // Most values are small, and need no search for what they capture.
+        ValueWriter small = new ValueWriter(store, Math.min(limit, Blob.MIN_BYTES - 2));
+        try (small) {
+            return serialize(value, List.of(), small);
         } catch (IOException e) {
-            throw filter == null || filter.refusal().isEmpty()
-                    ? e
-                    : new IOException("it comes from a guest, and " + filter.refusal(), e);
+            if (!small.hasOverflowed()) {
+                throw e;
+            }
+        }
+        try (ValueWriter out = new ValueWriter(store, limit)) {
+            return serialize(value, CapturedValues.largeIn(value, store), out);
         }
     }
 
-    private @Nullable Object decode(Bytes bytes, @Nullable GuestResultFilter filter) throws IOException {
+    private static void writeFlat(Object value, OutputStream out) throws IOException {
+        if (value instanceof String text) {
+            out.write(STRING);
+            out.write(text.getBytes(UTF_8));
+        } else {
+            requireNonNull(PrimitiveArray.of(value)).write(value, out);
+        }
+    }
+
+    private Bytes serialize(Object value, List<Object> captured, ValueWriter out) throws IOException {
+        out.write(captured.isEmpty() ? SERIALIZED : SERIALIZED_AFTER_CAPTURES);
+        ValueOutputStream objects = new ValueOutputStream(out, store);
+        for (Object large : captured) {
+            if (isFlat(large)) {
+                objects.replace(large, out.addArray(blob -> writeFlat(large, blob)));
+            } else {
+                objects.writeValue(large);
+                out.cut();
+            }
+        }
+        objects.writeValue(captured.isEmpty() ? value : new ValueOutputStream.Root(value));
+        return out.finish(objects.files(), objects.refs());
+    }
+
+    private @Nullable Object decode(Bytes bytes, @Nullable String guestOrigin) throws IOException {
         try {
-            return read(bytes.array(), filter);
+            if (!Envelope.isOne(bytes)) {
+                return read(new ByteArrayInputStream(bytes.array()), bytes.size(), Envelope.NONE, guestOrigin);
+            }
+            Envelope envelope = Envelope.of(bytes);
+            try (InputStream in = ByteSource.concat(
+                            store.read(envelope.head()),
+                            ByteSource.wrap(envelope.tail().array()))
+                    .openBufferedStream()) {
+                return read(
+                        in, Blob.totalSize(envelope.head()) + envelope.tail().size(), envelope, guestOrigin);
+            }
         } catch (ClassNotFoundException e) {
             throw new IOException("the class " + e.getMessage() + " is missing", e);
         } catch (RuntimeException | StackOverflowError | LinkageError e) {
@@ -98,77 +236,39 @@ public final class ValueCodec {
         }
     }
 
-    private byte[] write(@Nullable Object value, int limit) throws IOException {
-        if (value == null) {
-            return new byte[] {NULL};
-        } else if (value instanceof Long number) {
-            return ByteBuffer.wrap(allocate(LONG, Long.BYTES, limit))
-                    .putLong(1, number)
-                    .array();
-        } else if (value instanceof Integer number) {
-            return ByteBuffer.wrap(allocate(INT, Integer.BYTES, limit))
-                    .putInt(1, number)
-                    .array();
-        } else if (value instanceof Double number) {
-            return ByteBuffer.wrap(allocate(DOUBLE, Double.BYTES, limit))
-                    .putDouble(1, number)
-                    .array();
-        } else if (value instanceof String text && !SURROGATES.matchesAnyOf(text)) {
-            return tagged(STRING, text.getBytes(UTF_8), limit);
-        } else if (value instanceof byte[] array) {
-            return tagged(BYTES, array, limit);
-        } else if (value instanceof int[] array) {
-            byte[] bytes = allocate(INTS, (long) array.length * Integer.BYTES, limit);
-            body(bytes).asIntBuffer().put(array);
-            return bytes;
-        } else if (value instanceof long[] array) {
-            byte[] bytes = allocate(LONGS, (long) array.length * Long.BYTES, limit);
-            body(bytes).asLongBuffer().put(array);
-            return bytes;
-        } else if (value instanceof double[] array) {
-            byte[] bytes = allocate(DOUBLES, (long) array.length * Double.BYTES, limit);
-            body(bytes).asDoubleBuffer().put(array);
-            return bytes;
+    private @Nullable Object read(InputStream in, long size, Envelope envelope, @Nullable String guestOrigin)
+            throws IOException, ClassNotFoundException {
+        int tag = in.read();
+        if (guestOrigin != null && (tag == SERIALIZED_AFTER_CAPTURES || tag == SHARED_FILES)) {
+            throw new IOException("it comes from a guest, and is a lambda or a file");
         }
-        for (JobFunction.CustomCodec customCodec : customCodecs) {
-            if (customCodec.type().isInstance(value)) {
-                byte[] coded = customCodec.encode(value);
-                byte[] bytes = allocate(CUSTOM, (long) Integer.BYTES + coded.length, limit);
-                body(bytes).putInt(customCodec.type().getName().hashCode()).put(coded);
-                return bytes;
-            }
-        }
-        return serialize(value, limit);
+        return switch (tag) {
+            case NULL -> null;
+            case LONG -> next(in, Long.BYTES).getLong();
+            case INT -> next(in, Integer.BYTES).getInt();
+            case DOUBLE -> next(in, Double.BYTES).getDouble();
+            case STRING -> new String(next(in, size - 1).array(), UTF_8);
+            case CUSTOM ->
+                customCodec(next(in, Integer.BYTES).getInt())
+                        .decode(next(in, size - 1 - Integer.BYTES).array());
+            case SERIALIZED ->
+                guestOrigin == null
+                        ? new ValueInputStream(in, this, List.of(), null).readObject()
+                        : readGuests(in, size, guestOrigin);
+            case SERIALIZED_AFTER_CAPTURES -> new ValueInputStream(in, this, envelope.arrays(), null).readRoot();
+            case SHARED_FILES -> SharedFiles.unpack(envelope.files(), store);
+            default -> PrimitiveArray.tagged(tag).read(in, size - 1);
+        };
     }
 
-    private @Nullable Object read(byte[] bytes, @Nullable GuestResultFilter filter)
+    private @Nullable Object readGuests(InputStream in, long size, String origin)
             throws IOException, ClassNotFoundException {
-        ByteBuffer body = body(bytes);
-        return switch (bytes[0]) {
-            case NULL -> null;
-            case LONG -> body.getLong();
-            case INT -> body.getInt();
-            case DOUBLE -> body.getDouble();
-            case STRING -> new String(bytes, 1, bytes.length - 1, UTF_8);
-            case BYTES -> Arrays.copyOfRange(bytes, 1, bytes.length);
-            case INTS ->
-                IntBuffer.allocate(body.remaining() / Integer.BYTES)
-                        .put(body.asIntBuffer())
-                        .array();
-            case LONGS ->
-                LongBuffer.allocate(body.remaining() / Long.BYTES)
-                        .put(body.asLongBuffer())
-                        .array();
-            case DOUBLES ->
-                DoubleBuffer.allocate(body.remaining() / Double.BYTES)
-                        .put(body.asDoubleBuffer())
-                        .array();
-            case CUSTOM ->
-                customCodec(body.getInt()).decode(Arrays.copyOfRange(bytes, 1 + Integer.BYTES, bytes.length));
-            case SERIALIZED ->
-                new ValueInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1), filter).readObject();
-            default -> throw new IOException("it is damaged");
-        };
+        GuestResultFilter filter = new GuestResultFilter(origin, Ints.saturatedCast(size));
+        try {
+            return new ValueInputStream(in, this, List.of(), filter).readObject();
+        } catch (IOException e) {
+            throw filter.refusal().isEmpty() ? e : new IOException("it comes from a guest, and " + filter.refusal(), e);
+        }
     }
 
     private JobFunction.CustomCodec customCodec(int hash) throws IOException {
@@ -180,83 +280,9 @@ public final class ValueCodec {
         throw new IOException("it was written by a Codec that this grid was not given");
     }
 
-    private static byte[] serialize(Object value, int limit) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        bytes.write(SERIALIZED);
-        OutputStream bounded = new FilterOutputStream(bytes) {
-            @Override
-            public void write(byte[] more, int offset, int length) throws IOException {
-                checkSize(bytes.size() - 1L + length, limit);
-                bytes.write(more, offset, length);
-            }
-        };
-        try (ObjectOutputStream out = new ObjectOutputStream(bounded)) {
-            out.writeObject(value);
-        } catch (StreamCorruptedException e) {
-            // The stream tries to write its own exception to the output, which fails in the same way.
-            throw e.getCause() instanceof IOException cause ? cause : e;
-        }
-        return bytes.toByteArray();
-    }
-
-    private static byte[] tagged(byte tag, byte[] content, int limit) throws IOException {
-        byte[] bytes = allocate(tag, content.length, limit);
-        body(bytes).put(content);
-        return bytes;
-    }
-
-    private static byte[] allocate(byte tag, long size, int limit) throws IOException {
-        checkSize(size, limit);
-        byte[] bytes = new byte[1 + (int) size];
-        bytes[0] = tag;
-        return bytes;
-    }
-
-    private static void checkSize(long size, int limit) throws IOException {
-        if (size > limit) {
-            throw new IOException("it is larger than the limit of " + (limit >> 20) + " MB");
-        }
-    }
-
-    private static ByteBuffer body(byte[] bytes) {
-        return ByteBuffer.wrap(bytes, 1, bytes.length - 1);
-    }
-
-    private final class ValueInputStream extends ObjectInputStream {
-        private final @Nullable GuestResultFilter filter;
-
-        ValueInputStream(InputStream in, @Nullable GuestResultFilter filter) throws IOException {
-            super(in);
-            this.filter = filter;
-            if (filter != null) {
-                setObjectInputFilter(filter);
-                enableResolveObject(true);
-            }
-        }
-
-        @Override
-        protected Object resolveObject(Object object) throws IOException {
-            requireNonNull(filter).checkObject(object);
-            return object;
-        }
-
-        @Override
-        protected ObjectStreamClass readClassDescriptor() throws IOException, ClassNotFoundException {
-            return FormerClassNames.current(super.readClassDescriptor());
-        }
-
-        @Override
-        protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
-            Class<?> type = classes.get(description.getName());
-            if (type == null) {
-                try {
-                    type = Class.forName(description.getName(), false, loader);
-                } catch (ClassNotFoundException e) {
-                    type = super.resolveClass(description);
-                }
-                classes.put(description.getName(), type);
-            }
-            return type;
-        }
+    private static ByteBuffer next(InputStream in, long count) throws IOException {
+        byte[] bytes = new byte[Math.toIntExact(count)];
+        ByteStreams.readFully(in, bytes);
+        return ByteBuffer.wrap(bytes);
     }
 }

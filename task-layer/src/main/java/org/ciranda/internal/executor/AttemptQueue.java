@@ -1,5 +1,7 @@
 package org.ciranda.internal.executor;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -7,6 +9,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.ciranda.comm.Id;
@@ -24,6 +27,21 @@ final class AttemptQueue {
     /** The attempts that a thief has copied, so that the next thief gets a different one. */
     private final Set<AttemptId> copied = new HashSet<>();
 
+    /** How many of the attempts {@linkplain Attempt#needsData need data}. */
+    private int needData;
+
+    static boolean isUrgent(Attempt attempt) {
+        return attempt.graph().isPresent() && attempt.graph().get().urgent();
+    }
+
+    boolean needsData() {
+        return needData > 0;
+    }
+
+    List<Attempt> head(int count) {
+        return queue.stream().limit(count).toList();
+    }
+
     int size() {
         return queue.size();
     }
@@ -37,7 +55,8 @@ final class AttemptQueue {
      * the node failed.
      */
     void add(Attempt attempt) {
-        if (attempt.avoid().isEmpty() && attempt.checkpoint().isEmpty()) {
+        needData += attempt.needsData() ? 1 : 0;
+        if (attempt.avoid().isEmpty() && attempt.checkpoint().isEmpty() && !isUrgent(attempt)) {
             queue.addLast(attempt);
         } else {
             queue.addFirst(attempt);
@@ -45,49 +64,74 @@ final class AttemptQueue {
     }
 
     void putBack(Attempt attempt) {
+        needData += attempt.needsData() ? 1 : 0;
         queue.addFirst(attempt);
     }
 
     /** Removes the attempts with these keys, and removes from the set each key that it found. */
     void cancel(Set<Long> keys) {
         for (Iterator<Attempt> tail = queue.descendingIterator(); !keys.isEmpty() && tail.hasNext(); ) {
-            AttemptId attemptId = tail.next().id();
-            if (keys.remove(attemptId.key())) {
+            Attempt attempt = tail.next();
+            if (keys.remove(attempt.id().key())) {
                 tail.remove();
-                copied.remove(attemptId);
+                removed(attempt);
             }
         }
     }
 
-    /** Takes this many attempts from the head, or fewer if they are large. */
-    List<Attempt> take(int count) {
+    /** Takes this many attempts that can start from near the head, or fewer if they are large. */
+    List<Attempt> take(int count, Predicate<Attempt> canStart) {
         List<Attempt> batch = new ArrayList<>(count);
-        for (long weight = 0; batch.size() < count && weight < Limits.BATCH_BYTES; ) {
+        List<Attempt> passedOver = new ArrayList<>(0);
+        for (long weight = 0;
+                batch.size() < count
+                        && weight < Limits.BATCH_BYTES
+                        && !queue.isEmpty()
+                        && passedOver.size() < Staging.WINDOW; ) {
             Attempt next = queue.remove();
-            batch.add(next);
-            weight += next.weight();
-            if (!copied.isEmpty()) {
-                copied.remove(next.id());
+            if (canStart.test(next)) {
+                batch.add(next);
+                weight += next.weight();
+                removed(next);
+            } else {
+                passedOver.add(next);
             }
         }
+        Lists.reverse(passedOver).forEach(queue::addFirst);
         return batch;
     }
 
-    /** Takes attempts from the tail, and returns them in the queue's order. Copied attempts also stay here. */
-    List<Attempt> takeForThief(Id thief, boolean copy, int count, UnaryOperator<AttemptId> handedOver) {
+    /** Whether {@link #take} would give any. */
+    boolean hasAny(Predicate<Attempt> canStart) {
+        return Iterables.any(Iterables.limit(queue, Staging.WINDOW), canStart::test);
+    }
+
+    /**
+     * Takes attempts from the tail, and returns them in the queue's order. Copied attempts also stay here. So does one whose data is
+     * here, unless it would wait for longer than moving that takes.
+     *
+     * @param microsPerPlace how long each place in the queue makes an attempt wait
+     */
+    List<Attempt> takeForThief(
+            Id thief, boolean copy, int count, long microsPerPlace, UnaryOperator<AttemptId> handedOver) {
+        int place = queue.size();
         Deque<Attempt> stolen = new ArrayDeque<>();
         long weight = 0;
         for (Iterator<Attempt> tail = queue.descendingIterator();
                 tail.hasNext() && stolen.size() < count && weight < Limits.BATCH_BYTES; ) {
             Attempt attempt = tail.next();
             AttemptId attemptId = attempt.id();
+            long wait = place-- * microsPerPlace;
             if (attemptId.moves() >= MAX_MOVES
+                    || (attempt.graph().isPresent()
+                            && wait < Limits.microsToMove(attempt.graph().get().localBytes()))
                     || attempt.avoid().contains(thief)
                     || (copy && (attemptId.copy() || !copied.add(attemptId)))) {
                 continue;
             }
             if (!copy) {
                 tail.remove();
+                removed(attempt);
             }
             stolen.addFirst(attempt.with(handedOver.apply(attemptId)));
             weight += attempt.weight();
@@ -97,6 +141,14 @@ final class AttemptQueue {
 
     void clear() {
         queue.clear();
+        needData = 0;
         copied.clear();
+    }
+
+    private void removed(Attempt attempt) {
+        needData -= attempt.needsData() ? 1 : 0;
+        if (!copied.isEmpty()) {
+            copied.remove(attempt.id());
+        }
     }
 }

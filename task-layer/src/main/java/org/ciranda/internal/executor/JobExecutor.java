@@ -1,6 +1,7 @@
 package org.ciranda.internal.executor;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ final class JobExecutor {
     private final JobSpec job;
     private final KeeperReporter reporter;
     private final WorkStealer stealer;
+    private final JobValues values;
     private final CodeFetch codeFetch;
     private final Preemption preemption;
     private final AttemptQueue queued = new AttemptQueue();
@@ -40,6 +42,7 @@ final class JobExecutor {
     private List<Id> trusted = List.of();
     private long term = -1;
     private int batchSize = 1;
+    private long microsPerAttempt;
     private long lastStartSequence;
     private boolean leaving;
 
@@ -49,7 +52,9 @@ final class JobExecutor {
         this.job = job;
         this.reporter = new KeeperReporter(services, job, this, keeper);
         this.stealer = new WorkStealer(services, job, reporter, scheduler::changed);
-        this.codeFetch = new CodeFetch(services, job, reporter, scheduler::changed, this::codeUnavailable);
+        this.values = new JobValues(services, job, reporter, running, scheduler.slots(), scheduler::changed);
+        this.codeFetch =
+                new CodeFetch(services, job, reporter, values.requests(), scheduler::changed, this::codeUnavailable);
         this.preemption = new Preemption(services, job, this, reporter, codeFetch);
     }
 
@@ -147,16 +152,45 @@ final class JobExecutor {
         Set<Long> unwanted = new HashSet<>(keys);
         List.copyOf(running).forEach(runningBatch -> runningBatch.cancel(unwanted));
         queued.cancel(unwanted);
+        changed();
+    }
+
+    /** Comes before each round of starts. */
+    void review() {
+        preemption.review();
+        if (queued.needsData() || !values.staging().isEmpty()) {
+            values.staging()
+                    .review(
+                            queued.head(Staging.WINDOW),
+                            running.stream().flatMap(RunningBatch::attempts),
+                            this::inputUnavailable);
+        }
     }
 
     boolean canStart() {
-        return hasQueued() && codeFetch.isReady() && hasCapacity();
+        return hasQueued()
+                && codeFetch.isReady()
+                && (job.graph() ? mayWork() : hasCapacity())
+                && queued.hasAny(this::canStart);
+    }
+
+    JobValues values() {
+        return values;
+    }
+
+    /** Empty unless attempts wait for data, or for room on the disk. */
+    String whyWaiting() {
+        return codeFetch
+                .whyWaiting()
+                .filter(why -> hasQueued())
+                .or(() -> values.whyWaiting(queued.head(1)))
+                .orElse("");
     }
 
     void startNext(long sequence) {
         lastStartSequence = sequence;
-        List<Attempt> batch =
-                queued.take(Math.min(batchSize, (queued.size() + scheduler.slots() - 1) / scheduler.slots()));
+        List<Attempt> batch = queued.take(
+                Math.min(batchSize, (queued.size() + scheduler.slots() - 1) / scheduler.slots()), this::canStart);
         RunningBatch runningBatch =
                 new RunningBatch(services.messenger().loop(), job.settings(), this, reporter, batch);
         running.add(runningBatch);
@@ -177,6 +211,7 @@ final class JobExecutor {
                 thief.id(),
                 copy,
                 count,
+                microsPerPlace(),
                 attemptId ->
                         copy ? attemptId.copiedFrom(self, services.random().nextInt()) : attemptId.movedFrom(self));
         if (!stolen.isEmpty()) {
@@ -194,6 +229,7 @@ final class JobExecutor {
     /** A batch has finished some attempts. Their duration sets the size of the next batch. */
     void batchProgressed(int attempts, long micros) {
         recordSlotTime(micros);
+        microsPerAttempt = attempts == 0 ? microsPerAttempt : micros / attempts;
         long fitting = attempts * BATCH_MICROS / Math.max(1, micros);
         batchSize = job.settings().atMostOnce()
                 ? 1
@@ -217,6 +253,7 @@ final class JobExecutor {
 
     void batchEnded(RunningBatch runningBatch) {
         running.remove(runningBatch);
+        values.requests().batchEnded(runningBatch);
         changed();
     }
 
@@ -254,12 +291,36 @@ final class JobExecutor {
         reporter.close();
         stealer.close();
         codeFetch.close();
+        values.close();
         scheduler.closed(job.id());
     }
 
     /** A task that waits lends its slot to the tasks that it waits for, never to more tasks of its own job. */
     private boolean hasCapacity() {
-        return running.size() < scheduler.slots() && reporter.hasRoom() && preemption.allowsStart();
+        return running.size() < scheduler.slots() && mayWork();
+    }
+
+    private boolean mayWork() {
+        return reporter.hasRoom() && preemption.allowsStart();
+    }
+
+    /** In a graph, the tasks that are waited for are of the same job. Only they get a lent slot. */
+    private boolean canStart(Attempt attempt) {
+        return (running.size() < scheduler.slots() || AttemptQueue.isUrgent(attempt)) && values.allowsStart(attempt);
+    }
+
+    /** By the last attempts, or by those that are running if they take longer. */
+    private long microsPerPlace() {
+        long longest = running.stream().mapToLong(RunningBatch::age).max().orElse(0);
+        return Math.max(microsPerAttempt, longest) / Math.max(1, scheduler.slots());
+    }
+
+    private void inputUnavailable(Attempt attempt, String reason) {
+        queued.cancel(Sets.newHashSet(attempt.id().key()));
+        String error =
+                "node " + services.messenger().self().id().brief() + " could not get the task's input: " + reason;
+        reporter.add(attempt.id(), AttemptResult.without(EndReason.UNFIT, reporter.now(), 0, error));
+        changed();
     }
 
     private void codeUnavailable(String reason) {

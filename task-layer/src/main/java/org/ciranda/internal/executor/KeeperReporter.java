@@ -1,11 +1,14 @@
 package org.ciranda.internal.executor;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.CoalescedTask;
@@ -13,9 +16,10 @@ import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Request;
 import org.ciranda.comm.ResettableTimer;
-import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.data.KeeperCalls;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.Envelope;
 import org.ciranda.internal.protocol.ExecutorMessages;
 import org.ciranda.internal.protocol.ExecutorMessages.EndedAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseAck;
@@ -25,15 +29,14 @@ import org.ciranda.internal.protocol.ExecutorMessages.RunningAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.SaveCheckpoint;
 import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
 import org.ciranda.internal.protocol.ExecutorMessages.StartRequest;
-import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
+import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.Limits;
 
 /** Sends one job's results and lease renewals to its keeper. It keeps each result until the keeper confirms it. */
-final class KeeperReporter {
+final class KeeperReporter implements KeeperCalls {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    private static final Duration ATTACHMENT_TIMEOUT = Duration.ofSeconds(20);
     private static final Duration RETRY_DELAY = Duration.ofMillis(250);
 
     /** With this much unconfirmed, the node starts no more of the job. This is how a slow reader slows the job down. */
@@ -52,6 +55,7 @@ final class KeeperReporter {
     private final ResettableTimer heartbeat;
     private final List<List<EndedAttempt>> sent = new ArrayList<>();
     private final List<EndedAttempt> toResend = new ArrayList<>();
+    private final Deque<EndedAttempt> awaitingSpawns = new ArrayDeque<>();
     private List<EndedAttempt> unsent = new ArrayList<>();
     private Peer keeper;
     private Duration interval = Duration.ofMillis(ExecutorMessages.MIN_HEARTBEAT_MILLIS);
@@ -125,9 +129,37 @@ final class KeeperReporter {
 
     void add(AttemptId attemptId, AttemptResult attemptResult) {
         executor.countEnded(attemptId, attemptResult);
-        unsent.add(new EndedAttempt(attemptId, attemptResult));
         unconfirmedBytes += attemptResult.weight();
-        send.request();
+        if (Envelope.isOne(attemptResult.value())) {
+            executor.values().resultMade(attemptId, attemptResult);
+        }
+        EndedAttempt ended = new EndedAttempt(attemptId, attemptResult);
+        if (executor.values().spawns().isEmpty()) {
+            unsent.add(ended);
+            send.request();
+        } else {
+            // It may name the tasks that it has spawned, which must be in the log first.
+            awaitingSpawns.add(ended);
+            executor.values().spawns().whenConfirmed(() -> {
+                unsent.add(awaitingSpawns.remove());
+                send.request();
+            });
+        }
+    }
+
+    @Override
+    public JobId job() {
+        return job.id();
+    }
+
+    @Override
+    public Optional<Peer> peer() {
+        return Optional.of(keeper);
+    }
+
+    @Override
+    public <R extends Record> void call(Request<R> request, Consumer<R> onReply) {
+        askUntilAnswered(request, () -> !closed, onReply);
     }
 
     void renewSoon() {
@@ -136,8 +168,7 @@ final class KeeperReporter {
     }
 
     void askToStart(AttemptId attemptId, BooleanSupplier wanted, Consumer<Boolean> answered) {
-        askUntilAnswered(
-                new StartRequest(job.id(), attemptId), TIMEOUT, wanted, grant -> answered.accept(grant.granted()));
+        askUntilAnswered(new StartRequest(job.id(), attemptId), wanted, grant -> answered.accept(grant.granted()));
     }
 
     /** A checkpoint that cannot be stored is not retried: the task goes on, and its next checkpoint may succeed. */
@@ -150,36 +181,25 @@ final class KeeperReporter {
                 failure -> stored.accept(false));
     }
 
-    /** Unlike a checkpoint, an attachment's chunk is retried until it is stored, since the result will refer to it. */
-    void attach(AttemptId attemptId, AttachmentChunk chunk, BooleanSupplier wanted, LongConsumer stored) {
-        askUntilAnswered(
-                new StoreAttachment(job.id(), attemptId, chunk),
-                ATTACHMENT_TIMEOUT,
-                wanted,
-                position -> stored.accept(position.value()));
-    }
-
     void close() {
         closed = true;
         heartbeat.close();
     }
 
     /** Asks the current keeper, and retries for as long as the answer is wanted. */
-    private <R extends Record> void askUntilAnswered(
-            Request<R> request, Duration timeout, BooleanSupplier wanted, Consumer<R> answered) {
+    private <R extends Record> void askUntilAnswered(Request<R> request, BooleanSupplier wanted, Consumer<R> answered) {
         if (wanted.getAsBoolean()) {
             messenger.ask(
                     keeper,
                     request,
-                    timeout,
+                    TIMEOUT,
                     answer -> {
                         if (wanted.getAsBoolean()) {
                             answered.accept(answer);
                         }
                     },
-                    failure -> messenger
-                            .loop()
-                            .schedule(RETRY_DELAY, () -> askUntilAnswered(request, timeout, wanted, answered)));
+                    failure ->
+                            messenger.loop().schedule(RETRY_DELAY, () -> askUntilAnswered(request, wanted, answered)));
         }
     }
 
@@ -232,7 +252,8 @@ final class KeeperReporter {
         List<AttemptId> held = List.of();
         if (fullRenewalDue) {
             Stream<EndedAttempt> results = Stream.concat(
-                    sent.stream().flatMap(List::stream), Stream.concat(unsent.stream(), toResend.stream()));
+                    sent.stream().flatMap(List::stream),
+                    Stream.of(unsent, toResend, awaitingSpawns).flatMap(Collection::stream));
             held = Stream.concat(executor.attemptIds(), results.map(EndedAttempt::attemptId))
                     .toList();
         }
@@ -250,7 +271,8 @@ final class KeeperReporter {
                         executor.hasFreeSlot(),
                         executor.preemption().yielding(),
                         held,
-                        running),
+                        running,
+                        executor.whyWaiting()),
                 TIMEOUT,
                 this::leaseAcknowledged,
                 failure -> {});
@@ -287,6 +309,7 @@ final class KeeperReporter {
                 TIMEOUT,
                 done -> {
                     if (sent.removeIf(each -> each == batch)) {
+                        batch.forEach(ended -> executor.values().resultConfirmed(ended.result()));
                         unconfirmedBytes -= weight;
                         sentBytes -= weight;
                         executor.changed();

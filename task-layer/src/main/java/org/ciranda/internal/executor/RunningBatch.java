@@ -9,18 +9,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.ExecutorMessages.RunningAttempt;
 import org.ciranda.internal.protocol.JobSettings;
+import org.ciranda.internal.protocol.RefId;
 import org.ciranda.internal.worker.TaskRunner;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +46,7 @@ final class RunningBatch implements TaskRunner.Observer {
     private long pausedSince;
     private boolean paused;
     private boolean checkpointed;
+    private final Set<RefId> awaitedRefs = new HashSet<>(0);
     private boolean waiting;
     private boolean ended;
 
@@ -109,7 +109,12 @@ final class RunningBatch implements TaskRunner.Observer {
     }
 
     boolean isWaiting() {
-        return waiting;
+        return waiting || !awaitedRefs.isEmpty();
+    }
+
+    /** Microseconds since it was started. */
+    long age() {
+        return reporter.now() - launched;
     }
 
     void start(TaskRunner.Session session) {
@@ -192,12 +197,12 @@ final class RunningBatch implements TaskRunner.Observer {
         }
     }
 
-    @Override
-    public void checkpoint(Bytes state, Runnable stored) {
-        if (ended) {
+    void checkpoint(Bytes state, Runnable stored) {
+        if (ended || attemptClock == null) {
+            stored.run();
             return;
         }
-        AttemptClock clock = requireNonNull(attemptClock);
+        AttemptClock clock = attemptClock;
         Attempt attempt = batch.element();
         long sent = reporter.now();
         long work = clock.worked(sent);
@@ -210,16 +215,11 @@ final class RunningBatch implements TaskRunner.Observer {
         });
     }
 
-    @Override
-    public void attach(AttachmentChunk chunk, LongConsumer stored) {
-        if (ended) {
-            return;
-        }
-        Attempt attempt = batch.element();
-        if (attempt.kind() == Attempt.Kind.GUEST) {
-            abort(EndReason.UNFIT, "only a node that the job trusts can attach to a result");
-        } else {
-            reporter.attach(attempt.id(), chunk, () -> !ended, stored);
+    /** The running attempt waits for a value that another task has yet to give, or no longer does. */
+    void awaitingRef(RefId ref, boolean awaiting) {
+        if (!ended && (awaiting ? awaitedRefs.add(ref) : awaitedRefs.remove(ref))) {
+            Optional.ofNullable(run).filter(unused -> awaiting).ifPresent(TaskRunner.Run::trim);
+            executor.changed();
         }
     }
 

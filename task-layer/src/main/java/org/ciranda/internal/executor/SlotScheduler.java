@@ -11,7 +11,7 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
-import org.ciranda.internal.blob.ChunkFetcher;
+import org.ciranda.internal.blob.BlobService;
 import org.ciranda.internal.host.CourtesyController;
 import org.ciranda.internal.host.MemoryShortage;
 import org.ciranda.internal.membership.Membership;
@@ -45,7 +45,8 @@ public final class SlotScheduler {
             Membership membership,
             SiteLedger ledger,
             Policies policies,
-            ChunkFetcher fetcher,
+            BlobService blobs,
+            MadeValues made,
             TaskRunner runner,
             CourtesyController courtesy) {}
 
@@ -215,7 +216,7 @@ public final class SlotScheduler {
 
     private void dispatch() {
         freeMemory(services.courtesy.takeShortage());
-        jobs.values().forEach(job -> job.preemption().review());
+        jobs.values().forEach(JobExecutor::review);
         int free = freeSlots();
         for (JobExecutor next; free > 0 && (next = nextJob()) != null; free--) {
             next.startNext(++batchesStarted);

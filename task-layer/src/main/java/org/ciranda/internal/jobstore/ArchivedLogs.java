@@ -106,7 +106,7 @@ final class ArchivedLogs {
         takeReaders(job).forEach(reader -> reader.failed.accept("its copy of the job's log has gone"));
     }
 
-    private void open(JobId job, JobEnd end, Consumer<RaftLog> then, Consumer<String> failed) {
+    void open(JobId job, JobEnd end, Consumer<RaftLog> then, Consumer<String> failed) {
         RaftLog ready = openLogs.get(job);
         if (ready != null) {
             then.accept(ready);

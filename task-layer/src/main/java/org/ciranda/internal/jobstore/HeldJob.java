@@ -2,7 +2,6 @@ package org.ciranda.internal.jobstore;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,12 +12,10 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
-import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.OpenJob;
 import org.ciranda.internal.protocol.ClientMessages.Role;
-import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
@@ -31,9 +28,8 @@ import org.ciranda.internal.raft.RaftNode;
 import org.ciranda.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
-/** A running durable job on one of its holders. It joins the job's Raft group to the node's keepers and code cache. */
+/** A running durable job on one of its holders. It joins the job's Raft group to the node's keepers and blobs. */
 final class HeldJob implements RaftApplication {
-    private static final Duration CODE_RETRY_DELAY = Duration.ofSeconds(2);
 
     /** How many of the nodes that are likely to be holders are asked whether the job has ended. */
     private static final int MAX_ASKED = 16;
@@ -45,11 +41,11 @@ final class HeldJob implements RaftApplication {
     private final Consumer<JobEnd> ended;
     private final Consumer<String> failed;
     private final RaftNode raft;
-    private final ResettableTimer codeCheck;
+
     private final List<Reply<Done>> openers = new ArrayList<>();
     private @Nullable ReplicatedLog keepersLog;
     private @Nullable JobStatus lastStatus;
-    private @Nullable JobCode pinned;
+
     private Runnable unwatchMembership = () -> {};
     private boolean counting;
     private boolean closed;
@@ -68,12 +64,8 @@ final class HeldJob implements RaftApplication {
         this.log = log;
         this.ended = ended;
         this.failed = failed;
-        spec().ifPresent(job -> pin(job.code()));
+        spec().ifPresent(services.blobs()::keepCode);
         this.raft = new RaftNode(new RaftGroup(id.value(), log, services.messenger(), this), services.random());
-        this.codeCheck = new ResettableTimer(services.messenger().loop(), this::fetchLostCode);
-        if (pinned != null) {
-            fetchLostCode();
-        }
     }
 
     RaftNode raft() {
@@ -109,24 +101,19 @@ final class HeldJob implements RaftApplication {
     }
 
     /** Starts the log as every holder would from this request, and replies once that is on the disk. */
-    void open(Peer submitter, OpenJob request, Reply<Done> reply) {
+    void open(OpenJob request, Reply<Done> reply) {
         if (!raft.mayVote()) {
             reply.refuse(JobLogFiles.damagedOn(services.messenger().self()));
             return;
         }
         Bytes firstEntry = JobLogFiles.encode(new LogEntry.JobOpened(request.job()));
-        prepare(
-                firstEntry,
-                submitter,
-                () -> {
-                    raft.bootstrap(request.holders(), firstEntry);
-                    openers.add(reply);
-                    log.whenSynced(() -> {
-                        openers.remove(reply);
-                        reply.send(new Done());
-                    });
-                },
-                reply::refuse);
+        raft.bootstrap(request.holders(), firstEntry);
+        services.blobs().keepCode(request.job());
+        openers.add(reply);
+        log.whenSynced(() -> {
+            openers.remove(reply);
+            reply.send(new Done());
+        });
     }
 
     /** Goes on as the only holder. */
@@ -149,10 +136,6 @@ final class HeldJob implements RaftApplication {
     void close() {
         closed = true;
         raft.close();
-        codeCheck.close();
-        if (pinned != null) {
-            services.fetcher().unpin(pinned);
-        }
     }
 
     @Override
@@ -169,25 +152,17 @@ final class HeldJob implements RaftApplication {
         }
         if (lastStatus == null && !counting) {
             counting = true;
-            count(new RecoveredJob(), 1);
+            count();
         }
     }
 
-    /** A holder has the job's code before its first entry, so that it can keep the job when all others are gone. */
     @Override
-    public void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused) {
-        JobCode code = JobLogFiles.spec(firstEntry).code();
-        pin(code);
-        services.fetcher()
-                .obtain(
-                        code,
-                        List.of(source),
-                        () -> {
-                            if (!closed) {
-                                ready.run();
-                            }
-                        },
-                        problem -> refused.accept(problem.reason()));
+    public void appended(long index, Bytes payload) {
+        if (index == 1) {
+            services.blobs().keepCode(JobLogFiles.spec(payload));
+        } else {
+            services.blobs().appended(id, payload);
+        }
     }
 
     @Override
@@ -242,29 +217,24 @@ final class HeldJob implements RaftApplication {
     }
 
     /** With no keeper to say how far the job has come, this holder counts what its own log has. */
-    private void count(RecoveredJob replay, long position) {
-        if (closed || lastStatus != null || log.lastIndex() == 0) {
-            return;
-        } else if (position > log.lastIndex()) {
-            lastStatus = JobStatus.of(
-                    replay.job(),
-                    JobState.RUNNING,
-                    replay.tasks(),
-                    replay.isComplete(),
-                    replay.done(),
-                    replay.failed(),
-                    "");
-            return;
+    private void count() {
+        if (!closed && log.lastIndex() > 0) {
+            JobSnapshots.recover(
+                    log,
+                    past -> {
+                        if (lastStatus == null) {
+                            lastStatus = JobStatus.of(
+                                    past.job(),
+                                    JobState.RUNNING,
+                                    past.tasks(),
+                                    past.isComplete(),
+                                    past.done(),
+                                    past.failed(),
+                                    "");
+                        }
+                    },
+                    unread -> {});
         }
-        JobLogFiles.readPage(
-                log,
-                position,
-                log.lastIndex(),
-                page -> {
-                    replay.apply(page);
-                    count(replay, page.next());
-                },
-                unread -> {});
     }
 
     /** Other holders learn of the end when they stand for election. One that may not do that has to ask. */
@@ -282,28 +252,8 @@ final class HeldJob implements RaftApplication {
                                 .forEach(node -> services.messenger().tell(node, new JobEnd.Query(id))));
     }
 
-    /** Chunks may have been damaged while the node was down, and the other holders have them. */
-    private void fetchLostCode() {
-        Id self = services.messenger().self().id();
-        List<Peer> others = log.members().stream()
-                .filter(member -> !member.id().equals(self))
-                .map(this::locate)
-                .toList();
-        if (!others.isEmpty()) {
-            services.fetcher()
-                    .obtain(requireNonNull(pinned), others, () -> {}, failure -> codeCheck.after(CODE_RETRY_DELAY));
-        }
-    }
-
     private void noteKeepersStatus() {
         keepers.status(id).ifPresent(status -> lastStatus = status);
-    }
-
-    private void pin(JobCode code) {
-        if (pinned == null) {
-            pinned = code;
-            services.fetcher().pin(code);
-        }
     }
 
     private long now() {

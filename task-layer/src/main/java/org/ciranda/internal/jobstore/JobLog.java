@@ -1,5 +1,6 @@
 package org.ciranda.internal.jobstore;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.ciranda.comm.Peer;
@@ -19,6 +20,16 @@ public interface JobLog extends LogReader {
     /** Gives the job as of the log's latest snapshot, if it has one. The events of the entries up to there are published by and by. */
     default void skipToSnapshot(EventSink events, Consumer<RecoveredJob> skipped) {
         skipped.accept(new RecoveredJob());
+    }
+
+    /** The members of its Raft group; none for a transient job. */
+    default List<Peer> members() {
+        return List.of();
+    }
+
+    /** The members and any learner, those first that are likely to answer. */
+    default List<Peer> replicas() {
+        return List.of();
     }
 
     /** The bytes that it takes on each holder's disk. */

@@ -105,16 +105,7 @@ final class JobLogMigration {
             return job;
         }
         JobCode rest = new JobCode(code.code().stream().skip(1).toList(), code.function(), code.origin());
-        return new JobSpec(
-                job.id(),
-                job.name(),
-                job.site(),
-                job.siteName(),
-                job.created(),
-                job.durable(),
-                rest,
-                job.settings(),
-                job.machine());
+        return job.withCode(rest);
     }
 
     private static <T> T decode(byte[] bytes, Map<String, Class<? extends T>> types) {

@@ -17,7 +17,6 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
-import org.ciranda.internal.blob.ChunkFetcher;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.protocol.ClientMessages.ForceKeeper;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
@@ -45,7 +44,7 @@ public final class JobStore {
             Messenger messenger,
             RandomGenerator random,
             Membership membership,
-            ChunkFetcher fetcher,
+            JobBlobs blobs,
             Storage storage,
             BlockingIo io,
             Budgets budgets) {}
@@ -100,6 +99,8 @@ public final class JobStore {
                 retentionState,
                 job -> repair(),
                 job -> deletionListeners.forEach(listener -> listener.accept(job)));
+        onDeleted(job -> services.blobs.delete(
+                job, archive.end(job).filter(JobEnd::forgotten).isPresent()));
         this.repairs = new LogRepairs(services, files, archive);
         this.retention = new ResettableTimer(messenger.loop(), this::applyRetention);
         this.reloader = new ResettableTimer(
@@ -110,7 +111,7 @@ public final class JobStore {
                         route(from, new JobId(group), reply, job -> handler.accept(job.raft())));
         messenger.serveSite(
                 OpenJob.class,
-                (from, open, reply) -> route(from, open.job().id(), reply, job -> job.open(from, open, reply)));
+                (from, open, reply) -> route(from, open.job().id(), reply, job -> job.open(open, reply)));
         messenger.serveSite(
                 ForceKeeper.class, (from, force, reply) -> route(from, force.job(), reply, job -> job.force(reply)));
         messenger.serveSite(LogRepair.CopyEntries.class, (from, request, reply) -> {
@@ -181,6 +182,23 @@ public final class JobStore {
         return archive.reader(job);
     }
 
+    /** The state of a job that has ended, if all of its log is here. */
+    public void recover(JobId job, Consumer<RecoveredJob> recovered, Consumer<String> failed) {
+        archive.readable(job)
+                .ifPresentOrElse(
+                        end -> archive.logs()
+                                .open(job, end, log -> JobSnapshots.recover(log, recovered, failed), failed),
+                        () -> failed.accept("it cannot serve the job"));
+    }
+
+    /** Where a job's holders were last seen; none if this node does not know the job. */
+    public List<Peer> holders(JobId job) {
+        return holderStatus(job).stream()
+                .flatMap(held -> held.holders().stream())
+                .map(services.membership::locate)
+                .toList();
+    }
+
     /** A user has had all of a job's results. */
     public void collected(JobId job) {
         archive.end(job).ifPresentOrElse(end -> archiveEverywhere(job, end.asCollected()), () -> {
@@ -188,11 +206,6 @@ public final class JobStore {
                 collectedEarly.add(job);
             }
         });
-    }
-
-    /** As {@link #forget(JobId, Runnable, Consumer)}, for a caller that does not wait. */
-    public void forget(JobId job) {
-        forget(job, () -> {}, reason -> {});
     }
 
     /**
@@ -240,6 +253,7 @@ public final class JobStore {
         if (!hasEnded(job)) {
             HeldJob held = running.remove(job);
             archive.add(job, end, held == null ? null : held.log());
+            services.blobs.ended(job);
             if (held != null) {
                 held.close();
             }
@@ -302,6 +316,7 @@ public final class JobStore {
                 Optional.of(new HolderStatus(
                         messenger.self(), Role.LEADERLESS, JobStatus.unknown(job), List.of(), 0, 0, ""))));
         ready = true;
+        services.blobs.reconcile();
         services.budgets.disk().onShortage(bytes -> messenger.loop().execute(() -> archive.makeRoom(bytes)));
         applyRetention();
     }
@@ -350,8 +365,6 @@ public final class JobStore {
     private void fail(JobId job, String cause) {
         HeldJob held = running.remove(job);
         if (held != null) {
-            // The code must stay in the cache meanwhile.
-            held.spec().ifPresent(spec -> services.fetcher.pin(spec.code()));
             held.fail(markUnusable(job, cause, held.holderStatus()));
             held.log().close();
         }
@@ -381,7 +394,7 @@ public final class JobStore {
                 log -> {
                     reloading.remove(job);
                     if (unusable.remove(job) != null) {
-                        hold(job, log).spec().ifPresent(spec -> services.fetcher.unpin(spec.code()));
+                        hold(job, log);
                     }
                 },
                 e -> {

@@ -6,10 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Reply;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
 import org.ciranda.internal.protocol.ClientMessages.ReadLog;
 import org.ciranda.internal.protocol.JobId;
@@ -40,20 +38,6 @@ public final class LogSubscriptions {
                     }
                 },
                 reply::refuse);
-    }
-
-    /** Gives no bytes if there is no attachment at that position. */
-    public static void readAttachment(LogReader log, long position, Reply<AttachmentChunk> reply) {
-        AttachmentChunk none = new AttachmentChunk(Bytes.EMPTY, Bytes.EMPTY);
-        if (position < 1 || position > log.committed()) {
-            reply.send(none);
-        } else {
-            log.read(
-                    position,
-                    page -> reply.send(
-                            page.entries().get(0) instanceof LogEntry.Attached attached ? attached.chunk() : none),
-                    reply::refuse);
-        }
     }
 
     public void wake(JobId job) {
@@ -97,14 +81,9 @@ public final class LogSubscriptions {
             }
         }
 
-        /** A durable log's attachments are left out. The reader asks for those that a result names, and never for a failed attempt's. */
-        private boolean isWanted(LogEntry entry) {
-            return request.results() && entry.isOutput() && (log.forgets() || !(entry instanceof LogEntry.Attached));
-        }
-
         private void send(LogEntryPage page) {
             List<LogEntry> entries = page.entries().stream()
-                    .map(entry -> isWanted(entry) ? entry : entry.withoutValues())
+                    .map(entry -> request.results() && entry.isOutput() ? entry : entry.withoutValues())
                     .toList();
             reply.send(new LogUpdate(new LogEntryPage(entries, page.next(), page.lastTerm()), "", false));
         }

@@ -14,15 +14,19 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
+import org.ciranda.internal.graph.TaskGraph;
 import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.BlobOwner;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
+import org.ciranda.internal.protocol.RefId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,7 +99,9 @@ public final class RecoveredJob {
             int endedBelow,
             Bytes ended,
             List<OpenTaskState> open,
-            List<LogEntry.Yielded> yields) {}
+            List<LogEntry.Yielded> yields,
+            @Added(1) Optional<TaskGraph.State> graph,
+            @Added(2) List<BlobOwner.Needs> retained) {}
 
     record OpenTaskState(
             long index,
@@ -109,6 +115,8 @@ public final class RecoveredJob {
     private final BitSet ended = new BitSet();
     private final Map<Long, OpenTask> open = new TreeMap<>();
     private final Queue<LogEntry.Yielded> yields = EvictingQueue.create(YIELDS_KEPT);
+    private final Map<BlobOwner, List<RefId>> retained = new LinkedHashMap<>();
+    private TaskGraph graph = new TaskGraph();
     private @Nullable JobSpec job;
     private @Nullable End end;
     private long tasks;
@@ -135,6 +143,8 @@ public final class RecoveredJob {
         guestsDismissed = state.guestsDismissed;
         inputs.addAll(state.inputs);
         yields.addAll(state.yields);
+        graph = state.graph.map(TaskGraph::new).orElse(graph);
+        state.retained.forEach(this::retain);
         ended.set(0, state.endedBelow);
         BitSet.valueOf(state.ended.array()).stream().forEach(bit -> ended.set(state.endedBelow + bit));
         for (OpenTaskState saved : state.open) {
@@ -164,7 +174,9 @@ public final class RecoveredJob {
                 open.entrySet().stream()
                         .map(task -> task.getValue().state(task.getKey()))
                         .toList(),
-                yields());
+                yields(),
+                Optional.of(graph.state()),
+                retained());
     }
 
     long lastPosition() {
@@ -229,6 +241,18 @@ public final class RecoveredJob {
         return Collections.unmodifiableMap(open);
     }
 
+    /** Empty unless the job is a graph. The keeper takes it over, and goes on changing it. */
+    public TaskGraph graph() {
+        return graph;
+    }
+
+    /** The owners that {@linkplain BlobOwner.Needs#outlastsKeeper outlast a keeper}, with their refs but not their blobs. */
+    public List<BlobOwner.Needs> retained() {
+        return retained.entrySet().stream()
+                .map(owner -> new BlobOwner.Needs(owner.getKey(), List.of(), owner.getValue()))
+                .toList();
+    }
+
     /** Oldest first. */
     public List<LogEntry.Yielded> yields() {
         return List.copyOf(yields);
@@ -242,7 +266,14 @@ public final class RecoveredJob {
         lastPosition = page.next() - 1;
     }
 
+    private void retain(BlobOwner.Needs needs) {
+        if (needs.outlastsKeeper()) {
+            retained.put(needs.owner(), needs.refs());
+        }
+    }
+
     private void apply(long position, LogEntry entry) {
+        graph.apply(entry);
         if (entry instanceof LogEntry.JobOpened opened) {
             job = opened.job();
         } else if (entry instanceof LogEntry.KeeperStarted) {
@@ -262,6 +293,10 @@ public final class RecoveredJob {
             apply(yielded);
         } else if (entry instanceof LogEntry.Notice notice && notice.guestsDismissed()) {
             guestsDismissed = notice.text();
+        } else if (entry instanceof LogEntry.Retained kept) {
+            kept.needs().forEach(this::retain);
+        } else if (entry instanceof LogEntry.Released released) {
+            released.owners().forEach(retained::remove);
         } else if (entry instanceof LogEntry.JobEnded last) {
             end = new End(position, last.status());
         }

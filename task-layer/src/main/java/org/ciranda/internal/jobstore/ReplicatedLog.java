@@ -2,6 +2,7 @@ package org.ciranda.internal.jobstore;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.ciranda.comm.Peer;
@@ -72,6 +73,16 @@ final class ReplicatedLog implements JobLog {
                 skipped.accept(job);
             }
         });
+    }
+
+    @Override
+    public List<Peer> members() {
+        return log.members();
+    }
+
+    @Override
+    public List<Peer> replicas() {
+        return leader.replicasByProgress();
     }
 
     @Override

@@ -106,7 +106,8 @@ final class AllocationBoard implements Board {
                 && task.state() != TaskState.UNREAD
                 && node.isEligible()
                 && task.suits(node)
-                && !task.hasLive(lease -> lease.node() == node);
+                && !task.hasLive(lease -> lease.node() == node)
+                && leases.isWorthCopying(task, node);
         if (allowed) {
             leases.place(task, node);
         }

@@ -2,6 +2,7 @@ package org.ciranda.internal.keeper;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.ciranda.comm.Done;
@@ -30,7 +31,7 @@ final class InputAdmission {
     private final JobContext context;
     private final LogReader log;
     private final OpenTasks tasks;
-    private final TaskLifecycle lifecycle;
+    private final Consumer<TaskRecord> gate;
     private final Deque<RecoveredJob.InputBatch> unread;
     private final Budget memory;
     private final HolderDisks disks;
@@ -44,14 +45,33 @@ final class InputAdmission {
     private boolean reading;
     private boolean closed;
 
-    InputAdmission(JobContext context, LogReader log, OpenTasks tasks, TaskLifecycle lifecycle, RecoveredJob past) {
+    InputAdmission(JobContext context, LogReader log, OpenTasks tasks, Consumer<TaskRecord> gate, RecoveredJob past) {
         this.context = context;
         this.log = log;
         this.tasks = tasks;
-        this.lifecycle = lifecycle;
-        this.unread = new ArrayDeque<>(past.inputs());
+        this.gate = gate;
+        this.unread = new ArrayDeque<>(context.job().graph() ? List.of() : past.inputs());
         this.memory = context.budgets().memory();
         this.disks = context.log().holderDisks();
+    }
+
+    /** Whether these are the inputs that the job lacks, rather than some that it has. */
+    boolean isNext(AddInputs request) {
+        return request.first() == tasks.count()
+                && !tasks.isComplete()
+                && (request.last() || !request.values().isEmpty());
+    }
+
+    /** Inputs that are turned away get no reply, so the submitter sends them again after its time-out, and not at once. */
+    boolean turnsAway(AddInputs request) {
+        if (request.values().isEmpty() || (!context.job().graph() && !isNext(request))) {
+            return false;
+        }
+        disks.checkInputsFit(request.values().stream()
+                .mapToLong(value -> (long) value.size() + Limits.TASK_OVERHEAD)
+                .sum());
+        inputsTurnedAway = disks.whyNoInputs().isPresent();
+        return inputsTurnedAway;
     }
 
     void add(AddInputs request, Reply<Done> reply) {
@@ -64,7 +84,7 @@ final class InputAdmission {
             reply.refuse("earlier inputs are missing");
             return;
         }
-        if (request.first() == first && !tasks.isComplete()) {
+        if (isNext(request)) {
             LogEntry.Inputs inputs = new LogEntry.Inputs(
                     context.clock().now(),
                     first,
@@ -72,12 +92,6 @@ final class InputAdmission {
                     request.last(),
                     request.values(),
                     request.costs());
-            inputsTurnedAway = inputs.count() > 0 && !hasDiskFor(inputs);
-            if (inputsTurnedAway) {
-                // With no reply, the submitter sends them again after its time-out. After a refusal it would do so at
-                // once.
-                return;
-            }
             long position = context.log().append(inputs);
             tasks.added(inputs.count(), inputs.last());
             boolean admitted = (!context.job().durable() || (unread.isEmpty() && hasRoom())) && admit(inputs);
@@ -133,18 +147,12 @@ final class InputAdmission {
         charge();
     }
 
-    private boolean hasDiskFor(LogEntry.Inputs inputs) {
-        disks.checkInputsFit(inputs.weight());
-        return disks.whyNoInputs().isEmpty();
-    }
-
     /** Returns whether it took the whole batch, as it must if the log does not keep inputs. */
     private boolean admit(LogEntry.Inputs inputs) {
         // More than is guaranteed, or the batch would be read again for every task.
         long atLeast = context.job().durable() ? Math.max(1, TASKS_PER_SLOT * slots()) : Long.MAX_VALUE;
         long share = memoryShare();
-        boolean all = tasks.admit(
-                inputs, () -> tasks.admitted() < atLeast || tasks.admittedBytes() < share, lifecycle::inputRead);
+        boolean all = tasks.admit(inputs, () -> tasks.admitted() < atLeast || tasks.admittedBytes() < share, gate);
         charge();
         return all;
     }

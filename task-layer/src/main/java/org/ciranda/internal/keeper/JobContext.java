@@ -1,6 +1,7 @@
 package org.ciranda.internal.keeper;
 
 import java.util.random.RandomGenerator;
+import org.ciranda.comm.Peer;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.storage.Budgets;
@@ -14,6 +15,12 @@ record JobContext(
         JobNodes nodes,
         NodeOutbox outbox,
         Budgets budgets) {
+    /** Whether a node knows of the job, and so may fetch its blobs. */
+    boolean hasBeenGivenTo(Peer peer) {
+        JobNode node = nodes.find(peer);
+        return node != null && node.isIntroduced();
+    }
+
     /** Tells the user something about the job as a whole. */
     void notice(boolean guestsDismissed, String text) {
         log.append(new LogEntry.Notice(clock.now(), guestsDismissed, text));

@@ -10,12 +10,14 @@ import org.ciranda.comm.CoalescedTask;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
+import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.event.JobState;
 import org.ciranda.internal.events.EventSink;
 import org.ciranda.internal.jobstore.JobLog;
 import org.ciranda.internal.jobstore.RecoveredJob;
+import org.ciranda.internal.keeper.data.DataServices;
 import org.ciranda.internal.membership.Membership;
 import org.ciranda.internal.os.FatalErrors;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
@@ -61,7 +63,8 @@ public final class Keeper {
             SharingPolicy sharing,
             TaskRunner runner,
             EventSink events,
-            Budgets budgets) {}
+            Budgets budgets,
+            DataServices data) {}
 
     private final Services services;
     private final JobSpec job;
@@ -114,8 +117,7 @@ public final class Keeper {
         pass.request();
         guarded(() -> policies().ifPresent(policies -> {
             heartbeat.after(Duration.ofMillis(heartbeatMillis()));
-            scheduler = new TaskScheduler(
-                    services, context, eligibility, tasks, policies, log, past, event -> handle(unused -> event.run()));
+            scheduler = new TaskScheduler(services, context, eligibility, tasks, policies, log, past, new Events());
             subscriptions.add(services.ledger.watch(() -> handle(unused -> eligibility.ledgerChanged())));
             scheduler.start();
         }));
@@ -151,9 +153,9 @@ public final class Keeper {
                 * (1 + context.nodes().introducedCount() / NODES_PER_HEARTBEAT_STEP);
     }
 
-    void addInputs(AddInputs inputs, Reply<Done> reply) {
+    void addInputs(Peer submitter, AddInputs inputs, Reply<Done> reply) {
         millisWithoutInputs = 0;
-        if (!handle(running -> running.admission().add(inputs, reply))) {
+        if (!handle(running -> running.addInputs(submitter, inputs, reply))) {
             reply.send(new Done());
         }
     }
@@ -194,6 +196,7 @@ public final class Keeper {
         end = status;
         long position =
                 context.log().append(new LogEntry.JobEnded(context.clock().now(), status));
+        Optional.ofNullable(scheduler).ifPresent(running -> context.log().whenCommitted(running.data()::endCommitted));
         context.log().whenCommitted(() -> log.ended(position, status));
         context.nodes().all().stream().filter(JobNode::isIntroduced).forEach(context.outbox()::dismiss);
         stop();
@@ -224,8 +227,13 @@ public final class Keeper {
     private void heartbeat(TaskScheduler running) {
         running.heartbeat();
         millisWithoutInputs = tasks.allEnded() ? millisWithoutInputs + heartbeatMillis() : 0;
-        if (job.durable() && millisWithoutInputs > SUBMITTER_TIMEOUT.toMillis()) {
-            end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
+        running.data().heartbeat(Duration.ofMillis(heartbeatMillis()));
+        if (job.durable() && !tasks.isComplete() && millisWithoutInputs > SUBMITTER_TIMEOUT.toMillis()) {
+            if (job.graph()) {
+                running.data().completeGraph();
+            } else {
+                end(JobState.FAILED, "its submitter went away before it had sent all the inputs");
+            }
         }
         heartbeat.after(Duration.ofMillis(heartbeatMillis()));
     }
@@ -245,7 +253,11 @@ public final class Keeper {
         running.place();
         running.admission().fill(pass::request, readFailed);
         context.outbox().flush(log.term(), context.nodes().trustedSites());
-        if (tasks.isComplete() && tasks.allEnded()) {
+        running.data().pass();
+        if (end == null
+                && tasks.isComplete()
+                && tasks.allEnded()
+                && running.data().mayEnd()) {
             end(JobState.FINISHED, "");
         }
     }
@@ -271,7 +283,19 @@ public final class Keeper {
         TaskScheduler stopped = scheduler;
         scheduler = null;
         if (stopped != null) {
-            stopped.close();
+            stopped.close(end != null);
+        }
+    }
+
+    private final class Events implements KeeperDataHost.Owner {
+        @Override
+        public void execute(Runnable event) {
+            handle(running -> event.run());
+        }
+
+        @Override
+        public void fail(String cause) {
+            handle(running -> end(JobState.FAILED, cause));
         }
     }
 }

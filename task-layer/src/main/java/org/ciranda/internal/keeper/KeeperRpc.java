@@ -5,9 +5,12 @@ import org.ciranda.comm.Done;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.protocol.DataMessages.BorrowRefs;
+import org.ciranda.internal.protocol.DataMessages.ReadRefs;
+import org.ciranda.internal.protocol.DataMessages.RefValues;
+import org.ciranda.internal.protocol.DataMessages.SpawnTasks;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseAck;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
-import org.ciranda.internal.protocol.ExecutorMessages.LogPosition;
 import org.ciranda.internal.protocol.ExecutorMessages.PolicyError;
 import org.ciranda.internal.protocol.ExecutorMessages.ResultReport;
 import org.ciranda.internal.protocol.ExecutorMessages.SaveCheckpoint;
@@ -15,8 +18,6 @@ import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
 import org.ciranda.internal.protocol.ExecutorMessages.StartGrant;
 import org.ciranda.internal.protocol.ExecutorMessages.StartRequest;
 import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
-import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
-import org.ciranda.internal.protocol.LogEntry;
 
 /** What a keeper does with each message from the nodes that run its job. A guest is heard only about its own attempts. */
 final class KeeperRpc {
@@ -31,8 +32,9 @@ final class KeeperRpc {
     }
 
     void renewLeases(Peer from, LeaseRenewal renewal, Reply<LeaseAck> reply) {
-        handle(from, (node, leases) -> {
-            leases.renewAll(node, renewal);
+        handle(from, (node, running) -> {
+            running.leases().renewAll(node, renewal);
+            running.nodeWaits(node, renewal.waiting());
             nodes.renewed(node, renewal);
         });
         JobNode sender = nodes.find(from);
@@ -51,12 +53,8 @@ final class KeeperRpc {
     void reportResults(Peer from, ResultReport report, Reply<Done> reply) {
         boolean known = handle(
                 from,
-                (node, leases) -> report.results()
-                        .forEach(ended ->
-                                leases.ended(node, ended, context.clock().now() - report.now())));
-        if (known) {
-            keeper.confirm(reply);
-        } else {
+                (node, running) -> running.outputs().results(node, report, () -> keeper.confirm(reply), reply::refuse));
+        if (!known) {
             reply.refuse("the job does not know you");
         }
     }
@@ -64,6 +62,10 @@ final class KeeperRpc {
     void reportSteal(Peer from, StealReport report) {
         handleTrusted(from, (victim, leases) -> {
             victim.endSteal();
+            if (report.attempts().isEmpty() && victim.attempts().stream().anyMatch(leases::isNearItsData)) {
+                // It has kept tasks for their data, and would refuse again if it were asked at once.
+                victim.beginSteal(1);
+            }
             JobNode thief = nodes.find(report.thief());
             if (thief != null) {
                 thief.endSteal();
@@ -81,20 +83,39 @@ final class KeeperRpc {
 
     /** A guest's checkpoint is ignored: it could forge the next attempt's result. */
     void saveCheckpoint(Peer from, SaveCheckpoint request, Reply<Done> reply) {
-        handleTrusted(from, (node, leases) -> leases.saveCheckpoint(node, request.attemptId(), request.state()));
-        keeper.confirm(reply);
+        JobNode sender = nodes.find(from);
+        if (sender == null
+                || sender.isGuest()
+                || !handle(
+                        from,
+                        (node, running) -> running.outputs()
+                                .checkpoint(node, request, () -> keeper.confirm(reply), reply::refuse))) {
+            keeper.confirm(reply);
+        }
     }
 
-    /** Not from a guest, which could fill the holders' disks. */
-    void storeAttachment(Peer from, StoreAttachment request, Reply<LogPosition> reply) {
-        handleTrusted(from, (node, leases) -> {
-            Lease lease = leases.renew(node, request.attemptId());
-            if (lease != null) {
-                long position = lease.positionOf(
-                        request.chunk(), () -> context.log().append(new LogEntry.Attached(request.chunk())));
-                context.log().whenCommitted(() -> reply.send(new LogPosition(position)));
-            }
-        });
+    /** Not from a guest, which could have any work done in the job's name. */
+    void spawn(Peer from, SpawnTasks request, Reply<Done> reply) {
+        JobNode sender = nodes.find(from);
+        if (sender == null
+                || sender.isGuest()
+                || !keeper.job().graph()
+                || !handle(from, (node, running) -> running.data().spawn(from, request, reply))) {
+            reply.refuse("the job does not take tasks from you");
+        }
+    }
+
+    /** From the job's own site, or a node that runs it. */
+    void readRefs(Peer from, ReadRefs request, Reply<RefValues> reply) {
+        boolean entitled = from.site().equals(keeper.job().site()) || context.hasBeenGivenTo(from);
+        if (!entitled || !keeper.handle(running -> running.data().readRefs(from, request, reply))) {
+            reply.refuse("it cannot serve you the job's refs");
+        }
+    }
+
+    void lend(BorrowRefs request, Reply<Done> reply) {
+        keeper.handle(running -> running.data().lend(request.loan()));
+        keeper.confirm(reply);
     }
 
     void reportPolicyError(Peer from, PolicyError error) {
@@ -117,15 +138,15 @@ final class KeeperRpc {
     }
 
     private void handleTrusted(Peer from, BiConsumer<JobNode, LeaseProtocol> event) {
-        handle(from, (node, leases) -> {
+        handle(from, (node, running) -> {
             if (!node.isGuest()) {
-                event.accept(node, leases);
+                event.accept(node, running.leases());
             }
         });
     }
 
-    private boolean handle(Peer from, BiConsumer<JobNode, LeaseProtocol> event) {
+    private boolean handle(Peer from, BiConsumer<JobNode, TaskScheduler> event) {
         JobNode node = nodes.heardFrom(from);
-        return node != null && keeper.handle(running -> event.accept(node, running.leases()));
+        return node != null && keeper.handle(running -> event.accept(node, running));
     }
 }

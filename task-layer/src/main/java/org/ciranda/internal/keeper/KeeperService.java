@@ -14,13 +14,13 @@ import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
 import org.ciranda.comm.Request;
 import org.ciranda.event.JobState;
+import org.ciranda.internal.jobstore.JobBlobs;
 import org.ciranda.internal.jobstore.JobLog;
 import org.ciranda.internal.jobstore.JobStore;
-import org.ciranda.internal.jobstore.LogReader;
 import org.ciranda.internal.jobstore.LogReplayer;
 import org.ciranda.internal.jobstore.LogSubscriptions;
 import org.ciranda.internal.jobstore.MemoryLog;
-import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.keeper.data.EndedGraphs;
 import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.ClientMessages.CancelJob;
 import org.ciranda.internal.protocol.ClientMessages.CancelTask;
@@ -30,11 +30,15 @@ import org.ciranda.internal.protocol.ClientMessages.FoundJobs;
 import org.ciranda.internal.protocol.ClientMessages.HolderStatus;
 import org.ciranda.internal.protocol.ClientMessages.ListYields;
 import org.ciranda.internal.protocol.ClientMessages.LogUpdate;
-import org.ciranda.internal.protocol.ClientMessages.ReadAttachment;
 import org.ciranda.internal.protocol.ClientMessages.ReadLog;
 import org.ciranda.internal.protocol.ClientMessages.ResultsCollected;
 import org.ciranda.internal.protocol.ClientMessages.Role;
 import org.ciranda.internal.protocol.ClientMessages.Yields;
+import org.ciranda.internal.protocol.DataMessages.BorrowRefs;
+import org.ciranda.internal.protocol.DataMessages.ReadRefs;
+import org.ciranda.internal.protocol.DataMessages.RefValues;
+import org.ciranda.internal.protocol.DataMessages.RefsUsed;
+import org.ciranda.internal.protocol.DataMessages.SpawnTasks;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseAck;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.PolicyError;
@@ -45,7 +49,6 @@ import org.ciranda.internal.protocol.ExecutorMessages.SeekReply;
 import org.ciranda.internal.protocol.ExecutorMessages.SpareCapacity;
 import org.ciranda.internal.protocol.ExecutorMessages.StartRequest;
 import org.ciranda.internal.protocol.ExecutorMessages.StealReport;
-import org.ciranda.internal.protocol.ExecutorMessages.StoreAttachment;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
@@ -68,6 +71,8 @@ public final class KeeperService implements JobStore.Keepers {
     private final JobStore store;
     private final LogSubscriptions subscriptions;
     private final KeeperHints hints;
+    private final JobBlobs blobs;
+    private final EndedGraphs endedGraphs;
     private final Map<JobId, LogReplayer> starting = new HashMap<>();
     private final Map<JobId, Keeper> keepers = new LinkedHashMap<>();
     private final Map<JobId, EndedTransient> endedTransients = new LinkedHashMap<>();
@@ -78,6 +83,8 @@ public final class KeeperService implements JobStore.Keepers {
         this.store = new JobStore(storeServices, this);
         this.subscriptions = new LogSubscriptions(messenger.loop());
         this.hints = new KeeperHints(messenger, services.membership());
+        this.blobs = storeServices.blobs();
+        this.endedGraphs = new EndedGraphs(store, blobs);
         serveExecutors();
         serveClients();
     }
@@ -95,6 +102,8 @@ public final class KeeperService implements JobStore.Keepers {
     }
 
     public void openTransient(JobSpec job) {
+        blobs.openTransient(job.id());
+        blobs.keepCode(job);
         elected(job.id(), new MemoryLog(messenger.loop(), job, () -> committed(job.id())), neverFails -> {});
     }
 
@@ -105,6 +114,7 @@ public final class KeeperService implements JobStore.Keepers {
             log.delivered(Long.MAX_VALUE);
             endedTransients.put(job, new EndedTransient(keeper.status(), log));
             resigned(job);
+            blobs.ended(job);
         }
         while (endedTransients.size() > MAX_LISTED
                 || endedTransients.values().stream()
@@ -113,6 +123,33 @@ public final class KeeperService implements JobStore.Keepers {
                         > MAX_ENDED_BYTES) {
             endedTransients.remove(endedTransients.keySet().iterator().next());
         }
+    }
+
+    /** What the node's blobs need to know of its jobs. */
+    public JobBlobs.Jobs jobs() {
+        return new JobBlobs.Jobs() {
+            @Override
+            public boolean has(JobId job) {
+                return keepers.containsKey(job) || (store.isReady() && store.hasLog(job));
+            }
+
+            @Override
+            public boolean hasEnded(JobId job) {
+                return KeeperService.this.hasEnded(job);
+            }
+
+            @Override
+            public List<Peer> holders(JobId job) {
+                return store.isReady() ? store.holders(job) : List.of();
+            }
+
+            @Override
+            public boolean serves(JobId job, Peer node) {
+                return keeper(job)
+                        .filter(keeper -> keeper.context().hasBeenGivenTo(node))
+                        .isPresent();
+            }
+        };
     }
 
     /** What this node has of a job. */
@@ -204,9 +241,9 @@ public final class KeeperService implements JobStore.Keepers {
                 (from, request, reply) ->
                         withRpc(request.job(), reply, rpc -> rpc.saveCheckpoint(from, request, reply)));
         messenger.serve(
-                StoreAttachment.class,
-                (from, request, reply) ->
-                        withRpc(request.job(), reply, rpc -> rpc.storeAttachment(from, request, reply)));
+                SpawnTasks.class,
+                (from, request, reply) -> withRpc(request.job(), reply, rpc -> rpc.spawn(from, request, reply)));
+        messenger.serve(ReadRefs.class, this::readRefs);
         messenger.serve(SeekKeeper.class, (from, seek, reply) -> {
             keeper(seek.job()).ifPresent(keeper -> keeper.handle(running -> running.recall(from)));
             reply.send(new SeekReply(hasEnded(seek.job())));
@@ -225,7 +262,7 @@ public final class KeeperService implements JobStore.Keepers {
     private void serveClients() {
         serveSite(
                 AddInputs.class,
-                (from, inputs, reply) -> change(inputs.job(), reply, keeper -> keeper.addInputs(inputs, reply)));
+                (from, inputs, reply) -> change(inputs.job(), reply, keeper -> keeper.addInputs(from, inputs, reply)));
         serveSite(
                 CancelJob.class,
                 (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
@@ -233,15 +270,24 @@ public final class KeeperService implements JobStore.Keepers {
                 CancelTask.class,
                 (from, cancel, reply) -> change(cancel.job(), reply, keeper -> keeper.cancel(cancel, reply)));
         serveSite(ReadLog.class, this::readLog);
-        serveSite(ReadAttachment.class, (from, request, reply) -> readAttachment(request, reply));
+        serveSite(
+                BorrowRefs.class,
+                (from, request, reply) ->
+                        change(request.job(), reply, keeper -> new KeeperRpc(keeper).lend(request, reply)));
+        messenger.on(RefsUsed.class, (from, used) -> {
+            if (messenger.isOfOwnSite(from)) {
+                keeper(used.job())
+                        .ifPresent(keeper ->
+                                keeper.handle(running -> running.data().used(used)));
+            }
+        });
         serveSite(
                 ListYields.class,
                 (from, request, reply) ->
                         withKeeper(request.job(), reply, keeper -> reply.send(new Yields(keeper.yields()))));
         serveSite(ForgetJob.class, (from, request, reply) -> {
             endedTransients.remove(request.job());
-            store.forget(request.job());
-            reply.send(new Done());
+            store.forget(request.job(), () -> reply.send(new Done()), reply::refuse);
         });
         serveSite(FindJobs.class, (from, request, reply) -> reply.send(find(request)));
         messenger.on(ResultsCollected.class, (from, collected) -> {
@@ -270,14 +316,14 @@ public final class KeeperService implements JobStore.Keepers {
                         () -> reply.refuse("it cannot serve the job"));
     }
 
-    private void readAttachment(ReadAttachment request, Reply<AttachmentChunk> reply) {
-        keeper(request.job())
-                .filter(keeper -> keeper.job().durable())
-                .<LogReader>map(Keeper::log)
-                .or(() -> store.archived(request.job()))
-                .ifPresentOrElse(
-                        log -> LogSubscriptions.readAttachment(log, request.position(), reply),
-                        () -> reply.refuse("it cannot serve the job"));
+    private void readRefs(Peer from, ReadRefs request, Reply<RefValues> reply) {
+        if (!hasEnded(request.job()) || !messenger.isOfOwnSite(from)) {
+            withRpc(request.job(), reply, rpc -> rpc.readRefs(from, request, reply));
+        } else if (endedTransients.containsKey(request.job())) {
+            reply.send(EndedGraphs.notKept(request));
+        } else {
+            endedGraphs.read(request, reply);
+        }
     }
 
     private FoundJobs find(FindJobs request) {

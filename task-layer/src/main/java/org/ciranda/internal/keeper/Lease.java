@@ -1,9 +1,6 @@
 package org.ciranda.internal.keeper;
 
-import java.util.function.LongSupplier;
-import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.task.policy.AttemptView;
@@ -27,8 +24,6 @@ final class Lease extends LeaseList.Element implements AttemptView {
     private boolean voted;
     private boolean paused;
     private boolean overdue;
-    private Bytes lastChunk = Bytes.EMPTY;
-    private long lastChunkPosition;
 
     Lease(TaskRecord task, JobNode node, AttemptId id, long queued) {
         this(task, node, id, queued, node.isGuest());
@@ -178,14 +173,5 @@ final class Lease extends LeaseList.Element implements AttemptView {
 
     void markOverdue() {
         overdue = true;
-    }
-
-    /** Where a chunk of an attachment is in the log. A node that waits long for the answer sends the same chunk again. */
-    long positionOf(AttachmentChunk chunk, LongSupplier append) {
-        if (lastChunk.isEmpty() || !lastChunk.equals(chunk.digest())) {
-            lastChunk = chunk.digest();
-            lastChunkPosition = append.getAsLong();
-        }
-        return lastChunkPosition;
     }
 }

@@ -9,6 +9,7 @@ import org.ciranda.comm.Bytes;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.internal.jobstore.RecoveredJob;
+import org.ciranda.internal.keeper.data.JobData;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
@@ -18,6 +19,7 @@ import org.ciranda.internal.protocol.ExecutorMessages.EndedAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.LeaseRenewal;
 import org.ciranda.internal.protocol.ExecutorMessages.RunningAttempt;
 import org.ciranda.internal.protocol.ExecutorMessages.Yielding;
+import org.ciranda.internal.protocol.Limits;
 import org.ciranda.internal.protocol.LogEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,16 @@ final class LeaseProtocol {
     private final LeaseTable table;
     private final TaskLifecycle lifecycle;
     private final YieldLog yields;
+    private final JobData data;
 
-    LeaseProtocol(JobContext context, OpenTasks tasks, LeaseTable table, TaskLifecycle lifecycle, YieldLog yields) {
+    LeaseProtocol(
+            JobContext context,
+            OpenTasks tasks,
+            LeaseTable table,
+            TaskLifecycle lifecycle,
+            YieldLog yields,
+            JobData data) {
+        this.data = data;
         this.context = context;
         this.clock = context.clock();
         this.tasks = tasks;
@@ -73,9 +83,34 @@ final class LeaseProtocol {
             context.outbox().assign(node, new Attempt(plain, Attempt.Kind.GUEST, input, task.checkpoint(), List.of()));
         } else {
             context.outbox()
-                    .assign(node, new Attempt(id, Attempt.Kind.TRUSTED, input, task.checkpoint(), task.avoided()));
+                    .assign(
+                            node,
+                            new Attempt(
+                                    id,
+                                    Attempt.Kind.TRUSTED,
+                                    input,
+                                    task.checkpoint(),
+                                    task.avoided(),
+                                    data.factsOf(task.index(), node.peer())));
         }
         lifecycle.placed(task);
+    }
+
+    /** A copy of a task whose data is on its node pays only once the task has run there for as long as moving that takes. */
+    boolean isWorthCopying(TaskRecord task, JobNode target) {
+        long micros = data.inputs()
+                .locate(task.index())
+                .filter(locality -> !locality.node().equals(target.peer()))
+                .map(locality -> Limits.microsToMove(locality.bytes()))
+                .orElse(0L);
+        return micros == 0 || task.hasLive(lease -> clock.now() - lease.seenRunning() > micros);
+    }
+
+    boolean isNearItsData(Lease lease) {
+        return data.inputs()
+                .locate(lease.task().index())
+                .filter(locality -> locality.node().equals(lease.node().peer()))
+                .isPresent();
     }
 
     void renewAll(JobNode node, LeaseRenewal renewal) {
@@ -153,12 +188,14 @@ final class LeaseProtocol {
         return lease != null && lease.task().isGrantedTo(lease);
     }
 
-    void saveCheckpoint(JobNode node, AttemptId id, Bytes state) {
+    /** Returns false if the attempt is no longer wanted. */
+    boolean saveCheckpoint(JobNode node, AttemptId id, Bytes state) {
         Lease lease = renew(node, id);
         if (lease != null) {
             lease.task().setCheckpoint(state);
             context.log().append(new LogEntry.Checkpoint(lease.task().index(), state));
         }
+        return lease != null;
     }
 
     /** Cancels an attempt, so that its task can go elsewhere. */

@@ -4,8 +4,12 @@ import org.ciranda.internal.protocol.EndReason;
 
 /** Something that happens to a task. */
 enum TaskEvent {
-    /** The keeper has its input. */
+    /** The keeper has its input, which holds refs that may not be ready. */
+    HOLDS_REFS,
+    /** The keeper has its input, and any refs that it holds are ready. */
     INPUT_READ,
+    /** It has its outcome without running: it is a shared value, or one of its refs has failed. */
+    SETTLED,
     /** The keeper has given a node an attempt at it. */
     PLACED,
     /** It has gained or lost an attempt or a vote, or a node that has an attempt is in doubt. */

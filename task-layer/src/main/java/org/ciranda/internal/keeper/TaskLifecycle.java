@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
+import org.ciranda.comm.Peer;
 import org.ciranda.internal.keeper.TaskTransitions.Step;
+import org.ciranda.internal.keeper.data.JobData;
 import org.ciranda.internal.keeper.verify.ProvisionalResult;
 import org.ciranda.internal.keeper.verify.TaskVotes;
 import org.ciranda.internal.keeper.verify.Verification;
@@ -28,9 +30,16 @@ final class TaskLifecycle {
     private final JobNodes nodes;
     private final LeaseTable leases;
     private final Verification verification;
+    private final JobData data;
 
     TaskLifecycle(
-            JobContext context, OpenTasks tasks, PendingTasks pending, LeaseTable leases, Verification verification) {
+            JobContext context,
+            OpenTasks tasks,
+            PendingTasks pending,
+            LeaseTable leases,
+            Verification verification,
+            JobData data) {
+        this.data = data;
         this.job = context.job();
         this.clock = context.clock();
         this.log = context.log();
@@ -43,6 +52,17 @@ final class TaskLifecycle {
 
     void inputRead(TaskRecord task) {
         fire(TaskEvent.INPUT_READ, new Situation(task));
+    }
+
+    void holdsRefs(TaskRecord task) {
+        fire(TaskEvent.HOLDS_REFS, new Situation(task));
+    }
+
+    /** @param error empty if the value is a result */
+    void settle(TaskRecord task, Bytes value, String error, boolean fromGuest) {
+        AttemptResult outcome =
+                AttemptResult.of(error.isEmpty() ? EndReason.RESULT : EndReason.THREW, 0, 0, value, error);
+        fire(TaskEvent.SETTLED, new Situation(task, null, outcome, fromGuest, false));
     }
 
     void placed(TaskRecord task) {
@@ -106,7 +126,7 @@ final class TaskLifecycle {
             pending.remove(task);
         }
         switch (step) {
-            case NOTHING, AWAIT_NODE, AWAIT_ATTEMPT, AWAIT_VERDICT -> {}
+            case NOTHING, AWAIT_REFS, AWAIT_NODE, AWAIT_ATTEMPT, AWAIT_VERDICT -> {}
             case VOTE -> vote(situation.lease(), situation.result());
             case RETRY -> changed(task);
             case RETRY_ON_TRUSTED -> {
@@ -125,12 +145,25 @@ final class TaskLifecycle {
                 String error = "outcome unknown: " + situation.result().error();
                 end(situation.lease(), AttemptResult.without(EndReason.CRASHED, 0, 0, error), error, false);
             }
+            case END_UNRUN ->
+                end(
+                        task,
+                        new LogEntry.TaskOutcome(
+                                task.index(),
+                                Optional.empty(),
+                                false,
+                                situation.onGuest,
+                                0,
+                                situation.result().error()),
+                        situation.result(),
+                        Optional.empty(),
+                        false);
             case CANCEL ->
                 end(
                         task,
                         new LogEntry.TaskOutcome(task.index(), Optional.empty(), false, false, 0, "cancelled"),
-                        Bytes.EMPTY,
-                        "",
+                        AttemptResult.without(EndReason.RETURNED, 0, 0, ""),
+                        Optional.empty(),
                         false);
         }
     }
@@ -160,17 +193,23 @@ final class TaskLifecycle {
                 decider.wasPlacedOnGuest(),
                 result.took(),
                 error);
-        end(task, outcome, result.value(), result.printed(), accepted);
+        end(task, outcome, result, Optional.of(decider.node().peer()), accepted);
     }
 
-    private void end(TaskRecord task, LogEntry.TaskOutcome outcome, Bytes value, String printed, boolean accepted) {
+    private void end(
+            TaskRecord task,
+            LogEntry.TaskOutcome outcome,
+            AttemptResult result,
+            Optional<Peer> ranOn,
+            boolean accepted) {
         for (Lease other : task.attempts()) {
             if (other.isLive()) {
                 leases.cancel(other, "its task has ended");
             }
         }
         tasks.ended(task, outcome.error().isEmpty());
-        log.outcome(outcome, value, printed);
+        data.taskEnded(outcome, result.value(), ranOn);
+        log.outcome(outcome, result.value(), result.printed());
         task.votes().ifPresent(votes -> verification.taskEnded(votes, accepted));
     }
 

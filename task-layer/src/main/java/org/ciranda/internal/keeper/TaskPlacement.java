@@ -1,5 +1,6 @@
 package org.ciranda.internal.keeper;
 
+import com.google.common.collect.Iterables;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -57,10 +58,15 @@ final class TaskPlacement {
         }
     }
 
-    void placeWaiting() {
+    /** @param urgent the tasks that others wait for. A policy may hold tasks back until a slot is free, and for these none might ever be */
+    void placeWaiting(Set<Long> urgent) {
         if (!nodes.eligible().trusted().isEmpty()) {
             guests.reclaim();
             allocator.allocate();
+            if (!urgent.isEmpty() && pending.unrestrictedCount() > 0) {
+                Iterables.filter(pending.unrestricted(), task -> urgent.contains(task.index()))
+                        .forEach(byKey::add);
+            }
             byKey.flush(board);
         }
         guests.assign();

@@ -1,17 +1,23 @@
 package org.ciranda.internal.keeper;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
+import org.ciranda.comm.Done;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
 import org.ciranda.event.AttemptState;
-import org.ciranda.internal.jobstore.LogReader;
+import org.ciranda.internal.graph.Vertex;
+import org.ciranda.internal.jobstore.JobLog;
 import org.ciranda.internal.jobstore.RecoveredJob;
+import org.ciranda.internal.keeper.data.JobData;
 import org.ciranda.internal.keeper.verify.ProvisionalResult;
 import org.ciranda.internal.keeper.verify.ResultComparer;
 import org.ciranda.internal.keeper.verify.Verification;
 import org.ciranda.internal.keeper.verify.VerifiedTask;
+import org.ciranda.internal.protocol.ClientMessages.AddInputs;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.NodeInfo;
@@ -41,6 +47,14 @@ final class TaskScheduler implements Verification.Listener {
     private final Recruiter recruiter;
     private final TaskPlacement placement;
     private final NodeDemand demand;
+    private final JobData data;
+    private final OutputIntake outputs;
+    private final DataPlacement byData;
+    private final RefGate gate;
+
+    /** What the trusted nodes say keeps their attempts from starting. */
+    private final Map<JobNode, String> waitingNodes = new LinkedHashMap<>();
+
     private final boolean takeover;
     private long heartbeats;
 
@@ -54,27 +68,31 @@ final class TaskScheduler implements Verification.Listener {
             Eligibility eligibility,
             OpenTasks tasks,
             JobPolicies policies,
-            LogReader log,
+            JobLog log,
             RecoveredJob past,
-            Executor keeper) {
+            KeeperDataHost.Owner keeper) {
         this.messenger = services.messenger();
         this.nodes = context.nodes();
         this.eligibility = eligibility;
         this.tasks = tasks;
         this.takeover = past.isTakeover();
+        data = new JobData(
+                services.data(), new KeeperDataHost(services, context, log, tasks, keeper, this::admitted), past);
         favors = services.sharing().tab(context.job().site(), services.ledger());
         verification = new Verification(
                 policies.verification,
                 new VerificationContext(context, eligibility, services.ledger()),
                 eligibility::isBarred,
                 favors,
-                new ResultComparer(messenger.loop(), () -> services.runner().open(context.job()), keeper),
+                new ResultComparer(
+                        messenger.loop(), () -> services.runner().open(context.job(), data.comparisons()), keeper),
                 this);
         LeaseTable leaseTable = new LeaseTable(context, this::leaseEnded);
-        lifecycle = new TaskLifecycle(context, tasks, pending, leaseTable, verification);
+        lifecycle = new TaskLifecycle(context, tasks, pending, leaseTable, verification, data);
         yields = new YieldLog(context, past);
-        leases = new LeaseProtocol(context, tasks, leaseTable, lifecycle, yields);
-        admission = new InputAdmission(context, log, tasks, lifecycle, past);
+        leases = new LeaseProtocol(context, tasks, leaseTable, lifecycle, yields, data);
+        outputs = new OutputIntake(context, tasks, leases, data);
+        admission = new InputAdmission(context, log, tasks, this::admitted, past);
         Runnable requestPass = () -> keeper.execute(() -> {});
         recruiter = new Recruiter(
                 services,
@@ -85,11 +103,41 @@ final class TaskScheduler implements Verification.Listener {
         KeyPlacement byKey = new KeyPlacement(services, nodes, eligibility, recruiter, leases, requestPass);
         placement = new TaskPlacement(context, policies.allocation, leases, pending, lifecycle, verification, byKey);
         demand = new NodeDemand(services, context, recruiter, tasks, leases, placement, policies.allocation);
+        byData = new DataPlacement(nodes, pending, leases, data.inputs());
+        gate = new RefGate(
+                data.inputs(), lifecycle, byData, (node, then) -> recruiter.recruit(node, () -> keeper.execute(then)));
         past.openTasks().forEach(leases::restore);
     }
 
     void start() {
         recruiter.start(nodes.all().stream().map(JobNode::id).toList());
+        for (Vertex task : data.unfinished()) {
+            tasks.admit(
+                    new LogEntry.Inputs(0, task.task(), 1, false, List.of(task.input()), List.of()), () -> true, gate);
+        }
+    }
+
+    JobData data() {
+        return data;
+    }
+
+    OutputIntake outputs() {
+        return outputs;
+    }
+
+    void addInputs(Peer submitter, AddInputs request, Reply<Done> reply) {
+        if (!admission.turnsAway(request)) {
+            data.addInputs(
+                    submitter, request, reply, () -> admission.isNext(request), () -> admission.add(request, reply));
+        }
+    }
+
+    void nodeWaits(JobNode node, String why) {
+        if (why.isEmpty()) {
+            waitingNodes.remove(node);
+        } else if (!node.isGuest()) {
+            waitingNodes.put(node, why);
+        }
     }
 
     LeaseProtocol leases() {
@@ -108,6 +156,8 @@ final class TaskScheduler implements Verification.Listener {
         return nodes.whyNoneIsEligible()
                 .filter(why -> !recruiter.isInFirstSearch())
                 .or(admission::whyStuck)
+                .or(data::whyWaiting)
+                .or(this::whyANodeWaits)
                 .orElseGet(placement::whyStuck);
     }
 
@@ -160,7 +210,8 @@ final class TaskScheduler implements Verification.Listener {
         } while (eligibility.hasChanged());
         placement.placeRetries();
         if (!demand.recruit()) {
-            placement.placeWaiting();
+            byData.place();
+            placement.placeWaiting(data.urgent());
         }
         demand.introduceThieves();
     }
@@ -184,7 +235,9 @@ final class TaskScheduler implements Verification.Listener {
         }
     }
 
-    void close() {
+    /** @param ended false if another keeper may go on with the job */
+    void close(boolean ended) {
+        data.close(ended);
         recruiter.close();
         admission.close();
         verification.close();
@@ -213,6 +266,17 @@ final class TaskScheduler implements Verification.Listener {
     @Override
     public void voted(NodeView node, boolean won) {
         placement.voted(node, won);
+    }
+
+    private void admitted(TaskRecord task) {
+        gate.accept(task);
+    }
+
+    private Optional<String> whyANodeWaits() {
+        return waitingNodes.entrySet().stream()
+                .filter(waiting -> !waiting.getKey().attempts().isEmpty())
+                .map(waiting -> "tasks wait on node " + waiting.getKey().id().brief() + ": " + waiting.getValue())
+                .findFirst();
     }
 
     private void leaseEnded(Lease lease) {

@@ -4,6 +4,8 @@ package org.ciranda.internal.keeper;
 enum TaskState {
     /** Its input is still in the log. After a takeover, nodes may speak of a task before the keeper has read that. */
     UNREAD,
+    /** It waits for the refs that it holds. */
+    BLOCKED,
     /** It needs a node: for its first attempt, a retry, or a further vote. */
     PENDING,
     /** A node has an attempt at it. */

@@ -65,6 +65,7 @@ final class TaskTransitions {
     /** What the keeper does, and the state that this leads to. */
     enum Step {
         NOTHING(null),
+        AWAIT_REFS(TaskState.BLOCKED),
         AWAIT_NODE(PENDING),
         AWAIT_ATTEMPT(LEASED),
         AWAIT_VERDICT(VERIFYING),
@@ -80,6 +81,8 @@ final class TaskTransitions {
         GIVE_UP(ENDED),
         /** The task fails, since it may have run and must not run again. */
         FAIL_MAY_HAVE_RUN(ENDED),
+        /** The outcome is no attempt's. */
+        END_UNRUN(ENDED),
         CANCEL(ENDED);
 
         private final @Nullable TaskState to;
@@ -95,14 +98,17 @@ final class TaskTransitions {
 
     private record Row(Set<TaskState> from, TaskEvent event, Predicate<Facts> when, Step step) {}
 
+    private static final Set<TaskState> UNSTARTED = EnumSet.of(UNREAD, TaskState.BLOCKED);
     private static final Set<TaskState> READ = EnumSet.of(PENDING, LEASED, VERIFYING);
     private static final Set<TaskState> OPEN = EnumSet.complementOf(EnumSet.of(ENDED));
     private static final Predicate<Facts> OTHERWISE = Predicates.alwaysTrue();
 
     private static final List<Row> TABLE = List.of(
-            new Row(EnumSet.of(UNREAD), INPUT_READ, Facts::needsNode, Step.AWAIT_NODE),
-            new Row(EnumSet.of(UNREAD), INPUT_READ, Facts::hasVotes, Step.AWAIT_VERDICT),
-            new Row(EnumSet.of(UNREAD), INPUT_READ, OTHERWISE, Step.AWAIT_ATTEMPT),
+            new Row(EnumSet.of(UNREAD), TaskEvent.HOLDS_REFS, OTHERWISE, Step.AWAIT_REFS),
+            new Row(UNSTARTED, TaskEvent.SETTLED, OTHERWISE, Step.END_UNRUN),
+            new Row(UNSTARTED, INPUT_READ, Facts::needsNode, Step.AWAIT_NODE),
+            new Row(UNSTARTED, INPUT_READ, Facts::hasVotes, Step.AWAIT_VERDICT),
+            new Row(UNSTARTED, INPUT_READ, OTHERWISE, Step.AWAIT_ATTEMPT),
             // A new attempt answers the need for a node.
             new Row(READ, PLACED, Facts::hasVotes, Step.AWAIT_VERDICT),
             new Row(READ, PLACED, OTHERWISE, Step.AWAIT_ATTEMPT),

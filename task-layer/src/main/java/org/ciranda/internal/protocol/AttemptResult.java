@@ -1,6 +1,7 @@
 package org.ciranda.internal.protocol;
 
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.wire.MalformedException;
 
 /**
  * The end of an attempt.
@@ -33,8 +34,12 @@ public record AttemptResult(EndReason endReason, long started, long took, Bytes 
         String said = error.isEmpty()
                 ? "it failed"
                 : cut(error, endReason == EndReason.THREW ? Limits.ERROR_CHARS : Limits.NAME_CHARS);
-        return value.size() > Limits.VALUE_BYTES + 1
-                ? without(EndReason.UNSENDABLE, to - possible, possible, "its result is too large")
+        return !isFitForGuest(value)
+                ? without(
+                        EndReason.UNSENDABLE,
+                        to - possible,
+                        possible,
+                        "its result is too large, or names refs or files")
                 : new AttemptResult(
                         endReason,
                         to - possible,
@@ -46,6 +51,21 @@ public record AttemptResult(EndReason endReason, long started, long took, Bytes 
 
     public long weight() {
         return Limits.weigh(value) + error.length() + printed.length();
+    }
+
+    /** Whether a value is one that a guest may give: no refs or files, and not too large. */
+    public static boolean isFitForGuest(Bytes value) {
+        try {
+            Envelope envelope = Envelope.of(value);
+            return envelope.refs().isEmpty()
+                    && envelope.blobs().equals(envelope.head())
+                    && envelope.head().size() <= 1
+                    && envelope.head().stream()
+                            .allMatch(blob -> blob.size() > 0 && blob.size() <= Limits.GUEST_RESULT_BYTES + 1)
+                    && envelope.tail().size() < Blob.MIN_BYTES;
+        } catch (MalformedException e) {
+            return false;
+        }
     }
 
     private static String cut(String text, int chars) {

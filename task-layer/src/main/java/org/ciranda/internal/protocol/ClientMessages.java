@@ -37,10 +37,6 @@ public interface ClientMessages {
      */
     record LogUpdate(LogEntryPage page, String waiting, boolean rewritten) {}
 
-    /** Reads part of an attachment from a durable job's log. */
-    @Tag(23)
-    record ReadAttachment(JobId job, long position) implements Request<AttachmentChunk> {}
-
     /** A user has had all of a durable job's results, so they need not be kept for ever. */
     @Tag(24)
     record ResultsCollected(JobId job) implements Message {}

@@ -2,6 +2,7 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
@@ -61,6 +62,7 @@ public interface ExecutorMessages {
      * @param now microseconds on the node's clock
      * @param free whether the node has a slot that no job is using
      * @param yielding present while the node yields to its owner
+     * @param waiting why its queued attempts cannot start, if it is for want of data or of room for it
      */
     @Tag(8)
     record LeaseRenewal(
@@ -70,7 +72,8 @@ public interface ExecutorMessages {
             boolean free,
             Optional<Yielding> yielding,
             List<AttemptId> held,
-            List<RunningAttempt> running)
+            List<RunningAttempt> running,
+            @Added(1) String waiting)
             implements Request<LeaseAck>, Message.Urgent {}
 
     record RunningAttempt(AttemptId attemptId, long started, boolean paused) {}
@@ -109,12 +112,6 @@ public interface ExecutorMessages {
     /** To the keeper: the job's allocation policy is not on this node, or has thrown here. */
     @Tag(11)
     record PolicyError(JobId job, boolean threw, String text) implements Message {}
-
-    /** To the keeper: part of an attachment. The reply says where in the job's log it is safe. */
-    @Tag(12)
-    record StoreAttachment(JobId job, AttemptId attemptId, AttachmentChunk chunk) implements Request<LogPosition> {}
-
-    record LogPosition(long value) {}
 
     /** To the keeper: a checkpoint. */
     @Tag(13)

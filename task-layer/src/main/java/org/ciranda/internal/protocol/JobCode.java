@@ -8,14 +8,32 @@ import org.ciranda.comm.Bytes;
  * What a job's tasks run.
  *
  * @param code jars, in class-path order
- * @param function serialized, with whatever it captures: this is how large shared inputs reach each node once
+ * @param function an encoded value, with whatever it captures
  * @param origin the package where the function was written, which says what classes are the job's own
  */
-public record JobCode(List<Blob> code, Blob function, String origin) {
-    public List<Bytes> chunks() {
-        return Stream.concat(code.stream(), Stream.of(function))
-                .flatMap(blob -> blob.chunks().stream())
+public record JobCode(List<Part> code, Part function, String origin) {
+    /** A few bytes that travel inline, followed by those of some blobs. */
+    public record Part(Bytes inline, List<Bytes> digests) {
+        public static Part of(Bytes inline) {
+            return new Part(inline, List.of());
+        }
+
+        public List<Blob> blobs() {
+            return digests.stream().map(digest -> new Blob(digest, 0)).toList();
+        }
+    }
+
+    /** All that a node needs before it can run a task. */
+    public List<Blob> blobs() {
+        return Stream.concat(
+                        Stream.concat(code.stream(), Stream.of(function)).flatMap(part -> part.blobs().stream()),
+                        Envelope.blobsOf(function.inline).stream())
                 .distinct()
                 .toList();
+    }
+
+    /** The refs that the function captures. */
+    public List<RefId> refs() {
+        return Envelope.refsOf(function.inline);
     }
 }

@@ -1,5 +1,6 @@
 package org.ciranda.internal.protocol;
 
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Id;
 
 /**
@@ -7,6 +8,8 @@ import org.ciranda.comm.Id;
  *
  * @param created microseconds since 1970, by the submitter's clock
  * @param machine where it was started, by a name that means something only there
+ * @param graph whether its tasks' values stay on the nodes, for refs to name
+ * @param detached whether its submitter asked that it go on alone. Such a graph keeps its open values as its results
  */
 public record JobSpec(
         JobId id,
@@ -17,4 +20,20 @@ public record JobSpec(
         boolean durable,
         JobCode code,
         JobSettings settings,
-        String machine) {}
+        String machine,
+        @Added(1) boolean graph,
+        @Added(2) boolean detached) {
+
+    public JobSpec withCode(JobCode other) {
+        return new JobSpec(id, name, site, siteName, created, durable, other, settings, machine, graph, detached);
+    }
+
+    /** Whether a result's blobs stay on the node of this site that made them, and are computed again if they are lost. */
+    public boolean keepsAtMaker(Id makersSite, AttemptResult result) {
+        return graph
+                && settings.allowsCopies()
+                && makersSite.equals(site)
+                && result.endReason() == EndReason.RESULT
+                && !Envelope.blobsOf(result.value()).isEmpty();
+    }
+}

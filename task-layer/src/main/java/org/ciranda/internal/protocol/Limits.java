@@ -7,22 +7,23 @@ import org.ciranda.comm.Bytes;
 
 /** The sizes past which the task layer refuses, or makes a sender wait. */
 public final class Limits {
-    /** One input, or one result. */
-    public static final int VALUE_BYTES = 64 << 20;
+    /** One input, result, checkpoint or shared value, or a function with all that it captures. Files have no limit. */
+    public static final long VALUE_BYTES = 2_000L << 20;
 
-    public static final int CHECKPOINT_BYTES = 16 << 20;
+    /** A result from a site that the job does not trust. A trusted node makes a larger one. */
+    public static final int GUEST_RESULT_BYTES = 64 << 20;
 
-    /** A job's code, and again its function with all that it captures. */
+    /** What is packed of a class path that its user has not named. */
     public static final int CODE_BYTES = 512 << 20;
-
-    /** What a node caches of programs that no job needs now. */
-    public static final long CACHE_BYTES = 2L << 30;
 
     /** A failure's message and stack trace are cut to this. */
     public static final int ERROR_CHARS = 16_000;
 
     /** What is kept of all that one task prints. */
     public static final int PRINTED_BYTES = 64 << 10;
+
+    /** A task that holds more refs than this may only pass them on, so their values are fetched only if it asks. */
+    public static final int PREFETCHED_REFS = 32;
 
     public static final int NAME_CHARS = 200;
     public static final long TASKS = Integer.MAX_VALUE;
@@ -32,6 +33,9 @@ public final class Limits {
 
     /** What a task weighs besides its value, so that a bound in bytes also bounds tiny tasks. */
     public static final int TASK_OVERHEAD = 128;
+
+    /** Blobs lie on disks, where there is this much more room than in a heap. */
+    private static final int DISK_TO_HEAP = 64;
 
     private Limits() {}
 
@@ -51,7 +55,18 @@ public final class Limits {
         return batches;
     }
 
+    /**
+     * How long a task should wait for the node that has its data, rather than go to another. It is about ten times what a lab's
+     * network takes, since the value must be decoded again too, and the link is shared.
+     */
+    public static long microsToMove(long bytes) {
+        return bytes / 8;
+    }
+
+    /** What a value counts for in a bound on bytes. */
     public static long weigh(Bytes value) {
-        return (long) value.size() + TASK_OVERHEAD;
+        return value.size()
+                + TASK_OVERHEAD
+                + (Envelope.isOne(value) ? Blob.totalSize(Envelope.blobsOf(value)) / DISK_TO_HEAP : 0L);
     }
 }

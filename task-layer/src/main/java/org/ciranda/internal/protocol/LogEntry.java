@@ -2,8 +2,10 @@ package org.ciranda.internal.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import org.ciranda.comm.Added;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
 import org.ciranda.comm.Tag;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event.Yielded.Action;
@@ -22,7 +24,7 @@ public sealed interface LogEntry {
 
     /** Whether it holds what tasks have made, which their submitter has to be given. */
     default boolean isOutput() {
-        return this instanceof TaskUpdates || this instanceof Printed || this instanceof Attached;
+        return this instanceof TaskUpdates || this instanceof Printed;
     }
 
     /** The first entry of every log. */
@@ -33,10 +35,21 @@ public sealed interface LogEntry {
     @Tag(2)
     record KeeperStarted(long time, Id node) implements LogEntry {}
 
-    /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none. */
+    /** The tasks from {@code first} on. {@code costs} is empty if the submitter estimates none, and {@code keys} unless the job is a graph. */
     @Tag(3)
-    record Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs)
+    record Inputs(
+            long time,
+            long first,
+            int count,
+            boolean last,
+            List<Bytes> values,
+            List<Double> costs,
+            @Added(1) List<TaskKey> keys)
             implements LogEntry {
+        public Inputs(long time, long first, int count, boolean last, List<Bytes> values, List<Double> costs) {
+            this(time, first, count, last, values, costs, List.of());
+        }
+
         @Override
         public long weight() {
             return Limits.TASK_OVERHEAD + weigh(values);
@@ -85,9 +98,13 @@ public sealed interface LogEntry {
         }
     }
 
-    /** Part of an attachment, which a result names by this entry's position. */
+    /** Part of an attachment, as earlier releases stored it. Holders keep a copy as a blob, and no keeper writes this any more. */
     @Tag(7)
     record Attached(AttachmentChunk chunk) implements LogEntry {
+        public Blob blob() {
+            return new Blob(chunk.digest(), chunk.bytes().size());
+        }
+
         @Override
         public long weight() {
             return Limits.weigh(chunk.bytes());
@@ -125,6 +142,51 @@ public sealed interface LogEntry {
     /** The last entry that counts. */
     @Tag(11)
     record JobEnded(long time, JobStatus status) implements LogEntry {}
+
+    /** These blobs are safe on the holders, and these refs are borrowed. Later entries may name them. */
+    @Tag(20)
+    record Retained(List<BlobOwner.Needs> needs) implements LogEntry {
+        @Override
+        public LogEntry withoutValues() {
+            return new Retained(List.of());
+        }
+    }
+
+    @Tag(21)
+    record Released(List<BlobOwner> owners) implements LogEntry {
+        @Override
+        public LogEntry withoutValues() {
+            return new Released(List.of());
+        }
+    }
+
+    /** A change to the values of a graph that one borrower needs. */
+    @Tag(22)
+    record Lent(DataMessages.Loan loan) implements LogEntry {
+        @Override
+        public LogEntry withoutValues() {
+            return new Lent(new DataMessages.Loan(loan.borrower(), loan.sequence(), List.of(), List.of()));
+        }
+    }
+
+    /** The blobs of a task's result, which comes next, are on this node alone. See {@code graph.Vertex} for {@code depth}. */
+    @Tag(23)
+    record ValueMade(long task, Peer node, int depth) implements LogEntry {}
+
+    /** By their keys: the values of a graph whose blobs are gone, and those that are forgotten altogether. */
+    @Tag(24)
+    record Swept(List<Long> freed, List<Long> dropped) implements LogEntry {
+        @Override
+        public LogEntry withoutValues() {
+            return new Swept(List.of(), List.of());
+        }
+    }
+
+    /** The {@link RefId#key} of a graph's task, and that of the task that spawned it. */
+    record TaskKey(long key, Optional<Long> parent) {}
+
+    /** Up to a megabyte of an attachment, under its SHA-256. */
+    record AttachmentChunk(Bytes digest, Bytes bytes) {}
 
     /** An attempt after a change. A time is 0 for what has not happened. */
     record AttemptUpdate(

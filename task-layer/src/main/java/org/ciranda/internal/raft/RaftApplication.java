@@ -1,6 +1,5 @@
 package org.ciranda.internal.raft;
 
-import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Peer;
 
@@ -12,8 +11,8 @@ public interface RaftApplication {
     /** No leader has been heard for a while. The addresses that {@link #locate} gives may be out of date. */
     void leaderMissing();
 
-    /** Makes ready to store a log that starts with this entry, and then calls one of the two callbacks. */
-    void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused);
+    /** This member has written an entry that came from the leader. It may yet be replaced. */
+    void appended(long index, Bytes payload);
 
     /** The payload of an entry that only changes the members. */
     Bytes emptyEntry();

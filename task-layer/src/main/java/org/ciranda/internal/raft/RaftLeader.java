@@ -4,9 +4,11 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongConsumer;
@@ -103,6 +105,16 @@ public final class RaftLeader {
             }
         }
         return disks;
+    }
+
+    /** As {@link #replicas}, with those first that have most of the log, and so are likely to answer. */
+    public List<Peer> replicasByProgress() {
+        ToLongFunction<Peer> progress = peer -> Optional.ofNullable(followers.get(peer.id()))
+                .map(Replicator::matchIndex)
+                .orElse(Long.MAX_VALUE);
+        return replicas().stream()
+                .sorted(Comparator.comparingLong(progress).reversed())
+                .toList();
     }
 
     /** The committed entry at this index is the last that matters. {@link RaftApplication#finished} follows. */

@@ -166,13 +166,6 @@ public final class RaftNode {
         }
         if (log.isDamaged()) {
             reply.refuse("its log is damaged");
-        } else if (request.previousIndex() == 0 && log.lastIndex() == 0) {
-            group.application()
-                    .prepare(
-                            request.entries().get(0).payload(),
-                            from,
-                            () -> append(from, request, reply),
-                            reply::refuse);
         } else {
             append(from, request, reply);
         }
@@ -186,6 +179,7 @@ public final class RaftNode {
         for (Entry entry : request.entries()) {
             if (!log.has(entry.index(), entry.term())) {
                 log.write(entry);
+                group.application().appended(entry.index(), entry.payload());
             }
         }
         resetElectionTimer();

@@ -3,20 +3,23 @@ package org.ciranda.internal.worker;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.ciranda.comm.Bytes;
-import org.ciranda.internal.protocol.AttachmentChunk;
+import org.ciranda.internal.codec.RefHandle;
+import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptResult;
+import org.ciranda.internal.protocol.Blob;
+import org.ciranda.internal.protocol.DataMessages.SpawnedTask;
 import org.ciranda.internal.protocol.EndReason;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.Limits;
+import org.ciranda.internal.protocol.RefId;
 import org.ciranda.internal.worker.code.JobClassLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,8 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
     private long attemptStarted;
     private long weight;
     private int next;
+    private int spawned;
+    private String unfit = "";
     private boolean trimmed;
     private boolean ended;
     private volatile boolean killed;
@@ -49,6 +54,11 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
         this.source = source;
         this.attempts = attempts;
         this.observer = observer;
+    }
+
+    /** The batch that this thread runs. */
+    static Optional<AttemptBatchRunner> ofThisThread() {
+        return CURRENT.get() instanceof AttemptBatchRunner batch ? Optional.of(batch) : Optional.empty();
     }
 
     static long micros() {
@@ -81,8 +91,12 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
             self.setContextClassLoader(function.loader());
             CURRENT.set(this);
             for (Attempt attempt = advance(null); attempt != null; ) {
+                AttemptResult result =
+                        TaskInvoker.invoke(function, attempt, attemptStarted).printing(capture.take());
                 attempt = advance(
-                        TaskInvoker.invoke(function, attempt, attemptStarted).printing(capture.take()));
+                        unfit.isEmpty()
+                                ? result
+                                : AttemptResult.without(EndReason.UNFIT, result.started(), result.took(), unfit));
             }
         } catch (IOException | RuntimeException | Error e) {
             end(AttemptResult.without(
@@ -128,24 +142,61 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
 
     @Override
     public void checkpoint(Serializable state) throws IOException, InterruptedException {
-        Bytes bytes = requireNonNull(loaded).codec().encode(state, Limits.CHECKPOINT_BYTES);
-        CountDownLatch stored = new CountDownLatch(1);
-        synchronized (this) {
-            reportRunningAttempt();
-            checkpoint = bytes;
-            observer.checkpoint(bytes, stored::countDown);
+        try {
+            Bytes bytes = requireNonNull(loaded).codec().encode(state);
+            synchronized (this) {
+                if (killed) {
+                    throw new InterruptedException("the attempt was cancelled");
+                }
+                // The node must know which attempt is running before it receives a checkpoint from it.
+                trim();
+                checkpoint = bytes;
+            }
+            node().ask(new TaskServices.Checkpoint(attemptKey().orElseThrow(), bytes));
+        } catch (InterruptedIOException e) {
+            Thread.interrupted();
+            throw new InterruptedException(e.getMessage());
         }
-        stored.await();
     }
 
     @Override
-    public long attach(AttachmentChunk chunk) throws InterruptedException {
-        BlockingQueue<Long> position = new LinkedBlockingQueue<>();
-        synchronized (this) {
-            reportRunningAttempt();
-            observer.attach(chunk, position::add);
+    public Blob attach(InputStream bytes) throws IOException {
+        refuseOnGuest("only a node that the job trusts can attach to a result");
+        return requireNonNull(loaded).codec().store().write(bytes::transferTo);
+    }
+
+    @Override
+    public Optional<ValueCodec> graphCodec() {
+        return Optional.ofNullable(loaded).filter(LoadedFunction::graph).map(LoadedFunction::codec);
+    }
+
+    @Override
+    public List<RefHandle> spawn(List<Bytes> inputs) throws IOException {
+        refuseOnGuest("only a node that the job trusts can spawn tasks");
+        Attempt parent = requireNonNull(current);
+        List<SpawnedTask> tasks = inputs.stream()
+                .map(input -> SpawnedTask.by(parent, spawned++, input))
+                .toList();
+        for (List<SpawnedTask> batch : Limits.batches(tasks, task -> Limits.weigh(task.input()))) {
+            node().ask(new TaskServices.Spawn(batch));
         }
-        return position.take();
+        ValueCodec codec = requireNonNull(loaded).codec();
+        List<RefHandle> refs = new ArrayList<>();
+        for (SpawnedTask task : tasks) {
+            refs.add(codec.store().open(new RefId(job, task.key()), codec));
+        }
+        return refs;
+    }
+
+    @Override
+    public void flushSpawns() throws IOException {
+        if (spawned > 0) {
+            node().ask(new TaskServices.Spawn(List.of()));
+        }
+    }
+
+    synchronized Optional<Long> attemptKey() {
+        return Optional.ofNullable(current).map(attempt -> attempt.id().key());
     }
 
     @Override
@@ -163,12 +214,16 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
         }
     }
 
-    /** The observer must know which attempt is running before it receives a checkpoint or an attachment from it. */
-    private void reportRunningAttempt() throws InterruptedException {
-        if (killed) {
-            throw new InterruptedException("the attempt was cancelled");
+    private NodeLink node() {
+        return requireNonNull(loaded).node();
+    }
+
+    /** The attempt ends as unfit whatever the task makes of the exception, so that a trusted node runs the task. */
+    private void refuseOnGuest(String why) throws IOException {
+        if (requireNonNull(current).kind() == Attempt.Kind.GUEST) {
+            unfit = why;
+            throw new IOException(why);
         }
-        trim();
     }
 
     /** Notes how the last attempt ended, and starts the next if there is to be one. */
@@ -186,6 +241,8 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run, AttemptConte
         attemptStarted = last == null ? micros() : last.started() + last.took();
         current = attempts.get(next++);
         checkpoint = current.checkpoint();
+        spawned = 0;
+        unfit = "";
         if (trimmed) {
             reportStatus(Optional.of(attemptStarted));
         }

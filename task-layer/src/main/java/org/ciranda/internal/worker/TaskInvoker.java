@@ -71,7 +71,7 @@ final class TaskInvoker {
             return finish(EndReason.THREW, started, encode(function.codec(), thrown), describe(thrown));
         }
         try {
-            return finish(EndReason.RESULT, started, function.codec().encode(result, Limits.VALUE_BYTES), "");
+            return finish(EndReason.RESULT, started, function.codec().encode(result), "");
         } catch (IOException e) {
             return finish(EndReason.UNSENDABLE, started, Bytes.EMPTY, "its result cannot be sent: " + e.getMessage());
         }

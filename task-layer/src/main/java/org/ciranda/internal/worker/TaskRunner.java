@@ -2,9 +2,6 @@ package org.ciranda.internal.worker;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongConsumer;
-import org.ciranda.comm.Bytes;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptResult;
 import org.ciranda.internal.protocol.JobSpec;
@@ -14,8 +11,8 @@ import org.ciranda.internal.protocol.JobSpec;
  * from within a call.
  */
 public interface TaskRunner {
-    /** Opens a session for a job whose code is in the node's chunk store. */
-    Session open(JobSpec job);
+    /** Opens a session for a job whose code is among the node's blobs. */
+    Session open(JobSpec job, TaskServices services);
 
     /** Frees the memory that it keeps for later attempts, such as idle workers. Returns whether there was any. */
     default boolean shrink() {
@@ -57,18 +54,9 @@ public interface TaskRunner {
         }
     }
 
-    /**
-     * Receives one run's progress. A {@link Status} names the running attempt before any of the other methods is
-     * called.
-     */
+    /** Receives one run's progress. */
     interface Observer {
         void status(Status status);
-
-        /** @param stored lets the task go on */
-        void checkpoint(Bytes state, Runnable stored);
-
-        /** @param stored resumes the task, with the chunk's position in the job's log */
-        void attach(AttachmentChunk chunk, LongConsumer stored);
 
         /** Whether the task is waiting for other tasks, and so can lend its slot. */
         void waiting(boolean waiting);

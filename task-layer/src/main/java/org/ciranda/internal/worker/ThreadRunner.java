@@ -9,9 +9,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.ciranda.comm.Loop;
-import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.protocol.Attempt;
-import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.worker.code.JarExtractor;
@@ -26,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadRunner implements TaskRunner.Real {
     private final Loop loop;
     private final Executor threads;
-    private final ChunkStore chunks;
+    private final TaskValues.Shared shared;
     private final Function<JobId, Optional<ClassLoader>> submittedHere;
-    private final RefCountedCache<List<Blob>, JobClassLoader> loaders;
+    private final RefCountedCache<JarExtractor.Code, JobClassLoader> loaders;
 
     /**
      * @param threads starts whatever it is given at once
@@ -38,23 +37,24 @@ public final class ThreadRunner implements TaskRunner.Real {
             Loop loop,
             Executor threads,
             ScheduledExecutorService timer,
-            ChunkStore chunks,
+            BlobFolder blobs,
             Path scratch,
             Function<JobId, Optional<ClassLoader>> submittedHere) {
         this.loop = loop;
         this.threads = threads;
-        this.chunks = chunks;
+        this.shared = new TaskValues.Shared(blobs, new DecodedValues(), threads, AttemptBatchRunner::ofThisThread);
         this.submittedHere = submittedHere;
-        JarExtractor files = new JarExtractor(chunks, scratch);
+        JarExtractor files = new JarExtractor(scratch);
         this.loaders = new RefCountedCache<>(
                 new RefCountedCache.Lifecycle<>() {
                     @Override
-                    public JobClassLoader create(List<Blob> code) throws IOException {
+                    public JobClassLoader create(JarExtractor.Code code) throws IOException {
                         return new JobClassLoader(files.create(code));
                     }
 
                     @Override
-                    public void destroy(List<Blob> code, JobClassLoader loader) throws IOException {
+                    public void destroy(JarExtractor.Code code, JobClassLoader loader) throws IOException {
+                        shared.decoded().forget(loader);
                         loader.close();
                         files.destroy(code, loader.jars());
                     }
@@ -63,8 +63,8 @@ public final class ThreadRunner implements TaskRunner.Real {
     }
 
     @Override
-    public Session open(JobSpec job) {
-        return new ThreadSession(job);
+    public Session open(JobSpec job, TaskServices services) {
+        return new ThreadSession(job, new TaskValues(shared, NodeLink.direct(loop, services)));
     }
 
     @Override
@@ -74,13 +74,17 @@ public final class ThreadRunner implements TaskRunner.Real {
 
     private final class ThreadSession implements Session {
         private final JobSpec job;
+        private final TaskValues values;
+        private final JarExtractor.Code code;
         private @Nullable ClassLoader loader;
         private @Nullable LoadedFunction loaded;
         private boolean acquired;
         private boolean closed;
 
-        ThreadSession(JobSpec job) {
+        ThreadSession(JobSpec job, TaskValues values) {
             this.job = job;
+            this.values = values;
+            this.code = new JarExtractor.Code(job.code().code(), values);
         }
 
         @Override
@@ -104,22 +108,25 @@ public final class ThreadRunner implements TaskRunner.Real {
                 loader = submittedHere.apply(job.id()).orElse(null);
             }
             if (loader == null) {
-                loader = loaders.acquire(job.code().code());
+                loader = loaders.acquire(code);
                 acquired = true;
                 OutputCapture.install(
                         Charset.forName(System.getProperty("native.encoding")),
                         AttemptBatchRunner::currentRemoteCapture);
             }
             if (loaded == null) {
-                loaded = LoadedFunction.of(chunks.read(job.code().function()), loader);
+                loaded = LoadedFunction.of(job.code().function(), loader, values, job.graph());
             }
             return loaded;
         }
 
         private synchronized void release() {
             closed = true;
+            if (loaded != null) {
+                shared.decoded().forget(loaded.codec());
+            }
             if (acquired) {
-                loaders.release(job.code().code());
+                loaders.release(code);
             }
         }
     }

@@ -12,27 +12,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.LongConsumer;
-import org.ciranda.comm.Bytes;
+import java.util.concurrent.atomic.AtomicLong;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.os.Platform;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.storage.BlockingIo;
-import org.ciranda.internal.worker.WorkerMessages.Attachment;
-import org.ciranda.internal.worker.WorkerMessages.Checkpoint;
+import org.ciranda.internal.worker.WorkerMessages.Answer;
 import org.ciranda.internal.worker.WorkerMessages.FromWorker;
 import org.ciranda.internal.worker.WorkerMessages.Init;
 import org.ciranda.internal.worker.WorkerMessages.Load;
+import org.ciranda.internal.worker.WorkerMessages.Question;
 import org.ciranda.internal.worker.WorkerMessages.Start;
 import org.ciranda.internal.worker.WorkerMessages.StatusUpdate;
 import org.ciranda.internal.worker.WorkerMessages.Stop;
 import org.ciranda.internal.worker.WorkerMessages.Stopped;
-import org.ciranda.internal.worker.WorkerMessages.Stored;
 import org.ciranda.internal.worker.WorkerMessages.ToWorker;
 import org.ciranda.internal.worker.WorkerMessages.Trim;
 import org.ciranda.internal.worker.WorkerMessages.Unload;
@@ -47,7 +45,9 @@ public final class Worker {
     private final String invite;
     private final BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
     private final BlockingQueue<FromWorker> outbox = new LinkedBlockingQueue<>();
-    private final Queue<LongConsumer> awaitingStore = new ConcurrentLinkedQueue<>();
+    private final Map<Long, CompletableFuture<TaskServices.TaskReply>> unanswered = new ConcurrentHashMap<>();
+    private final AtomicLong questions = new AtomicLong();
+    private final TaskValues.Shared shared;
     private final Map<JobId, LazyFunction> functions = new HashMap<>();
     private final RefCountedCache<List<String>, JobClassLoader> loaders =
             new RefCountedCache<>(new ClassLoaderLifecycle(), Executors.newSingleThreadScheduledExecutor());
@@ -56,7 +56,15 @@ public final class Worker {
     /** Connects to the node. */
     public Worker(Path socket) throws IOException {
         link = new WorkerLink(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
-        invite = ((Init) link.receiveFromNode()).invite();
+        Init init = (Init) link.receiveFromNode();
+        invite = init.invite();
+        Path blobs = Path.of(init.blobFolder());
+        // A worker runs one task at a time, so any of its threads works for that task.
+        shared = new TaskValues.Shared(
+                new BlobFolder(() -> blobs),
+                new DecodedValues(),
+                Executors.newCachedThreadPool(),
+                () -> Optional.ofNullable(batch));
     }
 
     /** The invite with which tasks submit nested jobs. */
@@ -80,7 +88,8 @@ public final class Worker {
 
     private void handle(ToWorker message) {
         if (message instanceof Start start) {
-            awaitingStore.clear();
+            unanswered.values().forEach(reply -> reply.complete(TaskServices.TaskReply.failed("its task has ended")));
+            unanswered.clear();
             batch = new AttemptBatchRunner(
                     start.job(), requireNonNull(functions.get(start.job())), start.batch(), new ForwardingObserver());
             work.add(batch);
@@ -89,13 +98,22 @@ public final class Worker {
         } else if (message instanceof Unload unload) {
             work.add(requireNonNull(functions.remove(unload.job()))::release);
             batch = batch != null && batch.job().equals(unload.job()) ? null : batch;
-        } else if (message instanceof Stored stored) {
-            awaitingStore.remove().accept(stored.position());
+        } else if (message instanceof Answer answer) {
+            Optional.ofNullable(unanswered.remove(answer.question()))
+                    .ifPresent(reply -> reply.complete(answer.reply()));
         } else if (message instanceof Trim && batch != null) {
             batch.trim();
         } else if (message instanceof Stop) {
             stop();
         }
+    }
+
+    private CompletableFuture<TaskServices.TaskReply> ask(JobId job, TaskServices.TaskRequest request) {
+        CompletableFuture<TaskServices.TaskReply> reply = new CompletableFuture<>();
+        long number = questions.incrementAndGet();
+        unanswered.put(number, reply);
+        outbox.add(new Question(number, job, request));
+        return reply;
     }
 
     private void stop() {
@@ -137,31 +155,35 @@ public final class Worker {
 
     /** One job's function, loaded by its first batch. Used on the tasks' thread. */
     private final class LazyFunction implements LoadedFunction.Source {
-        private final List<String> jars;
-        private Bytes serialized;
+        private final Load load;
         private @Nullable ClassLoader loader;
         private @Nullable LoadedFunction loaded;
 
         LazyFunction(Load load) {
-            this.jars = load.jars();
-            this.serialized = load.function();
+            this.load = load;
         }
 
         @Override
         public LoadedFunction get() throws IOException {
             if (loader == null) {
-                loader = loaders.acquire(jars);
+                loader = loaders.acquire(load.jars());
             }
             if (loaded == null) {
-                loaded = LoadedFunction.of(serialized.array(), loader);
-                serialized = Bytes.EMPTY;
+                loaded = LoadedFunction.of(
+                        load.function(),
+                        loader,
+                        new TaskValues(shared, request -> ask(load.job(), request)),
+                        load.graph());
             }
             return loaded;
         }
 
         void release() {
+            if (loaded != null) {
+                shared.decoded().forget(loaded.codec());
+            }
             if (loader != null) {
-                loaders.release(jars);
+                loaders.release(load.jars());
             }
         }
     }
@@ -173,24 +195,12 @@ public final class Worker {
         }
 
         @Override
-        public void checkpoint(Bytes state, Runnable stored) {
-            awaitingStore.add(unused -> stored.run());
-            outbox.add(new Checkpoint(state));
-        }
-
-        @Override
-        public void attach(AttachmentChunk chunk, LongConsumer stored) {
-            awaitingStore.add(stored);
-            outbox.add(new Attachment(chunk));
-        }
-
-        @Override
         public void waiting(boolean waiting) {
             outbox.add(new Waiting(waiting));
         }
     }
 
-    private static final class ClassLoaderLifecycle implements RefCountedCache.Lifecycle<List<String>, JobClassLoader> {
+    private final class ClassLoaderLifecycle implements RefCountedCache.Lifecycle<List<String>, JobClassLoader> {
         @Override
         public JobClassLoader create(List<String> jars) throws IOException {
             return new JobClassLoader(jars.stream().map(Path::of).toList());
@@ -198,6 +208,7 @@ public final class Worker {
 
         @Override
         public void destroy(List<String> jars, JobClassLoader loader) throws IOException {
+            shared.decoded().forget(loader);
             loader.close();
         }
     }

@@ -7,18 +7,19 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.wire.MalformedException;
-import org.ciranda.internal.worker.WorkerMessages.Attachment;
-import org.ciranda.internal.worker.WorkerMessages.Checkpoint;
+import org.ciranda.internal.worker.WorkerMessages.Answer;
 import org.ciranda.internal.worker.WorkerMessages.FromWorker;
 import org.ciranda.internal.worker.WorkerMessages.Init;
+import org.ciranda.internal.worker.WorkerMessages.Question;
 import org.ciranda.internal.worker.WorkerMessages.Start;
 import org.ciranda.internal.worker.WorkerMessages.StatusUpdate;
 import org.ciranda.internal.worker.WorkerMessages.Stop;
 import org.ciranda.internal.worker.WorkerMessages.Stopped;
-import org.ciranda.internal.worker.WorkerMessages.Stored;
 import org.ciranda.internal.worker.WorkerMessages.ToWorker;
 import org.ciranda.internal.worker.WorkerMessages.Unload;
 import org.ciranda.internal.worker.WorkerMessages.Waiting;
@@ -84,9 +85,11 @@ final class WorkerHandle {
         return state;
     }
 
-    void launch(String invite) {
+    void launch(String invite, BlobFolder blobs) {
         sender.execute(() -> {
+            Init init;
             try {
+                init = new Init(invite, blobs.path().toAbsolutePath().toString());
                 process.start();
             } catch (IOException | RuntimeException e) {
                 process.kill();
@@ -94,7 +97,7 @@ final class WorkerHandle {
                 return;
             }
             loop.execute(this::connected);
-            process.send(new Init(invite));
+            process.send(init);
             threads.execute(this::receiveLoop);
         });
     }
@@ -191,7 +194,9 @@ final class WorkerHandle {
 
     private void received(FromWorker message) {
         WorkerRun current = run;
-        if (current == null) {
+        if (message instanceof Question question) {
+            answer(question, current);
+        } else if (current == null) {
             if (message instanceof Stopped && state == State.STOPPING) {
                 becomeIdle();
             }
@@ -200,12 +205,19 @@ final class WorkerHandle {
                 becomeIdle();
             }
             current.report(update.status());
-        } else if (message instanceof Checkpoint checkpoint) {
-            current.observer.checkpoint(checkpoint.state(), () -> send(current, new Stored(0)));
-        } else if (message instanceof Attachment attachment) {
-            current.observer.attach(attachment.chunk(), position -> send(current, new Stored(position)));
         } else if (message instanceof Waiting waiting) {
             current.observer.waiting(waiting.waiting());
+        }
+    }
+
+    /** A thread that a task has left behind may ask when its job is no longer the one that runs here. */
+    private void answer(Question question, @Nullable WorkerRun current) {
+        Consumer<TaskServices.TaskReply> reply =
+                answer -> sender.execute(() -> process.send(new Answer(question.number(), answer)));
+        if (current != null && current.files.job().equals(question.job())) {
+            current.files.services().request(question.request(), reply);
+        } else {
+            reply.accept(TaskServices.TaskReply.failed("its task has ended"));
         }
     }
 

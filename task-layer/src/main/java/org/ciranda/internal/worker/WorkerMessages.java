@@ -1,9 +1,8 @@
 package org.ciranda.internal.worker;
 
 import java.util.List;
-import org.ciranda.comm.Bytes;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.Attempt;
+import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
 
 /** The messages between a node and a worker process. A worker runs one batch at a time, so batches need no ids. */
@@ -14,10 +13,10 @@ final class WorkerMessages {
     sealed interface ToWorker {}
 
     /** The first message. The invite is a secret, so it cannot go on the command line. */
-    record Init(String invite) implements ToWorker {}
+    record Init(String invite, String blobFolder) implements ToWorker {}
 
     /** Comes before a job's first batch. */
-    record Load(JobId job, List<String> jars, Bytes function) implements ToWorker {}
+    record Load(JobId job, List<String> jars, JobCode.Part function, boolean graph) implements ToWorker {}
 
     record Unload(JobId job) implements ToWorker {}
 
@@ -25,8 +24,7 @@ final class WorkerMessages {
 
     record Trim() implements ToWorker {}
 
-    /** The keeper has stored the last checkpoint, or has stored the last attachment chunk at this position. */
-    record Stored(long position) implements ToWorker {}
+    record Answer(long question, TaskServices.TaskReply reply) implements ToWorker {}
 
     /** Answered with {@link Stopped}, even if the batch had ended. */
     record Stop() implements ToWorker {}
@@ -36,9 +34,7 @@ final class WorkerMessages {
 
     record StatusUpdate(TaskRunner.Status status) implements FromWorker {}
 
-    record Checkpoint(Bytes state) implements FromWorker {}
-
-    record Attachment(AttachmentChunk chunk) implements FromWorker {}
+    record Question(long number, JobId job, TaskServices.TaskRequest request) implements FromWorker {}
 
     record Waiting(boolean waiting) implements FromWorker {}
 

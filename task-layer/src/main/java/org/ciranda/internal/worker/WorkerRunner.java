@@ -10,9 +10,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.ciranda.comm.Loop;
-import org.ciranda.internal.blob.ChunkStore;
+import org.ciranda.internal.blob.BlobFolder;
 import org.ciranda.internal.protocol.Attempt;
-import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.worker.WorkerHandle.State;
 import org.ciranda.internal.worker.code.JarExtractor;
@@ -22,11 +21,11 @@ import org.ciranda.internal.worker.code.RefCountedCache;
 public final class WorkerRunner implements TaskRunner.Real {
     private final Loop loop;
     private final Executor threads;
-    private final ChunkStore chunks;
+    private final TaskValues.Shared shared;
     private final Path scratch;
     private final WorkerCommand command;
     private final String invite;
-    private final RefCountedCache<List<Blob>, List<Path>> jars;
+    private final RefCountedCache<JarExtractor.Code, List<Path>> jars;
 
     /**
      * Oldest first, so that the warmest JVMs get the work and the rest time out. Also read by {@link #close}, off the
@@ -44,22 +43,23 @@ public final class WorkerRunner implements TaskRunner.Real {
             Loop loop,
             Executor threads,
             ScheduledExecutorService timer,
-            ChunkStore chunks,
+            BlobFolder blobs,
             Path scratch,
             WorkerCommand command,
             String invite) {
         this.loop = loop;
         this.threads = threads;
-        this.chunks = chunks;
+        this.shared = new TaskValues.Shared(blobs, new DecodedValues(), threads, Optional::empty);
         this.scratch = scratch;
         this.command = command;
         this.invite = invite;
-        this.jars = new RefCountedCache<>(new JarExtractor(chunks, scratch), timer);
+        this.jars = new RefCountedCache<>(new JarExtractor(scratch), timer);
     }
 
     @Override
-    public Session open(JobSpec job) {
-        JobCodeFiles files = new JobCodeFiles(job, chunks, jars);
+    public Session open(JobSpec job, TaskServices services) {
+        JobCodeFiles files =
+                new JobCodeFiles(job, services, new TaskValues(shared, NodeLink.direct(loop, services)), jars);
         return new Session() {
             @Override
             public Run start(List<Attempt> batch, Observer observer) {
@@ -111,7 +111,7 @@ public final class WorkerRunner implements TaskRunner.Real {
         WorkerHandle worker =
                 new WorkerHandle(loop, threads, new WorkerProcess(command, scratch, threads), this::assign);
         workers.add(worker);
-        worker.launch(invite);
+        worker.launch(invite, shared.folder());
         return worker;
     }
 }

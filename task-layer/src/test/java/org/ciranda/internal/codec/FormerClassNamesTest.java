@@ -15,7 +15,7 @@ class FormerClassNamesTest {
 
     private record Other(int number) implements Serializable {}
 
-    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of(), FolderValues.inTarget());
 
     @Test
     void aFunctionThatWasStoredUnderItsFormerNameRuns() throws Exception {

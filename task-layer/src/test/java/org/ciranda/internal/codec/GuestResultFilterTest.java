@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GuestResultFilterTest {
     private record Own(String name, List<LocalDate> days, Map<String, BigDecimal> sums) implements Serializable {}
 
-    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of(), FolderValues.inTarget());
 
     @Test
     void theJobsOwnClassesAndValueTypesPass() throws IOException {

@@ -52,8 +52,9 @@ class ValueCodecTest {
         }
     }
 
-    private final ValueCodec codec = new ValueCodec(getClass().getClassLoader(), List.of(new WordCodec()));
-    private final ValueCodec plain = new ValueCodec(getClass().getClassLoader(), List.of());
+    private final ValueCodec codec =
+            new ValueCodec(getClass().getClassLoader(), List.of(new WordCodec()), FolderValues.inTarget());
+    private final ValueCodec plain = new ValueCodec(getClass().getClassLoader(), List.of(), FolderValues.inTarget());
 
     @Provide
     Arbitrary<@Nullable Object> values() {

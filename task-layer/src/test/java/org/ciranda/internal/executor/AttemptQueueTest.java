@@ -35,9 +35,9 @@ class AttemptQueueTest {
 
         for (int count : takes) {
             if (count > 0) {
-                started.addAll(shared.take(count));
+                started.addAll(shared.take(count, any -> true));
             } else {
-                stolen.addAll(0, shared.takeForThief(THIEF, false, -count, id -> id));
+                stolen.addAll(0, shared.takeForThief(THIEF, false, -count, 0, id -> id));
             }
         }
 
@@ -56,7 +56,7 @@ class AttemptQueueTest {
         queue.add(failedAt(THIEF, 2));
         queue.add(attempt(3));
 
-        assertThat(tasks(queue.take(4))).containsExactly(2L, 1L, 0L, 3L);
+        assertThat(tasks(queue.take(4, any -> true))).containsExactly(2L, 1L, 0L, 3L);
     }
 
     @Test
@@ -65,7 +65,7 @@ class AttemptQueueTest {
         queue.add(attempt(1));
         queue.add(attempt(2).with(new AttemptId(2, 0, 8, false, Optional.of(THIEF))));
 
-        assertThat(queue.takeForThief(THIEF, false, 3, id -> id.movedFrom(SELF)))
+        assertThat(queue.takeForThief(THIEF, false, 3, 0, id -> id.movedFrom(SELF)))
                 .extracting(Attempt::id)
                 .containsExactly(id(1).movedFrom(SELF));
         assertThat(tasks(queue.attempts().toList())).containsExactly(0L, 2L);
@@ -89,8 +89,8 @@ class AttemptQueueTest {
         LongStream.range(0, 6)
                 .forEach(task -> queue.add(new Attempt(id(task), Attempt.Kind.TRUSTED, half, Bytes.EMPTY, List.of())));
 
-        assertThat(tasks(queue.take(6))).containsExactly(0L, 1L);
-        assertThat(tasks(queue.takeForThief(THIEF, false, 6, id -> id))).containsExactly(4L, 5L);
+        assertThat(tasks(queue.take(6, any -> true))).containsExactly(0L, 1L);
+        assertThat(tasks(queue.takeForThief(THIEF, false, 6, 0, id -> id))).containsExactly(4L, 5L);
     }
 
     @Test
@@ -105,7 +105,7 @@ class AttemptQueueTest {
     }
 
     private List<Long> copyOne() {
-        return tasks(queue.takeForThief(THIEF, true, 1, id -> id.copiedFrom(SELF, 1)));
+        return tasks(queue.takeForThief(THIEF, true, 1, 0, id -> id.copiedFrom(SELF, 1)));
     }
 
     private static Attempt attempt(long task) {

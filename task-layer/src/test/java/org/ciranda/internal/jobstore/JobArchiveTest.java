@@ -16,7 +16,6 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.Peer;
 import org.ciranda.event.JobState;
-import org.ciranda.internal.protocol.Blob;
 import org.ciranda.internal.protocol.JobCode;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSettings;
@@ -33,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 class JobArchiveTest {
     private static final Peer SELF = new Peer(new Id(1, 0, 0), new Id(2, 0, 0), "a:1");
-    private static final JobCode PROGRAM = new JobCode(List.of(), new Blob(Bytes.EMPTY, List.of()), "");
+    private static final JobCode PROGRAM = new JobCode(List.of(), JobCode.Part.of(Bytes.EMPTY), "");
     private static final JobSettings TERMS = new JobSettings(
             "hash", "first", true, 0, 0, 0, 0, NodeRequirements.NONE, 0.01, Optional.empty(), JobSettings.DEFAULT_CPU);
 
@@ -93,7 +92,7 @@ class JobArchiveTest {
     }
 
     static JobSpec spec(JobId id) {
-        return new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "");
+        return new JobSpec(id, "", SELF.site(), "lab", 0, true, PROGRAM, TERMS, "", false, false);
     }
 
     private void end(JobId id) {

@@ -6,12 +6,16 @@ import java.util.List;
 import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
+import org.ciranda.comm.Peer;
 import org.ciranda.event.AttemptState;
 import org.ciranda.event.Event;
 import org.ciranda.internal.protocol.AttemptId;
+import org.ciranda.internal.protocol.BlobOwner;
+import org.ciranda.internal.protocol.DataMessages;
 import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.LogEntry;
 import org.ciranda.internal.protocol.LogEntryPage;
+import org.ciranda.internal.protocol.RefId;
 import org.ciranda.internal.wire.Wire;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +40,18 @@ class RecoveredJobTest {
                 outcome(70, "it threw"),
                 outcome(1, ""),
                 new LogEntry.Notice(5, true, "no guests"),
+                new LogEntry.Retained(List.of(new BlobOwner.Needs(
+                        new BlobOwner.Inputs(2, 70), List.of(), List.of(new RefId(new JobId(2), 3))))),
+                new LogEntry.Inputs(
+                        5,
+                        72,
+                        1,
+                        true,
+                        List.of(Bytes.utf8("spawned")),
+                        List.of(),
+                        List.of(new LogEntry.TaskKey(0, Optional.empty()))),
+                new LogEntry.Lent(new DataMessages.Loan(9, 1, List.of(0L), List.of())),
+                new LogEntry.ValueMade(72, new Peer(NODE, NODE, "maker"), 1),
                 new LogEntry.KeeperStarted(6, NODE));
         RecoveredJob whole = new RecoveredJob();
         whole.apply(new LogEntryPage(log, log.size() + 1, 1));
@@ -52,7 +68,8 @@ class RecoveredJobTest {
                     .usingRecursiveComparison()
                     .ignoringFields("inputs")
                     .isEqualTo(whole);
-            assertThat(after.inputs()).containsExactly(new RecoveredJob.InputBatch(4, 2, 70));
+            assertThat(after.inputs())
+                    .containsExactly(new RecoveredJob.InputBatch(4, 2, 70), new RecoveredJob.InputBatch(15, 72, 1));
         }
     }
 

@@ -132,9 +132,9 @@ class TaskTransitionsTest {
     @Test
     void aTaskIsPendingExactlyWhenItNeedsANodeAndHasItsInput() {
         assertThat(open(CHANGED))
-                .allMatch(each ->
-                        (each.to() == TaskState.PENDING) == (each.given.needsNode && each.from != TaskState.UNREAD));
-        assertThat(cases(EnumSet.of(TaskState.UNREAD), EnumSet.of(INPUT_READ)))
+                .allMatch(each -> (each.to() == TaskState.PENDING)
+                        == (each.given.needsNode && each.from != TaskState.UNREAD && each.from != TaskState.BLOCKED));
+        assertThat(cases(EnumSet.of(TaskState.UNREAD, TaskState.BLOCKED), EnumSet.of(INPUT_READ)))
                 .allMatch(each ->
                         each.to() != TaskState.UNREAD && (each.to() == TaskState.PENDING) == each.given.needsNode);
     }

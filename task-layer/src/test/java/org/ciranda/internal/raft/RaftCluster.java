@@ -218,9 +218,7 @@ final class RaftCluster {
         public void leaderMissing() {}
 
         @Override
-        public void prepare(Bytes firstEntry, Peer source, Runnable ready, Consumer<String> refused) {
-            ready.run();
-        }
+        public void appended(long index, Bytes payload) {}
 
         @Override
         public Bytes emptyEntry() {

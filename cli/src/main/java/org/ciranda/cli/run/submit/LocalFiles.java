@@ -25,7 +25,9 @@ import org.ciranda.cli.run.SentFiles;
 
 /** The files and folders that {@code --file} names, on the submitter's machine. */
 public final class LocalFiles {
-    private static final long MOST_BYTES = 500 << 20;
+    /** Beyond this, compressing takes longer than sending. */
+    private static final long MAX_COMPRESSED_BYTES = 16 << 20;
+
     private static final Path HERE = Path.of("").toAbsolutePath();
 
     private final List<Path> given;
@@ -69,25 +71,27 @@ public final class LocalFiles {
 
     public SentFiles send(boolean local) throws IOException {
         List<SentFiles.File> files = new ArrayList<>();
-        long bytes = 0;
+
         for (Map.Entry<String, Path> file : byName.entrySet()) {
             Path path = file.getValue();
-            bytes += Files.size(path);
+
             files.add(new SentFiles.File(
                     file.getKey(), Files.isExecutable(path), local ? path.toString() : entry(file.getKey())));
         }
-        checkArgument(
-                local || bytes <= MOST_BYTES, "--file can send %s MB in all, not %s", MOST_BYTES >> 20, bytes >> 20);
         return new SentFiles(files, local);
     }
 
     /** The same files give the same bytes, which nodes may then have already. */
     public void writeJar(Path jar) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
-            zip.setLevel(Deflater.BEST_SPEED);
+
             for (Map.Entry<String, Path> file : byName.entrySet()) {
                 ZipEntry entry = new ZipEntry(entry(file.getKey()));
                 entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+                zip.setLevel(
+                        Files.size(file.getValue()) > MAX_COMPRESSED_BYTES
+                                ? Deflater.NO_COMPRESSION
+                                : Deflater.BEST_SPEED);
                 zip.putNextEntry(entry);
                 Files.copy(file.getValue(), zip);
             }

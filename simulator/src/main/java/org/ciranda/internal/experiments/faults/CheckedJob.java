@@ -12,12 +12,11 @@ import org.ciranda.sim.SimGrid;
 import org.ciranda.sim.SimJob;
 import org.ciranda.sim.SimJobBuilder;
 import org.ciranda.sim.SimLoop;
-import org.ciranda.sim.SimNode;
 import org.ciranda.sim.SimPeer;
 import org.ciranda.sim.SimTask;
 
 /** One job of a scenario: what is drawn for it, and what its user must get. */
-final class CheckedJob {
+final class CheckedJob implements CheckedWork {
     /** More than any scenario has faults, so that no sound task may fail. */
     private static final int ENDLESS_RETRIES = 1_000;
 
@@ -29,11 +28,7 @@ final class CheckedJob {
 
     CheckedJob(SimGrid grid, RandomChoices choices, String name, List<String> policies) {
         this.grid = grid;
-        List<SimNode> own = grid.ring().stream()
-                .filter(node -> node.site().equals(SimGrid.HOME))
-                .toList();
-        boolean fromClient = choices.chance(0.55) || own.isEmpty();
-        user = fromClient ? grid.client(name, FaultInjector.invite(grid)) : choices.oneOf(own);
+        user = CheckedWork.drawUser(grid, choices, name);
         life = user.loop();
         int retries = choices.oneOf(List.of(0, JobSettings.DEFAULT_RETRIES, ENDLESS_RETRIES, ENDLESS_RETRIES));
         SimJobBuilder builder = grid.job(drawTasks(choices, retries))
@@ -41,7 +36,7 @@ final class CheckedJob {
                 .repeatable(choices.chance(0.6))
                 .retries(retries)
                 .priority(choices.random().nextInt(2))
-                .code(choices.chance(0.4) && !user.disk().isFull() ? 10_000 : 0);
+                .code(choices.chance(0.4) ? 10_000 : 0);
         if (choices.chance(0.3)) {
             builder.withEstimates();
         }
@@ -56,21 +51,24 @@ final class CheckedJob {
         }
     }
 
-    JobSpec spec() {
-        return job.spec();
+    @Override
+    public List<JobSpec> specs() {
+        return List.of(job.spec());
     }
 
-    SimPeer user() {
+    @Override
+    public SimPeer user() {
         return user;
     }
 
-    /** Whether nobody waits for it any more. */
-    boolean isSettled() {
+    @Override
+    public boolean isSettled() {
         return !hasUser() || job.isOver();
     }
 
     /** Checks what its user was handed and, for a durable job, that another user is handed the same. */
-    void check(FaultInjector injector) {
+    @Override
+    public void check(FaultInjector injector) {
         checkOutcomes(job, injector);
         if (job.isOver()) {
             checkEnd(job, injector);
@@ -109,10 +107,14 @@ final class CheckedJob {
         boolean troubled = retries < ENDLESS_RETRIES && choices.chance(0.3);
         // Enough to give a log an index and snapshots, and to outgrow a small memory budget.
         int padding = choices.chance(0.4) ? Math.min(60_000, 1_300_000 / count) : 0;
+        double blobShare = choices.chance(0.3) ? Math.min(1, 15.0 / count) : 0;
         List<SimTask> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            SimTask task =
-                    new SimTask(choices.random().nextLong(), choices.micros(longest / 20, longest)).padded(padding);
+            SimTask task = new SimTask(choices.random().nextLong(), choices.micros(longest / 20, longest))
+                    .padded(padding)
+                    .withBlobs(
+                            CheckedWork.drawBlobBytes(choices, blobShare),
+                            CheckedWork.drawBlobBytes(choices, blobShare));
             if (troubled && choices.chance(0.1)) {
                 task = task.of(choices.oneOf(List.of(SimTask.Kind.THROWS, SimTask.Kind.POISON)));
             }
@@ -131,7 +133,8 @@ final class CheckedJob {
             String error = handed.outcome().error();
             boolean right = error.isEmpty()
                     ? task.kind() == SimTask.Kind.SOUND
-                            && handed.value().equals(task.expected())
+                            && (handed.value().equals(task.expected())
+                                    || (handed.value().isEmpty() && injector.mayHaveDamagedOnlyCopy(job.spec())))
                             && view.starts(index) > 0
                     : isExcused(task, view.starts(index), error, injector);
             require(
@@ -150,8 +153,8 @@ final class CheckedJob {
             return task.kind() == SimTask.Kind.THROWS;
         } else if (error.endsWith("its worker process died")) {
             return task.kind() == SimTask.Kind.POISON;
-        } else if (error.endsWith("No space left on device")) {
-            return injector.hasFilledADisk();
+        } else if (injector.excusesLoss(error, job.spec())) {
+            return true;
         } else if (error.startsWith("outcome unknown")) {
             return settings.atMostOnce() && injector.hasInjected();
         }
@@ -168,12 +171,7 @@ final class CheckedJob {
                 view.delivered().size() == view.tasks().size()
                         && end.done() + end.failed() == view.tasks().size();
             case CANCELLED -> cancelled;
-            case FAILED ->
-                injector.hasInjected()
-                        && !job.isUploaded()
-                        && (end.note().startsWith("no node would take it")
-                                || end.note().startsWith("its site has no node")
-                                || end.note().contains("went away"));
+            case FAILED -> injector.excusesFailure(end, job.isUploaded());
             case RUNNING -> false;
         };
         require(right, "it ended as " + end);

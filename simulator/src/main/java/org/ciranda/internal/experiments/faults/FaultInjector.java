@@ -2,12 +2,15 @@ package org.ciranda.internal.experiments.faults;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.ciranda.internal.protocol.JobSpec;
+import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.storage.Budget;
 import org.ciranda.sim.Owner;
 import org.ciranda.sim.SimClient;
@@ -42,17 +45,18 @@ final class FaultInjector {
 
     private final SimGrid grid;
     private final RandomChoices choices;
-    private final List<CheckedJob> checkedJobs;
+    private final List<CheckedWork> checkedJobs;
     private final List<Fault> faults = new ArrayList<>();
     private final Set<Fault> injected = EnumSet.noneOf(Fault.class);
     private final Set<Budget> filled = new LinkedHashSet<>();
+    private final Set<String> damagedBlobs = new HashSet<>();
     private final List<String> story;
     private final HolderMajorities majorities;
     private final int firstNodes;
     private boolean healed;
 
     FaultInjector(
-            SimGrid grid, int firstNodes, RandomChoices choices, List<CheckedJob> checkedJobs, List<String> story) {
+            SimGrid grid, int firstNodes, RandomChoices choices, List<CheckedWork> checkedJobs, List<String> story) {
         this.grid = grid;
         this.firstNodes = firstNodes;
         this.choices = choices;
@@ -74,6 +78,29 @@ final class FaultInjector {
 
     boolean hasFilledADisk() {
         return injected.contains(Fault.FULL_DISK);
+    }
+
+    /** A transient job has its values only on its submitter's disk, which the storm may have damaged. */
+    boolean mayHaveDamagedOnlyCopy(JobSpec job) {
+        return !job.durable() && damagedBlobs.contains(job.machine());
+    }
+
+    /** Whether the storm has given a task or a ref good cause to fail with this error. */
+    boolean excusesLoss(String error, JobSpec job) {
+        return (error.contains("No space left on device") && hasFilledADisk())
+                || (Stream.of("has its bytes any more", "has them any more", "damaged or lost")
+                                .anyMatch(error::contains)
+                        && mayHaveDamagedOnlyCopy(job));
+    }
+
+    /** The same for a job as a whole, which may fail only before it has all its inputs. */
+    boolean excusesFailure(JobStatus end, boolean uploaded) {
+        return hasInjected()
+                && !uploaded
+                && (end.note().startsWith("no node would take it")
+                        || end.note().startsWith("its site has no node")
+                        || end.note().contains("went away")
+                        || (end.note().contains("lost before they could be sent") && !damagedBlobs.isEmpty()));
     }
 
     /** @param allSubmitted a later job might choose a lost disk as a holder */
@@ -137,10 +164,20 @@ final class FaultInjector {
                 if (choices.chance(0.5)) {
                     down(node, node::kill);
                 }
+                if (!node.disk().blobNames().isEmpty() && choices.chance(0.5)) {
+                    damagedBlobs.add(node.name());
+                    for (String blob : node.disk().blobNames()) {
+                        if (choices.chance(0.5)) {
+                            tell("  in the blob " + blob);
+                            node.disk().damageBlob(blob);
+                        }
+                    }
+                }
                 List<String> files = node.disk().names();
                 // Most of what is worth damaging is in a job's files.
-                List<String> ofJobs =
-                        files.stream().filter(file -> file.startsWith("jobs/")).toList();
+                List<String> ofJobs = files.stream()
+                        .filter(file -> file.startsWith("jobs/") || file.startsWith("pins/"))
+                        .toList();
                 // Few logs have these, so they would seldom be drawn.
                 ofJobs.stream()
                         .filter(file -> (file.endsWith(".index") || file.endsWith(".snapshot")) && choices.chance(0.5))
@@ -207,7 +244,7 @@ final class FaultInjector {
             }
             case LOSE_CLIENT ->
                 checkedJobs.stream()
-                        .map(CheckedJob::user)
+                        .map(CheckedWork::user)
                         .filter(user -> user instanceof SimClient && user.isAlive())
                         .findFirst()
                         .ifPresent(SimPeer::powerOff);
@@ -217,7 +254,7 @@ final class FaultInjector {
     private Set<String> someMachines(SimNode among) {
         double share = choices.random().nextDouble();
         Set<String> side = new TreeSet<>(Set.of(among.name()));
-        Stream.concat(grid.nodes().stream(), checkedJobs.stream().map(CheckedJob::user))
+        Stream.concat(grid.nodes().stream(), checkedJobs.stream().map(CheckedWork::user))
                 .filter(peer -> choices.chance(share))
                 .forEach(peer -> side.add(peer.name()));
         return side;

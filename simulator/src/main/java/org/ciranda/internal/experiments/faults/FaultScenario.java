@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ciranda.internal.chord.ChordProvider;
+import org.ciranda.internal.client.JobReport;
 import org.ciranda.internal.mesh.MeshProvider;
 import org.ciranda.p2p.Overlay;
 import org.ciranda.sim.NodeBehaviour;
@@ -50,7 +51,7 @@ public final class FaultScenario {
     private final Overlay.Provider overlay;
     private final RandomChoices world;
     private final RandomChoices workload;
-    private final List<CheckedJob> checkedJobs = new ArrayList<>();
+    private final List<CheckedWork> checkedJobs = new ArrayList<>();
     private final List<String> story = new ArrayList<>();
     private final FaultInjector injector;
     private final int count;
@@ -95,7 +96,7 @@ public final class FaultScenario {
             if (i > 1 && world.chance(guestShare)) {
                 node.site("guest" + world.random().nextInt(3)).behaviour(conduct(node.site()));
             }
-            node.memoryBudget(world.scaled(100_000, 256 << 20));
+            node.memoryBudget(world.scaled(300_000, 256 << 20));
             node.courtesy(courtesy).disk().latency(world.micros(100, 50_000));
         }
         if (world.chance(0.5)) {
@@ -122,7 +123,11 @@ public final class FaultScenario {
         Duration pace = world.millis(20, 5_000);
         for (long faults = world.scaled(1, 40); faults > 0 || checkedJobs.size() < jobs; faults--) {
             if (checkedJobs.isEmpty() || (checkedJobs.size() < jobs && workload.chance(0.4))) {
-                checkedJobs.add(new CheckedJob(grid, workload, "c" + checkedJobs.size(), policies));
+                String name = "c" + checkedJobs.size();
+                checkedJobs.add(
+                        workload.chance(0.4)
+                                ? new CheckedGraph(grid, workload, name, policies)
+                                : new CheckedJob(grid, workload, name, policies));
             }
             grid.run(Duration.ofNanos((long) (pace.toNanos() * world.random().nextExponential())));
             injector.inject(checkedJobs.size() == jobs);
@@ -148,6 +153,7 @@ public final class FaultScenario {
         // The last request of a lost client may have opened its job only now.
         eventually(this::busyNode);
         checkedJobs.forEach(checked -> checked.check(injector));
+        eventually(this::forgetEverything);
         for (SimNode node : grid.nodes()) {
             checkState(
                     grid.nodes().stream()
@@ -173,6 +179,23 @@ public final class FaultScenario {
                 .filter(node -> !node.isIdle())
                 .findFirst()
                 .map(node -> node.name() + " is left with a queue, a lease or an open log");
+    }
+
+    /** Once no job needs them, blobs are only cached. Says which node has one that is not. */
+    private Optional<String> forgetEverything() {
+        SimNode user = grid.node("n0");
+        for (JobReport job : grid.<List<JobReport>>ask(
+                user, found -> user.client().find(Optional.empty(), found, reason -> found.accept(List.of())))) {
+            grid.<Boolean>ask(
+                    user, done -> user.client().forget(job, () -> done.accept(true), reason -> done.accept(false)));
+        }
+        grid.nodes().forEach(SimNode::clearCache);
+        grid.run(Duration.ofSeconds(1));
+        return grid.nodes().stream()
+                .filter(node -> !node.disk().blobNames().isEmpty())
+                .findFirst()
+                .map(node ->
+                        node.name() + " is left with the blobs " + node.disk().blobNames());
     }
 
     private void eventually(Supplier<Optional<String>> fault) {

@@ -15,18 +15,24 @@ import org.ciranda.sim.SimNode;
 /** Knows which disks may be lost: the promise holds only while a majority of each job's holders keep theirs. */
 final class HolderMajorities {
     private final SimGrid grid;
-    private final List<CheckedJob> checkedJobs;
+    private final List<CheckedWork> checkedJobs;
     private final Map<JobId, Set<Id>> everHeld = new HashMap<>();
     private final Map<JobId, Integer> fewest = new HashMap<>();
+    private final Set<JobId> withCode = new HashSet<>();
     private final Set<Id> lost = new HashSet<>();
 
-    HolderMajorities(SimGrid grid, List<CheckedJob> checkedJobs) {
+    HolderMajorities(SimGrid grid, List<CheckedWork> checkedJobs) {
         this.grid = grid;
         this.checkedJobs = checkedJobs;
     }
 
     /** Called before every fault, so that no list of holders goes down with a node unseen. */
     void observe() {
+        // A job's code is on only two holders at first.
+        checkedJobs.stream()
+                .flatMap(work -> work.specs().stream())
+                .filter(job -> !job.code().blobs().isEmpty())
+                .forEach(job -> withCode.add(job.id()));
         for (JobId job : durable()) {
             Set<Id> held = everHeld.computeIfAbsent(job, unused -> new HashSet<>());
             for (SimNode node : grid.nodes()) {
@@ -52,7 +58,7 @@ final class HolderMajorities {
             long gone = everHeld.getOrDefault(job, Set.of()).stream()
                     .filter(id -> lost.contains(id) || id.equals(node.id()))
                     .count();
-            return 2 * gone < fewest.getOrDefault(job, 0);
+            return 2 * gone < fewest.getOrDefault(job, 0) && (gone < 2 || !withCode.contains(job));
         });
     }
 
@@ -62,7 +68,7 @@ final class HolderMajorities {
 
     private List<JobId> durable() {
         return checkedJobs.stream()
-                .map(CheckedJob::spec)
+                .flatMap(work -> work.specs().stream())
                 .filter(JobSpec::durable)
                 .map(JobSpec::id)
                 .toList();

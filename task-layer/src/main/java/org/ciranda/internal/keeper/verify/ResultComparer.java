@@ -9,12 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
 import org.ciranda.comm.ResettableTimer;
-import org.ciranda.internal.protocol.AttachmentChunk;
 import org.ciranda.internal.protocol.Attempt;
 import org.ciranda.internal.protocol.AttemptId;
 import org.ciranda.internal.protocol.AttemptResult;
@@ -78,16 +75,6 @@ public final class ResultComparer implements TaskRunner.Observer {
         if (run != null && status.runningSince().isEmpty()) {
             answer(status.finished().stream().anyMatch(result -> result.endReason() == EndReason.RESULT));
         }
-    }
-
-    @Override
-    public void checkpoint(Bytes state, Runnable stored) {
-        stored.run();
-    }
-
-    @Override
-    public void attach(AttachmentChunk chunk, LongConsumer stored) {
-        stored.accept(0);
     }
 
     @Override

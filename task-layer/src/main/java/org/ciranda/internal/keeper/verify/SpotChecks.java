@@ -9,8 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Id;
 import org.ciranda.internal.protocol.EndReason;
+import org.ciranda.internal.protocol.Envelope;
 
 /** Recent results from trusted nodes, to test guests with. A site never gets the same one twice, which would give it away. */
 final class SpotChecks {
@@ -28,7 +30,12 @@ final class SpotChecks {
     private long bytes;
 
     void remember(ProvisionalResult result) {
-        if (result.task().input() != null && result.result().endReason() == EndReason.RESULT) {
+        Bytes input = result.task().input();
+        // The blobs and refs that a task names are freed when it ends.
+        if (input != null
+                && !Envelope.isOne(input)
+                && !Envelope.isOne(result.result().value())
+                && result.result().endReason() == EndReason.RESULT) {
             Known added = new Known(
                     result,
                     result.task().attempts().stream()

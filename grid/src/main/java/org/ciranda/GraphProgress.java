@@ -1,0 +1,53 @@
+package org.ciranda;
+
+import java.io.PrintStream;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.ciranda.internal.client.OutcomeBatch;
+import org.ciranda.internal.client.OutcomeReceiver;
+import org.ciranda.internal.protocol.JobStatus;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows a graph for its submitter, who reads values through refs and so needs no outcomes. */
+final class GraphProgress implements OutcomeReceiver {
+    private static final Logger LOG = LoggerFactory.getLogger(GraphProgress.class);
+
+    private final String jobName;
+    private final Executor threads;
+    private final @Nullable PrintStream printTo;
+    private boolean warned;
+
+    GraphProgress(String jobName, Executor threads, @Nullable PrintStream printTo) {
+        this.jobName = jobName;
+        this.threads = threads;
+        this.printTo = printTo;
+    }
+
+    @Override
+    public boolean receive(List<OutcomeBatch> batches, Runnable readMore) {
+        PrintStream out = printTo;
+        if (out == null || batches.isEmpty()) {
+            return true;
+        }
+        threads.execute(() -> {
+            batches.forEach(batch -> batch.outcomes()
+                    .forEach(outcome -> out.print(batch.printed().getOrDefault(outcome.task(), ""))));
+            readMore.run();
+        });
+        return false;
+    }
+
+    /** A ref cannot tell its holder why it waits, so this is logged once. */
+    @Override
+    public void waiting(String reason) {
+        if (!reason.isEmpty() && !warned) {
+            warned = true;
+            LOG.warn("The job \"{}\" waits: {}", jobName, reason);
+        }
+    }
+
+    @Override
+    public void ended(JobStatus end) {}
+}

@@ -1,0 +1,79 @@
+package org.ciranda.internal.keeper.data;
+
+import java.util.List;
+import org.ciranda.comm.Peer;
+import org.ciranda.comm.Reply;
+import org.ciranda.internal.graph.TaskGraph;
+import org.ciranda.internal.jobstore.JobBlobs;
+import org.ciranda.internal.jobstore.JobStore;
+import org.ciranda.internal.jobstore.RecoveredJob;
+import org.ciranda.internal.protocol.DataMessages.ReadMode;
+import org.ciranda.internal.protocol.DataMessages.ReadRefs;
+import org.ciranda.internal.protocol.DataMessages.RefValues;
+import org.ciranda.internal.protocol.FetchFailure;
+import org.ciranda.internal.protocol.RefId;
+import org.ciranda.internal.protocol.RefValue;
+import org.jspecify.annotations.Nullable;
+
+/** Answers for the refs of graphs that have ended. A detached one has left the values of its open refs with its holders. */
+public final class EndedGraphs {
+    private final JobStore store;
+    private final JobBlobs kept;
+
+    /** The graph that was asked about last, since a reader asks about many refs of one. */
+    private @Nullable RecoveredJob last;
+
+    public EndedGraphs(JobStore store, JobBlobs kept) {
+        this.store = store;
+        this.kept = kept;
+        store.onDeleted(job -> last = null);
+    }
+
+    public static RefValues notKept(ReadRefs request) {
+        return new RefValues(request.refs().stream().map(EndedGraphs::notKept).toList(), false);
+    }
+
+    public void read(ReadRefs request, Reply<RefValues> reply) {
+        if (last != null && last.job().id().equals(request.job())) {
+            answer(last, request, reply);
+        } else {
+            store.recover(
+                    request.job(),
+                    past -> {
+                        last = past;
+                        answer(past, request, reply);
+                    },
+                    reply::refuse);
+        }
+    }
+
+    private void answer(RecoveredJob past, ReadRefs request, Reply<RefValues> reply) {
+        List<Peer> holders = store.holders(request.job());
+        RefValues page = RefResolver.page(request.refs().stream()
+                .map(ref -> past.graph()
+                        .find(ref.key())
+                        .filter(vertex -> ref.job().equals(request.job())
+                                && vertex.isFinished()
+                                && !vertex.isFreed()
+                                && past.job().detached())
+                        .map(vertex -> TaskGraph.valueOf(past.job(), vertex).at(List.of(), holders))
+                        .orElseGet(() -> notKept(ref))));
+        if (request.mode() != ReadMode.MISSING) {
+            reply.send(page);
+            return;
+        }
+        RefValue first = page.values().get(0);
+        kept.recover(
+                first.blobs(),
+                holders,
+                failure -> reply.send(
+                        failure.filter(why -> why.kind() == FetchFailure.Kind.MISSING)
+                                        .isPresent()
+                                ? new RefValues(List.of(notKept(first.ref())), true)
+                                : page));
+    }
+
+    private static RefValue notKept(RefId ref) {
+        return RefValue.gone(ref, "its job has ended, and did not keep the value");
+    }
+}

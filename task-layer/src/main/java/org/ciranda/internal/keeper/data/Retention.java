@@ -1,0 +1,173 @@
+package org.ciranda.internal.keeper.data;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.ciranda.comm.Peer;
+import org.ciranda.internal.client.Borrower;
+import org.ciranda.internal.jobstore.JobBlobs;
+import org.ciranda.internal.protocol.BlobOwner;
+import org.ciranda.internal.protocol.FetchFailure;
+import org.ciranda.internal.protocol.JobCode;
+import org.ciranda.internal.protocol.JobId;
+import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.RefId;
+
+/**
+ * Makes what a value names safe before the log names the value: blobs are copied to the holders, and other jobs' refs are borrowed.
+ * The log says what is retained and released, so that every holder, and the next keeper, knows.
+ */
+final class Retention {
+    private final DataHost host;
+    private final JobBlobs kept;
+    private final BlobCopier copier;
+    private final Borrower borrower;
+
+    /** Outputs that have only blobs are left out, since a job may have any number. */
+    private final Map<BlobOwner, List<RefId>> retained = new LinkedHashMap<>();
+
+    private final Consumer<List<RefId>> onReturned;
+
+    /** The owners that are to be released, and whether the reason for that is committed yet. */
+    private final Map<BlobOwner, Boolean> releasing = new LinkedHashMap<>();
+
+    private boolean logging;
+
+    /** @param onReturned is given other jobs' refs that this one no longer has borrowed */
+    Retention(DataServices services, DataHost host, List<BlobOwner.Needs> past, Consumer<List<RefId>> onReturned) {
+        this.host = host;
+        this.kept = services.kept();
+        this.copier = new BlobCopier(services.messenger(), host);
+        this.borrower = services.refs().get().newBorrower();
+        this.onReturned = onReturned;
+        borrower.retain(host.job().code().refs());
+        for (BlobOwner.Needs needs : past) {
+            retained.put(needs.owner(), needs.refs());
+            borrower.retain(needs.refs());
+        }
+    }
+
+    /** Those that an earlier keeper, or this one, has retained and not released; but see {@link #retained}. */
+    List<BlobOwner> owners() {
+        return List.copyOf(retained.keySet());
+    }
+
+    boolean isBorrowed(RefId ref) {
+        return borrower.has(ref);
+    }
+
+    /** Holders keep the code because the log's first entry names it, so nothing is logged. */
+    void secureCode(Peer submitter, Consumer<Optional<FetchFailure>> done) {
+        JobCode code = host.job().code();
+        secure(List.of(new BlobOwner.Needs(new BlobOwner.Code(), code.blobs(), code.refs())), List.of(submitter), done);
+    }
+
+    /** Calls back at once if nothing is needed. */
+    void retain(List<BlobOwner.Needs> all, List<Peer> sources, Consumer<Optional<FetchFailure>> done) {
+        List<BlobOwner.Needs> needs =
+                all.stream().filter(each -> !each.isEmpty()).toList();
+        if (needs.isEmpty()) {
+            done.accept(Optional.empty());
+            return;
+        }
+        List<RefId> refs = needs.stream().flatMap(each -> each.refs().stream()).toList();
+        borrower.retain(refs);
+        secure(needs, sources, failure -> {
+            if (failure.isEmpty()) {
+                log(needs);
+            }
+            borrower.release(refs);
+            done.accept(failure);
+        });
+    }
+
+    /** Takes effect once all that has been decided so far is committed, since until then a new keeper might need the value. */
+    void release(BlobOwner owner) {
+        if (owner instanceof BlobOwner.Output || retained.containsKey(owner)) {
+            releasing.put(owner, false);
+            host.whenCommitted(() -> {
+                if (releasing.replace(owner, false, true) && !logging) {
+                    logging = true;
+                    host.whenCommitted(this::logReleased);
+                }
+            });
+        }
+    }
+
+    /** Whether the log has every release. */
+    boolean isSettled() {
+        return releasing.isEmpty();
+    }
+
+    Optional<String> whyWaiting() {
+        return copier.whyWaiting();
+    }
+
+    /** @param ended false if another keeper may go on with the job */
+    void close(boolean ended) {
+        copier.close();
+        if (ended) {
+            // The refs in results stay borrowed until the loan lapses, which gives their reader time to borrow them.
+            Set<JobId> inResults = retained.entrySet().stream()
+                    .filter(each -> each.getKey() instanceof BlobOwner.Output)
+                    .flatMap(each -> each.getValue().stream().map(RefId::job))
+                    .collect(Collectors.toSet());
+            borrower.releaseAll(graph -> !inResults.contains(graph), () -> {});
+        }
+        borrower.close();
+    }
+
+    private void secure(List<BlobOwner.Needs> needs, List<Peer> sources, Consumer<Optional<FetchFailure>> done) {
+        List<RefId> refs = needs.stream().flatMap(each -> each.refs().stream()).toList();
+        Consumer<Optional<FetchFailure>> copied = failure -> {
+            if (refs.isEmpty() || failure.isPresent()) {
+                done.accept(failure);
+            } else {
+                borrower.whenBorrowed(refs, () -> host.execute(() -> done.accept(failure)));
+            }
+        };
+        if (needs.stream().allMatch(each -> each.blobs().isEmpty())) {
+            copied.accept(Optional.empty());
+        } else {
+            copier.copy(needs, sources, copied);
+        }
+    }
+
+    private void log(List<BlobOwner.Needs> needs) {
+        for (BlobOwner.Needs each : needs) {
+            releasing.remove(each.owner());
+            if (each.outlastsKeeper()) {
+                borrower.retain(each.refs());
+                Optional.ofNullable(retained.put(each.owner(), each.refs())).ifPresent(borrower::release);
+            }
+        }
+        append(new LogEntry.Retained(needs));
+    }
+
+    private void logReleased() {
+        logging = false;
+        List<BlobOwner> due = releasing.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .toList();
+        due.forEach(releasing::remove);
+        List<RefId> refs = due.stream()
+                .map(retained::remove)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .toList();
+        borrower.release(refs);
+        append(new LogEntry.Released(due));
+        onReturned.accept(refs.stream().filter(ref -> !borrower.has(ref)).toList());
+    }
+
+    private void append(LogEntry entry) {
+        host.append(entry);
+        kept.apply(host.job().id(), entry);
+    }
+}
