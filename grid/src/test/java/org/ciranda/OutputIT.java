@@ -64,10 +64,11 @@ class OutputIT {
     }
 
     @Test
-    void anotherJobsAttachmentIsRefused() throws Exception {
-        try (Grid grid = Grid.local()) {
+    void anAttachmentThatTheGridDoesNotHaveIsRefused() throws Exception {
+        try (Grid elsewhere = Grid.local();
+                Grid grid = Grid.local()) {
             Attachment attachment =
-                    grid.map(List.of(5), OutputIT::attachNoise).await().get(0);
+                    elsewhere.map(List.of(5), OutputIT::attachNoise).await().get(0);
             Job<Attachment> other = grid.map(List.of(6), OutputIT::attachNoise);
             other.await();
 

@@ -28,8 +28,8 @@ public final class BenchmarkMain implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "Default: all, which are cold, history, courtesy, max-flow, map, futures, scaling, durable, idle,"
-                            + " round-trip, uneven, freeze and crash.")
+                    "Default: all, which are cold, history, courtesy, max-flow, map, futures, scaling, durable, data,"
+                            + " idle, round-trip, uneven, freeze and crash.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--systems", paramLabel = "NAME", split = ",", description = "Of ciranda, hazelcast and ignite.")
@@ -69,6 +69,7 @@ public final class BenchmarkMain implements Callable<Integer> {
         all.put("futures", new ThroughputBenchmark(ThroughputBenchmark.Kind.FUTURES, length));
         all.put("scaling", new ScalingBenchmark(length));
         all.put("durable", new ThroughputBenchmark(ThroughputBenchmark.Kind.DURABLE, length));
+        all.put("data", new DataBenchmark(length));
         all.put("idle", new IdleNodeBenchmark(length));
         all.put("round-trip", new RoundTripBenchmark(length));
         all.put("uneven", new UnevenBagBenchmark(length));

@@ -8,6 +8,7 @@ enum ClusterLayout {
     NONE(0, 0, false),
     FOUR(4, Runtime.getRuntime().availableProcessors(), true),
     FOUR_AND_SUBMITTER(4, Runtime.getRuntime().availableProcessors(), false),
+    FOUR_SINGLE_AND_SUBMITTER(4, 1, false),
     ONE_AND_SUBMITTER(1, Runtime.getRuntime().availableProcessors(), false),
     EIGHT_AND_SUBMITTER(8, 1, false);
 

@@ -58,7 +58,8 @@ class ResourcesIT {
     void aFullDiskIsNamedAndTheJobGoesOnFromItsTornLog() throws Exception {
         lab.nodes.get(0).destroy();
         lab.heal("4096");
-        Job<byte[]> job = lab.job().map(numbers(100), Chores.bytes(100_000));
+        // Each result is small enough to be stored in the log itself.
+        Job<byte[]> job = lab.job().map(numbers(100), Chores.bytes(60_000));
         lab.until("the reason", () -> job.progress().waiting().contains("cannot use its disk"));
         lab.nodes.get(0).await("cannot use its disk: .*too large");
         lab.nodes.get(0).destroy();
@@ -66,7 +67,7 @@ class ResourcesIT {
         Files.write(logOf(job), halfARecord, StandardOpenOption.APPEND);
         lab.heal();
 
-        assertThat(job.await()).hasSize(100).allMatch(result -> result.length == 100_000);
+        assertThat(job.await()).hasSize(100).allMatch(result -> result.length == 60_000);
     }
 
     @Test

@@ -219,6 +219,22 @@ class DataTest {
     }
 
     @Test
+    void aGraphOnFourNodesOutlivesTwoKeepersThatDieTwelveSecondsApart() {
+        SimGrid grid = new SimGrid(12).settled(4);
+        SimGraph graph = grid.job(List.of()).graph(grid.client("laptop"));
+        SimTask root = new SimTask(1, Duration.ofSeconds(1)).spawning(6).withBlobs(0, 100_000);
+        RefId result = graph.spawn(root);
+
+        for (int killed = 0; killed < 2; killed++) {
+            grid.run(Duration.ofSeconds(12));
+            Id keeper = graph.progress().keeper().orElseThrow();
+            grid.nodes().stream().filter(node -> node.id().equals(keeper)).forEach(SimNode::powerOff);
+        }
+
+        assertThat(graph.get(result)).isEqualTo(new SimGraph.Value(root.expectedNumber(ref -> 0), ""));
+    }
+
+    @Test
     void aDetachedRecursionGoesOnWithoutItsClientAndItsKeeper() {
         SimGrid grid = new SimGrid(11).settled(5);
         SimClient client = grid.client("laptop");

@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Ciranda with its default settings: an embedded node, or a client for durable jobs. */
 final class CirandaAdapter implements SystemAdapter {
+    final DataLoops data;
+
     private final Grid grid;
     private final RemoteFunction<Long, Long> increment;
     private @Nullable Job<Long> lastJob;
 
     CirandaAdapter(ProcessConfig process) {
         grid = open(process);
+        data = new DataLoops(grid);
         increment = grid.job("futures").function(n -> n + 1);
     }
 

@@ -3,6 +3,7 @@ package org.ciranda.benchmarks.member;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -53,7 +54,7 @@ public final class MeasuredProcess {
                 Arrays.stream(numbers).mapToObj(Double::toString).collect(Collectors.joining(" ", ANSWER, "")));
     }
 
-    private double[] execute(String line) throws ExecutionException, InterruptedException {
+    private double[] execute(String line) throws ExecutionException, InterruptedException, IOException {
         String[] words = line.split(" ", -1);
         return switch (words[0]) {
             case "workers" -> new double[] {adapter.workers()};
@@ -64,6 +65,8 @@ public final class MeasuredProcess {
             case "first" -> first();
             case "stream" -> new double[] {TimedLoops.stream(ciranda(), Long.parseLong(words[1]))};
             case "heap" -> new double[] {TimedLoops.heap(ciranda(), Long.parseLong(words[1]))};
+            case "passes" -> ciranda().data.passes(Double.parseDouble(words[1]));
+            case "stages" -> ciranda().data.stages(Boolean.parseBoolean(words[1]));
             case "start" -> start(SleepJob.parse(line.substring("start ".length())));
             case "keeper" -> new double[] {ciranda().keeper()};
             case "finish" -> finish(Long.parseLong(words[1]));

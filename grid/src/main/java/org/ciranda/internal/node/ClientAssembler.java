@@ -22,7 +22,7 @@ final class ClientAssembler {
         Middleware middleware = resources.middleware(invite);
         Loop loop = middleware.loop();
         Environment environment = resources.environment(
-                loop, new BufferedSecureRandom(), new MemoryStorage(), resources.temporaryBlobs(), home);
+                loop, new BufferedSecureRandom(), new MemoryStorage(), resources.temporaryBlobs(home), home);
         SecureTransport transport =
                 new SecureTransport(middleware, invite.identity(invite.site().newPeer()));
         TransportMessenger messenger = new TransportMessenger(loop, transport, environment.random());

@@ -55,7 +55,7 @@ final class NodeAssembler {
                 resources.failStop.guard(new ExecutorLoop(thread)),
                 new SplittableRandom(),
                 new MemoryStorage(),
-                resources.temporaryBlobs(),
+                resources.temporaryBlobs(null),
                 null);
         Peer self = new Peer(Id.random(environment.random()), Id.random(environment.random()), LOCAL);
         SiteList sites = new SiteList(1, List.of(new SiteList.Site(self.site(), LOCAL, false)), Bytes.EMPTY);

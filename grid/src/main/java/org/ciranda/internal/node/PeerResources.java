@@ -3,6 +3,8 @@ package org.ciranda.internal.node;
 import com.google.common.util.concurrent.MoreExecutors;
 import java.io.IOException;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -87,9 +89,12 @@ final class PeerResources {
                         settings.disk.orElse(defaultDisk), Runtime.getRuntime().maxMemory()));
     }
 
-    /** For a peer that has no home. */
-    BlobFolder.Location temporaryBlobs() {
-        TemporaryBlobs blobs = new TemporaryBlobs();
+    /** For a peer that has no node's folder. A home comes first, since the system's temporary folder is often in memory. */
+    BlobFolder.Location temporaryBlobs(@Nullable HomeFolder home) {
+        TemporaryBlobs blobs = new TemporaryBlobs(
+                home != null && Files.isWritable(home.folder())
+                        ? home.folder()
+                        : Path.of(System.getProperty("java.io.tmpdir")));
         onClose(blobs);
         return blobs;
     }

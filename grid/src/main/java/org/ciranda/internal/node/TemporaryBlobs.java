@@ -1,7 +1,5 @@
 package org.ciranda.internal.node;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -16,7 +14,7 @@ import org.ciranda.internal.blob.BlobFolder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blobs' folder of a peer that has no home. It is made when the first large value comes, and deleted when the peer closes. A
+ * The blobs' folder of a client, or of a grid of one program. It is made when the first large value comes, and deleted when the peer closes. A
  * program that is killed leaves it behind, unlocked, for the next one to delete. Thread-safe.
  */
 final class TemporaryBlobs implements BlobFolder.Location, AutoCloseable {
@@ -27,10 +25,15 @@ final class TemporaryBlobs implements BlobFolder.Location, AutoCloseable {
     /** Closing any channel to a file drops the process's lock on it, so we must not even try one that we hold. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
+    private final Path parent;
     private final Thread onExit = new Thread(this::delete, "ciranda-delete-blobs");
     private @Nullable Path root;
     private @Nullable FileChannel lock;
     private boolean closed;
+
+    TemporaryBlobs(Path parent) {
+        this.parent = parent;
+    }
 
     @Override
     public synchronized Path get() throws IOException {
@@ -38,7 +41,7 @@ final class TemporaryBlobs implements BlobFolder.Location, AutoCloseable {
             throw new IOException("the grid is closed");
         }
         if (root == null) {
-            Path made = Files.createTempDirectory(PREFIX);
+            Path made = Files.createTempDirectory(parent, PREFIX);
             HELD.add(made);
             root = made;
             lock = FileChannel.open(made.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -76,8 +79,8 @@ final class TemporaryBlobs implements BlobFolder.Location, AutoCloseable {
         }
     }
 
-    private static void deleteAbandoned(Path own) throws IOException {
-        try (DirectoryStream<Path> others = Files.newDirectoryStream(requireNonNull(own.getParent()), PREFIX + "*")) {
+    private void deleteAbandoned(Path own) throws IOException {
+        try (DirectoryStream<Path> others = Files.newDirectoryStream(parent, PREFIX + "*")) {
             for (Path other : others) {
                 if (!HELD.contains(other)
                         && Files.isDirectory(other, LinkOption.NOFOLLOW_LINKS)

@@ -1,6 +1,7 @@
 package org.ciranda.internal.membership;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,16 +12,21 @@ import org.ciranda.comm.Id;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.ResettableTimer;
+import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.trust.SiteLedger;
 import org.ciranda.p2p.Keys;
 import org.ciranda.p2p.Overlay;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The nodes that this one knows without searching the ring. On a small grid that is every node, and on a large one it is the
  * next few. They are described only while somebody asks.
  */
 final class Neighbourhood {
+    private static final Logger LOG = LoggerFactory.getLogger(Neighbourhood.class);
+
     /** A grid with more nodes is never treated as small, even by an overlay that knows them all. */
     private static final int MAX_SMALL_GRID = 32;
 
@@ -150,6 +156,12 @@ final class Neighbourhood {
     private void publish(NodeList fresh) {
         refreshing = false;
         refreshedAt = messenger.loop().nanos();
+        if (!fresh.equals(nodes)) {
+            LOG.debug(
+                    "The {} nodes are {}",
+                    fresh.complete() ? "live" : "nearest",
+                    Lists.transform(fresh.nodes(), NodeInfo::peer));
+        }
         nodes = fresh;
         if (stale) {
             changed();

@@ -3,6 +3,7 @@ package org.ciranda.internal.raft;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ciranda.comm.Id;
 import org.ciranda.comm.Peer;
@@ -22,6 +23,9 @@ public final class MembershipPlanner {
 
     /** 15 seconds: time enough for a node to restart. */
     static final int GONE_TICKS = 60;
+
+    /** A smaller group would not survive another loss, so it waits only a second for a member that has left the ring. */
+    private static final int LEFT_TICKS = 4;
 
     private static final int ANSWERING_TICKS = 2;
 
@@ -54,7 +58,9 @@ public final class MembershipPlanner {
 
     /** @param candidates the nodes that could be members, best first */
     Plan plan(List<Peer> members, List<Peer> candidates, long commitIndex) {
-        Optional<Peer> gone = members.stream().filter(this::isGone).findFirst();
+        Predicate<Peer> isGone = node -> silentTicks(node)
+                > (members.size() < MAX_MEMBERS && !isAmong(node, candidates) ? LEFT_TICKS : GONE_TICKS);
+        Optional<Peer> gone = members.stream().filter(isGone).findFirst();
         long answering = members.stream()
                 .filter(member -> silentTicks(member) <= ANSWERING_TICKS)
                 .count();
@@ -67,10 +73,10 @@ public final class MembershipPlanner {
                     Optional.empty());
         }
         List<Peer> spares = candidates.stream()
-                .filter(node -> !node.id().equals(leader.id()) && !isGone(node))
-                .filter(node -> members.stream().noneMatch(member -> member.id().equals(node.id())))
+                .filter(node -> !node.id().equals(leader.id()) && !isGone.test(node))
+                .filter(node -> !isAmong(node, members))
                 .toList();
-        int live = (int) members.stream().filter(member -> !isGone(member)).count();
+        int live = (int) members.stream().filter(isGone.negate()).count();
         int available = live + spares.size();
         boolean complete = live >= groupSize(available);
         if (spares.isEmpty() || (complete && available != 2)) {
@@ -89,8 +95,8 @@ public final class MembershipPlanner {
                 : new Plan(members, Optional.of(learner));
     }
 
-    private boolean isGone(Peer node) {
-        return silentTicks(node) > GONE_TICKS;
+    private static boolean isAmong(Peer node, List<Peer> nodes) {
+        return nodes.stream().anyMatch(each -> each.id().equals(node.id()));
     }
 
     private int silentTicks(Peer node) {
