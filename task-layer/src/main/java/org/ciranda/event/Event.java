@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that happened in the grid.
  *
- * <p>Times are microseconds since 1970 and, within a job, all on its keeper's clock. A job's events come in order from
- * one source, but may come again, and from several sources at once. A task's events may be missing when a transient
+ * <p>Times are microseconds since 1970 and, within a job, all on its keeper's clock. A job's events may come again, and
+ * from several sources at once. After a take-over, older ones may follow newer ones. A task's events may be missing when a transient
  * job is watched from another machine; {@link JobEnded} always has the true counts. Node ids are 40 hex digits, their
  * place on the ring.
  */

@@ -28,9 +28,15 @@ public final class KMeans {
         }
 
         /** A centre without points stays where it is. */
-        double[] mean(int centre, double[] otherwise) {
-            double[] sum = byCentre[centre];
-            return sum[2] == 0 ? otherwise : new double[] {sum[0] / sum[2], sum[1] / sum[2]};
+        double[][] means(double[][] before) {
+            double[][] means = before.clone();
+            for (int centre = 0; centre < means.length; centre++) {
+                double[] sum = byCentre[centre];
+                if (sum[2] > 0) {
+                    means[centre] = new double[] {sum[0] / sum[2], sum[1] / sum[2]};
+                }
+            }
+            return means;
         }
     }
 
@@ -51,8 +57,7 @@ public final class KMeans {
             double[][] now = centres;
             Sums sums = grid.reduce(parts, part -> sums(part.get(), now), Sums::plus)
                     .join();
-            centres = new double[now.length][];
-            Arrays.setAll(centres, centre -> sums.mean(centre, now[centre]));
+            centres = sums.means(now);
         }
         parts.forEach(Ref::close);
         return centres;
