@@ -21,8 +21,11 @@ interface BlobMessages {
     @Tag(62)
     record GetPiece(Bytes digest, int index, boolean patient) implements Request<PieceReply> {}
 
-    /** @param bytes empty if the source is still at work, and should be asked again */
-    record PieceReply(Optional<Bytes> bytes) {}
+    /**
+     * @param bytes empty if the source is still at work, and should be asked again
+     * @param queued whether it has the piece, and is only busy sending others
+     */
+    record PieceReply(Optional<Bytes> bytes, boolean queued) {}
 
     /** A piece has arrived, so its source may send the next one, to anybody. */
     @Tag(63)

@@ -3,11 +3,12 @@ package org.ciranda.internal.blob;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.ciranda.comm.Bytes;
-import org.ciranda.comm.Loop;
 import org.ciranda.comm.Messenger;
 import org.ciranda.comm.Peer;
 import org.ciranda.comm.Reply;
+import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.blob.BlobMessages.GetManifest;
 import org.ciranda.internal.blob.BlobMessages.GetPiece;
 import org.ciranda.internal.blob.BlobMessages.ManifestReply;
@@ -37,12 +38,20 @@ final class BlobServer {
         messenger.serve(
                 GetManifest.class,
                 (from, request, reply) -> sendManifest(new Pending<>(
-                        from, request.digest(), request.patient(), reply, new ManifestReply(Optional.empty()))));
+                        from,
+                        request.digest(),
+                        request.patient(),
+                        reply,
+                        queued -> new ManifestReply(Optional.empty()))));
         messenger.serve(
                 GetPiece.class,
                 (from, request, reply) -> sendPiece(
                         new Pending<>(
-                                from, request.digest(), request.patient(), reply, new PieceReply(Optional.empty())),
+                                from,
+                                request.digest(),
+                                request.patient(),
+                                reply,
+                                queued -> new PieceReply(Optional.empty(), queued)),
                         request.index()));
     }
 
@@ -73,6 +82,7 @@ final class BlobServer {
                 .map(download -> download.hasPiece(index) && manifest.isPresent())
                 .orElseGet(() ->
                         store.has(request.digest) && (manifest.isPresent() || !Manifest.isNeededFor(request.digest)))) {
+            request.queued = true;
             window.add(request.from, () -> read(request, index, manifest));
         } else {
             request.retryLater(() -> sendPiece(request, index));
@@ -83,8 +93,12 @@ final class BlobServer {
         if (request.answered) {
             return false;
         }
+        // Under load a request gets its turn just before its time is up, and nearly every read would be wasted.
+        request.timer.cancel();
         Runnable damaged = () -> {
             window.finished(request.from);
+            request.queued = false;
+            request.timer.after(REPLY_TIMEOUT);
             request.retryLater(() -> sendPiece(request, index));
         };
         store.io(request.digest)
@@ -95,13 +109,7 @@ final class BlobServer {
                                         .orElseGet(
                                                 () -> Manifest.ofOnePiece(piece).describes(request.digest))),
                         piece -> piece.ifPresentOrElse(
-                                bytes -> {
-                                    if (request.answered) {
-                                        window.finished(request.from);
-                                    }
-                                    request.send(new PieceReply(Optional.of(Bytes.wrap(bytes))));
-                                },
-                                damaged),
+                                bytes -> request.send(new PieceReply(Optional.of(Bytes.wrap(bytes)), false)), damaged),
                         e -> damaged.run());
         return true;
     }
@@ -118,17 +126,19 @@ final class BlobServer {
         final Bytes digest;
         final boolean patient;
         final Reply<R> reply;
-        final Loop.Timer timer;
+        final ResettableTimer timer;
+        boolean queued;
         boolean answered;
         boolean fetched;
 
-        Pending(Peer from, Bytes digest, boolean patient, Reply<R> reply, R stillAtWork) {
+        Pending(Peer from, Bytes digest, boolean patient, Reply<R> reply, Function<Boolean, R> stillAtWork) {
             this.from = from;
             this.digest = digest;
             this.patient = patient;
             this.reply = reply;
 
-            this.timer = messenger.loop().schedule(REPLY_TIMEOUT, () -> send(stillAtWork));
+            this.timer = new ResettableTimer(messenger.loop(), () -> send(stillAtWork.apply(queued)));
+            timer.after(REPLY_TIMEOUT);
         }
 
         /** Refuses the request if not. */
@@ -159,7 +169,7 @@ final class BlobServer {
         void send(R answer) {
             if (!answered) {
                 answered = true;
-                timer.cancel();
+                timer.close();
                 reply.send(answer);
             }
         }
@@ -167,7 +177,7 @@ final class BlobServer {
         void refuse() {
             if (!answered) {
                 answered = true;
-                timer.cancel();
+                timer.close();
                 reply.refuse(LACKING);
             }
         }

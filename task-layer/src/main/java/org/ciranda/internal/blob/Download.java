@@ -164,7 +164,7 @@ final class Download {
                             reply -> reply.bytes()
                                     .ifPresentOrElse(bytes -> write(source, index, bytes.array(), pieceDone), () -> {
                                         pieceDone.run();
-                                        askForPiece(index, stalled(source, stalls));
+                                        askForPiece(index, reply.queued() ? 0 : stalled(source, stalls));
                                     }),
                             failure -> {
                                 pieceDone.run();

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Loop;
+import org.ciranda.event.JobState;
 import org.ciranda.internal.blob.BlobPins;
 import org.ciranda.internal.blob.BlobService;
 import org.ciranda.internal.blob.NewBlob;
@@ -116,8 +117,8 @@ public final class ClientValues {
                     case CANCELLED -> "its job was cancelled: " + end.note();
                     case FAILED -> "its job failed: " + end.note();
                     case RUNNING, FINISHED -> "its job has ended";
-                });
+                },
+                detached.remove(end.id()) && end.state() == JobState.FINISHED);
         borrower.ended(end.id());
-        detached.remove(end.id());
     }
 }

@@ -39,7 +39,7 @@ final class DurableJobOpener {
     }
 
     /**
-     * The one holder that had the log may have lost it before any other got it. Or it may only be out of reach, so this
+     * The one holder that had the log may have lost or damaged it before any other got it. Or it may only be out of reach, so this
      * failing proves nothing.
      */
     void again() {

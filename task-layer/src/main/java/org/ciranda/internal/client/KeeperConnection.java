@@ -184,7 +184,7 @@ final class KeeperConnection implements KeeperCalls {
     }
 
     private void siteAnswered(List<JobReport> reports) {
-        if (reports.isEmpty() && !closed) {
+        if (!closed && reports.stream().allMatch(report -> report.role() == Role.LEADERLESS)) {
             opener.ifPresent(DurableJobOpener::again);
         }
         for (JobReport report : reports) {

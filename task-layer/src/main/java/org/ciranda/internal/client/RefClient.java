@@ -27,7 +27,19 @@ public final class RefClient {
 
     /** See {@link RefPoller#read}. */
     public void read(RefId ref, boolean missing, Consumer<RefValue> read) {
-        connection(ref.job()).poller().read(ref, missing, read, () -> {});
+        GraphConnection asked = connection(ref.job());
+        asked.poller()
+                .read(
+                        ref,
+                        missing,
+                        value -> {
+                            if (asked.isClosed() && !asked.equals(connection(ref.job()))) {
+                                read(ref, missing, read);
+                            } else {
+                                read.accept(value);
+                            }
+                        },
+                        () -> {});
     }
 
     /** Tells a value's graph where the value has been used, so that the next task that needs it goes there too. */
@@ -43,12 +55,18 @@ public final class RefClient {
         submitted.put(graph.job(), new GraphConnection(client, graph));
     }
 
-    /** A graph that was submitted here has ended, or was given up. Its refs say so from now on. */
-    void ended(JobId graph, String why) {
+    /**
+     * A graph that was submitted here has ended, or was given up. Its refs say so from now on.
+     *
+     * @param valuesKept whether its refs can be read from its holders instead, as those of any other program's graph are
+     */
+    void ended(JobId graph, String why, boolean valuesKept) {
         GraphConnection connection = submitted.remove(graph);
         if (connection != null) {
+            if (!valuesKept) {
+                others.put(graph, connection);
+            }
             connection.close(why);
-            others.put(graph, connection);
         }
     }
 

@@ -1,11 +1,12 @@
 package org.ciranda.internal.jobstore;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import java.time.Duration;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.ciranda.comm.Loop;
@@ -34,9 +35,13 @@ final class BlobRepair {
     private final BiPredicate<JobId, Blob> isKept;
     private final Function<JobId, List<Peer>> holders;
     private final ResettableTimer timer;
-    private final Set<Missing> missing = new LinkedHashSet<>();
+
+    /** With the index of the entry that first named each, and so in that order. */
+    private final Table<JobId, Blob, Long> missing = HashBasedTable.create();
+
     private Duration delay = FIRST_DELAY;
     private boolean running;
+    private boolean untried;
 
     BlobRepair(Loop loop, BlobService blobs, BiPredicate<JobId, Blob> isKept, Function<JobId, List<Peer>> holders) {
         this.loop = loop;
@@ -46,12 +51,28 @@ final class BlobRepair {
         this.timer = new ResettableTimer(loop, this::start);
     }
 
-    void add(JobId job, List<Blob> kept) {
+    void add(JobId job, long index, List<Blob> kept) {
         for (Blob blob : kept) {
-            if (!blobs.has(blob) && missing.add(new Missing(job, blob))) {
+            if (!blobs.has(blob) && !missing.contains(job, blob)) {
+                missing.put(job, blob, index);
+                untried = true;
                 delay = FIRST_DELAY;
                 timer.within(delay);
             }
+        }
+    }
+
+    long firstLacking(JobId job) {
+        return missing.row(job).entrySet().stream()
+                .filter(blob -> !blobs.has(blob.getKey()) && isKept.test(job, blob.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    void startIfUntried() {
+        if (untried) {
+            start();
         }
     }
 
@@ -62,7 +83,11 @@ final class BlobRepair {
     private void start() {
         if (!running) {
             running = true;
-            next(List.copyOf(missing).iterator());
+            untried = false;
+            next(missing.cellSet().stream()
+                    .map(cell -> new Missing(cell.getRowKey(), cell.getColumnKey()))
+                    .toList()
+                    .iterator());
         }
     }
 
@@ -70,7 +95,7 @@ final class BlobRepair {
         while (round.hasNext()) {
             Missing each = round.next();
             if (!isKept.test(each.job, each.blob)) {
-                missing.remove(each);
+                missing.remove(each.job, each.blob);
             } else if (blobs.has(each.blob)
                     || blobs.objection(each.blob.size(), RESERVE).isEmpty()) {
                 fetch(each, () -> loop.execute(() -> next(round)));
@@ -87,7 +112,7 @@ final class BlobRepair {
     private void fetch(Missing each, Runnable then) {
         List<Blob> blob = List.of(each.blob);
         Runnable synced = () -> {
-            missing.remove(each);
+            missing.remove(each.job, each.blob);
             then.run();
         };
         blobs.fetch(

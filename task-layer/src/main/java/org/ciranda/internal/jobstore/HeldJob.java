@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.Done;
 import org.ciranda.comm.Id;
@@ -20,6 +19,7 @@ import org.ciranda.internal.protocol.JobId;
 import org.ciranda.internal.protocol.JobSpec;
 import org.ciranda.internal.protocol.JobStatus;
 import org.ciranda.internal.protocol.LogEntry;
+import org.ciranda.internal.protocol.NodeInfo;
 import org.ciranda.internal.raft.RaftApplication;
 import org.ciranda.internal.raft.RaftGroup;
 import org.ciranda.internal.raft.RaftLeader;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** A running durable job on one of its holders. It joins the job's Raft group to the node's keepers and blobs. */
 final class HeldJob implements RaftApplication {
 
-    /** How many of the nodes that are likely to be holders are asked whether the job has ended. */
-    private static final int MAX_ASKED = 16;
+    /** Mostly a keeper has turned up by the time that a damaged holder has asked so often. */
+    private static final int FIRST_SITE_QUERY = 4;
 
     private final JobStore.Services services;
     private final JobStore.Keepers keepers;
@@ -47,6 +47,7 @@ final class HeldJob implements RaftApplication {
     private @Nullable JobStatus lastStatus;
 
     private Runnable unwatchMembership = () -> {};
+    private int timesAsked;
     private boolean counting;
     private boolean closed;
 
@@ -146,7 +147,7 @@ final class HeldJob implements RaftApplication {
     @Override
     public void leaderMissing() {
         // This finds the holders that have come back at other addresses.
-        services.membership().nodesFrom(id.key(), nodes -> {}, reason -> {});
+        log.members().forEach(services.membership()::seek);
         if (!raft.mayVote()) {
             askWhetherEnded();
         }
@@ -161,8 +162,13 @@ final class HeldJob implements RaftApplication {
         if (index == 1) {
             services.blobs().keepCode(JobLogFiles.spec(payload));
         } else {
-            services.blobs().appended(id, payload);
+            services.blobs().appended(id, index, payload);
         }
+    }
+
+    @Override
+    public long firstUnfilled() {
+        return services.blobs().firstLacking(id);
     }
 
     @Override
@@ -180,6 +186,10 @@ final class HeldJob implements RaftApplication {
     @Override
     public void heartbeatReceived(Bytes payload) {
         lastStatus = Wire.decode(payload.array(), JobStatus.class);
+        Id self = services.messenger().self().id();
+        if (log.members().stream().noneMatch(member -> member.id().equals(self))) {
+            services.blobs().repairNow();
+        }
     }
 
     @Override
@@ -187,6 +197,7 @@ final class HeldJob implements RaftApplication {
         Id site = services.messenger().self().site();
         unwatchMembership = services.membership()
                 .watchNodesFrom(id.key(), nodes -> leader.setCandidates(HolderSelection.candidates(id, site, nodes)));
+        services.blobs().repairNow();
         keepersLog = new ReplicatedLog(leader, log);
         keepers.elected(id, keepersLog, failed);
     }
@@ -237,19 +248,22 @@ final class HeldJob implements RaftApplication {
         }
     }
 
-    /** Other holders learn of the end when they stand for election. One that may not do that has to ask. */
+    /**
+     * Other holders learn of the end when they stand for election. One that may not do that has to ask. If the damage has taken the list
+     * of holders too, they can be anywhere, so ever more seldom it asks the whole site.
+     */
     private void askWhetherEnded() {
-        Id site = services.messenger().self().site();
-        services.membership()
-                .siteNodesFrom(
-                        site,
-                        id.key(),
-                        found -> Stream.concat(
-                                        log.members().stream().map(this::locate),
-                                        HolderSelection.candidates(id, site, found.nodes()).stream()
-                                                .limit(MAX_ASKED))
-                                .distinct()
-                                .forEach(node -> services.messenger().tell(node, new JobEnd.Query(id))));
+        Consumer<Peer> ask = node -> services.messenger().tell(node, new JobEnd.Query(id));
+        log.members().stream().map(this::locate).forEach(ask);
+        if (++timesAsked >= FIRST_SITE_QUERY && Integer.bitCount(timesAsked) == 1) {
+            services.membership()
+                    .nodes(
+                            nodes -> nodes.stream()
+                                    .map(NodeInfo::peer)
+                                    .filter(services.messenger()::isOfOwnSite)
+                                    .forEach(ask),
+                            reason -> {});
+        }
     }
 
     private void noteKeepersStatus() {

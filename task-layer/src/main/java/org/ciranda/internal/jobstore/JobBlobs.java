@@ -61,6 +61,9 @@ public final class JobBlobs {
 
         boolean hasEnded(JobId job);
 
+        /** Whether it has been asked to hold the job, and has no entry of its log yet. */
+        boolean isEmpty(JobId job);
+
         /** Empty for a transient job. */
         List<Peer> holders(JobId job);
 
@@ -112,7 +115,7 @@ public final class JobBlobs {
                             found -> {
                                 lists.stream()
                                         .filter(list -> !list.whole)
-                                        .forEach(list -> retain(list.job, WHOLE_JOB, found));
+                                        .forEach(list -> retain(list.job, 1, WHOLE_JOB, found));
                                 loaded.run();
                             },
                             failed);
@@ -126,7 +129,7 @@ public final class JobBlobs {
             if (!jobs.get().has(job)) {
                 delete(job, false);
             } else {
-                repair.add(job, of(job).blobs());
+                repair.add(job, 1, of(job).blobs());
                 if (jobs.get().hasEnded(job)) {
                     ended(job);
                 }
@@ -140,22 +143,36 @@ public final class JobBlobs {
 
     /** Keeps a job's code for as long as the job runs. */
     public void keepCode(JobSpec job) {
-        retain(job.id(), new BlobOwner.Code(), job.code().blobs());
+        retain(job.id(), 1, new BlobOwner.Code(), job.code().blobs());
     }
 
     /** Is shown each entry that reaches this node from a job's keeper. It decodes only the few that matter here. */
-    void appended(JobId job, Bytes entry) {
+    void appended(JobId job, long index, Bytes entry) {
         if (TAGS.contains(new WireReader(ByteBuffer.wrap(entry.array())).read(Integer.class))) {
-            apply(job, JobLogFiles.decode(entry));
+            apply(job, index, JobLogFiles.decode(entry));
         }
+    }
+
+    /** The first entry of a job's log that names a blob which this node lacks; {@code Long.MAX_VALUE} if there is none. */
+    long firstLacking(JobId job) {
+        return repair.firstLacking(job);
+    }
+
+    /** This node is to be a job's keeper or its next holder, so it does not wait before it fetches what it lacks. */
+    void repairNow() {
+        repair.startIfUntried();
     }
 
     /** Is shown the entries of a job's log that retain or release blobs. */
     public void apply(JobId job, LogEntry entry) {
+        apply(job, 1, entry);
+    }
+
+    private void apply(JobId job, long index, LogEntry entry) {
         if (entry instanceof LogEntry.Retained retained) {
-            retained.needs().forEach(needs -> retain(job, needs.owner(), needs.blobs()));
+            retained.needs().forEach(needs -> retain(job, index, needs.owner(), needs.blobs()));
         } else if (entry instanceof LogEntry.Attached old) {
-            retain(job, WHOLE_JOB, List.of(old.blob()));
+            retain(job, index, WHOLE_JOB, List.of(old.blob()));
         } else if (entry instanceof LogEntry.Released released && kept.containsKey(job)) {
             released.owners().forEach(of(job)::release);
             changed(job);
@@ -282,7 +299,7 @@ public final class JobBlobs {
         }
         Consumer<FetchFailure> failed = failure -> reply.send(new KeepReply(Optional.of(failure)));
         // Held apart until they have come, so that a failure leaves the job with nothing that it must repair.
-        BlobPins arriving = blobs.newPins(BlobPins.VALUE_LINGER);
+        BlobPins arriving = blobs.newPins(jobs.get().isEmpty(job) ? BlobPins.REF_LINGER : BlobPins.VALUE_LINGER);
         arriving.pin(wanted);
         blobs.fetch(
                 wanted,
@@ -290,7 +307,11 @@ public final class JobBlobs {
                 FetchPlan.IN_ORDER,
                 () -> {
                     if (jobs.get().has(job) && !jobs.get().hasEnded(job)) {
-                        apply(job, new LogEntry.Retained(request.needs()));
+                        // A node that never gets the log is never told of the job's end. So until then the blobs are
+                        // only cached.
+                        if (!jobs.get().isEmpty(job)) {
+                            apply(job, new LogEntry.Retained(request.needs()));
+                        }
                         makeDurable(job, wanted, () -> reply.send(new KeepReply(Optional.empty())), failed);
                     }
                     arriving.close();
@@ -341,12 +362,13 @@ public final class JobBlobs {
         recover(request.blobs(), jobs.get().holders(job), failure -> reply.send(new KeepReply(failure)));
     }
 
-    private void retain(JobId job, BlobOwner owner, List<Blob> needed) {
+    /** @param index of the entry that names them, or any earlier one */
+    private void retain(JobId job, long index, BlobOwner owner, List<Blob> needed) {
         if (!needed.isEmpty()) {
             of(job).retain(owner, needed);
             changed(job);
             if (!transients.contains(job)) {
-                repair.add(job, needed);
+                repair.add(job, index, needed);
             }
         }
     }

@@ -153,6 +153,11 @@ public final class JobStore {
         return running.containsKey(job) || unusable.containsKey(job) || archive.hasLog(job);
     }
 
+    /** Whether this node has been asked to hold a job, and has no entry of its log yet. */
+    public boolean isEmpty(JobId job) {
+        return running.containsKey(job) && running.get(job).isEmpty();
+    }
+
     public boolean isReady() {
         return ready;
     }
@@ -191,12 +196,11 @@ public final class JobStore {
                         () -> failed.accept("it cannot serve the job"));
     }
 
-    /** Where a job's holders were last seen; none if this node does not know the job. */
+    /** Where a job's holders were last seen; none if this node does not know the job. Those that are out of touch are looked for. */
     public List<Peer> holders(JobId job) {
-        return holderStatus(job).stream()
-                .flatMap(held -> held.holders().stream())
-                .map(services.membership::locate)
-                .toList();
+        List<Peer> holders = holderStatus(job).map(HolderStatus::holders).orElse(List.of());
+        holders.forEach(services.membership::seek);
+        return holders.stream().map(services.membership::locate).toList();
     }
 
     /** A user has had all of a job's results. */
@@ -393,8 +397,9 @@ public final class JobStore {
                 onWriteFailure(job),
                 log -> {
                     reloading.remove(job);
-                    if (unusable.remove(job) != null) {
-                        hold(job, log);
+                    if (unusable.remove(job) != null && hold(job, log).isEmpty()) {
+                        // Nothing of the job reached the disk, and nobody may ever tell this node of its end.
+                        services.blobs.delete(job, false);
                     }
                 },
                 e -> {

@@ -139,6 +139,11 @@ public final class KeeperService implements JobStore.Keepers {
             }
 
             @Override
+            public boolean isEmpty(JobId job) {
+                return store.isEmpty(job);
+            }
+
+            @Override
             public List<Peer> holders(JobId job) {
                 return store.isReady() ? store.holders(job) : List.of();
             }

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -43,6 +45,7 @@ public final class Membership implements NodeDirectory {
     private final NodeInfoCache nodeInfos;
     private final Neighbourhood neighbourhood;
     private final RingListing listing;
+    private final Map<Id, Long> sought = new HashMap<>();
     private @Nullable MembershipEvents events;
     private List<NodeInfo> reportedNeighbours = List.of();
 
@@ -171,21 +174,22 @@ public final class Membership implements NodeDirectory {
         if (known.isPresent()) {
             describe(known.get(), then);
         } else {
-            new RingSearch(
-                            messenger.loop(),
-                            overlay,
-                            node -> node.id().equals(id),
-                            1,
-                            found -> nodeInfos.describeAll(
-                                    found,
-                                    described -> then.accept(described.stream().findFirst())))
-                    .start(id, 1);
+            searchFor(id, then);
         }
     }
 
     /** Where a node was last seen: it keeps its id when it comes back at another address. */
     public Peer locate(Peer peer) {
         return nodeInfos.known(peer.id()).map(NodeInfo::peer).orElse(peer);
+    }
+
+    /** Looks on the ring for a node that may have another address by now, so that {@link #locate} will know it. */
+    public void seek(Peer peer) {
+        long now = messenger.loop().nanos();
+        sought.values().removeIf(since -> now - since > SEARCH_INTERVAL.toNanos());
+        if (nodeInfos.known(peer.id()).isEmpty() && sought.putIfAbsent(peer.id(), now) == null) {
+            searchFor(peer.id(), found -> {});
+        }
     }
 
     /** From now on, reports the comings and goings of this node's neighbours, and of the nodes that its jobs use. */
@@ -250,6 +254,18 @@ public final class Membership implements NodeDirectory {
                 });
         new RingSearch(messenger.loop(), overlay, node -> node.site().equals(site), count, describe)
                 .start(key, allKnown ? 1 : Integer.MAX_VALUE);
+    }
+
+    private void searchFor(Id id, Consumer<Optional<NodeInfo>> then) {
+        new RingSearch(
+                        messenger.loop(),
+                        overlay,
+                        node -> node.id().equals(id),
+                        1,
+                        found -> nodeInfos.describeAll(
+                                found,
+                                described -> then.accept(described.stream().findFirst())))
+                .start(id, 1);
     }
 
     private void findAll(List<Id> ids, Consumer<List<NodeInfo>> then) {

@@ -38,6 +38,9 @@ public final class MembershipPlanner {
         long matchIndex();
 
         int silentTicks();
+
+        /** Whether it has the data that the log referred to when it became a follower. */
+        boolean isFilled();
     }
 
     record Plan(List<Peer> members, Optional<Peer> learner) {}
@@ -91,6 +94,7 @@ public final class MembershipPlanner {
                         && progress != null
                         && progress.matchIndex() >= commitIndex - MAX_LAG
                         && progress.matchIndex() > 0
+                        && progress.isFilled()
                 ? new Plan(Stream.concat(members.stream(), Stream.of(learner)).toList(), Optional.empty())
                 : new Plan(members, Optional.of(learner));
     }

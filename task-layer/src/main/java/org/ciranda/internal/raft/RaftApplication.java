@@ -14,6 +14,12 @@ public interface RaftApplication {
     /** This member has written an entry that came from the leader. It may yet be replaced. */
     void appended(long index, Bytes payload);
 
+    /**
+     * The first entry that refers to data which this member has yet to get; {@code Long.MAX_VALUE} if there is none. The members change
+     * only if the leader, and any new member, have that data. It could otherwise leave the group with the old ones.
+     */
+    long firstUnfilled();
+
     /** The payload of an entry that only changes the members. */
     Bytes emptyEntry();
 

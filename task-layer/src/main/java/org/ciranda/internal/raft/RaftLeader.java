@@ -199,6 +199,9 @@ public final class RaftLeader {
     private void changeMembers() {
         MembershipPlanner.Plan plan = planner.plan(log.members(), candidates, commitIndex);
         if (!plan.members().equals(log.members())) {
+            if (group.application().firstUnfilled() <= log.lastIndex()) {
+                return;
+            }
             write(plan.members(), group.application().emptyEntry());
         }
         Set<Id> wanted = Stream.concat(plan.members().stream(), plan.learner().stream())

@@ -31,8 +31,15 @@ interface RaftMessages {
     record Heartbeat(long group, long term, Bytes payload, Optional<Recovery> recovery)
             implements Request<HeartbeatAck>, Message.Urgent {}
 
-    /** @param damageId 0, unless the member's log is damaged. Then it is a random number that names this damage */
-    record HeartbeatAck(long term, long damageId, @Added(1) Optional<DiskUse> disk) {}
+    /**
+     * @param damageId 0, unless the member's log is damaged. Then it is a random number that names this damage
+     * @param filledIndex how far it has the log, with all the data that the entries refer to
+     */
+    record HeartbeatAck(
+            long term,
+            long damageId,
+            @Added(1) Optional<DiskUse> disk,
+            @Added(2) long filledIndex) {}
 
     /** The leader has committed the entry at this index since it was told of this damage, and without that member. */
     record Recovery(long damageId, long index) {}

@@ -153,7 +153,11 @@ public final class RaftNode {
         if (!log.isDamaged() && follow(from, heartbeat.term())) {
             group.application().heartbeatReceived(heartbeat.payload());
         }
-        reply.send(new HeartbeatAck(group.term(), log.isDamaged() ? damageId : 0, diskUse()));
+        reply.send(new HeartbeatAck(
+                group.term(),
+                log.isDamaged() ? damageId : 0,
+                diskUse(),
+                Math.min(log.lastIndex(), group.application().firstUnfilled() - 1)));
     }
 
     void appendEntries(Peer from, AppendEntries request, Reply<AppendReply> reply) {

@@ -31,7 +31,9 @@ final class Replicator implements MembershipPlanner.Follower {
     private final Peer follower;
     private final long term;
     private final Leader leader;
+    private final long lastIndexAtStart;
     private long nextIndex;
+    private long filledIndex;
     private long matchIndex;
 
     /** Present from when the follower reports damage until it has recovered. */
@@ -48,7 +50,8 @@ final class Replicator implements MembershipPlanner.Follower {
         this.follower = follower;
         this.term = group.term();
         this.leader = leader;
-        this.nextIndex = group.log().lastIndex();
+        this.lastIndexAtStart = group.log().lastIndex();
+        this.nextIndex = lastIndexAtStart;
     }
 
     Peer follower() {
@@ -63,6 +66,12 @@ final class Replicator implements MembershipPlanner.Follower {
     @Override
     public int silentTicks() {
         return silentTicks;
+    }
+
+    /** What later entries refer to was given to a majority of the members that are left. */
+    @Override
+    public boolean isFilled() {
+        return filledIndex >= lastIndexAtStart;
     }
 
     /** As of its latest reply. */
@@ -140,6 +149,7 @@ final class Replicator implements MembershipPlanner.Follower {
     private void acknowledged(HeartbeatAck ack) {
         leader.termSeen(ack.term());
         disk = ack.disk();
+        filledIndex = ack.filledIndex();
         if (ack.damageId() == 0) {
             silentTicks = isLearnerWithoutRoom() ? silentTicks : 0;
             recovery = Optional.empty();

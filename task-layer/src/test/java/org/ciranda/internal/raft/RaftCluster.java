@@ -121,6 +121,7 @@ final class RaftCluster {
     }
 
     final class Member implements RaftApplication {
+        long firstUnfilled = Long.MAX_VALUE;
         final String name;
         final VirtualPeer peer;
         final RaftLog log;
@@ -219,6 +220,11 @@ final class RaftCluster {
 
         @Override
         public void appended(long index, Bytes payload) {}
+
+        @Override
+        public long firstUnfilled() {
+            return firstUnfilled;
+        }
 
         @Override
         public Bytes emptyEntry() {

@@ -146,6 +146,23 @@ class RaftTest {
     }
 
     @Test
+    void theMembersChangeOnlyWhenTheLeaderAndTheLearnerHaveTheDataOfTheLog() {
+        for (String lacking : List.of("a", "d")) {
+            RaftCluster cluster = new RaftCluster(1, 3, "a", "b", "c", "d");
+            cluster.commit("one");
+            cluster.member(lacking).firstUnfilled = 2;
+
+            cluster.crash("c");
+            cluster.network.run(ofSeconds(30));
+            assertThat(cluster.awaitLeader().members()).containsExactlyInAnyOrder("a", "b", "c");
+            cluster.member(lacking).firstUnfilled = Long.MAX_VALUE;
+            cluster.network.run(ofSeconds(5));
+
+            assertThat(cluster.awaitLeader().members()).containsExactlyInAnyOrder("a", "b", "d");
+        }
+    }
+
+    @Test
     void aDamagedLogIsMendedFromTheLeadersAndThenCountsAgain() {
         RaftCluster cluster = new RaftCluster(1, 3, "a", "b", "c");
         cluster.commit("one");

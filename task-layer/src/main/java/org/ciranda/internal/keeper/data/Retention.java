@@ -1,5 +1,8 @@
 package org.ciranda.internal.keeper.data;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,8 @@ import org.ciranda.internal.protocol.RefId;
  * The log says what is retained and released, so that every holder, and the next keeper, knows.
  */
 final class Retention {
+    private record Request(List<BlobOwner.Needs> needs, List<Peer> sources) {}
+
     private final DataHost host;
     private final JobBlobs kept;
     private final BlobCopier copier;
@@ -35,6 +40,8 @@ final class Retention {
 
     /** The owners that are to be released, and whether the reason for that is committed yet. */
     private final Map<BlobOwner, Boolean> releasing = new LinkedHashMap<>();
+
+    private final Map<Request, Consumer<Optional<FetchFailure>>> securing = new HashMap<>();
 
     private boolean logging;
 
@@ -122,7 +129,21 @@ final class Retention {
         borrower.close();
     }
 
+    /** A request that has waited long is sent again. It then takes the place of its earlier self, or they would pile up. */
     private void secure(List<BlobOwner.Needs> needs, List<Peer> sources, Consumer<Optional<FetchFailure>> done) {
+        Request request = new Request(needs, sources);
+        Consumer<Optional<FetchFailure>> earlier = securing.put(request, done);
+        if (earlier != null) {
+            earlier.accept(Optional.of(new FetchFailure(FetchFailure.Kind.UNREACHABLE, "it was asked again")));
+        } else {
+            copyAndBorrow(
+                    needs,
+                    sources,
+                    failure -> requireNonNull(securing.remove(request)).accept(failure));
+        }
+    }
+
+    private void copyAndBorrow(List<BlobOwner.Needs> needs, List<Peer> sources, Consumer<Optional<FetchFailure>> done) {
         List<RefId> refs = needs.stream().flatMap(each -> each.refs().stream()).toList();
         Consumer<Optional<FetchFailure>> copied = failure -> {
             if (refs.isEmpty() || failure.isPresent()) {
