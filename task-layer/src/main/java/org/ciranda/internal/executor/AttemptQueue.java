@@ -30,8 +30,10 @@ final class AttemptQueue {
     /** How many of the attempts {@linkplain Attempt#needsData need data}. */
     private int needData;
 
+    /** Whether a task in a slot may be waiting for it. A second run counts too: it may be the audit that holds up a guest's results. */
     static boolean isUrgent(Attempt attempt) {
-        return attempt.graph().isPresent() && attempt.graph().get().urgent();
+        return attempt.graph().isPresent()
+                && (attempt.graph().get().urgent() || !attempt.avoid().isEmpty());
     }
 
     boolean needsData() {

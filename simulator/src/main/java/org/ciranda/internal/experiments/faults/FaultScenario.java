@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ciranda.internal.chord.ChordProvider;
@@ -147,6 +148,9 @@ public final class FaultScenario {
                 .filter(checked -> !checked.isSettled())
                 .findFirst()
                 .map(checked -> checked + " never ends"));
+        // A job that was damaged on the only nodes that had its first entry waits for a user to give it up.
+        forget(job -> job.holdings().stream()
+                .allMatch(held -> held.length() == 0 && !held.problem().isEmpty()));
         eventually(this::busyNode);
         // A request that was lost in the storm keeps its node off a roster until its deadline.
         grid.run(Duration.ofSeconds(15));
@@ -183,12 +187,7 @@ public final class FaultScenario {
 
     /** Once no job needs them, blobs are only cached. Says which node has one that is not. */
     private Optional<String> forgetEverything() {
-        SimNode user = grid.node("n0");
-        for (JobReport job : grid.<List<JobReport>>ask(
-                user, found -> user.client().find(Optional.empty(), found, reason -> found.accept(List.of())))) {
-            grid.<Boolean>ask(
-                    user, done -> user.client().forget(job, () -> done.accept(true), reason -> done.accept(false)));
-        }
+        forget(job -> true);
         grid.nodes().forEach(SimNode::clearCache);
         grid.run(Duration.ofSeconds(1));
         return grid.nodes().stream()
@@ -196,6 +195,17 @@ public final class FaultScenario {
                 .findFirst()
                 .map(node ->
                         node.name() + " is left with the blobs " + node.disk().blobNames());
+    }
+
+    private void forget(Predicate<JobReport> which) {
+        SimNode user = grid.node("n0");
+        for (JobReport job : grid.<List<JobReport>>ask(
+                user, found -> user.client().find(Optional.empty(), found, reason -> found.accept(List.of())))) {
+            if (which.test(job)) {
+                grid.<Boolean>ask(
+                        user, done -> user.client().forget(job, () -> done.accept(true), reason -> done.accept(false)));
+            }
+        }
     }
 
     private void eventually(Supplier<Optional<String>> fault) {
