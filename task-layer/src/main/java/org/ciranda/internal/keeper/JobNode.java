@@ -25,6 +25,7 @@ final class JobNode implements NodeView {
     private boolean suspected;
     private boolean leaving;
     private boolean freeSlot;
+    private boolean busyWithOtherJobs;
     private Optional<Yielding> yielding = Optional.empty();
     private int silentHeartbeats;
     private long lastBusy;
@@ -59,6 +60,11 @@ final class JobNode implements NodeView {
     @Override
     public boolean isStealing() {
         return stealHeartbeats > 0;
+    }
+
+    @Override
+    public boolean isBusyWithOtherJobs() {
+        return busyWithOtherJobs;
     }
 
     @Override
@@ -187,6 +193,7 @@ final class JobNode implements NodeView {
         introduced = false;
         knowsJob = false;
         freeSlot = false;
+        busyWithOtherJobs = false;
         yielding = Optional.empty();
         stealHeartbeats = 0;
     }
@@ -225,6 +232,7 @@ final class JobNode implements NodeView {
 
     void apply(LeaseRenewal renewal) {
         freeSlot = renewal.free();
+        busyWithOtherJobs = !renewal.free() && renewal.running().size() < slots();
         yielding = renewal.yielding();
         leaving |= renewal.leaving();
     }
@@ -240,6 +248,8 @@ final class JobNode implements NodeView {
 
     void countDelivery() {
         delivered++;
+        // Short tasks fill a slot without ever being reported as running.
+        busyWithOtherJobs = false;
     }
 
     /** It did not start an attempt, whatever it says of its slots. */

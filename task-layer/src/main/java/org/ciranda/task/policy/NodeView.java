@@ -21,6 +21,11 @@ public interface NodeView {
     /** Microseconds from a time until the next hour at which it is usually not to be had; the largest long if none is known. */
     long freeFor(long now);
 
+    /** Whether other jobs had all the slots that this job was not using, when the node last said. */
+    default boolean isBusyWithOtherJobs() {
+        return false;
+    }
+
     default int slots() {
         return info().machine().slots();
     }

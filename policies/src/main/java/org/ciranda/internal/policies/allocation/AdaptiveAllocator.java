@@ -31,8 +31,12 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
     /** In a large job, a pass gives up after so many thieves in a row for which it finds nothing. The next pass tries others. */
     private static final int MAX_FRUITLESS_THIEVES = 2;
 
+    /** Every heartbeat causes a pass. So a large job whose last pass stole nothing waits this many microseconds for the next try. */
+    private static final long REST_MICROS = 10_000;
+
     private final Board board;
     private final NodeLoadIndex loads;
+    private long fruitlessAt;
 
     AdaptiveAllocator(Board board) {
         this.board = board;
@@ -41,11 +45,13 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
 
     @Override
     public void allocate() {
-        loads.beginPass();
+        boolean changed = loads.beginPass();
         place();
-        loads.takeChanges();
+        changed |= loads.takeChanges();
         loads.findStalled();
-        if (loads.anyNeedsWork()) {
+        boolean resting = loads.isSampling() && Math.abs(loads.now() - fruitlessAt) < REST_MICROS;
+        if (loads.anyNeedsWork() && (changed || !resting)) {
+            fruitlessAt = loads.now();
             balanceQueues();
             if (!loads.anyQueued() && board.terms().allowsCopies()) {
                 copyStragglers();
@@ -100,6 +106,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
             int share = stealCount(victim.get(), thief);
             if (share > 0 && board.steal(victim.get().node, thief.node, share)) {
                 victim.get().stealRequested(loads.now());
+                fruitlessAt = 0;
             }
             fruitless = share > 0 ? 0 : fruitless + 1;
             if (fruitless == MAX_FRUITLESS_THIEVES && loads.isSampling()) {
@@ -120,7 +127,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
             return 0;
         }
         int level = (int) ((victim.attempts() * ours - thief.attempts() * theirs) / (ours + theirs));
-        boolean sooner = thief.isIdle() && (stalled || loads.pace(thief) < victim.attempts() / theirs);
+        boolean sooner = thief.isFree() && (stalled || loads.pace(thief) < victim.attempts() / theirs);
         return Math.min(spare, Math.max(level, sooner ? 1 : 0));
     }
 
@@ -138,7 +145,7 @@ final class AdaptiveAllocator implements AllocationPolicy.Allocator {
         }
         stragglers.sort(Comparator.comparingDouble(
                 straggler -> -straggler.pace * straggler.attempt.task().cost()));
-        for (NodeLoadEstimate helper : loads.someNeedingWork(load -> load.isIdle() && !load.node.isStealing())) {
+        for (NodeLoadEstimate helper : loads.someNeedingWork(load -> load.isFree() && !load.node.isStealing())) {
             for (Iterator<Straggler> each = stragglers.iterator(); each.hasNext() && helper.isIdle(); ) {
                 TaskView task = each.next().attempt.task();
                 if (bestPace(task) > MIN_COPY_SPEEDUP * loads.pace(helper) && board.copy(task, helper.node)) {

@@ -38,6 +38,11 @@ final class NodeLoadEstimate {
         return attempts() < node.slots();
     }
 
+    /** Whether a task would start here at once. Moving one to a node that only seems idle wastes one of its few moves. */
+    boolean isFree() {
+        return isIdle() && !node.isBusyWithOtherJobs();
+    }
+
     /** Whether the node may take work and has nothing queued. */
     boolean needsWork() {
         return node.isEligible() && attempts() <= node.slots();

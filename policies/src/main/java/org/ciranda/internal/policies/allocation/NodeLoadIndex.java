@@ -43,10 +43,11 @@ final class NodeLoadIndex {
         this.board = board;
     }
 
-    void beginPass() {
+    /** Returns whether any node has changed, as {@link #takeChanges} does. */
+    boolean beginPass() {
         now = board.now();
         pass++;
-        takeChanges();
+        return takeChanges();
     }
 
     /** When this pass began. */
@@ -54,14 +55,16 @@ final class NodeLoadIndex {
         return now;
     }
 
-    void takeChanges() {
-        for (NodeView node : board.changed()) {
+    boolean takeChanges() {
+        List<? extends NodeView> changed = board.changed();
+        for (NodeView node : changed) {
             NodeLoadEstimate load = of(node);
             load.markChanged(now);
             setMembership(needingWork, load, load.needsWork());
             setMembership(queued, load, load.attempts() > node.slots());
             setMembership(busy, load, load.attempts() > 0);
         }
+        return !changed.isEmpty();
     }
 
     /** A stalled node causes no change on the board, so the busy nodes are reviewed at intervals. */
@@ -113,11 +116,12 @@ final class NodeLoadIndex {
         return sample(busy);
     }
 
-    /** Returns a sample of the nodes that need work: idle nodes first, and then by speed. */
+    /** Returns a sample of the nodes that need work: free nodes first, then idle ones, and then by speed. */
     List<NodeLoadEstimate> someNeedingWork(Predicate<NodeLoadEstimate> able) {
         return sample(needingWork).stream()
                 .filter(load -> load.node.isEligible() && able.test(load))
-                .sorted(Comparator.comparing((NodeLoadEstimate load) -> !load.isIdle())
+                .sorted(Comparator.comparing((NodeLoadEstimate load) -> !load.isFree())
+                        .thenComparing(load -> !load.isIdle())
                         .thenComparingDouble(this::pace))
                 .toList();
     }
