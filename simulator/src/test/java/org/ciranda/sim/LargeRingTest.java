@@ -198,6 +198,21 @@ class LargeRingTest {
     }
 
     @Test
+    void aJobsHoldersFindEachOtherAtNewAddresses() {
+        grid.settled(60);
+        SimJob job = grid.job(SimTask.bag(2, ofSeconds(20))).submit(grid.client("laptop"));
+        grid.run(ofSeconds(1));
+        List<Peer> holders = job.keeper().holdersOf(job.spec().id());
+        List<SimNode> moving = grid.nodes().stream()
+                .filter(node -> holders.contains(node.peer()))
+                .toList();
+        moving.forEach(SimNode::kill);
+        moving.forEach(node -> node.address(node.name() + "-moved").start(grid.invite()));
+
+        assertThat(job.await().verify().makespan()).isLessThan(ofSeconds(45));
+    }
+
+    @Test
     void findingAJobDoesNotWaitForAFrozenNode() {
         grid.settled(5);
         SimClient client = grid.client("laptop");
