@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class AllocationBoard implements Board {
     /** A victim that has just frozen should not keep its thief idle for long. */
     private static final int THIEF_TIMEOUT_HEARTBEATS = 2;
+
+    /** A node refuses to hand over an attempt that has moved a little more often than this. */
+    private static final int MANY_MOVES = 6;
 
     private final JobContext context;
     private final JobNodes nodes;
@@ -126,6 +130,9 @@ final class AllocationBoard implements Board {
             nodes.introduce(thief);
             return false;
         }
+        if (replaceMuchMovedAttempt(victim, thief)) {
+            return true;
+        }
         victim.beginSteal(JobNodes.HEARTBEATS_TO_SUSPECT);
         thief.beginSteal(THIEF_TIMEOUT_HEARTBEATS);
         context.outbox().orderSteal(victim, thief, count);
@@ -135,6 +142,29 @@ final class AllocationBoard implements Board {
     /** The place of the task's owner in {@link #nodes}. */
     int ownerOf(TaskRecord task) {
         return nodes().size() == 1 ? 0 : nodes.eligible().ownerOf(keyOf(task));
+    }
+
+    /**
+     * Gives a free thief a new attempt in place of one that can hardly be stolen again, and would wait behind other jobs' tasks.
+     * The old one may have just started, so this is only for tasks that may be copied.
+     */
+    private boolean replaceMuchMovedAttempt(JobNode victim, JobNode thief) {
+        if (!terms().allowsCopies()
+                || !victim.isBusyWithOtherJobs()
+                || thief.isBusyWithOtherJobs()
+                || thief.attempts().size() >= thief.slots()) {
+            return false;
+        }
+        Optional<Lease> stuck = victim.attempts().stream()
+                .filter(lease -> !lease.isRunning()
+                        && lease.id().moves() >= MANY_MOVES
+                        && lease.task().isUnrestricted())
+                .findFirst();
+        stuck.ifPresent(lease -> {
+            leases.takeBack(lease, "another node was ready for it sooner");
+            place(lease.task(), thief);
+        });
+        return stuck.isPresent();
     }
 
     Id keyOf(TaskRecord task) {

@@ -10,6 +10,6 @@ class ManyJobsScenarioTest {
         ManyJobsScenario.Result run = new ManyJobsScenario(300, 10, 5).run(1);
 
         double bound = run.efficiency() * run.makespan();
-        assertThat(run.makespan()).as("the longest task takes 9 s").isLessThan(bound + 1.5 * 9);
+        assertThat(run.makespan()).as("the longest task takes 9 s").isLessThan(bound + 9 + 1);
     }
 }
