@@ -1,5 +1,6 @@
 package org.ciranda.sim;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -75,7 +76,15 @@ final class SimProgram {
                                     readResult(job, task, value, read);
                                 },
                                 () -> done.accept(Envelope.of(value).tail())),
-                reason -> done.accept(Bytes.EMPTY)));
+                reason -> {
+                    if (reason.contains("No space left on device")) {
+                        // The user is told that its own disk is full, makes room, and reads again.
+                        client.values().release(blobs, List.of());
+                        loop.schedule(Duration.ofSeconds(1), () -> readResult(job, task, value, read));
+                    } else {
+                        done.accept(Bytes.EMPTY);
+                    }
+                }));
     }
 
     /** Gives the number that a ref stands for, with those of the refs inside its value. */

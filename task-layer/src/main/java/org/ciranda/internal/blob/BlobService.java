@@ -53,6 +53,11 @@ public final class BlobService {
         return new BlobPins(store, linger);
     }
 
+    /** Until then, a new file might be taken for one that an earlier process has left. */
+    public boolean isLoaded() {
+        return store.isLoaded();
+    }
+
     public boolean has(Blob blob) {
         return store.has(blob.digest());
     }

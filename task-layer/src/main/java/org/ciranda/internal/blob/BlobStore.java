@@ -266,7 +266,9 @@ final class BlobStore {
                 && (cached.first().expires <= loop.nanos() || disk.isCacheTooLarge() || entries.size() > maxEntries)) {
             update(cached.first(), this::deleteFile);
         }
-        if (!cached.isEmpty() && !eviction.isSet()) {
+        if (cached.isEmpty()) {
+            eviction.cancel();
+        } else if (!eviction.isSet()) {
             eviction.after(EVICTION_INTERVAL);
         }
     }

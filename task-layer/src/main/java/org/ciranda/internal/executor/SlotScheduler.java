@@ -175,6 +175,7 @@ public final class SlotScheduler {
         if (job == null) {
             JobSpec spec = assignment.introduction().map(JobIntroduction::job).orElse(null);
             if (spec == null
+                    || !services.blobs.isLoaded()
                     || !spec.id().equals(assignment.job())
                     || !spec.site().equals(from.site())
                     || !spec.id().belongsTo(from.site())

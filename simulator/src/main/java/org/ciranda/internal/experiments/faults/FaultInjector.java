@@ -95,12 +95,14 @@ final class FaultInjector {
 
     /** The same for a job as a whole, which may fail only before it has all its inputs. */
     boolean excusesFailure(JobStatus end, boolean uploaded) {
+        if (end.note().contains("lost before they could be sent")) {
+            return !end.complete() && !damagedBlobs.isEmpty();
+        }
         return hasInjected()
                 && !uploaded
                 && (end.note().startsWith("no node would take it")
                         || end.note().startsWith("its site has no node")
-                        || end.note().contains("went away")
-                        || (end.note().contains("lost before they could be sent") && !damagedBlobs.isEmpty()));
+                        || end.note().contains("went away"));
     }
 
     /** @param allSubmitted a later job might choose a lost disk as a holder */

@@ -150,7 +150,7 @@ public final class FaultScenario {
                 .map(checked -> checked + " never ends"));
         // A job that was damaged on the only nodes that had its first entry waits for a user to give it up.
         forget(job -> job.holdings().stream()
-                .allMatch(held -> held.length() == 0 && !held.problem().isEmpty()));
+                .allMatch(held -> held.length() == 0 && held.problem().contains("damaged")));
         eventually(this::busyNode);
         // A request that was lost in the storm keeps its node off a roster until its deadline.
         grid.run(Duration.ofSeconds(15));

@@ -149,6 +149,9 @@ final class BlobCopier {
                 case UNREACHABLE, MISSING -> {
                     if (holder.equals(self)) {
                         end(Optional.of(failure));
+                    } else if (failure.kind() == FetchFailure.Kind.MISSING) {
+                        // This node's own copy has proved damaged, and must be fetched again.
+                        have.remove(self.id());
                     }
                 }
             }
