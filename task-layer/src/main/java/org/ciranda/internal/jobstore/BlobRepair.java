@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -84,10 +85,9 @@ final class BlobRepair {
         if (!running) {
             running = true;
             untried = false;
-            next(missing.cellSet().stream()
-                    .map(cell -> new Missing(cell.getRowKey(), cell.getColumnKey()))
-                    .toList()
-                    .iterator());
+            List<Missing> round = new ArrayList<>();
+            missing.rowMap().forEach((job, its) -> its.keySet().forEach(blob -> round.add(new Missing(job, blob))));
+            next(round.iterator());
         }
     }
 

@@ -61,6 +61,9 @@ public final class JobBlobs {
 
         boolean hasEnded(JobId job);
 
+        /** Whether it is the keeper, or has the whole log of a job that has ended. */
+        boolean servesLog(JobId job);
+
         /** Whether it has been asked to hold the job, and has no entry of its log yet. */
         boolean isEmpty(JobId job);
 
@@ -355,7 +358,8 @@ public final class JobBlobs {
                 || (jobs.get().serves(job, from)
                         && kept.containsKey(job)
                         && request.blobs().stream().allMatch(of(job)::isPinned));
-        if (!entitled || !(jobs.get().has(job) || transients.contains(job))) {
+        // Any other node may not know all the holders, and would call a blob lost that is not.
+        if (!entitled || !(jobs.get().servesLog(job) || transients.contains(job))) {
             reply.refuse("it cannot serve the job");
             return;
         }

@@ -283,7 +283,7 @@ public final class Keeper {
         TaskScheduler stopped = scheduler;
         scheduler = null;
         if (stopped != null) {
-            stopped.close(end != null);
+            stopped.close();
         }
     }
 

@@ -139,6 +139,12 @@ public final class KeeperService implements JobStore.Keepers {
             }
 
             @Override
+            public boolean servesLog(JobId job) {
+                return keepers.containsKey(job)
+                        || (store.isReady() && store.archived(job).isPresent());
+            }
+
+            @Override
             public boolean isEmpty(JobId job) {
                 return store.isEmpty(job);
             }

@@ -235,9 +235,8 @@ final class TaskScheduler implements Verification.Listener {
         }
     }
 
-    /** @param ended false if another keeper may go on with the job */
-    void close(boolean ended) {
-        data.close(ended);
+    void close() {
+        data.close();
         recruiter.close();
         admission.close();
         verification.close();

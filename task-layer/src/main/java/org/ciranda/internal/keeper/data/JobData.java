@@ -212,9 +212,8 @@ public final class JobData {
         return retention.whyWaiting();
     }
 
-    /** @param ended false if another keeper may go on with the job */
-    public void close(boolean ended) {
-        retention.close(ended);
+    public void close() {
+        retention.close();
         resolver.close();
         lifetime.close();
     }
@@ -222,6 +221,7 @@ public final class JobData {
     /** The job's end is committed. */
     public void endCommitted() {
         values.freeAll();
+        retention.returnRefs();
     }
 
     /** For the comparison of two results, which runs on this node and may need their blobs. */

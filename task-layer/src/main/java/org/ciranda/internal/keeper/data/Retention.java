@@ -115,18 +115,19 @@ final class Retention {
         return copier.whyWaiting();
     }
 
-    /** @param ended false if another keeper may go on with the job */
-    void close(boolean ended) {
+    void close() {
         copier.close();
-        if (ended) {
-            // The refs in results stay borrowed until the loan lapses, which gives their reader time to borrow them.
-            Set<JobId> inResults = retained.entrySet().stream()
-                    .filter(each -> each.getKey() instanceof BlobOwner.Output)
-                    .flatMap(each -> each.getValue().stream().map(RefId::job))
-                    .collect(Collectors.toSet());
-            borrower.releaseAll(graph -> !inResults.contains(graph), () -> {});
-        }
         borrower.close();
+    }
+
+    /** Not before the job's end is committed, since another keeper might go on with it. */
+    void returnRefs() {
+        // The refs in results stay borrowed until the loan lapses, which gives their reader time to borrow them.
+        Set<JobId> inResults = retained.entrySet().stream()
+                .filter(each -> each.getKey() instanceof BlobOwner.Output)
+                .flatMap(each -> each.getValue().stream().map(RefId::job))
+                .collect(Collectors.toSet());
+        borrower.releaseAll(graph -> !inResults.contains(graph), () -> {});
     }
 
     /** A request that has waited long is sent again. It then takes the place of its earlier self, or they would pile up. */
