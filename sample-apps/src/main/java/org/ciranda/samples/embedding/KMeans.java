@@ -17,7 +17,15 @@ public final class KMeans {
     private KMeans() {}
 
     /** For each centre, the sum of its points' x, the sum of their y, and their count. */
-    private record Sums(double[][] byCentre) implements Serializable {
+    private static final class Sums implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private final double[][] byCentre;
+
+        Sums(double[][] byCentre) {
+            this.byCentre = byCentre;
+        }
+
         Sums plus(Sums other) {
             for (int centre = 0; centre < byCentre.length; centre++) {
                 for (int i = 0; i < 3; i++) {

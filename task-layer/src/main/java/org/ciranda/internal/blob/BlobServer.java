@@ -162,7 +162,7 @@ final class BlobServer {
                 fetchAgain();
             }
             fetcher.downloadOf(digest)
-                    .filter(download -> patient || here)
+                    .filter(download -> (patient || here) && !download.isWaitingFor(from))
                     .ifPresentOrElse(download -> download.onProgress(retry), this::refuse);
         }
 

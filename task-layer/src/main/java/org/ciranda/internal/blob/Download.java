@@ -73,6 +73,11 @@ final class Download {
         return written.get(index);
     }
 
+    /** Two nodes that each lack a blob can be sent to one another, and must not both wait. */
+    boolean isWaitingFor(Peer peer) {
+        return written.isEmpty() && sources.choose(0).equals(Optional.of(peer));
+    }
+
     /** Runs an action once, after the next step of the download. */
     void onProgress(Runnable action) {
         onProgress.add(action);
@@ -249,8 +254,9 @@ final class Download {
         return !ended;
     }
 
+    /** A chain passes a manifest on at once, so a hinted source that cannot is not in a working one. */
     private int stalled(Peer source, int stalls) {
-        if (stalls < MAX_STALLS) {
+        if (stalls < (manifest == null && sources.isHinted(source) ? 0 : MAX_STALLS)) {
             return stalls + 1;
         }
         sources.failed(source, new Failure(Failure.Kind.TIMED_OUT, "it is too busy"));

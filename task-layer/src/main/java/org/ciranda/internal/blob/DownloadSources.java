@@ -47,8 +47,12 @@ final class DownloadSources {
         return answering.isEmpty() ? left.stream().findFirst() : Optional.of(answering.get(turn % answering.size()));
     }
 
+    boolean isHinted(Peer peer) {
+        return hints.contains(peer);
+    }
+
     boolean isHintedOrOnly(Peer peer) {
-        return hints.contains(peer) || given.size() == 1;
+        return isHinted(peer) || given.size() == 1;
     }
 
     void failed(Peer peer, Failure why) {
