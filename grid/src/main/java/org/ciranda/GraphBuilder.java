@@ -62,6 +62,9 @@ record GraphBuilder(Graph graph) {
     }
 
     <T extends @Nullable Object> Ref<T> share(T value) {
+        if (value instanceof Path) {
+            throw new GridException("A path cannot be shared. To share what is at it, use shareFile");
+        }
         return constant(() -> graph.codec().encode(value), "The value cannot be shared: ");
     }
 

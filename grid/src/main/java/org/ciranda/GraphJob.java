@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.ciranda.comm.Bytes;
 import org.ciranda.comm.ResettableTimer;
 import org.ciranda.internal.client.JobHandle;
@@ -74,7 +75,7 @@ final class GraphJob implements GraphBuilder.Graph {
                     launcher.values(),
                     new RefId(requireNonNull(job).id(), key),
                     decoder,
-                    !job.isDurable(),
+                    Optional.of(job),
                     this::closed));
         }
         if (job != null && (prepared.detached() || prepared.durable())) {

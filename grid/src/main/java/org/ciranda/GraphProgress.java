@@ -1,7 +1,9 @@
 package org.ciranda;
 
 import java.io.PrintStream;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.ciranda.internal.client.OutcomeBatch;
 import org.ciranda.internal.client.OutcomeReceiver;
@@ -14,10 +16,12 @@ import org.slf4j.LoggerFactory;
 final class GraphProgress implements OutcomeReceiver {
     private static final Logger LOG = LoggerFactory.getLogger(GraphProgress.class);
 
+    private static final int MAX_LOGGED = 10;
+
     private final String jobName;
     private final Executor threads;
     private final @Nullable PrintStream printTo;
-    private boolean warned;
+    private final Set<String> logged = new HashSet<>();
 
     GraphProgress(String jobName, Executor threads, @Nullable PrintStream printTo) {
         this.jobName = jobName;
@@ -39,11 +43,10 @@ final class GraphProgress implements OutcomeReceiver {
         return false;
     }
 
-    /** A ref cannot tell its holder why it waits, so this is logged once. */
+    /** A ref cannot tell its holder why it waits, so each reason is logged once. */
     @Override
     public void waiting(String reason) {
-        if (!reason.isEmpty() && !warned) {
-            warned = true;
+        if (!reason.isEmpty() && logged.size() < MAX_LOGGED && logged.add(reason)) {
             LOG.warn("The job \"{}\" waits: {}", jobName, reason);
         }
     }

@@ -1,12 +1,28 @@
 package org.ciranda;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import org.ciranda.comm.Bytes;
+import org.ciranda.internal.codec.ValueCodec;
+import org.ciranda.internal.worker.AttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that {@code spawnAll} and {@code reduce} add to a graph. A durable one stores them, so their fields must not change. */
 final class GraphTasks {
     private GraphTasks() {}
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // It is of the same class, or null if the value is.
+    private static <R extends @Nullable Object> R copyOf(R value) throws IOException {
+        ValueCodec codec =
+                AttemptContext.current().flatMap(AttemptContext::graphCodec).orElseThrow();
+        Bytes encoded = codec.encode(value);
+        try {
+            return (R) codec.decode(encoded);
+        } finally {
+            codec.release(encoded);
+        }
+    }
 
     /** Gives a function that is either in the task, or so large that it has been shared. */
     interface Source<F> extends Serializable {
@@ -42,9 +58,14 @@ final class GraphTasks {
         @Override
         public R call() throws Exception {
             TaskFunction<? super I, ? extends R> each = function.get();
-            R sum = each.apply(inputs.get(0));
+            R latest = each.apply(inputs.get(0));
+            R sum = latest;
             for (I input : inputs.subList(1, inputs.size())) {
-                sum = combiner.get().combine(sum, each.apply(input));
+                // What the function gives may be shared with other tasks, and the combiner may change its first
+                // argument.
+                R own = sum == latest ? copyOf(sum) : sum;
+                latest = each.apply(input);
+                sum = combiner.get().combine(own, latest);
             }
             return sum;
         }

@@ -48,6 +48,9 @@ public final class JobBuilder implements Cloneable {
 
     private record Code(@Nullable ClassLoader loader, List<JobCode.Part> jars) {}
 
+    private record GraphSettings(
+            JobSettings job, boolean detached, @Nullable PrintStream printTo) {}
+
     private final JobLauncher launcher;
     private final String name;
     private List<Class<?>> codeOf = new ArrayList<>();
@@ -68,6 +71,7 @@ public final class JobBuilder implements Cloneable {
     private String os = "";
     private @Nullable PrintStream printTo;
     private boolean detached;
+    private @Nullable GraphSettings graphSettings;
 
     /** By code, so that the functions of several classes make one graph. */
     private final Map<Code, GraphJob> graphsByCode = new HashMap<>();
@@ -244,7 +248,7 @@ public final class JobBuilder implements Cloneable {
     }
 
     /**
-     * See {@link Grid#share}. All that one builder shares and spawns is one job, with the settings that the builder had at first. Its
+     * See {@link Grid#share}. All that one builder shares and spawns is one job, whose settings cannot change after that. Its
      * code is that of the class which calls first.
      */
     public <T extends @Nullable Object> Ref<T> share(T value) {
@@ -317,6 +321,11 @@ public final class JobBuilder implements Cloneable {
 
     private synchronized GraphBuilder graphOf(Class<?> root) {
         launcher.requireOpen();
+        GraphSettings now = new GraphSettings(settings(retries > 0, 0), detached, printTo);
+        checkState(
+                graphSettings == null || graphSettings.equals(now),
+                "A graph's settings cannot change once it has a task. Start another with grid.job(name)");
+        graphSettings = now;
         GraphJob graph = graphs.get(root);
         if (graph == null) {
             PreparedJob prepared = prepare(root, retries > 0);

@@ -178,6 +178,9 @@ final class JobLauncher {
                 .filter(JobHandle::isGraph)
                 .map(handle -> handle.inputs().whenUploaded())
                 .toArray(CompletableFuture[]::new));
+        if (handles.stream().filter(JobHandle::isDurable).count() > 1) {
+            awaitUploads(handles, graphsHaveAll);
+        }
         CompletableFuture<Boolean> released = graphsHaveAll
                 .thenCompose(unused -> peer.<Boolean>start(
                         (done, failed) -> peer.client().values().close(() -> done.accept(true))))
@@ -194,6 +197,17 @@ final class JobLauncher {
         failure = cause;
         closed = true;
         List.copyOf(open).forEach(handle -> handle.clientFailed("this grid stopped after " + cause.getCause()));
+    }
+
+    /** A job that goes on may need the values that are still being shared. They are given up only if their upload is stuck. */
+    private static void awaitUploads(List<JobHandle> handles, CompletableFuture<Void> uploaded) {
+        while (!uploaded.isDone()
+                && !Thread.currentThread().isInterrupted()
+                && handles.stream()
+                        .filter(handle -> handle.isGraph() && !handle.inputs().isUploaded())
+                        .allMatch(handle -> handle.progress().status().note().isEmpty())) {
+            uploaded.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+        }
     }
 
     /** The job may have ended, or the grid may have closed, before this adds it. */

@@ -8,9 +8,11 @@ import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.ciranda.comm.Bytes;
+import org.ciranda.internal.client.JobHandle;
 import org.ciranda.internal.codec.RefHandle;
 import org.ciranda.internal.codec.ValueCodec;
 import org.ciranda.internal.protocol.Blob;
@@ -66,17 +68,17 @@ final class ProgramRef implements RefHandle {
 
     private final Holdings holdings;
     private final ValueCodec codec;
-    private final boolean isTransient;
+    private final Optional<JobHandle> graph;
     private final Cleaner.Cleanable cleanable;
     private volatile SoftReference<Decoded> decoded = new SoftReference<>(null);
     private volatile boolean closed;
     private @Nullable RefHandle durableCopy;
 
-    /** @param isTransient whether its value is known to end with this program */
-    ProgramRef(ProgramValues values, RefId id, ValueCodec codec, boolean isTransient, Runnable onClose) {
+    /** @param graph present if this program has spawned or shared the value */
+    ProgramRef(ProgramValues values, RefId id, ValueCodec codec, Optional<JobHandle> graph, Runnable onClose) {
         this.holdings = new Holdings(values, id, onClose);
         this.codec = codec;
-        this.isTransient = isTransient;
+        this.graph = graph;
         this.cleanable = Unreachable.CLEANER.register(this, holdings);
     }
 
@@ -136,7 +138,10 @@ final class ProgramRef implements RefHandle {
 
     /** The name of the same value in a graph that outlives this program. */
     synchronized RefId durableId(GraphBuilder.Graph durable) throws IOException {
-        if (!isTransient) {
+        if (graph.stream().allMatch(JobHandle::isDurable)) {
+            // A shared value is sent in the background, and the program may exit as soon as its detached job has
+            // started.
+            graph.ifPresent(job -> SlotRelease.await(job.inputs().whenConfirmed()));
             return id();
         }
         if (durableCopy == null) {

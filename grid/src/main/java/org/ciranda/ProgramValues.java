@@ -94,6 +94,9 @@ final class ProgramValues implements ValueStore {
             return ref.id();
         }
         try {
+            if (!own.id().job().belongsTo(peer.self().site())) {
+                throw new IOException("it holds a ref of another grid or site");
+            }
             return durableGraph.isPresent() ? own.durableId(durableGraph.get().get()) : own.id();
         } catch (IllegalStateException e) {
             throw new IOException("it holds a ref that is closed", e);
@@ -103,7 +106,7 @@ final class ProgramValues implements ValueStore {
     @Override
     public RefHandle open(RefId ref, ValueCodec codec) {
         retain(List.of(), List.of(ref));
-        return new ProgramRef(this, ref, codec, false, () -> {});
+        return new ProgramRef(this, ref, codec, Optional.empty(), () -> {});
     }
 
     @Override

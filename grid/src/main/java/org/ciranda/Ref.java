@@ -108,7 +108,7 @@ public final class Ref<T extends @Nullable Object> implements Serializable, Auto
     }
 
     static RefId parse(String id) {
-        List<String> parts = Splitter.on(':').splitToList(id);
+        List<String> parts = Splitter.on(':').splitToList(id.strip());
         Long key = parts.size() == 2 ? Longs.tryParse(parts.get(1)) : null;
         checkArgument(key != null, "\"%s\" is not a ref's id, which is a job's id, a colon and a number", id);
         return new RefId(JobId.parse(parts.get(0)), requireNonNull(key));

@@ -94,6 +94,60 @@ class GraphTest {
     }
 
     @Test
+    void aCombinerNeverChangesWhatTheFunctionShares() {
+        try (Grid grid = Grid.local()) {
+            Ref<long[]> one = grid.share(new long[] {1});
+            List<Integer> inputs = IntStream.range(0, 5_000).boxed().toList();
+
+            long[] sum = grid.reduce(inputs, n -> n % 5 == 0 ? new long[] {0} : one.get(), (first, second) -> {
+                        if (first[0] == 0) {
+                            return second;
+                        }
+                        first[0] += second[0];
+                        return first;
+                    })
+                    .join();
+            long[] all = grid.reduce(inputs, n -> one.get(), (first, second) -> {
+                        first[0] += second[0];
+                        return first;
+                    })
+                    .join();
+
+            assertThat(sum).containsExactly(4_000);
+            assertThat(all).containsExactly(5_000);
+        }
+    }
+
+    @Test
+    void mistakesAreRefusedAtOnceAndLeaveTheGraphAlone() {
+        try (Grid grid = Grid.local();
+                Grid other = Grid.local()) {
+            Ref<String> foreign = other.share("elsewhere");
+            JobBuilder graph = grid.job("stages");
+            Ref<Integer> first = graph.spawn(() -> 1);
+
+            assertThatThrownBy(() -> graph.spawn(() -> foreign.get())).hasMessageContaining("another grid");
+            assertThatThrownBy(() -> grid.share(folder)).hasMessageContaining("shareFile");
+            assertThat(graph.spawn(() -> first.get() + 1).get()).isEqualTo(2);
+            assertThat(grid.<Integer>ref(first.id() + "\n").get()).isEqualTo(1);
+            assertThatThrownBy(() -> graph.repeatable(false).spawn(() -> 3)).hasMessageContaining("cannot change");
+        }
+    }
+
+    @Test
+    void aDetachedTaskIsSpawnedOnlyOnceTheSharedValuesThatItHoldsAreStored() throws Exception {
+        lab.node(1);
+        Grid client = lab.client();
+        Ref<byte[]> shared = client.share(new byte[8_000_000]);
+
+        Ref<Integer> length = client.job("later").detached().spawn(() -> shared.get().length);
+
+        assertThat(client.status(shared.jobId()).tasks()).isEqualTo(1);
+        client.close();
+        assertThat(lab.client().<Integer>ref(length.id()).get()).isEqualTo(8_000_000);
+    }
+
+    @Test
     void aTaskWhoseRefHasFailedFailsWithTheFirstCause() {
         lab.node(1);
         Grid client = lab.client();
@@ -172,6 +226,7 @@ class GraphTest {
         Ref<long[]> b = client.spawn(() -> filled(a.get()[0] + 1));
         assertThat(client.spawn(() -> b.get()[0]).get()).isEqualTo(2);
         a.close();
+        Lab.until(() -> valuesOnDisk() == 1);
 
         first.close();
         lab.node(1);

@@ -51,7 +51,7 @@ final class PeerResources {
         this.events = new EventDispatcher(settings.listeners);
         onClose(events::close);
         onClose(threads::shutdown);
-        onClose(() -> calls.loopEnded("it was closed"));
+        onClose(() -> calls.loopEnded("the grid was closed"));
         onClose(() -> Threads.shutDown(disk, LoopCalls.STOP_TIMEOUT));
     }
 

@@ -73,6 +73,14 @@ public final class Borrower {
                 .ifPresentOrElse(ref -> loanFrom(ref.job()).waiters.add(() -> whenBorrowed(retained, then)), then);
     }
 
+    /** Empty unless somebody waits for a loan from a graph that has no keeper. */
+    public Optional<String> whyWaiting() {
+        return loans.values().stream()
+                .filter(loan -> !loan.waiters.isEmpty() && !loan.graph.waiting().isEmpty())
+                .map(loan -> "it needs values of job " + loan.graph.job() + ": " + loan.graph.waiting())
+                .findFirst();
+    }
+
     public boolean has(RefId ref) {
         return Optional.ofNullable(loans.get(ref.job()))
                 .filter(loan -> loan.counts.contains(ref.key()))

@@ -110,14 +110,17 @@ public final class ClientValues {
         borrower.submitted(ref);
     }
 
-    void graphEnded(JobStatus end) {
+    /** @param givenUp whether the end is only this program's view, and not in the log */
+    void graphEnded(JobStatus end, boolean givenUp) {
         refs.ended(
                 end.id(),
-                switch (end.state()) {
-                    case CANCELLED -> "its job was cancelled: " + end.note();
-                    case FAILED -> "its job failed: " + end.note();
-                    case RUNNING, FINISHED -> "its job has ended";
-                },
+                givenUp
+                        ? end.note()
+                        : switch (end.state()) {
+                            case CANCELLED -> "its job was cancelled: " + end.note();
+                            case FAILED -> "its job failed: " + end.note();
+                            case RUNNING, FINISHED -> "its job has ended";
+                        },
                 detached.remove(end.id()) && end.state() == JobState.FINISHED);
         borrower.ended(end.id());
     }

@@ -35,6 +35,7 @@ final class GraphConnection implements KeeperCalls {
     private final List<Runnable> onClose = new ArrayList<>();
     private Duration pause = Duration.ofMillis(10);
     private Duration unknownFor = Duration.ZERO;
+    private String waiting = "";
     private int unanswered;
     private boolean started;
     private boolean closed;
@@ -77,12 +78,18 @@ final class GraphConnection implements KeeperCalls {
         }
         connection.call(request, reply -> {
             unknownFor = Duration.ZERO;
+            waiting = "";
             search.cancel();
             if (--unanswered > 0) {
                 search.after(MAX_PAUSE);
             }
             onReply.accept(reply);
         });
+    }
+
+    /** Empty unless the graph has been looked for, and had no keeper. */
+    String waiting() {
+        return waiting;
     }
 
     RefPoller poller() {
@@ -129,6 +136,9 @@ final class GraphConnection implements KeeperCalls {
         if (closed) {
             return;
         }
+        waiting = reports.isEmpty()
+                ? "no node knows it"
+                : reports.get(0).lacksMajority() ? reports.get(0).status().note() : "";
         unknownFor = reports.isEmpty() ? unknownFor.plus(pause) : Duration.ZERO;
         if (unknownFor.compareTo(UNKNOWN_TIMEOUT) > 0) {
             disconnect("no node knows job " + job() + ", which had it");

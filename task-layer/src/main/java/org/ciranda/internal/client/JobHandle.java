@@ -227,7 +227,9 @@ public final class JobHandle {
 
     /** The client cannot go on. */
     public void clientFailed(String cause) {
-        giveUp(JobState.FAILED, outlivesClient() ? cause + "; the job itself goes on, and can be attached to" : cause);
+        giveUp(
+                JobState.FAILED,
+                outlivesClient() && !isGraph() ? cause + "; the job itself goes on, and can be attached to" : cause);
     }
 
     /** Gets blobs that the job's results name, also after its end. See {@link ResultFetcher#fetch}. On the loop. */
@@ -382,7 +384,7 @@ public final class JobHandle {
         if (state.compareAndSet(State.FOLLOWING, next)) {
             inputs.stop();
             if (purpose.isGraph()) {
-                loop.execute(() -> client.values().graphEnded(end));
+                loop.execute(() -> client.values().graphEnded(end, next == State.GIVEN_UP));
             }
             onEnd.accept(this);
             receiver.ended(end);

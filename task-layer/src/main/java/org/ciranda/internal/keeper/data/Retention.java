@@ -112,7 +112,7 @@ final class Retention {
     }
 
     Optional<String> whyWaiting() {
-        return copier.whyWaiting();
+        return copier.whyWaiting().or(borrower::whyWaiting);
     }
 
     void close() {
