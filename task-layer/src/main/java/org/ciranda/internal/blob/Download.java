@@ -75,7 +75,9 @@ final class Download {
 
     /** Two nodes that each lack a blob can be sent to one another, and must not both wait. */
     boolean isWaitingFor(Peer peer) {
-        return written.isEmpty() && sources.choose(0).equals(Optional.of(peer));
+        return !store.has(blob.digest())
+                && written.isEmpty()
+                && sources.choose(0).equals(Optional.of(peer));
     }
 
     /** Runs an action once, after the next step of the download. */
