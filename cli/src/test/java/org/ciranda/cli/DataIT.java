@@ -13,14 +13,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Refs and graphs on four real nodes of one slot, each with a heap of 256 MB. */
+/** Refs and graphs on four real nodes of one slot, each with a heap of 96 MB. */
 @Timeout(240)
 class DataIT {
     private static Lab lab;
 
     @BeforeAll
     static void start() throws Exception {
-        lab = new Lab(4);
+        lab = new Lab(4, "96m");
     }
 
     @AfterAll
@@ -62,11 +62,11 @@ class DataIT {
     void aSharedFileMayBeLargerThanEveryHeap() throws Exception {
         Path path = lab.shell.folder.resolve("large");
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            file.setLength(280 << 20);
+            file.setLength(100 << 20);
         }
 
         try (Ref<Path> shared = lab.client.shareFile(path)) {
-            assertThat(Graphs.read(lab.client, shared).get()).isEqualTo(280 << 20);
+            assertThat(Graphs.read(lab.client, shared).get()).isEqualTo(100 << 20);
         }
     }
 

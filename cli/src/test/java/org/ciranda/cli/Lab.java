@@ -28,8 +28,12 @@ final class Lab implements AutoCloseable {
     private final Queue<Event> events = new ConcurrentLinkedQueue<>();
 
     Lab(int size) throws Exception {
+        this(size, "256m");
+    }
+
+    Lab(int size, String heap) throws Exception {
         try {
-            shell.environment.merge("JAVA_OPTS", " -Xmx256m", String::concat);
+            shell.environment.merge("JAVA_OPTS", " -Xmx" + heap, String::concat);
             // For the workers too. The JDK's caches of serializable classes are soft.
             shell.environment.merge("JAVA_TOOL_OPTIONS", " -XX:SoftRefLRUPolicyMSPerMB=0", String::concat);
             Home.at(shell.home).init("lab");
