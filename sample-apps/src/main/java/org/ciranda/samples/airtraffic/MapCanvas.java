@@ -23,6 +23,7 @@ final class MapCanvas {
     private final Rectangle2D frame;
     private final MapProjection projection;
     private final List<Shape> countries;
+    private final List<Shape> lakes;
     /** What a label must not cover. */
     private final List<Rectangle2D> taken = new ArrayList<>();
 
@@ -34,16 +35,22 @@ final class MapCanvas {
         this.projection = new MapProjection(toShow, frame);
         picture.graphics.clip(frame);
         picture.fill(frame, picture.palette.sea());
-        this.countries = Countries.OUTLINES.stream()
-                .map(projection::project)
-                .filter(country -> country.getBounds2D().intersects(frame))
-                .toList();
+        this.countries = inFrame(Outlines.COUNTRIES);
+        this.lakes = inFrame(Outlines.LAKES);
         countries.forEach(country -> picture.fill(country, picture.palette.land()));
+        lakes.forEach(lake -> picture.fill(lake, picture.palette.sea()));
         drawBorders(picture.palette.border());
     }
 
     void drawBorders(Color colour) {
-        countries.forEach(country -> picture.stroke(country, colour, 0.8));
+        Stream.concat(countries.stream(), lakes.stream()).forEach(outline -> picture.stroke(outline, colour, 0.8));
+    }
+
+    private List<Shape> inFrame(List<Path2D> outlines) {
+        return outlines.stream()
+                .map(projection::project)
+                .filter(outline -> outline.getBounds2D().intersects(frame))
+                .toList();
     }
 
     static Shape disc(double x, double y, double radius) {

@@ -10,17 +10,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** The outlines of the world's countries, which give a map its coastlines and borders. */
-final class Countries {
-    /** In degrees, east and north. An outline that crosses the 180th meridian goes on past it. */
-    static final List<Path2D> OUTLINES = load();
+/** A map's coastlines and borders, in degrees east and north. An outline that crosses the 180th meridian goes on past it. */
+final class Outlines {
+    /** They include their lakes. */
+    static final List<Path2D> COUNTRIES = load("countries.txt");
 
-    private Countries() {}
+    /** Those of 5,000 square kilometres or more. */
+    static final List<Path2D> LAKES = load("lakes.txt");
 
-    private static List<Path2D> load() {
+    private Outlines() {}
+
+    private static List<Path2D> load(String resource) {
         try {
-            return Resources.readLines(Resources.getResource(Countries.class, "countries.txt"), UTF_8).stream()
-                    .map(Countries::outline)
+            return Resources.readLines(Resources.getResource(Outlines.class, resource), UTF_8).stream()
+                    .map(Outlines::outline)
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
