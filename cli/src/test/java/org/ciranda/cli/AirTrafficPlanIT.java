@@ -45,4 +45,10 @@ class AirTrafficPlanIT {
         assertThat(ImageIO.read(out.resolve("plan-map.png").toFile())).isNotNull();
         assertThat(ImageIO.read(out.resolve("plan-chart.png").toFile())).isNotNull();
     }
+
+    @Test
+    void aRateWithAThousandsSeparatorIsRefused() throws Exception {
+        assertThat(shell.ciranda("demo", "--plan", "--landings", "1,000").failsWith(2))
+                .contains("--landings takes a whole number", "1,000");
+    }
 }

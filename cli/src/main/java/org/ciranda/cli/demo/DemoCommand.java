@@ -147,7 +147,7 @@ public final class DemoCommand extends Subcommand {
 
     private Work prepareScenarios(TrafficInput input) throws IOException {
         Planner planner = airspace.planner(input);
-        var presenter = new AirTrafficPresenter(new AirTrafficPresenter.Input(input, planner));
+        var presenter = new AirTrafficPresenter(new AirTrafficPresenter.Input(input.file(), planner));
         output.prepare(presenter);
         return (client, siteStatus) -> {
             List<PolicyRun> runs = new ArrayList<>();

@@ -64,7 +64,7 @@ public final class AirTrafficCommand extends SubmitCommand {
             runJob(
                     "air-traffic",
                     job -> planner.start(job, airspace.tasks()),
-                    new AirTrafficPresenter(new AirTrafficPresenter.Input(input, planner)));
+                    new AirTrafficPresenter(new AirTrafficPresenter.Input(input.file(), planner)));
         }
     }
 }

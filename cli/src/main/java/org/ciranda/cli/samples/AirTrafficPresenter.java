@@ -9,6 +9,7 @@ import org.ciranda.cli.submit.Presenter;
 import org.ciranda.samples.airtraffic.Answer;
 import org.ciranda.samples.airtraffic.Bottleneck;
 import org.ciranda.samples.airtraffic.CongestionReport;
+import org.ciranda.samples.airtraffic.FlightFile;
 import org.ciranda.samples.airtraffic.Planner;
 import org.ciranda.samples.airtraffic.SectorLoadMap;
 import org.ciranda.tables.TextTable;
@@ -24,7 +25,11 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
     private static final String MAP = "air-traffic.png";
     private static final int SCENARIOS_SHOWN = 10;
 
-    public record Input(TrafficInput traffic, Planner planner) {}
+    public record Input(FlightFile file, Planner planner) {
+        TrafficInput traffic() {
+            return new TrafficInput(file, planner.model());
+        }
+    }
 
     record Row(String hub, String window, String algorithm, int demand, int flow, List<String> bottlenecks) {}
 
@@ -46,7 +51,7 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
 
     @Override
     public Map<String, Object> extras() {
-        return input == null ? Map.of() : input.traffic.json();
+        return input == null ? Map.of() : input.traffic().json();
     }
 
     @Override
@@ -61,7 +66,7 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
                 .forEach(a -> table.add(a.hub(), a.window(), a.demand(), a.flow(), a.describeBottlenecks(1)));
         Terminal.print(table);
         if (input != null) {
-            input.traffic.printAssumptions();
+            input.traffic().printAssumptions();
         } else {
             Terminal.print("");
             Terminal.print("These depend on the assumptions of the command that started the job.");
@@ -78,7 +83,7 @@ public record AirTrafficPresenter(@Nullable Input input) implements Presenter<An
         CongestionReport report = CongestionReport.of(answers);
         report.writeCsv(folder.resolve(CSV));
         if (input != null) {
-            input.traffic.startSaving(folder);
+            input.traffic().startSaving(folder);
             SectorLoadMap.writePng(input.planner, report, folder.resolve(MAP));
         }
     }

@@ -100,7 +100,7 @@ public final class AirspaceOptions {
         }
         model = rates.withWhatIfs(model, airports);
         noteRows(used);
-        return new TrafficInput(used, plan ? model : model.forScenarios());
+        return new TrafficInput(used, model);
     }
 
     /** Also tells the user if the flights cannot fill the job. */

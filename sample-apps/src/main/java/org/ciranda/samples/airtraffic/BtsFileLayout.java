@@ -70,12 +70,7 @@ record BtsFileLayout(
                 header.column("dep(arture)?delay"),
                 header.column("cancell?ed"),
                 header.column("diverted"),
-                new TimestampParser(
-                        csv,
-                        order,
-                        () -> DateOrderEvidence.in(csv, date)
-                                .or(() -> Optional.ofNullable(order))
-                                .or(() -> publishedOrder(csv, date))));
+                new TimestampParser(csv, order, () -> publishedOrder(csv, date), date));
     }
 
     private static Optional<DateOrder> publishedOrder(CsvInputFile csv, int dateColumn) {

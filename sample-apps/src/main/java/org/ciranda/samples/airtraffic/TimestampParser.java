@@ -39,13 +39,16 @@ final class TimestampParser {
      * @param columns those of a flight's times, in which the order is looked for
      */
     TimestampParser(CsvInputFile csv, @Nullable DateOrder given, int... columns) {
-        this(csv, given, () -> DateOrderEvidence.in(csv, columns).or(() -> Optional.ofNullable(given)));
+        this(csv, given, Optional::empty, columns);
     }
 
-    TimestampParser(CsvInputFile csv, @Nullable DateOrder given, Supplier<Optional<DateOrder>> order) {
+    /** @param usual the order of the table's publisher, for when neither the dates nor the user give one */
+    TimestampParser(CsvInputFile csv, @Nullable DateOrder given, Supplier<Optional<DateOrder>> usual, int... columns) {
         this.csv = csv;
         this.given = given;
-        this.order = Suppliers.memoize(order::get);
+        this.order = Suppliers.memoize(() -> DateOrderEvidence.in(csv, columns)
+                .or(() -> Optional.ofNullable(given))
+                .or(usual));
     }
 
     /** The date in a cell, whose time is ignored. Eight digits are a year, a month and a day. */

@@ -23,6 +23,8 @@ public final class TrafficModel implements Serializable {
     private final Capacities capacities;
     private final List<Airport> hubs;
     private final boolean forScenarios;
+    /** Kept because every output asks for it, and it takes a pass over all the flights' tracks. */
+    private transient @Nullable List<CapacityChange> whatIfsInUse;
 
     public TrafficModel(Flights flights, Assumptions assumptions) {
         this(flights, new Capacities(flights, assumptions), List.of(), false);
@@ -66,7 +68,7 @@ public final class TrafficModel implements Serializable {
     }
 
     /** The same, with the further assumption that a {@link Planner} makes when it counts a scenario's flights. */
-    public TrafficModel forScenarios() {
+    TrafficModel forScenarios() {
         return new TrafficModel(flights, capacities, hubs, true);
     }
 
@@ -122,14 +124,17 @@ public final class TrafficModel implements Serializable {
     }
 
     /** Leaves out the what-ifs that no flight would meet if all were on time. */
-    List<CapacityChange> whatIfsInUse() {
+    synchronized List<CapacityChange> whatIfsInUse() {
         if (capacities.changes().isEmpty()) {
             return List.of();
         }
-        var traffic = new OnTimeTraffic(flights, assumptions());
-        return capacities.changes().stream()
-                .filter(change -> change.affects(traffic))
-                .toList();
+        if (whatIfsInUse == null) {
+            var traffic = new OnTimeTraffic(flights, assumptions());
+            whatIfsInUse = capacities.changes().stream()
+                    .filter(change -> change.affects(traffic))
+                    .toList();
+        }
+        return whatIfsInUse;
     }
 
     Flights flights() {
