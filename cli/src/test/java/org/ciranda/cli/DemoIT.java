@@ -12,6 +12,7 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.ciranda.Progress.Share;
 import org.ciranda.history.History;
+import org.ciranda.history.NodeStatus;
 import org.ciranda.history.SiteSummary;
 import org.ciranda.samples.airtraffic.Assumptions;
 import org.ciranda.samples.airtraffic.BundledFlightDay;
@@ -54,6 +55,9 @@ class DemoIT {
         assertThat(status.get("done")).isEqualTo(result.get("done"));
         assertThat(sharesInHistory(result.get("job").asText()))
                 .containsExactlyInAnyOrder(new ObjectMapper().treeToValue(result.get("nodes"), Share[].class));
+        try (History history = history()) {
+            assertThat(history.nodes()).hasSize(3).allMatch(NodeStatus::left);
+        }
         assertThat(shell.ciranda("prune", "--older-than", 0, "--json")
                         .succeeds()
                         .out())

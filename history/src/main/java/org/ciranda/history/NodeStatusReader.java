@@ -2,6 +2,8 @@ package org.ciranda.history;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +47,10 @@ final class NodeStatusReader {
                             && !successor.equals(session)
                             && successor.since() > heard.applyAsLong(session));
         };
-        long newest = latest.values().stream().mapToLong(heard).max().orElse(0);
+        long listedFrom = listedFrom(latest.values(), heard, left);
         latest.keySet()
                 .removeAll(latest.values().stream()
-                        .filter(session -> left.test(session) && heard.applyAsLong(session) < newest - LEFT_LISTED_FOR)
+                        .filter(session -> left.test(session) && heard.applyAsLong(session) < listedFrom)
                         .map(NodeSessionRow::node)
                         .collect(Collectors.toSet()));
         NodeNames names = new NodeNames(NodeRows.names(sql), latest.keySet());
@@ -67,5 +69,18 @@ final class NodeStatusReader {
                     report == null ? null : NodeStatus.Report.of(report)));
         }
         return nodes;
+    }
+
+    /** A node that left before all the present ones started, or before the last one did, belongs to an earlier grid. */
+    private static long listedFrom(
+            Collection<NodeSessionRow> sessions, ToLongFunction<NodeSessionRow> heard, Predicate<NodeSessionRow> left) {
+        NodeSessionRow last =
+                sessions.stream().max(Comparator.comparingLong(heard)).orElse(NodeSessionRow.UNKNOWN);
+        long started = sessions.stream()
+                .filter(left.negate())
+                .mapToLong(NodeSessionRow::since)
+                .min()
+                .orElse(last.since());
+        return Math.max(started, heard.applyAsLong(last) - LEFT_LISTED_FOR);
     }
 }

@@ -99,6 +99,18 @@ abstract class DiagnosisSuite extends HistoryFixture {
         assertThat(history.nodeNames(List.of(a)).of(a)).isEqualTo("desk");
     }
 
+    @Test
+    void theNodesOfAnEarlierGridAreNotListed() throws Exception {
+        record(List.of(new NodeJoined(10, a, 5, "demo", "a", 1), new NodeLeft(20, a, 5)));
+        assertThat(history.nodes()).map(NodeStatus::id).containsExactly(a);
+
+        record(List.of(new NodeJoined(40, b, 30, "demo", "b", 1)));
+        assertThat(history.nodes()).map(NodeStatus::id).containsExactly(b);
+
+        record(List.of(new NodeLeft(50, b, 30)));
+        assertThat(history.nodes()).map(NodeStatus::id).containsExactly(b);
+    }
+
     private NodeReported report(long time, String node, int busy) {
         return new NodeReported(time, node, 2, busy, 3, 4, 5, 6, 7, "its owner is typing", "0.1", List.of(b));
     }

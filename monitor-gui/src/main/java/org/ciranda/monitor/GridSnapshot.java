@@ -43,12 +43,7 @@ record GridSnapshot(List<GridNode> nodes, List<JobSummary> queue, List<RecentSte
             }
         }
         steals.sort(Comparator.comparingLong(RecentSteal::age));
-        return new GridSnapshot(
-                nodes.stream()
-                        .map(node -> new GridNode(node, now - node.heard()))
-                        .toList(),
-                Lists.reverse(queue),
-                steals);
+        return new GridSnapshot(GridNode.of(nodes, now), Lists.reverse(queue), steals);
     }
 
     /** The time on the clock of a job's keeper. Once the job has ended, ours has to stand in for it. */

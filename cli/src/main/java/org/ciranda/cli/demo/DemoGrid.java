@@ -67,7 +67,8 @@ final class DemoGrid implements AutoCloseable {
         awaitReady(nodes);
         startSaboteurs();
         awaitReady(saboteurs);
-        Grid client = Grid.builder().home(home).listener(listener).connect();
+        Grid client =
+                Grid.builder().home(home).listener(new DemoListener(listener)).connect();
         Instant deadline = Instant.now().plus(TIMEOUT);
         while (client.nodes().size() < processes().filter(Process::isAlive).count()) {
             if (Instant.now().isAfter(deadline)) {
