@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -145,6 +146,29 @@ class WatchingIT {
                     .singleElement()
                     .matches(attempt -> attempt.peakMemory() > 1 << 20);
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aTaskThatNamesAHelperIsNotChargedForWhatItsWorkerHeldBefore() throws Exception {
+        Flag measured = Flag.in(folder, "measured");
+        Job<Integer> job = job("helper").map(List.of(1), n -> {
+            measured.await();
+            Process helper = new ProcessBuilder("cat").start();
+            TaskContext.current().measure(helper.toHandle());
+            helper.destroy();
+            return n;
+        });
+        Lab.until(() -> watcher.tasks(job.id()).stream()
+                .flatMap(task -> task.attempts().stream())
+                .anyMatch(attempt -> attempt.peakMemory() > 0));
+
+        measured.raise();
+
+        job.await();
+        assertThat(watcher.tasks(job.id()).get(0).attempts())
+                .map(TaskInfo.Attempt::peakMemory)
+                .containsExactly(0L);
     }
 
     @Test

@@ -25,7 +25,7 @@ public final class RefClient {
         this.random = random;
     }
 
-    /** See {@link RefPoller#read}. */
+    /** @param missing whether the value's blobs were not where the keeper last said */
     public void read(RefId ref, boolean missing, Consumer<RefValue> read) {
         GraphConnection asked = connection(ref.job());
         asked.poller()

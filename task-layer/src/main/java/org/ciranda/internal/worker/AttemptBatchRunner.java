@@ -78,8 +78,8 @@ final class AttemptBatchRunner implements Runnable, TaskRunner.Run {
         return progress.meter(inWorker ? null : thread);
     }
 
-    /** Reports what the running attempt has printed, without waiting for that to fall due. */
-    void flushOutput() {
+    /** Reports what the running attempt has printed and used, without waiting for that to fall due. */
+    void flushProgress() {
         progress.flush();
     }
 

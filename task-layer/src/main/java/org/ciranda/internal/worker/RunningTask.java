@@ -125,6 +125,8 @@ final class RunningTask implements AttemptContext {
     @Override
     public void measure(ProcessHandle helper) {
         batch.meter().follow(helper);
+        // Or the node would keep what this JVM has used so far.
+        batch.flushProgress();
     }
 
     @Override

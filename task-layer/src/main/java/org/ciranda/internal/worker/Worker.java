@@ -110,7 +110,7 @@ public final class Worker {
     public void start(UnaryOperator<Runnable> around) {
         aroundTasks = around;
         OutputCapture.install(UTF_8, () -> responsibleBatch().map(AttemptBatchRunner::capture));
-        connection.start(this::handle, () -> batches.values().forEach(batch -> batch.runner.flushOutput()));
+        connection.start(this::handle, () -> batches.values().forEach(batch -> batch.runner.flushProgress()));
     }
 
     /** A thread that is no batch's own is taken to work for the newest batch that is not waiting. */
