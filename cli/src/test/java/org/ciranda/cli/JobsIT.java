@@ -13,6 +13,8 @@ import org.ciranda.history.testing.MySqlServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** A job's life on a grid. Its one node has no slot, so a job waits until the test adds a node that has. */
 class JobsIT {
@@ -93,6 +95,26 @@ class JobsIT {
         assertThat(shell.ciranda("max-flow", "a.max").failsWith(2))
                 .contains("Access denied")
                 .doesNotContain("not the password");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aJobThatWaitsForItsTurnSaysBehindWhich() throws Exception {
+        shell.ciranda("init").succeeds();
+        Child node = shell.node("--slots", 1);
+        shell.ciranda("run", "--detach", "--name", "hog", "--", "sleep", ":::", 600)
+                .succeeds();
+        node.until("the first job runs", () -> status("hog").contains("1 running"));
+
+        detach("small");
+
+        node.until("the second job waits", () -> status("small").contains("waits    for its turn"));
+        assertThat(status("small")).contains("other jobs use 1 of this site's 1 slots. Also running: hog");
+        assertThat(status("hog")).doesNotContain("waits");
+    }
+
+    private String status(String job) throws Exception {
+        return shell.ciranda("status", job).succeeds().out();
     }
 
     private Child startIdleGrid() throws Exception {

@@ -45,6 +45,11 @@ record JobListing(
                 job.submitter());
     }
 
+    JobListing withNote(String other) {
+        return new JobListing(
+                job, name, policy, state, started, tasks, done, failed, other, keeper, holders, source, submitter);
+    }
+
     static JobListing of(JobSummary job) {
         return new JobListing(
                 job.id(),

@@ -44,6 +44,12 @@ public final class StatusCommand extends JobQueryCommand {
         TaskDigest digest =
                 new TaskDigest(yields.stream().map(YieldSummary::task).collect(toSet()));
         tasks.ifPresent(its -> its.tasks(digest));
+        if (source instanceof LiveJob live
+                && job.note().isEmpty()
+                && digest.count(TaskInfo.State.RUNNING) == 0
+                && digest.count(TaskInfo.State.WAITING) > 0) {
+            job = job.withNote(live.describeTurn());
+        }
         Set<String> named = Stream.of(
                         Stream.of(job.keeper()),
                         job.holders().stream(),
