@@ -74,15 +74,18 @@ public record JobReference(String text) {
                         .formatted(named.size(), text, named.get(0).id));
             }
             return Optional.of(named.get(0).id);
-        } else if (choice == Choice.RUNNING && running.size() == 1 && named.size() == found.size()) {
-            return Optional.of(running.get(0).id);
+        }
+        List<Candidate> meant =
+                choice == Choice.RUNNING && !running.isEmpty() && named.size() == found.size() ? running : found;
+        if (meant.size() == 1) {
+            return Optional.of(meant.get(0).id);
         }
         throw CommandException.badInput("\"%s\" could be %d jobs, so give one's id: %s%s"
                 .formatted(
                         text,
-                        found.size(),
-                        found.stream().limit(SHOWN).map(Candidate::id).collect(joining(", ")),
-                        found.size() > SHOWN ? ", ..." : ""));
+                        meant.size(),
+                        meant.stream().limit(SHOWN).map(Candidate::id).collect(joining(", ")),
+                        meant.size() > SHOWN ? ", ..." : ""));
     }
 
     public CommandException unknown() {

@@ -33,6 +33,13 @@ class JobReferenceTest {
     }
 
     @Test
+    void ofSeveralThatAreRunningACancellationOffersOnlyThose() {
+        List<Candidate> jobs = List.of(JOBS.get(0), JOBS.get(1), new Candidate("dd55000000000000", "sweep", true));
+        assertThatThrownBy(() -> new JobReference("sweep").among(() -> jobs, Choice.RUNNING))
+                .hasMessageEndingWith("2 jobs, so give one's id: aa22000000000000, dd55000000000000");
+    }
+
+    @Test
     void nothingIsDestroyedOnAGuess() {
         assertThatThrownBy(() -> find("sweep", Choice.NONE))
                 .hasMessageContainingAll("aa11000000000000", "aa22000000000000");
