@@ -42,7 +42,9 @@ class OperatingIT {
         assertThat(metrics).hasHost("127.0.0.1");
         assertThat(Resources.toString(metrics.toURL(), UTF_8).lines())
                 .contains("ciranda_slots 1.0", "ciranda_attempts_ended_total{ending=\"result\"} 3.0");
-        assertThat(node.err()).contains("Keeping job", "Taking tasks of job");
+        assertThat(node.err())
+                .contains("Taking tasks of job")
+                .containsPattern("\\d\\d:\\d\\d:\\d\\d\\S* DEBUG .*Keeping job");
         assertThat(findings(shell.ciranda("doctor", "--json").succeeds(), "ok"))
                 .map(line -> line.substring(0, line.indexOf(':')))
                 .contains("invite", "grid", "reach", "versions", "database");
