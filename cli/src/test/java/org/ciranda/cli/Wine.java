@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A Windows machine, as far as Wine imitates one, with a Windows JDK. Its network namespace has only loopback. */
+/**
+ * A Windows machine, as far as Wine imitates one, with a Windows JDK. Its network namespace has only loopback. Its addresses are not
+ * random ({@code setarch -R}): Debian's Wine reserves none, so now and then a heap would lie on a page that Windows has at a fixed place.
+ */
 final class Wine implements AutoCloseable {
     private static final String JDK_PROPERTY = "ciranda.windowsJdk";
 
@@ -57,7 +60,7 @@ final class Wine implements AutoCloseable {
                 path(Shell.CHECKOUT.resolve("cli/target/bin/ciranda.cmd")),
                 "CIRANDA_HOME",
                 path(shell.home)));
-        namespace = shell.start("taskset", "-c", processor, "unshare", "-rn", "sh", "-c", BOOT);
+        namespace = shell.start("taskset", "-c", processor, "unshare", "-rn", "setarch", "-R", "sh", "-c", BOOT);
         try {
             namespace.await("booted");
         } catch (Exception | AssertionError e) {
@@ -116,7 +119,16 @@ final class Wine implements AutoCloseable {
 
     private Child inside(Object... command) throws IOException {
         Stream<Object> enter = Stream.of(
-                "-c", processor, "nsenter", "-t", namespace.process().pid(), "-U", "-n", "--preserve-credentials");
+                "-c",
+                processor,
+                "nsenter",
+                "-t",
+                namespace.process().pid(),
+                "-U",
+                "-n",
+                "--preserve-credentials",
+                "setarch",
+                "-R");
         return shell.start("taskset", Stream.concat(enter, Stream.of(command)).toArray());
     }
 
