@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import javax.imageio.ImageIO;
 import org.ciranda.history.History;
@@ -111,6 +112,49 @@ class JobsIT {
         node.until("the second job waits", () -> status("small").contains("waits    for its turn"));
         assertThat(status("small")).contains("other jobs use 1 of this site's 1 slots. Also running: hog");
         assertThat(status("hog")).doesNotContain("waits");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aStrandedJobsTasksAreNotTakenFromAHistoryThatIsBehind() throws Exception {
+        try (Lab lab = new Lab(3)) {
+            Path gate = lab.shell.folder.resolve("gate");
+            String script = "until [ -e \"$0\" ]; do sleep 0.1; done; sleep $1";
+            lab.shell.ciranda("invite", "--out", "lab.invite").succeeds();
+            lab.shell.ciranda("join", "--home", "laptop", "lab.invite").succeeds();
+            String job = lab.shell
+                    .ciranda(
+                            "run",
+                            "--home",
+                            "laptop",
+                            "--detach",
+                            "--json",
+                            "--",
+                            "sh",
+                            "-c",
+                            script,
+                            gate,
+                            ":::",
+                            0,
+                            600)
+                    .succeeds()
+                    .json()
+                    .get("job")
+                    .asText();
+            Files.createFile(gate);
+            lab.until("a row has ended", () -> lab.client.status(job).done() == 1);
+
+            String keeper = lab.client.status(job).keeper().orElseThrow();
+            lab.nodes.stream().filter(node -> !Lab.id(node).equals(keeper)).forEach(Child::destroy);
+            lab.until("the job is stranded", () -> lab.client.status(job).stranded());
+
+            assertThat(lab.shell
+                            .ciranda("status", job, "--home", "laptop")
+                            .succeeds()
+                            .out())
+                    .contains("2, of which 1 done")
+                    .doesNotContain("2 running", "2 waiting", "1 running, 1 waiting");
+        }
     }
 
     private String status(String job) throws Exception {

@@ -28,7 +28,7 @@ public final class StatusCommand extends JobQueryCommand {
         Optional<JobSource> pauses = tasks;
         if (source instanceof LiveJob live && live.info().keeper().isEmpty()) {
             pauses = recordedIfAtHand(live.info().id());
-            tasks = live.info().hasTasks() ? tasks : pauses;
+            tasks = live.info().hasTasks() ? tasks : pauses.filter(recorded -> isAbreast(recorded.job(), live.job()));
         }
         StatusReport report =
                 report(source, tasks, pauses.map(JobSource::yields).orElse(List.of()));
@@ -37,6 +37,11 @@ public final class StatusCommand extends JobQueryCommand {
         } else {
             report.print();
         }
+    }
+
+    /** A history that stopped following the job would list tasks as running or waiting that have ended since. */
+    private static boolean isAbreast(JobListing recorded, JobListing live) {
+        return recorded.done() + recorded.failed() >= live.done() + live.failed();
     }
 
     private static StatusReport report(JobSource source, Optional<JobSource> tasks, List<YieldSummary> yields) {

@@ -92,9 +92,9 @@ record StatusReport(
                 (table, part) -> table.add(
                         part.nodeName(),
                         part.running(),
-                        part.done(),
+                        part.tasksDone(),
                         part.failedAttempts(),
-                        part.done() == 0 ? "" : ShortForms.time(part.seconds() / (double) part.done())));
+                        part.tasksDone() == 0 ? "" : ShortForms.time(part.seconds() / (double) part.tasksDone())));
         if (!yields.isEmpty()) {
             TextTable table = new TextTable("when", "task", "node", "was", "because");
             yields.forEach(each -> table.add(

@@ -60,13 +60,13 @@ final class TaskDigest implements Consumer<TaskInfo> {
     }
 
     /** @param seconds of its tasks that are done, together */
-    record NodePart(String node, String nodeName, long running, long done, long failedAttempts, double seconds) {
+    record NodePart(String node, String nodeName, long running, long tasksDone, long failedAttempts, double seconds) {
         NodePart plus(NodePart more) {
             return new NodePart(
                     node,
                     nodeName,
                     running + more.running,
-                    done + more.done,
+                    tasksDone + more.tasksDone,
                     failedAttempts + more.failedAttempts,
                     seconds + more.seconds);
         }
@@ -152,7 +152,7 @@ final class TaskDigest implements Consumer<TaskInfo> {
     List<NodePart> nodes() {
         return nodes.values().stream()
                 .sorted(Comparator.comparingLong(NodePart::failedAttempts)
-                        .thenComparingDouble(part -> part.seconds / Math.max(1, part.done))
+                        .thenComparingDouble(part -> part.seconds / Math.max(1, part.tasksDone))
                         .reversed())
                 .toList();
     }
