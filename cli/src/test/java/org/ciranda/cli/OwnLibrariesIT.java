@@ -132,6 +132,8 @@ class OwnLibrariesIT {
                         "-Dorg.slf4j.simpleLogger.log.org.ciranda=debug",
                         // A Netty that reads this warns about it.
                         "-Dio.netty.processId=none",
+                        // From Java 24 on, the JVM would warn about the program's own Netty.
+                        "-Dio.netty.noUnsafe=true",
                         "-cp",
                         classPath(jars) + File.pathSeparator + "classes",
                         "Program",
