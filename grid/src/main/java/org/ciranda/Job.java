@@ -254,7 +254,7 @@ public final class Job<R extends @Nullable Object> {
 
     private JobStatus awaitEnd() {
         SlotRelease.await(results.whenEnded());
-        decoder.flushProgress();
+        decoder.flushOutput();
         return results.end().orElseThrow();
     }
 

@@ -51,7 +51,7 @@ final class OutcomeDecoder {
     <R extends @Nullable Object> Outcome<R> decode(OutcomeBatch batch, int place) {
         LogEntry.TaskOutcome outcome = batch.outcomes().get(place);
         String text = batch.printed().isEmpty() ? "" : batch.printed().getOrDefault(outcome.task(), "");
-        flushProgress();
+        flushOutput();
         Bytes value = batch.values().get(place);
         if (!Envelope.isOne(value)) {
             return Outcome.decode(outcome, value, text, codec, batch);
@@ -71,7 +71,7 @@ final class OutcomeDecoder {
         }
     }
 
-    void flushProgress() {
+    void flushOutput() {
         if (printer != null) {
             printer.flush();
         }
