@@ -206,8 +206,6 @@ public final class NodeCommand extends Subcommand {
     static void checkSettings(HomeSettings settings) {
         NodeCommand node = new NodeCommand();
         new CommandLine(node).parseArgs();
-        // A node runs for days, so every line needs its time. The logger reads this once, when the home is opened.
-        System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
         NodeSettings.apply(node.spec, settings);
         var unused = node.configure(Grid.builder());
     }
